@@ -1,0 +1,67 @@
+"""Run Grapplewise from a checkout with nothing but Python: `python3 run.py advise alley --rolls ...`.
+
+It makes `.venv` and installs into it as needed. Besides the `grapplewise` commands it knows:
+
+    test [PYTEST ARGS]    run the tests
+    benchmark [NAME...]   run the benchmarks
+    install EXTRA         add `rl`, `cluster` or `dev` to `.venv`
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = ("rl", "cluster", "dev")
+
+
+def install(extra: str = "") -> None:
+    """Install the project with `extra`, unless that was already done for this `pyproject.toml` in this place."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    stamps = [VENV / f"installed-{name or 'base'}" for name in {extra, ""}]
+    if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
+        return
+    print(f"Installing Grapplewise{f'[{extra}]' if extra else ''} into .venv. This happens once.", file=sys.stderr)
+    try:
+        if not any(PYTHON.parent.glob("pip*")) or not PYTHON.exists():
+            venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
+        subprocess.run([*pip, f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"The install failed: {error}\nIt needs the network, and Python's venv module (Debian: python3-venv).")
+    for stamp in stamps:
+        stamp.write_text(wanted)
+
+
+def become(*arguments: str) -> None:
+    command = [str(PYTHON), *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is the one that an older Python may meet)
+        sys.exit("Grapplewise needs Python 3.11 or later.")
+    first, rest = arguments[:1], arguments[1:]
+    if first == ["install"]:
+        if len(rest) != 1 or rest[0] not in EXTRAS:
+            print("Name one extra to install: " + ", ".join(EXTRAS), file=sys.stderr)
+            sys.exit(2)
+        install(rest[0])
+    elif first in (["test"], ["benchmark"]):
+        install("dev")
+        os.chdir(ROOT)
+        become("-m", "pytest" if first == ["test"] else "benchmarks", *rest)
+    else:
+        install()
+        become("-P", "-m", "grapplewise", *arguments)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
