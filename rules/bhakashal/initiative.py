@@ -1,0 +1,67 @@
+"""Initiative for a grapple: a d6 a side, low wins, and HP may lower it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..dice import D6
+from ..game import PASS, Move, Side
+from .bidding import PAY, members, side_of
+from .fighter import Fighter
+from .house_rules import HouseRules
+
+
+def modifier(side: Iterable[tuple[Fighter, int]]) -> int:
+    """What a side adds to its d6, given each standing fighter and his HP. A group uses its worst member's."""
+    return max(fighter.jack(hp) - fighter.dex_mod for fighter, hp in side)
+
+
+def score(die: int, modifier: int) -> int:
+    return max(1, die + modifier)
+
+
+@cache
+def target_first(target: int, grapplers: int) -> float:
+    """The chance that the target wins, from the two modifiers, with no HP spent and ties rolled again."""
+    gaps = [score(theirs, grapplers) - score(his, target) for his, _ in D6 for theirs, _ in D6]
+    wins, losses = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+    return wins / (wins + losses) if wins + losses else 0.5
+
+
+class Race(NamedTuple):
+    """The bidding on initiative. `turn` is None once it is over."""
+
+    scores: tuple[int, int]
+    hp: tuple[int, ...]
+    spent: tuple[int, ...]
+    turn: Side | None
+    answering: bool = False
+
+    @property
+    def leader(self) -> Side | None:
+        target, grapplers = self.scores
+        return None if target == grapplers else Side.TARGET if target < grapplers else Side.GRAPPLERS
+
+
+def start_race(target: int, grapplers: int, hp: tuple[int, ...], rules: HouseRules) -> Race:
+    """The side behind opens, and the target on a tie."""
+    opener = Side.TARGET if target >= grapplers else Side.GRAPPLERS
+    return Race((target, grapplers), hp, (0,) * len(hp), opener if rules.hp_on_initiative else None)
+
+
+def race_moves(race: Race, rules: HouseRules) -> Sequence[Move]:
+    if race.turn is None or race.scores[race.turn is Side.GRAPPLERS] == 1:
+        return (PASS,)
+    payers = members(race.turn, len(race.hp))
+    return (PASS, *(PAY[who] for who in payers if rules.may_pay(race.hp[who], race.spent[who])))
+
+
+def after_race_move(race: Race, move: Move) -> Race:
+    if move.by is None:
+        turn = None if race.answering or race.turn is None else race.turn.other
+        return race._replace(turn=turn, answering=True)
+    (target, grapplers), hp, spent = race.scores, list(race.hp), list(race.spent)
+    hp[move.by] -= 1
+    spent[move.by] += 1
+    scores = (target - 1, grapplers) if side_of(move.by) is Side.TARGET else (target, grapplers - 1)
+    return Race(scores, tuple(hp), tuple(spent), race.turn)

@@ -1,0 +1,46 @@
+"""The one error that a user's input can cause, and the words that help to mend it."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+_MOST_LISTED = 24
+_LONGEST_QUOTE = 60
+
+
+class BadInput(ValueError):
+    """Input that can't be used. The message gives the place, then the cause."""
+
+    def at(self, place: str) -> "BadInput":
+        """The same error, with a wider place in front."""
+        return type(self)(f"{place}: {self}") if place else self
+
+
+def quote(value: object) -> str:
+    """A user's value as it may be shown: short, and with control characters escaped."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+
+
+def fold(word: str) -> str:
+    """A word without its letter case, and with spaces, hyphens and underscores all alike."""
+    return re.sub(r"[\s_-]+", "_", word.strip().casefold())
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word that `word` is most likely a slip for."""
+    by_fold = {fold(candidate): candidate for candidate in known}
+    close = difflib.get_close_matches(fold(word)[:_LONGEST_QUOTE], by_fold, n=1, cutoff=cutoff)
+    return by_fold[close[0]] if close else None
+
+
+def pick(word: str, known: Iterable[str], kind: str) -> str:
+    """The known spelling of `word`, in whatever case it was typed."""
+    known = list(known)
+    for candidate in known:
+        if fold(candidate) == fold(word):
+            return candidate
+    if likely := nearest(word, known):
+        raise BadInput(f"unknown {kind} {quote(word)}. Did you mean {quote(likely)}?")
+    listed = ", ".join(known[:_MOST_LISTED]) + (", …" if len(known) > _MOST_LISTED else "")
+    raise BadInput(f"unknown {kind} {quote(word)}. Use one of: {listed}")

@@ -1,0 +1,33 @@
+"""Marks for the fields of a system's data. `files/` reads any frozen dataclass that is written with them.
+
+A class may also have `PRESETS` (tables by name) and `PRESET_KEY`. A bare word in a file then stands for that table,
+and a table that has the key starts from it.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The least and most that a number may be, or the length of a text or a list."""
+
+    least: float
+    most: float
+
+
+@dataclass(frozen=True)
+class Key:
+    """The field's name in a file, where Python can't use that name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Marks a list of fighters, in which `count = 3` makes three alike."""
+
+
+Name = Annotated[str, Limits(1, 80)]
+HitPoints = Annotated[int, Limits(1, 1000)]
+Modifier = Annotated[int, Limits(-50, 50)]

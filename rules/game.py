@@ -1,0 +1,133 @@
+"""The one interface between a rule system and all that plays, solves or scores it."""
+
+from collections.abc import Hashable, Sequence
+from enum import Enum, StrEnum
+from random import Random
+from typing import Final, NamedTuple, Protocol, TypeVar
+
+
+class Side(StrEnum):
+    """Each side is one player, however many fighters it has."""
+
+    TARGET = "target"
+    GRAPPLERS = "grapplers"
+
+    @property
+    def other(self) -> "Side":
+        return Side.GRAPPLERS if self is Side.TARGET else Side.TARGET
+
+
+class Chance(Enum):
+    """The dice, as a mover."""
+
+    CHANCE = "chance"
+
+
+CHANCE: Final = Chance.CHANCE
+Mover = Side | Chance | None
+
+
+class Result(StrEnum):
+    """Who won. A system may have its own words for these three."""
+
+    ESCAPED = "escaped"
+    STANDOFF = "standoff"
+    HELD = "held"
+
+
+WIN: Final = {Side.TARGET: Result.ESCAPED, Side.GRAPPLERS: Result.HELD}
+
+
+class Ending(NamedTuple):
+    """A result, and its reason in the players' words."""
+
+    result: Result
+    reason: str
+
+
+class Health(NamedTuple):
+    """A side's HP in all, and how many of its fighters are below half."""
+
+    hp: int
+    wounded: int
+
+
+class Move(NamedTuple):
+    """One choice. Fighters are numbered: the target is 0, and the grapplers follow in file order."""
+
+    verb: str
+    by: int | None = None
+    at: int | None = None
+    detail: str = ""
+
+
+PASS: Final = Move("pass")
+
+State = TypeVar("State", bound=Hashable)
+_Seen = TypeVar("_Seen", contravariant=True)
+_Drawn = TypeVar("_Drawn")
+
+
+class Game(Protocol[State]):
+    """A finite game of two sides and the dice, with nothing hidden.
+
+    States are immutable and hashable. Dice stay outside them, so real dice, replays and planners share one engine.
+    For speed, `after` and `after_roll` trust their arguments: check a user's move against `moves` first.
+    """
+
+    @property
+    def actions(self) -> Sequence[Move]:
+        """Every move that can ever be legal, in a fixed order."""
+
+    def start(self) -> State: ...
+
+    def mover(self, state: State, /) -> Mover:
+        """Who moves: a side, `CHANCE`, or None at the end."""
+
+    def moves(self, state: State, /) -> Sequence[Move]:
+        """The legal moves, never none. Not acting comes first, then file order: equal moves are chosen that way."""
+
+    def chances(self, state: State, /) -> Sequence[tuple[int, float]]:
+        """What the dice can show, with probabilities that sum to 1."""
+
+    def after(self, state: State, move: Move, /) -> State: ...
+
+    def after_roll(self, state: State, roll: int, /) -> State: ...
+
+    def ending(self, state: State, /) -> Ending:
+        """How a finished game ended."""
+
+    def health(self, state: State, side: Side, /) -> Health: ...
+
+    def features(self, state: State, /) -> Sequence[float]:
+        """All that the future depends on, as numbers of about unit size. The length never changes."""
+
+    def describe(self, state: State, /) -> str:
+        """The position as text."""
+
+
+class Policy(Protocol[_Seen]):
+    """A way to play one game."""
+
+    def choices(self, state: _Seen, /) -> Sequence[tuple[Move, float]]:
+        """The moves that it would make here, with their probabilities."""
+
+
+def draw(options: Sequence[tuple[_Drawn, float]], rng: Random) -> _Drawn:
+    """One of `chances` or `choices`, at its probability."""
+    left = rng.random()
+    for option, probability in options:
+        left -= probability
+        if left < 0:
+            return option
+    return options[-1][0]
+
+
+def play_out(game: Game[State], state: State, policies: dict[Side, Policy[State]], rng: Random) -> State:
+    """The last state of one game, played on from `state`."""
+    while (mover := game.mover(state)) is not None:
+        if mover is CHANCE:
+            state = game.after_roll(state, draw(game.chances(state), rng))
+        else:
+            state = game.after(state, draw(policies[mover].choices(state), rng))
+    return state
