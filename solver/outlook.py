@@ -1,0 +1,87 @@
+"""How a game is expected to end, what that is worth, and how a side ranks endings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ..rules import Game, Result, Side
+from .motives import Motive
+
+TOLERANCE = 1e-9  # values this close are equal
+
+
+class Outlook(NamedTuple):
+    """The chance of each result, and each side's expected health at the end.
+
+    Health is what is left, not what was lost, so one outlook serves every position that leads to it. The fields may be
+    NumPy arrays, to treat many outlooks at once.
+    """
+
+    escaped: float
+    standoff: float
+    held: float
+    target_hp: float
+    grapplers_hp: float
+    target_wounded: float
+    grapplers_wounded: float
+
+    @classmethod
+    def at(cls, game: Game[Any], state: Any, result: Result | None = None) -> "Outlook":
+        """Ending here with `result`. With no result, it is the mark that losses are counted from."""
+        target, grapplers = (game.health(state, side) for side in Side)
+        escaped, standoff, held = (float(result is each) for each in Result)
+        return cls(escaped, standoff, held, target.hp, grapplers.hp, target.wounded, grapplers.wounded)
+
+    @classmethod
+    def mixed(cls, weighted: Iterable[tuple["Outlook", float]]) -> "Outlook":
+        scaled = ([number * weight for number in outlook] for outlook, weight in weighted)
+        return cls(*map(sum, zip(*scaled, strict=True)))
+
+    @property
+    def p(self) -> dict[Result, float]:
+        return dict(zip(Result, self[:3], strict=True))
+
+    @property
+    def likeliest(self) -> Result:
+        return max(Result, key=self.p.__getitem__)
+
+    def wins(self, side: Side) -> float:
+        return self.escaped if side is Side.TARGET else self.held
+
+    def hp_lost(self, side: Side, since: "Outlook") -> float:
+        return since.target_hp - self.target_hp if side is Side.TARGET else since.grapplers_hp - self.grapplers_hp
+
+    def newly_wounded(self, side: Side, since: "Outlook") -> float:
+        if side is Side.TARGET:
+            return self.target_wounded - since.target_wounded
+        return self.grapplers_wounded - since.grapplers_wounded
+
+    def value(self, side: Side, motive: Motive, since: "Outlook") -> float:
+        """What this is worth to `side`, in HP."""
+        own, other = (
+            self.hp_lost(whose, since) + motive.wound * self.newly_wounded(whose, since) for whose in (side, side.other)
+        )
+        return motive.stake * (self.wins(side) + motive.standoff * self.standoff) - own + motive.spite * other
+
+
+# A change of mark adds the same to every ending, so any one will do for ranking them.
+_ANY_MARK = Outlook(0, 0, 0, 0, 0, 0, 0)
+
+
+def preference(outlook: Outlook, side: Side, own: Motive, other: Motive) -> tuple[float, ...]:
+    """What `side` looks at, in order, to rank an ending. Higher is better."""
+    return (
+        outlook.value(side, own, _ANY_MARK),
+        -outlook.hp_lost(side, _ANY_MARK),
+        -outlook.value(side.other, other, _ANY_MARK),
+        outlook.hp_lost(side.other, _ANY_MARK),
+        outlook.wins(side),
+        outlook.standoff,
+    )
+
+
+def better(first: Sequence[float], second: Sequence[float]) -> bool:
+    """Whether one `preference` is strictly above another."""
+    for one, other in zip(first, second, strict=True):
+        if abs(one - other) > TOLERANCE:
+            return one > other
+    return False

@@ -1,0 +1,95 @@
+"""Backward induction over any game: the plain solver that every fast one is tested against."""
+
+from collections.abc import Mapping, Sequence
+from typing import Generic
+
+from ..rules import CHANCE, BadInput, Game, Move, Policy, Side
+from ..rules.game import State
+from .motives import Motives
+from .outlook import Outlook, better, preference
+
+
+class TooLarge(BadInput):
+    """An exact answer would pass the budget. The message says what to shrink."""
+
+
+class Search(Generic[State]):
+    """The subgame-perfect equilibrium of `game`, solved as it is asked about. It is also a `Policy`.
+
+    A side in `fixed` follows that policy and the other responds best; with both fixed, it evaluates the pair exactly.
+    """
+
+    def __init__(
+        self,
+        game: Game[State],
+        motives: Motives,
+        fixed: Mapping[Side, Policy[State]] | None = None,
+        most_states: int = 5_000_000,
+    ) -> None:
+        self.game = game
+        self.motives = motives
+        self.fixed = fixed or {}
+        self.most_states = most_states
+        self.solved: dict[State, Outlook] = {}
+
+    def outlook(self, state: State) -> Outlook:
+        """How the game ends from here."""
+        solved = self.solved
+        # A stack of our own, since a long bidding war is deeper than Python's.
+        stack: list[tuple[State, list[tuple[State, float]] | None]] = [(state, None)]
+        while stack:
+            here, branches = stack.pop()
+            if branches is not None:
+                solved[here] = self._back_up(here, branches)
+            elif here not in solved:
+                if len(solved) + len(stack) > self.most_states:
+                    raise TooLarge(f"this game has more than {self.most_states:,} positions: too many to search")
+                branches = self._branches(here)
+                stack.append((here, branches))
+                stack.extend((later, None) for later, _ in branches if later not in solved)
+        return solved[state]
+
+    def options(self, state: State) -> list[tuple[Move, Outlook]]:
+        """Each legal move, and how the game ends after it."""
+        return [(move, self.outlook(self.game.after(state, move))) for move in self.game.moves(state)]
+
+    def choices(self, state: State) -> Sequence[tuple[Move, float]]:
+        side = self.game.mover(state)
+        if not isinstance(side, Side):
+            raise ValueError("no side is to move")
+        moves, outlooks = zip(*self.options(state), strict=True)
+        return [(moves[best_of(outlooks, side, self.motives)], 1.0)]
+
+    def _branches(self, state: State) -> list[tuple[State, float]]:
+        game = self.game
+        mover = game.mover(state)
+        if mover is None:
+            return []
+        if mover is CHANCE:
+            return [(game.after_roll(state, roll), p) for roll, p in game.chances(state)]
+        if mover in self.fixed:
+            return [(game.after(state, move), p) for move, p in self.fixed[mover].choices(state)]
+        return [(game.after(state, move), 1.0) for move in game.moves(state)]
+
+    def _back_up(self, state: State, branches: list[tuple[State, float]]) -> Outlook:
+        mover = self.game.mover(state)
+        if mover is None:
+            return Outlook.at(self.game, state, self.game.ending(state).result)
+        if len(branches) == 1:
+            return self.solved[branches[0][0]]
+        if mover is CHANCE or mover in self.fixed:
+            return Outlook.mixed((self.solved[later], p) for later, p in branches)
+        outlooks = [self.solved[later] for later, _ in branches]
+        return outlooks[best_of(outlooks, mover, self.motives)]
+
+
+def best_of(outlooks: Sequence[Outlook], side: Side, motives: Motives) -> int:
+    """The place of the outlook that `side` ranks highest; the first, among equals."""
+    best, best_rank = 0, None
+    for place, outlook in enumerate(outlooks):
+        if place and outlook is outlooks[best]:
+            continue
+        rank = preference(outlook, side, motives[side], motives[side.other])
+        if best_rank is None or better(rank, best_rank):
+            best, best_rank = place, rank
+    return best
