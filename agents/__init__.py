@@ -1,0 +1,1 @@
+"""The advisor, agents by name, training and the arena."""

@@ -1,0 +1,1 @@
+"""The command line, the running fight and the web page. No rule and no strategy lives here."""

@@ -1,0 +1,77 @@
+"""The arguments that commands share."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from ..files.scenario import change_scenario, load_scenario
+from ..files.tables import Typed
+from ..rules.errors import BadInput, quote
+from ..solver.scenario import AnyScenario
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+_MOTIVE = "timid, hired, determined, desperate or ruthless; or keys to change, as in hired,stake=4,floor=2."
+
+
+def print_json(answer: object) -> None:
+    print(json.dumps(answer, indent=2, allow_nan=False))
+
+
+def key_and_value(text: str) -> tuple[str, Typed]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip() and value.strip()):
+        raise BadInput(f"{quote(text)} needs the form KEY=VALUE")
+    return key.strip(), Typed(value.strip())
+
+
+def _changed(scenario: AnyScenario, flag: str, table: str, settings: Iterable[str], presets: bool) -> AnyScenario:
+    try:
+        changes: dict[str, object] = {}
+        for setting in settings:
+            if presets and "=" not in setting:
+                changes[table.rstrip(".")] = {"preset": setting}
+            else:
+                key, value = key_and_value(setting)
+                changes[table + key] = value
+        return change_scenario(scenario, changes) if changes else scenario
+    except BadInput as error:
+        raise error.at(flag) from None
+
+
+def read_scenario(
+    scenario: Annotated[str, typer.Argument(help="A scenario file, or a built-in's name such as alley.")],
+    rule: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="Set a house rule. Repeatable.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="PLACE=VALUE", help="Change any key, as in encounter.pursuits=1. Repeatable."),
+    ] = None,
+    target_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help=_MOTIVE)] = None,
+    grapplers_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help="The same, for the grapplers.")] = None,
+) -> AnyScenario:
+    found = load_scenario(scenario)
+    found = _changed(found, "--rule", "house_rules.", rule or (), presets=False)
+    found = _changed(found, "--set", "", settings or (), presets=False)
+    for side, motive in (("target", target_motive), ("grapplers", grapplers_motive)):
+        if motive is not None:
+            found = _changed(found, f"--{side}-motive", f"motives.{side}.", motive.split(","), presets=True)
+    return found
+
+
+def takes_scenario(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the arguments of `read_scenario` in place of its first one, which gets the scenario."""
+    first, *shared = inspect.signature(read_scenario).parameters.values()
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def with_scenario(**given: Any) -> None:
+        command(read_scenario(**{each.name: given.pop(each.name) for each in (first, *shared)}), **given)
+
+    parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (first, *own, *shared)]
+    with_scenario.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_scenario.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_scenario

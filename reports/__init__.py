@@ -1,0 +1,1 @@
+"""Advice in words, cards, charts, comparisons and the published studies."""

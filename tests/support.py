@@ -1,0 +1,31 @@
+"""Builders that tests share."""
+
+import json
+from pathlib import Path
+
+from grapplewise.files import load_scenario
+from grapplewise.rules import Side
+from grapplewise.rules.bhakashal.bidding import Bidding, Stage
+
+DATA = Path(__file__).with_name("data")
+ROOT = Path(__file__).parent.parent
+CASES = json.loads((DATA / "contests.json").read_text())
+
+
+def scenario(target=(), grapplers=((),), **tables):
+    """A scenario from only the keys that a test cares about."""
+    return load_scenario(
+        {
+            "target": {"name": "Ansa", "hp": 6, **dict(target)},
+            "grapplers": [
+                {"name": name, "hp": 6, **dict(keys)}
+                for name, keys in zip(["Brel", "Corm", "Dulo", "Ekka"], grapplers, strict=False)
+            ],
+            **tables,
+        }
+    )
+
+
+def bidding(setup, scores, opens=None, answers=None, held=False, spent=None):
+    stage = Stage.SPENDING if opens else Stage.ANSWERING
+    return Bidding(tuple(scores), setup.hp, tuple(spent or [0] * len(scores)), Side(opens or answers), stage, held)
