@@ -37,14 +37,17 @@ def floors(setup: bhakashal.Setup, motives: Motives) -> tuple[int, ...]:
 
 
 class SolvedGame(Generic[BidState]):
-    """`engine` without the moves below a floor, or by or against a fighter who is out of the bidding."""
+    """`engine` without the moves below a floor, or by or against a fighter who is out of the bidding.
 
-    def __init__(self, engine: BiddingGame[BidState], motives: Motives) -> None:
+    `raised` replaces the motives' floors, fighter by fighter, to make a smaller game.
+    """
+
+    def __init__(self, engine: BiddingGame[BidState], motives: Motives, raised: tuple[int, ...] = ()) -> None:
         self.engine = engine
         self.motives = motives
         self.setup = engine.setup
         self.rules = engine.setup.house_rules
-        self.floors = floors(engine.setup, motives)
+        self.floors = raised or floors(engine.setup, motives)
         # Bound once rather than forwarded, since environments call these in their inner loop.
         self.actions, self.start, self.mover = engine.actions, engine.start, engine.mover
         self.chances, self.after, self.after_roll = engine.chances, engine.after, engine.after_roll

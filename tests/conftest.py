@@ -1,4 +1,6 @@
 import json
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -6,9 +8,21 @@ from hypothesis import HealthCheck, settings
 
 from grapplewise.app.cli import main
 
+# Compiled code is kept between runs, beside pytest's own cache.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "compiled"))
+
 # Seeded, and never timed: a first call may have to compile.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_folders(tmp_path_factory):
+    """No test reads or writes the user's own caches and logs."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("GRAPPLEWISE_CACHE", "GRAPPLEWISE_DATA"):
+            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        yield
 
 
 class Ran(NamedTuple):

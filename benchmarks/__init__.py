@@ -1,0 +1,1 @@
+"""Speed and quality figures, each printed beside what it is compared with."""

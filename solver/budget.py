@@ -1,0 +1,28 @@
+"""How much work an answer may take."""
+
+from typing import NamedTuple
+
+
+class Work(NamedTuple):
+    """Reckoned from a problem's size, never from the clock, so that every machine gives the same answer."""
+
+    seconds: float
+    memory: float  # bytes
+
+    def fits(self, budget: "Work") -> bool:
+        return self.seconds <= budget.seconds and self.memory <= budget.memory
+
+    def part(self, share: float) -> "Work":
+        """A share of the time, with the same memory."""
+        return Work(self.seconds * share, self.memory)
+
+    def __str__(self) -> str:
+        return f"{_figure(self.seconds)} s and {_figure(self.memory / 1e9)} GB"
+
+
+def _figure(number: float) -> str:
+    return f"{number:.2g}" if number < 10 or number > 1e9 else f"{number:,.0f}"
+
+
+BUDGET = Work(3, 1.2e9)
+EXACT_BUDGET = Work(120, 4e9)  # when only an exact answer will do
