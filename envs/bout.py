@@ -1,0 +1,99 @@
+"""A scenario made ready to play: its game, what a learner sees of it, and its optimum."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Protocol
+
+from ..files.scenario import ScenarioSource, load_scenario
+from ..rules import BadInput, Game, Move, Side, bhakashal
+from ..rules.errors import pick
+from ..solver.outlook import Outlook
+from ..solver.scenario import AnyScenario, bhakashal_only
+from ..solver.search import Search
+from ..solver.solved import SolvedGame, solved_game
+from .observation import Actions, BiddingEncoder, Encoder, FeatureEncoder
+
+
+class Solution(Protocol):
+    """Best play. As a `Policy` it is the `exact` agent."""
+
+    def outlook(self, state: Any, /) -> Outlook: ...
+
+    def options(self, state: Any, /) -> list[tuple[Move, Outlook]]: ...
+
+    def choices(self, state: Any, /) -> Sequence[tuple[Move, float]]: ...
+
+
+class Bout:
+    """One game between the two sides of a scenario. Make one with `Bout.contest` or `Bout.encounter`.
+
+    `game` is what is played: `solved`, or under the full rules the `engine` itself.
+    """
+
+    def __init__(self, scenario: AnyScenario, engine: Game[Any], *, full: bool = False) -> None:
+        self.scenario = scenario
+        self.motives = scenario.motives
+        self.engine = engine
+        self.full = full
+        self.solved = solved_game(engine, self.motives)
+        self.game = engine if full else self.solved
+        self.actions = Actions(self.game)
+        self.encoder: Encoder
+        if isinstance(engine, bhakashal.Contest) and isinstance(self.game, SolvedGame):
+            self.encoder = BiddingEncoder(self.game)
+        else:
+            self.encoder = FeatureEncoder(self.solved, self.motives, scenario.system)
+
+    @classmethod
+    def contest(cls, scenario: ScenarioSource, *, held: bool = False, opens: Side | float | None = None) -> "Bout":
+        """One contest of the solved game. `opens` is a side or the target's chance; left out, the rules decide."""
+        found = bhakashal_only(load_scenario(scenario), "A single contest")
+        return cls(found, bhakashal.Contest(found.setup, held=held, opens=opens))
+
+    @classmethod
+    def encounter(cls, scenario: ScenarioSource, *, rules: str = "solved") -> "Bout":
+        """The whole fight: the `solved` game, with simple effects, or the `full` engine with the scenario's own."""
+        found, full = load_scenario(scenario), pick(rules, ("solved", "full"), "rules") == "full"
+        if not full and isinstance(found.setup, bhakashal.Setup):
+            simple = replace(found.setup.house_rules, effects="simple")
+            found = replace(found, setup=replace(found.setup, house_rules=simple))
+        engine = found.setup.fight()
+        # A system whose solved game loses no moves has nothing fuller.
+        return cls(found, engine, full=full and solved_game(engine, found.motives) is not engine)
+
+    @property
+    def is_contest(self) -> bool:
+        return isinstance(self.engine, bhakashal.Contest)
+
+    @cached_property
+    def solution(self) -> Solution:
+        """Best play, solved as it is asked about."""
+        if self.full:
+            raise BadInput("the full rules have no exact solution. Use the solved game")
+        if isinstance(self.engine, bhakashal.Contest):
+            from ..solver.contest import SolvedContest
+
+            return SolvedContest(self.engine, self.motives)
+        return Search(self.game, self.motives)
+
+    @cached_property
+    def optimum(self) -> Outlook:
+        """How the bout ends under best play, before any dice."""
+        odds = getattr(self.solution, "odds", None)
+        return odds() if odds else self.solution.outlook(self.game.start())
+
+    def worth(self, outlook: Outlook, side: Side, since: Any = None) -> float:
+        """What `outlook` is worth to `side`, in HP, with losses counted from the state `since`, or the start."""
+        return outlook.value(side, self.motives[side], Outlook.at(self.game, since or self.game.start()))
+
+    def value(self, side: Side) -> float:
+        """The exact value of the bout to `side`."""
+        return self.worth(self.optimum, side)
+
+    def action_values(self, state: Any) -> dict[Move, float]:
+        """Each legal move's exact value to the side that moves, from `state` on, with best play after it."""
+        side = self.game.mover(state)
+        if not isinstance(side, Side):
+            raise BadInput("no side is to move here")
+        return {move: self.worth(outlook, side, state) for move, outlook in self.solution.options(state)}

@@ -1,0 +1,83 @@
+"""The ladder of tasks. Each is frozen and constant-sum: a change to one needs a new version in its name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Any
+
+from ..files.scenario import ScenarioSource, change_scenario
+from ..rules import BadInput, Move, Side
+from ..rules.errors import pick
+from ..solver.scenario import AnyScenario
+from .bout import Bout
+from .rosters import HELD_OUT_ROSTERS, TRAINING_ROSTERS
+
+
+@dataclass(frozen=True)
+class Task:
+    """Agents are scored on `bouts` and trained on `training`. With a fixed roster, both are the one `bout`."""
+
+    name: str
+    about: str
+    _make: Callable[[], Sequence[Bout]]
+    _training: Sequence[Bout] = ()
+
+    @cached_property
+    def bouts(self) -> Sequence[Bout]:
+        return self._make()
+
+    @property
+    def training(self) -> Sequence[Bout]:
+        return self._training or self.bouts
+
+    @property
+    def bout(self) -> Bout:
+        if len(self.bouts) > 1:
+            raise BadInput(f"{self.name} has {len(self.bouts)} rosters: take one of its bouts")
+        return self.bouts[0]
+
+    def value(self, side: Side | str) -> float:
+        """The exact value to `side` under best play, in HP, averaged over `bouts`."""
+        return fmean(bout.value(Side(pick(side, Side, "side"))) for bout in self.bouts)
+
+    def action_values(self, state: Any) -> dict[Move, float]:
+        """Each legal move's exact value to the side that moves, from `state` on."""
+        return self.bout.action_values(state)
+
+
+def _ruthless(scenario: ScenarioSource) -> AnyScenario:
+    return change_scenario(scenario, {"motives.target": "ruthless", "motives.grapplers": "ruthless"})
+
+
+def _contest(name: str, about: str, scenario: ScenarioSource) -> Task:
+    return Task(name, about, lambda: [Bout.contest(_ruthless(scenario), opens=0.5)])
+
+
+def _encounter(name: str, about: str, scenario: ScenarioSource, rules: str = "solved") -> Task:
+    return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario), rules=rules)])
+
+
+_ANSA = {"name": "Ansa", "class": "Mercenary", "level": 4, "str": 2, "dex": 2, "hp": 8}
+_BREL = {"name": "Brel", "class": "Mercenary", "level": 4, "str": 3, "dex": 1, "hp": 8}
+_CORM = {"name": "Corm", "class": "Spider", "level": 4, "str": 1, "dex": 2, "hp": 7}
+_DULO = {"name": "Dulo", "class": "Spider", "level": 3, "str": 2, "dex": 1, "hp": 6}
+_DUEL = {"title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
+_PAIR = {"title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
+
+TASKS = {
+    task.name: task
+    for task in (
+        _contest("duel-bid-v0", "One contest, one on one", _DUEL),
+        _contest("pair-bid-v0", "One contest, two on one", _PAIR),
+        _contest("alley-bid-v0", "One contest of the alley, three on one", "alley"),
+        Task("rosters-bid-v0", "One contest, with random rosters", lambda: HELD_OUT_ROSTERS, TRAINING_ROSTERS),
+        _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL),
+        _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
+        _encounter("alley-full-v0", "The whole alley fight by the full rules, with no known optimum", "alley", "full"),
+    )
+}
+
+
+def get_task(name: str) -> Task:
+    return TASKS[pick(name, TASKS, "task")]
