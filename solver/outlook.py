@@ -1,12 +1,17 @@
 """How a game is expected to end, what that is worth, and how a side ranks endings."""
 
 from collections.abc import Iterable, Sequence
+from operator import mul
 from typing import Any, NamedTuple
 
 from ..rules import Game, Result, Side
 from .motives import Motive
 
 TOLERANCE = 1e-9  # values this close are equal
+_SURE = {
+    result: (float(result is Result.ESCAPED), float(result is Result.STANDOFF), float(result is Result.HELD))
+    for result in (None, *Result)
+}
 
 
 class Outlook(NamedTuple):
@@ -27,14 +32,13 @@ class Outlook(NamedTuple):
     @classmethod
     def at(cls, game: Game[Any], state: Any, result: Result | None = None) -> "Outlook":
         """Ending here with `result`. With no result, it is the mark that losses are counted from."""
-        target, grapplers = (game.health(state, side) for side in Side)
-        escaped, standoff, held = (float(result is each) for each in Result)
-        return cls(escaped, standoff, held, target.hp, grapplers.hp, target.wounded, grapplers.wounded)
+        target, grapplers = game.health(state, Side.TARGET), game.health(state, Side.GRAPPLERS)
+        return cls(*_SURE[result], target.hp, grapplers.hp, target.wounded, grapplers.wounded)
 
     @classmethod
     def mixed(cls, weighted: Iterable[tuple["Outlook", float]]) -> "Outlook":
-        scaled = ([number * weight for number in outlook] for outlook, weight in weighted)
-        return cls(*map(sum, zip(*scaled, strict=True)))
+        outlooks, weights = zip(*weighted, strict=True)
+        return cls(*[sum(map(mul, numbers, weights)) for numbers in zip(*outlooks, strict=True)])
 
     @property
     def p(self) -> dict[Result, float]:
@@ -57,23 +61,22 @@ class Outlook(NamedTuple):
 
     def value(self, side: Side, motive: Motive, since: "Outlook") -> float:
         """What this is worth to `side`, in HP."""
-        own, other = (
-            self.hp_lost(whose, since) + motive.wound * self.newly_wounded(whose, since) for whose in (side, side.other)
-        )
+        own = self.hp_lost(side, since) + motive.wound * self.newly_wounded(side, since)
+        other = self.hp_lost(side.other, since) + motive.wound * self.newly_wounded(side.other, since)
         return motive.stake * (self.wins(side) + motive.standoff * self.standoff) - own + motive.spite * other
 
 
 # A change of mark adds the same to every ending, so any one will do for ranking them.
-_ANY_MARK = Outlook(0, 0, 0, 0, 0, 0, 0)
+ANY_MARK = Outlook(0, 0, 0, 0, 0, 0, 0)
 
 
 def preference(outlook: Outlook, side: Side, own: Motive, other: Motive) -> tuple[float, ...]:
     """What `side` looks at, in order, to rank an ending. Higher is better."""
     return (
-        outlook.value(side, own, _ANY_MARK),
-        -outlook.hp_lost(side, _ANY_MARK),
-        -outlook.value(side.other, other, _ANY_MARK),
-        outlook.hp_lost(side.other, _ANY_MARK),
+        outlook.value(side, own, ANY_MARK),
+        -outlook.hp_lost(side, ANY_MARK),
+        -outlook.value(side.other, other, ANY_MARK),
+        outlook.hp_lost(side.other, ANY_MARK),
         outlook.wins(side),
         outlook.standoff,
     )

@@ -6,7 +6,7 @@ from typing import Generic
 from ..rules import CHANCE, BadInput, Game, Move, Policy, Side
 from ..rules.game import State
 from .motives import Motives
-from .outlook import Outlook, better, preference
+from .outlook import ANY_MARK, TOLERANCE, Outlook, better, preference
 
 
 class TooLarge(BadInput):
@@ -85,11 +85,16 @@ class Search(Generic[State]):
 
 def best_of(outlooks: Sequence[Outlook], side: Side, motives: Motives) -> int:
     """The place of the outlook that `side` ranks highest; the first, among equals."""
-    best, best_rank = 0, None
+    own, other = motives[side], motives[side.other]
+    best, best_value = 0, outlooks[0].value(side, own, ANY_MARK)
     for place, outlook in enumerate(outlooks):
-        if place and outlook is outlooks[best]:
+        if outlook == outlooks[best]:
             continue
-        rank = preference(outlook, side, motives[side], motives[side.other])
-        if best_rank is None or better(rank, best_rank):
-            best, best_rank = place, rank
+        value = outlook.value(side, own, ANY_MARK)
+        # The value comes first in a preference, and nearly always settles it.
+        if value > best_value + TOLERANCE or (
+            value >= best_value - TOLERANCE
+            and better(preference(outlook, side, own, other), preference(outlooks[best], side, own, other))
+        ):
+            best, best_value = place, value
     return best

@@ -1,0 +1,52 @@
+"""Answers about mecha in words."""
+
+from ..agents.best_play import BestPlay
+from ..agents.mecha import Hold, MechaOdds
+from . import best_play
+from .best_play import columns, counted, paragraphs
+from .words import number, percent
+
+_LENGTHS = (2, 3, 5, 10)
+
+
+def odds_text(answer: MechaOdds) -> str:
+    setup = answer.scenario.setup
+    holder, target, die = setup.grapplers[0].name, setup.target.name, setup.house_rules.die
+    resists, grabs = answer.bonuses
+    headline = [
+        f"{holder} grabs {target} {percent(answer.p['held'])} of the time, in one attempt from close range.",
+        f"It rolls d{die}{grabs:+} against d{die}{resists:+}, and {target} wins a tie.",
+    ]
+    header = ["", "grab", "keep", "mean rounds", *(f"{rounds}+ rounds" for rounds in _LENGTHS)]
+    holds = [
+        "How long a hold lasts once it is made, counting the round of the grab, if neither machine is destroyed:",
+        *columns([header, *map(_hold, answer.holds)]),
+    ]
+    return paragraphs(headline, holds, ["Exact.", *best_play.assumptions(answer)])
+
+
+def solve_text(answer: BestPlay) -> str:
+    setup = answer.scenario.setup
+    headline = [
+        f"After {counted(answer.rounds, 'round')}, with best play, {setup.target.name} is {best_play.chances(answer)}.",
+        *columns([reason, percent(chance)] for reason, chance in answer.endings.items()),
+        best_play.worth(answer),
+    ]
+    if any(machine.punch or machine.weapons for machine in setup.machines):
+        figures = "HP, Evasion, accuracy and damage are the scenario's: the rules give none."
+    else:
+        figures = "No machine has a punch or a weapon, so all that counts is a hold when the last round ends."
+    return paragraphs(
+        [answer.scenario.title] if answer.scenario.title else [],
+        headline,
+        *best_play.opening(answer),
+        best_play.by_round(answer),
+        best_play.choices(answer),
+        [f"Exact. {figures}", *best_play.assumptions(answer)],
+    )
+
+
+def _hold(hold: Hold) -> list[str]:
+    mean = "for ever" if hold.mean_rounds is None else number(hold.mean_rounds)
+    lasts = [percent(hold.lasts[rounds - 1]) for rounds in _LENGTHS]
+    return [hold.name, percent(hold.grab), percent(hold.keep), mean, *lasts]

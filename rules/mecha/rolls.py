@@ -1,0 +1,55 @@
+"""The opposed rolls, and their modifiers."""
+
+from functools import cache
+from typing import NamedTuple
+
+from .setup import Gear, HouseRules, Machine
+
+MOST_FOR_ARMS = 2
+TWO_LIMBS = -2
+_WEIGHTS = {"light": 0, "medium": 2, "heavy": 4}
+
+
+class Opposed(NamedTuple):
+    """One contest: what the holder and the target each add to a die."""
+
+    holder: int
+    target: int
+    die: int
+
+    @property
+    def holds(self) -> float:
+        """The target's roll must be lower, so it wins a tie."""
+        return _beats(self.holder - self.target, self.die)
+
+
+def armour_modifier(machine: Machine, against: Machine) -> int:
+    return _WEIGHTS[machine.armour] - _WEIGHTS[against.armour]
+
+
+def grapple(holder: Machine, target: Machine, rules: HouseRules, loosened: int = 0) -> Opposed:
+    """To start a grapple or to keep it. A punch and damage to the holder each loosen it by 1."""
+    return _opposed(holder.melee + min(holder.extra_arm_pairs, MOST_FOR_ARMS), loosened, holder, target, rules)
+
+
+def restraint(holder: Machine, gear: Gear, target: Machine, rules: HouseRules, limbs: int) -> Opposed:
+    """To restrain one limb or to keep it, for a machine that has or tries for `limbs` in all."""
+    return _opposed(
+        holder.skill(gear.reach) + gear.accuracy + (TWO_LIMBS if limbs > 1 else 0), 0, holder, target, rules
+    )
+
+
+def reaches(needed: int, die: int) -> float:
+    """The chance of rolling `needed` or more."""
+    return max(0, min(die, die + 1 - needed)) / die
+
+
+def _opposed(bonus: int, loosened: int, holder: Machine, target: Machine, rules: HouseRules) -> Opposed:
+    resisting = armour_modifier(target, holder) if rules.armour_modifier == "both" else 0
+    return Opposed(bonus + armour_modifier(holder, target), target.melee + resisting + loosened, rules.die)
+
+
+@cache
+def _beats(edge: int, die: int) -> float:
+    faces = range(1, die + 1)
+    return sum(own + edge > other for own in faces for other in faces) / die**2

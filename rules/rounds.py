@@ -1,0 +1,32 @@
+"""Games whose rounds are all alike, so that a solver can work one round out and use it for every other."""
+
+from typing import Protocol, TypeVar
+
+from .game import Game, Move
+
+
+class InRound(Protocol):
+    @property
+    def round(self) -> int:
+        """How many rounds are over."""
+
+    def __hash__(self) -> int: ...
+
+
+RoundState = TypeVar("RoundState", bound=InRound)
+
+
+class RoundGame(Game[RoundState], Protocol[RoundState]):
+    """A game in which the round's number matters only in that play stops after `rounds`.
+
+    `ending` and `health` also serve a state between two rounds: they say how things would stand if play stopped there.
+    """
+
+    @property
+    def rounds(self) -> int: ...
+
+    def rewound(self, state: RoundState, /) -> RoundState:
+        """The same position, in the first round."""
+
+    def words(self, state: RoundState, move: Move, /) -> str:
+        """Who makes this move and what it is, as a player would say it."""
