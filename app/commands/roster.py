@@ -1,0 +1,75 @@
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...files.scenario import save_scenario
+from ...files.text import MOST_BYTES, decode
+from ...rules.bhakashal import HouseRules
+from ...rules.errors import BadInput
+from ..options import Json, Rules, print_json, ruled_scenario
+
+if TYPE_CHECKING:
+    from ...files.roster import Roster
+
+_FILE = "Stat lines, CSV, TSV, xlsx or a Markdown table: a file, - for standard input, or a stat line itself."
+_TARGET = "The scenario's target: a name in FILE, a stat line or another roster. By default, the first in FILE."
+_GANG = "Its grapplers: names in FILE, stat lines or another roster. By default, the rest of FILE. Repeatable."
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help=_FILE)],
+    out: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Write a scenario of these fighters.")] = None,
+    target: Annotated[list[str] | None, typer.Option(metavar="WHO", help=_TARGET)] = None,
+    grapplers: Annotated[list[str] | None, typer.Option(metavar="WHO", help=_GANG)] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --out replace a file.")] = False,
+    rule: Rules = None,
+    as_json: Json = False,
+) -> None:
+    """Show how a roster is read, and make a scenario of it."""
+    from ...files.roster import parse_roster, roster_scenario
+    from ...files.roster.reading import file_or_line
+    from ...files.roster.sides import both_sides
+    from ...reports.roster import roster_json, roster_text
+
+    base = ruled_scenario(None, rule)
+    rules, setup = base.setup.house_rules, None
+    roster = (
+        parse_roster(decode(sys.stdin.buffer.read(MOST_BYTES)), rules) if file == "-" else file_or_line(file, rules)
+    )
+    if out or target or grapplers:
+        chosen = _side("--target", target or [], roster, rules), _side("--grapplers", grapplers or [], roster, rules)
+        one, others = both_sides(roster, *chosen)
+        scenario = roster_scenario(one, others, base)
+        skipped = tuple(dict.fromkeys(roster.skipped + one.skipped + others.skipped))
+        roster, setup = replace(roster, readings=one.readings + others.readings, skipped=skipped), scenario.setup
+        if out:
+            _check_out(out, force)
+            save_scenario(scenario, out)
+    if as_json:
+        print_json(roster_json(roster, rules, setup))
+        return
+    print(roster_text(roster, rules, setup))
+    if setup:
+        sides = f"Target: {setup.target.name}. Grapplers: {', '.join(each.name for each in setup.grapplers)}."
+        print(f"\n{sides}" + (f"\nWrote {out}" if out else ""))
+
+
+def _side(flag: str, texts: list[str], roster: "Roster", rules: HouseRules) -> "Roster | None":
+    from ...files.roster.model import at
+    from ...files.roster.reading import is_file_or_line
+    from ..roster_options import read_side
+
+    if texts and not any(is_file_or_line(text, rules) for text in texts):
+        with at(flag):
+            return replace(roster, readings=tuple(each for text in texts for each in roster.only(text).readings))
+    return read_side(flag, texts, rules)
+
+
+def _check_out(out: Path, force: bool) -> None:
+    if out.suffix.casefold() != ".toml":
+        raise BadInput(f"--out: a scenario's name must end in .toml, and {out} does not")
+    if not force and out.exists():
+        raise BadInput(f"--out: {out} is already there. Add --force to replace it")

@@ -1,0 +1,38 @@
+"""`--target` and `--grapplers`."""
+
+import sys
+from dataclasses import replace
+
+from ..files.roster import Roster, roster_scenario
+from ..files.roster.model import at
+from ..files.roster.names import numbered
+from ..files.roster.reading import file_or_line
+from ..files.roster.sides import roster_rules
+from ..reports.roster import doubts
+from ..rules.bhakashal import HouseRules
+from ..solver.scenario import AnyScenario
+
+
+def read_side(flag: str, texts: list[str], rules: HouseRules) -> Roster | None:
+    """All the fighters that a flag gave, however many times it was used."""
+    with at(flag):
+        rosters = [file_or_line(text, rules) for text in texts]
+    readings = [reading for roster in rosters for reading in roster.readings]
+    names = numbered([reading.fighter.name for reading in readings])
+    named = [
+        replace(each, fighter=replace(each.fighter, name=name)) for each, name in zip(readings, names, strict=True)
+    ]
+    return Roster(tuple(named), sum((roster.skipped for roster in rosters), ())) if rosters else None
+
+
+def with_sides(scenario: AnyScenario, target: list[str], grapplers: list[str]) -> AnyScenario:
+    rules = roster_rules(scenario)
+    sides = {
+        "--target": read_side("--target", target, rules),
+        "--grapplers": read_side("--grapplers", grapplers, rules),
+    }
+    changed = roster_scenario(sides["--target"], sides["--grapplers"], scenario)
+    for flag, roster in sides.items():
+        for doubt in doubts(roster) if roster else ():
+            print(f"{flag}: {doubt}", file=sys.stderr)
+    return changed

@@ -1,0 +1,174 @@
+"""Tables: finding the header, whether a fighter is a row or a column, and which rows are fighters."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ...rules.bhakashal import HouseRules
+from ...rules.errors import BadInput, quote
+from .cells import Column, columns_of, read_row
+from .lines import is_stat_line, read_lines
+from .model import Entry, at
+from .words import label_key
+
+LONGEST_LABEL = 40
+
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.{0,12}|sum:?|average:?|avg:?", re.I)
+
+
+class Row(NamedTuple):
+    place: str
+    cells: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(cell for cell in self.cells if cell)
+
+    @property
+    def is_rule(self) -> bool:
+        return "--" in self.text and not self.text.strip("-:=+, ")
+
+
+def _labels(cells: Sequence[str]) -> int:
+    """How many different stats these cells name: 0 unless they could be a header."""
+    keys = {key for cell in cells if 0 < len(cell) <= LONGEST_LABEL and (key := label_key(cell))}
+    has_anchor = keys & {"name", "hp", "current", "max_hp", "class", "level"}
+    return len(keys) if has_anchor and (len(keys) > 1 or ("hp" in keys and len(cells) > 1)) else 0
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return _labels(cells) > 0 and not any(re.fullmatch(r"[+-]?[\d/]+", cell) for cell in cells)
+
+
+def header_size(rows: Sequence[Row]) -> tuple[int, bool]:
+    """How many stats the best header names, and whether it runs down a column."""
+    across = max((_labels(row.cells) for row in rows if _is_header(row.cells)), default=0)
+    wide = [row.cells[:3] for row in rows if len(row.cells) > 1]
+    down = max((_labels(column) for column in zip_longest(*wide, fillvalue="")), default=0)
+    # One label alone makes a header only of a row that has numbers under it.
+    return max(across, down if down > 1 else 0), down > max(across, 1)
+
+
+def read_grid(rows: Sequence[Row], rules: HouseRules) -> tuple[list[Entry], list[str]]:
+    """The entries in a table, and the rows that were skipped."""
+    reader = _Reader(rules)
+    if header_size(rows)[1]:
+        reader.read_columns(rows)
+    else:
+        reader.read_rows(rows)
+    return reader.entries, reader.skipped
+
+
+@dataclass
+class _Reader:
+    rules: HouseRules
+    entries: list[Entry] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    def read_rows(self, rows: Sequence[Row]) -> None:
+        """Read every table in `rows`: each header starts one, and a Markdown table of something else ends it."""
+        header: list[Row] = []
+        body: list[Row] = []
+        for row, after in zip_longest(rows, rows[1:]):
+            is_header = _is_header(row.cells) and _labels(row.cells) >= (2 if header else 1)
+            is_other_table = after and after.is_rule and _is_other_header(row, body)
+            if header and not body and _is_subheader(row, header):
+                header.append(row)
+            elif is_header or is_other_table:
+                self._table(header, body)
+                header, body = ([row], []) if is_header else ([], [row])
+            else:
+                body.append(row)
+        self._table(header, body)
+
+    def read_columns(self, rows: Sequence[Row]) -> None:
+        wide = [row for row in rows if len(row.cells) > 1 and row.text and not row.is_rule]
+        columns = list(zip_longest(*(row.cells for row in wide), fillvalue=""))
+        first = max(range(min(3, len(columns))), key=lambda index: _labels(columns[index]))
+        is_stat = [any(row.cells[first + 1 :]) or _labels([*row.cells[first : first + 1], "name"]) > 1 for row in wide]
+        stats = [row for row, wanted in zip(wide, is_stat, strict=True) if wanted]
+        for row in rows:
+            if row not in stats:
+                self._aside(row)
+        header, *body = list(zip_longest(*(row.cells for row in stats), fillvalue=""))[first:]
+        found = columns_of(header, body, [row.place for row in stats])
+        for number, cells in enumerate(body, start=first + 2):
+            if any(cells):
+                self._fighter(Row(f"column {number}", cells), found)
+
+    def _table(self, header: list[Row], body: list[Row]) -> None:
+        if not header:
+            for row in body:
+                self._aside(row)
+            return
+        labels = _stacked(header[0].cells, header[1].cells) if header[1:] else header[0].cells
+        full = [row.cells for row in body if sum(map(bool, row.cells)) > 1 and not row.is_rule]
+        with at(header[0].place):
+            columns = columns_of(labels, full)
+        widths = {len(cells) for cells in full}
+        for before, row in zip([*header[-1:], *body], body, strict=False):
+            if _is_aside(row, before, columns):
+                self._aside(row)
+            elif len(row.cells) > len(labels) and (any(row.cells[len(labels) :]) or len(labels) in widths):
+                raise BadInput(
+                    f"{row.place}: there are {len(row.cells)} cells under {len(labels)} headings. "
+                    "Put quotes round a cell that has the separator in it"
+                )
+            else:
+                self._fighter(row, columns)
+
+    def _fighter(self, row: Row, columns: list[Column]) -> None:
+        name = next((cell for column, cell in zip(columns, row.cells, strict=False) if column.key == "name"), "")
+        if _TOTAL.fullmatch(name or next(filter(None, row.cells))):
+            self.skipped.append(f"{row.place}: {quote(row.text)}")
+        else:
+            self.entries.append(read_row(row.place, row.cells, columns, self.rules))
+
+    def _aside(self, row: Row) -> None:
+        """A row that is no part of a table: a title, a note or a stat line."""
+        if is_stat_line(row.text, self.rules):
+            entries, skipped = read_lines([(row.place, row.text)], self.rules)
+            self.entries += entries
+            self.skipped += skipped
+        elif any(map(str.isalnum, row.text)):
+            self.skipped.append(f"{row.place}: {quote(row.text)}")
+
+
+def _is_other_header(row: Row, body: list[Row]) -> bool:
+    return len(row.cells) > 1 and bool(body) and len(body[-1].cells) < 2 and not re.search(r"\d", row.text)
+
+
+def _is_subheader(row: Row, header: list[Row]) -> bool:
+    """Whether this row only adds to the header above it, as `Now` and `Max` do under `HP`."""
+    if len(header) > 1 or re.search(r"\d", row.text.replace("THAC0", "")):
+        return False
+    labels = [cell for cell in row.cells if label_key(cell) or cell.casefold() in ("mod", "score", "bonus")]
+    return len(labels) > 1
+
+
+def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    labels, group = [], ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        group = above or group
+        choices = [f"{group} {below}", below, above] if below else [above]
+        labels.append(next((label for label in choices if label_key(label)), below or above))
+    return labels
+
+
+def _is_aside(row: Row, before: Row, columns: list[Column]) -> bool:
+    """Whether a row in a table is blank, a heading, a footnote or a row of units. A name alone is a fighter's."""
+    filled = [index for index, cell in enumerate(row.cells) if cell]
+    if not filled or row.is_rule or len(row.cells) == 1:
+        return True
+    has_name = any(columns[index].key == "name" for index in filled if index < len(columns))
+    if not has_name:
+        has_class = any(columns[index].key == "class" for index in filled if index < len(columns))
+        return len(filled) == 1 and not has_class and not re.fullmatch(r"[\d/]+", row.text) or _is_units(row)
+    is_marked = row.text.endswith(":") or row.text.startswith(("#", "//", "-", "="))
+    return len(filled) == 1 and (is_marked or not before.text)
+
+
+def _is_units(row: Row) -> bool:
+    return all(re.fullmatch(r"[(\[].*[)\]]|[a-z%/ -]*", cell) for cell in row.cells) and not re.search(r"\d", row.text)

@@ -1,0 +1,85 @@
+"""A roster, before and after its values are read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...rules.bhakashal import Fighter
+from ...rules.errors import BadInput, fold, pick
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise error.at(place) from None
+
+
+class Stat(NamedTuple):
+    key: str  # one of `words.label_key`'s
+    label: str
+    text: str
+    place: str = ""  # within its entry, as in "HP"
+
+
+@dataclass
+class Entry:
+    """One stat line, row or column, as written. It may stand for several fighters."""
+
+    place: str
+    name: str = ""
+    stats: list[Stat] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def has(self, *keys: str) -> bool:
+        return any(stat.key in keys for stat in self.stats)
+
+    def take(self, other: "Entry") -> None:
+        self.stats += other.stats
+        self.ignored += other.ignored
+        self.notes += other.notes
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A fighter, and how he was read."""
+
+    fighter: Fighter
+    place: str
+    defaults: tuple[str, ...]  # the keys that the roster left out
+    ignored: tuple[str, ...]  # the roster's own words
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Roster:
+    readings: tuple[Reading, ...]
+    skipped: tuple[str, ...] = ()  # titles, totals and other sheets, each with its place
+
+    @property
+    def fighters(self) -> tuple[Fighter, ...]:
+        return tuple(reading.fighter for reading in self.readings)
+
+    def named(self, name: str) -> tuple[Reading, ...]:
+        """The fighter of that name, or else all whose names start with those words."""
+        names = [fold(fighter.name) for fighter in self.fighters]
+        if fold(name) in names:
+            return (self.readings[names.index(fold(name))],)
+        return tuple(
+            each for each, known in zip(self.readings, names, strict=True) if known.startswith(f"{fold(name)}_")
+        )
+
+    def only(self, names: str) -> "Roster":
+        """The fighters in a list of names with commas between."""
+        chosen: list[Reading] = []
+        for name in [names] if self.named(names) else re.split(r"\s*,\s*", names.strip()):
+            chosen += self.named(name) or self.named(pick(name, (each.name for each in self.fighters), "fighter"))
+        return replace(self, readings=tuple(dict.fromkeys(chosen)))
+
+    def without(self, readings: Iterable[Reading]) -> "Roster":
+        gone = set(readings)
+        return replace(self, readings=tuple(each for each in self.readings if each not in gone))

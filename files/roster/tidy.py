@@ -1,0 +1,32 @@
+"""Text without the differences that editors, web pages and Markdown add."""
+
+import html
+import re
+import unicodedata
+
+_PLAIN: dict[int, int | str | None] = {
+    **{code + 0xFEE0: code for code in range(0x21, 0x7F)},  # full-width forms
+    **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"), "-"),
+    **dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"), None),
+    **dict.fromkeys(map(ord, "\u2715\u2716\u2a2f"), "×"),
+    0x2044: "/",
+}
+_MARKUP = (
+    (re.compile(r"\x1b\[[\d;]{0,20}m"), ""),
+    (re.compile(r"<br ?/?>", re.I), " "),
+    (re.compile(r"</?(?:b|i|em|strong|u)>", re.I), ""),
+    (re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]|]{1,200})\]\]"), r"\1"),
+    (re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{0,200}[./#][^()\s]{0,200}\)"), r"\1"),
+    (re.compile(r"\\([^\w\s])"), r"\1"),
+    (re.compile(r"\*+|`+|(?<![^\W_])_+|_+(?![^\W_])"), ""),
+    (re.compile(r"(?<=\S)\u2014(?=\S)(?<![/:=(]\u2014)(?!/)"), " - "),  # between words, an em dash is no minus
+)
+
+
+def tidy(text: str) -> str:
+    """One line or cell, on one line."""
+    text = " ".join(text.split())
+    for pattern, plain in _MARKUP:
+        text = pattern.sub(plain, text)
+    text = re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), text)
+    return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).split())
