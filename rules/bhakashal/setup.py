@@ -3,22 +3,29 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from ..errors import BadInput, fold, quote
+from ..errors import BadInput, fold, nearest, pick, quote
 from ..fields import Counted, Limits
-from ..game import Game, Health, Result, Side
+from ..game import Health, Result, Side
 from . import initiative
 from .bidding import MOST_GRAPPLERS, members
 from .bonus import check_multipliers, grapple_bonus, group_bonus, known_class, known_people
+from .extras import MOST_EXTRAS, Manoeuvre, TimedAction
 from .fighter import Fighter
 from .house_rules import HouseRules
+
+if TYPE_CHECKING:
+    from .fight import Fight
 
 
 @dataclass(frozen=True)
 class Encounter:
     rounds: Annotated[int, Limits(1, 100)] = 4
     pursuits: Annotated[int, Limits(0, 20)] = 0
+    morale: Annotated[int, Limits(1, 21)] | None = None  # what the grapplers need on a d20 when one of them goes down
+    timed_actions: Annotated[tuple[TimedAction, ...], Limits(0, MOST_EXTRAS)] = ()
+    criticals: Annotated[tuple[Manoeuvre, ...], Limits(0, MOST_EXTRAS)] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,25 @@ class Setup:
                 raise BadInput(f"two fighters are named {quote(fighter.name)}. Rename one, or use count = 2")
         kinds = {kind for fighter in self.fighters for kind in (fighter.class_name, fighter.people) if kind}
         check_multipliers(self.house_rules, kinds)
+        self._check_armour()
+        for manoeuvre in self.encounter.criticals:
+            try:
+                if manoeuvre.by:
+                    pick(manoeuvre.by, (fighter.name for fighter in self.fighters), "fighter")
+            except BadInput as error:
+                raise error.at(f"encounter: criticals: {manoeuvre.name}: by") from None
+
+    def _check_armour(self) -> None:
+        """Refuse an armour that no weapon's table has but one nearly has, since the slip would change nothing."""
+        listed = set()
+        for fighter in self.fighters:
+            weapons = filter(None, (fighter.weapon, fighter.second_weapon, *fighter.thrown))
+            for table in (fighter.fists_against, *(weapon.against for weapon in weapons)):
+                listed |= {fold(armour) for armour, _ in table}
+        for fighter in self.fighters:
+            worn = fighter.armour
+            if worn and fold(worn) not in listed and (likely := nearest(worn, sorted(listed), 0.8)):
+                raise BadInput(f"{fighter.name}: armour: no weapon lists {quote(worn)}. Did you mean {quote(likely)}?")
 
     def _spelt(self, fighter: Fighter) -> Fighter:
         try:
@@ -76,5 +102,8 @@ class Setup:
         """The chance that the target wins initiative if nobody spends on it."""
         return initiative.target_first(*(self.initiative_modifier(hp, side) for side in Side))
 
-    def fight(self) -> Game[Any]:
-        raise NotImplementedError
+    def fight(self) -> "Fight":
+        """The whole encounter."""
+        from .fight import Fight  # here, since advice on one contest must start fast
+
+        return Fight(self)

@@ -1,0 +1,162 @@
+"""The fight behind the game interface."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final, cast
+
+from ...errors import BadInput
+from ...game import Ending, Health, Move, Mover, Side
+from ..bidding import BIDS, MOST_GRAPPLERS, NO_ROLL, Bidding, Stage
+from ..setup import Setup
+from . import blows, narration, prompts, sheet, words  # noqa: F401 (blows registers its rules)
+from .conditions import CONDITIONS, Ends
+from .effects import CHOICES, ROLL_FOR_EFFECT
+from .features import Features
+from .flight import FLEE, face_charge
+from .grapple import OVERBEAR
+from .rounds import BOOST, GIVE_UP, USE, begin_round
+from .state import State, Step, Task, Timed
+from .steps import RULES, Choice, Throw, settle
+
+_GRAPPLERS = range(1, MOST_GRAPPLERS + 1)
+_RECOVERABLE = [name for name, condition in CONDITIONS.items() if condition.ends is Ends.RECOVERY]
+ACTIONS: Final = (
+    *BIDS,
+    GIVE_UP,
+    FLEE,
+    BOOST,
+    *(Move("strike", 0, who) for who in _GRAPPLERS),
+    *(Move("strike", who, 0) for who in _GRAPPLERS),
+    *(Move(verb, who) for verb in ("rejoin", "step_out") for who in _GRAPPLERS),
+    # The rest are legal only under effects = "full".
+    OVERBEAR,
+    *USE,
+    *(Move("throw", 0, who) for who in _GRAPPLERS),
+    *(Move("recover", who, detail=name) for who in (0, *_GRAPPLERS) for name in _RECOVERABLE),
+    *CHOICES.values(),
+    ROLL_FOR_EFFECT,
+)
+
+_CHOICES = cast(Mapping[Step, Choice], RULES)
+_THROWS = cast(Mapping[Step, Throw], RULES)
+
+
+class Fight:
+    """A whole encounter. Every HP spent is one `pay` move, and every roll of the dice is one chance event.
+
+    A decision with one legal move is made by itself, except in a contest's bidding.
+    """
+
+    actions = ACTIONS
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self._features = Features(setup)
+        self._start = self.at_round(1)
+
+    def start(self) -> State:
+        return self._start
+
+    def mover(self, state: State) -> Mover:
+        step = state.now.step
+        return None if step is Step.OVER else RULES[step].mover(state)
+
+    def moves(self, state: State) -> Sequence[Move]:
+        return _CHOICES[state.now.step].moves(self.setup, state)
+
+    def chances(self, state: State) -> Sequence[tuple[int, float]]:
+        return _THROWS[state.now.step].chances(self.setup, state)
+
+    def after(self, state: State, move: Move) -> State:
+        return settle(self.setup, _CHOICES[state.now.step].after(self.setup, state, move))
+
+    def after_roll(self, state: State, roll: int) -> State:
+        return settle(self.setup, _THROWS[state.now.step].after(self.setup, state, roll))
+
+    def ending(self, state: State) -> Ending:
+        return words.ending(self.setup, state)
+
+    def health(self, state: State, side: Side) -> Health:
+        return self.setup.health(state.hp, side)
+
+    def bidding(self, state: State) -> Bidding | None:
+        """The contest's bidding, if a side is to move in it."""
+        return state.now.bidding
+
+    def features(self, state: State) -> Sequence[float]:
+        return self._features.of(state)
+
+    def describe(self, state: State) -> str:
+        lines = [str(self.status(state, who)) for who in range(len(state.hp))]
+        return "\n".join([f"Round {state.round} of {self.setup.encounter.rounds}", *lines, self.prompt(state).text])
+
+    def prompt(self, state: State) -> prompts.Prompt:
+        """What the fight is waiting for."""
+        return prompts.prompt(self.setup, state)
+
+    def words(self, state: State, move: Move) -> str:
+        """A legal move, as a clause."""
+        return words.move_words(self.setup, state, move)
+
+    def narrate(self, before: State, entry: Move | int, after: State) -> list[str]:
+        """What a move or a roll did, in sentences."""
+        return narration.narrate(self.setup, before, entry, after)
+
+    def status(self, state: State, who: int) -> "words.Status":
+        return words.status(self.setup, state, who)
+
+    def at_round(
+        self,
+        number: int,
+        hp: Sequence[int] | None = None,
+        holders: Sequence[int] = (),
+        boosts: int = 0,
+        pursuits: int | None = None,
+        first: Side | None = None,
+    ) -> State:
+        """The start of a round: held if there are `holders`. `boosts` are tries used, and `pursuits` are those left."""
+        state = self._position(number, hp, holders, boosts, pursuits)._replace(first=first)
+        if number == 1 and not holders:
+            state = face_charge(self.setup, state, rounds=1)
+        return settle(self.setup, begin_round(state))
+
+    def in_bidding(
+        self,
+        number: int,
+        bidding: Bidding,
+        holders: Sequence[int] | None = None,
+        boosts: int = 0,
+        pursuits: int | None = None,
+        first: Side | None = None,
+    ) -> State:
+        """A round's contest, with the dice down. `first` is who opened it, which `held_initiative = "keep"` needs."""
+        if holders is None:
+            rolled = [who for who, score in enumerate(bidding.scores) if who and score != NO_ROLL]
+            holders = rolled if bidding.held else ()
+        if bool(holders) != bidding.held:
+            raise BadInput("the target is held exactly when somebody holds him")
+        state = self._position(number, bidding.hp, holders, boosts, pursuits)
+        if self.setup.house_rules.held_initiative == "keep":
+            opener = bidding.turn if bidding.stage is Stage.SPENDING else bidding.turn.other
+            state = state._replace(first=first or opener)
+        return settle(self.setup, state.doing(Task(Step.BIDDING, bidding=bidding)))
+
+    def _position(
+        self, number: int, hp: Sequence[int] | None, holders: Sequence[int], boosts: int, pursuits: int | None
+    ) -> State:
+        setup, encounter = self.setup, self.setup.encounter
+        hp = setup.hp if hp is None else tuple(hp)
+        pursuits = encounter.pursuits if pursuits is None else pursuits
+        if len(hp) != len(setup.fighters):
+            raise BadInput(f"there are {len(setup.fighters)} fighters, and HP for {len(hp)}")
+        for what, given, least, most in (
+            ("the round", number, 1, encounter.rounds),
+            ("boosts used", boosts, 0, sheet.boost_tries(setup)),
+            ("pursuits left", pursuits, 0, encounter.pursuits),
+            *((f"{one.name}'s HP", left, 0, one.max_hp) for one, left in zip(setup.fighters, hp, strict=True)),
+        ):
+            if not least <= given <= most:
+                raise BadInput(f"{what} must be from {least} to {most}, not {given}")
+        if not all(0 < who < len(hp) and hp[who] for who in holders):
+            raise BadInput("only grapplers who are standing can hold the target")
+        timed = (Timed.READY,) * len(encounter.timed_actions) if sheet.full(setup) else ()
+        return State(hp, number, tuple(sorted(set(holders))), boosts, pursuits, Task(Step.GIVE_UP), timed=timed)

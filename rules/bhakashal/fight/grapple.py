@@ -1,0 +1,202 @@
+"""Initiative, the contest, and what its winner does next."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from ...dice import D6
+from ...game import PASS, Move, Result, Side
+from .. import initiative
+from ..bidding import NO_ROLL, Bidding, Stage, after_bid, bids, resolve
+from ..setup import Setup
+from ..weapons import read_dice
+from . import sheet
+from .conditions import Ends, able, give, stuck, use_all
+from .flight import FLEE, flee
+from .rounds import recover, recoveries
+from .state import State, Step, Task, Timed
+from .steps import Choice, GangChoice, Throw, aimed, release, rule_for, strike
+
+OVERBEAR: Final = Move("overbear")
+OPENERS: Final = tuple(Side)  # by the outcome of a tie
+
+
+def open_contest(state: State, first: Side) -> State:
+    """Initiative is settled. A target who has won it finishes his timed action before they reach him."""
+    state = use_all(state, Ends.INITIATIVE)._replace(first=first)
+    if first is Side.TARGET and Timed.BEGUN in state.timed:
+        return state.interrupt(Task(Step.HEALING), Task(Step.CONTEST))
+    return state.go(Step.CONTEST)
+
+
+@rule_for(Step.INITIATIVE)
+class Initiative(Throw):
+    def skip(self, setup: Setup, state: State) -> State | None:
+        if not sheet.rollers(state):
+            return open_contest(state, Side.TARGET)
+        if state.first:
+            return open_contest(state, state.first)
+        scores = state.now.scores
+        if len(scores) < 2 or (Timed.BEGUN in state.timed and len(scores) <= len(sheet.rollers(state))):
+            return None
+        race = initiative.start_race(scores[0], min(scores[1:]), state.hp, setup.house_rules)
+        return state.doing(Task(Step.RACE, race=race))
+
+    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
+        return D6
+
+    def after(self, setup: Setup, state: State, roll: int) -> State:
+        scores = state.now.scores
+        _, modifier = sheet.initiative_dice(setup, state)[len(scores)]
+        return state.doing(Task(Step.INITIATIVE, scores=(*scores, initiative.score(roll, modifier))))
+
+
+def race_of(state: State) -> initiative.Race:
+    assert state.now.race is not None
+    return state.now.race
+
+
+@rule_for(Step.RACE)
+class Race(Choice):
+    def skip(self, setup: Setup, state: State) -> State | None:
+        race = race_of(state)
+        if race.turn is not None:
+            return super().skip(setup, state)
+        # Only a lower roll gets in ahead of a timed action.
+        first = race.leader or (Side.TARGET if Timed.BEGUN in state.timed else None)
+        return open_contest(state, first) if first else state.go(Step.TIE)
+
+    def mover(self, state: State) -> Side:
+        turn = race_of(state).turn
+        assert turn is not None
+        return turn
+
+    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
+        return initiative.race_moves(race_of(state), setup.house_rules)
+
+    def after(self, setup: Setup, state: State, move: Move) -> State:
+        race = initiative.after_race_move(race_of(state), move)
+        if setup.house_rules.hp_cap is None:
+            race = race._replace(spent=(0,) * len(race.hp))
+        return state._replace(hp=race.hp, now=Task(Step.RACE, race=race))
+
+
+@rule_for(Step.TIE)
+class Tie(Throw):
+    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
+        wins = initiative.target_first(*(sheet.initiative_modifier(setup, state, side) for side in Side))
+        return [(roll, p) for roll, p in enumerate((wins, 1 - wins)) if p]
+
+    def after(self, setup: Setup, state: State, roll: int) -> State:
+        return open_contest(state, OPENERS[roll])
+
+
+@rule_for(Step.HEALING)
+class Healing(Throw):
+    """A timed action takes effect. Only one that heals needs a roll."""
+
+    def skip(self, setup: Setup, state: State) -> State | None:
+        action = sheet.begun(setup, state)
+        return None if action and action.heals else self._done(state)
+
+    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
+        return read_dice(healing(setup, state)).chances
+
+    def after(self, setup: Setup, state: State, roll: int) -> State:
+        healed = max(0, roll + read_dice(healing(setup, state)).plus)
+        return self._done(state.with_hp(0, min(setup.target.max_hp, state.hp[0] + healed)))
+
+    def _done(self, state: State) -> State:
+        return state.with_timed(state.timed.index(Timed.BEGUN), Timed.DONE).resume()
+
+
+def healing(setup: Setup, state: State) -> str:
+    action = sheet.begun(setup, state)
+    assert action is not None and action.heals is not None
+    return action.heals
+
+
+@rule_for(Step.CONTEST)
+class Contest(Throw):
+    """A d20 each, in file order."""
+
+    def skip(self, setup: Setup, state: State) -> State | None:
+        scores, rolling = state.now.scores, sheet.rollers(state)
+        who = len(scores)
+        if not rolling:
+            return _after_contest(setup, state, (), Result.STANDOFF)
+        if who < len(state.hp):
+            return state.doing(Task(Step.CONTEST, scores=(*scores, NO_ROLL))) if who and who not in rolling else None
+        first = state.first or Side.GRAPPLERS
+        bidding = Bidding(scores, state.hp, (0,) * who, first, Stage.SPENDING, state.held)
+        kept = first if setup.house_rules.held_initiative == "keep" else None
+        return state._replace(now=Task(Step.BIDDING, bidding=bidding), first=kept, boosted=False, leaver=None)
+
+    def after(self, setup: Setup, state: State, roll: int) -> State:
+        scores = state.now.scores
+        return state.doing(Task(Step.CONTEST, scores=(*scores, roll + sheet.grapple_bonus(setup, state, len(scores)))))
+
+
+def bidding_of(state: State) -> Bidding:
+    assert state.now.bidding is not None
+    return state.now.bidding
+
+
+@rule_for(Step.BIDDING)
+class Bid(Choice):
+    """Never skipped, even with nothing to spend: the table wants to see the scores."""
+
+    def skip(self, setup: Setup, state: State) -> State | None:
+        bidding = bidding_of(state)
+        if bidding.stage is not Stage.OVER:
+            return None
+        return _after_contest(setup, state, bidding.scores, resolve(bidding.scores, bidding.held, setup.house_rules)[0])
+
+    def mover(self, state: State) -> Side:
+        return bidding_of(state).turn
+
+    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
+        return bids(bidding_of(state), setup.house_rules)
+
+    def after(self, setup: Setup, state: State, move: Move) -> State:
+        bidding = after_bid(bidding_of(state), move, setup.house_rules)
+        return State._make((bidding.hp, *state[1:5], Task(Step.BIDDING, bidding=bidding), *state[6:]))
+
+
+def _after_contest(setup: Setup, state: State, scores: tuple[int, ...], result: Result) -> State:
+    if result is Result.HELD and state.holders:
+        return state.go(Step.END_OF_ROUND)
+    holders = tuple(who for who, score in enumerate(scores) if who and score != NO_ROLL)
+    action = sheet.begun(setup, state)
+    if result is Result.HELD and holders:
+        if action:
+            state = state.with_timed(state.timed.index(Timed.BEGUN), Timed.LOST if action.spell else Timed.READY)
+        return state._replace(holders=holders).go(Step.OVERBEAR)
+    then = Task(Step.ESCAPE if result is Result.ESCAPED else Step.BREAK_OFF)
+    return release(state).interrupt(Task(Step.HEALING), then) if action else release(state).doing(then)
+
+
+@rule_for(Step.OVERBEAR)
+class Overbear(GangChoice):
+    """The text gives it no effect, so it is only recorded."""
+
+    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
+        return (PASS, OVERBEAR) if sheet.full(setup) else (PASS,)
+
+    def after(self, setup: Setup, state: State, move: Move) -> State:
+        return (state if move == PASS else give(state, 0, "overborne")).go(Step.END_OF_ROUND)
+
+
+@rule_for(Step.ESCAPE)
+class Escape(Choice):
+    """The target has won: he flees, or takes one free action."""
+
+    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
+        blows = [Move("strike", 0, at) for at in state.standing] if able(state, 0) else []
+        return (PASS if stuck(state, 0) else FLEE, *blows, *recoveries(state, 0))
+
+    def after(self, setup: Setup, state: State, move: Move) -> State:
+        if move == FLEE:
+            return flee(setup, state)
+        if move.verb == "strike":
+            return state.interrupt(strike(aimed(move)), Task(Step.BREAK_OFF))
+        return (state if move == PASS else recover(state, 0, move.detail)).go(Step.END_OF_ROUND)

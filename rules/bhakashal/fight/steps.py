@@ -1,0 +1,117 @@
+"""What every step of a fight is made of, and the changes that several of them share."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ...dice import D20
+from ...game import CHANCE, Move, Mover, Side
+from ..bidding import side_of
+from ..setup import Setup
+from . import sheet
+from .conditions import Ends, use_all
+from .state import Blow, State, Step, Task, Why
+
+
+class Rule:
+    """One step's rule. Each of its methods may leave a state that `settle` must carry on from."""
+
+    def skip(self, setup: Setup, state: State) -> State | None:
+        """The next state if there is nothing to wait for here, else None."""
+        return None
+
+    def mover(self, state: State) -> Mover:
+        return None
+
+
+class Choice(Rule):
+    """A decision. It is made by itself when only one move is legal."""
+
+    def mover(self, state: State) -> Side:
+        return side_of(state.now.who)
+
+    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
+        raise NotImplementedError
+
+    def after(self, setup: Setup, state: State, move: Move) -> State:
+        raise NotImplementedError
+
+    def skip(self, setup: Setup, state: State) -> State | None:
+        moves = self.moves(setup, state)
+        return self.after(setup, state, moves[0]) if len(moves) == 1 else None
+
+
+class GangChoice(Choice):
+    def mover(self, state: State) -> Side:
+        return Side.GRAPPLERS
+
+
+class Throw(Rule):
+    """One roll of the dice."""
+
+    def mover(self, state: State) -> Mover:
+        return CHANCE
+
+    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
+        return D20
+
+    def after(self, setup: Setup, state: State, roll: int) -> State:
+        raise NotImplementedError
+
+
+RULES: dict[Step, Rule] = {}
+_Rule = TypeVar("_Rule", bound=type[Rule])
+
+
+def rule_for(step: Step) -> Callable[[_Rule], _Rule]:
+    def register(rule: _Rule) -> _Rule:
+        RULES[step] = rule()
+        return rule
+
+    return register
+
+
+def settle(setup: Setup, state: State) -> State:
+    """Carry the fight on to its next decision or roll, or to its end."""
+    while (step := state.now.step) is not Step.OVER:
+        if not state.hp[0]:
+            return state.over(Why.TARGET_DOWN)
+        if not any(state.hp[1:]):
+            return state.over(Why.GRAPPLERS_DOWN)
+        later = RULES[step].skip(setup, state)
+        if later is None:
+            break
+        state = later
+    return state
+
+
+def strike(blow: Blow) -> Task:
+    return Task(Step.STRAY, blow.by, blow=blow)
+
+
+def aimed(move: Move) -> Blow:
+    assert move.by is not None and move.at is not None
+    return Blow(move.by, move.at)
+
+
+def release(state: State) -> State:
+    """The target is held no longer."""
+    return use_all(state._replace(holders=(), first=None, boosted=False, leaver=None), Ends.RELEASE)
+
+
+def put_down(state: State, who: int) -> State:
+    """A fighter at 0 HP. If he was the last holder, the hold and the round are over."""
+    state = state.with_hp(who, 0)._replace(marks=tuple(mark for mark in state.marks if mark.who != who))
+    if state.holders != (who,):
+        return state._replace(holders=tuple(holder for holder in state.holders if holder != who))
+    ended = Task(Step.END_OF_ROUND)
+    return release(state.doing(ended) if state.then is None else state._replace(then=ended))
+
+
+def hurt(state: State, who: int, damage: int) -> State:
+    return state.with_hp(who, state.hp[who] - damage) if damage < state.hp[who] else put_down(state, who)
+
+
+def shaken(setup: Setup, state: State) -> bool:
+    """Whether the grapplers check morale on losing one of their number."""
+    routed = state.then is not None and state.then.step in (Step.PARTING, Step.OVER)
+    return sheet.full(setup) and setup.encounter.morale is not None and not routed
