@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from ..files.scenario import ScenarioSource, load_scenario
-from ..rules import BadInput, Game, Move, Side, bhakashal
-from ..rules.errors import pick
+from ..rules import BadInput, Game, Move, Result, Side, bhakashal
+from ..rules.errors import pick, quote
 from ..solver.outlook import Outlook
 from ..solver.scenario import AnyScenario, bhakashal_only
 from ..solver.search import Search
@@ -38,23 +38,33 @@ class Bout:
         self.full = full
         self.solved = solved_game(engine, self.motives)
         self.game = engine if full else self.solved
-        self.actions = Actions(self.game)
+        self.start = self.game.start()
+        self.mark = Outlook.at(self.game, self.start)  # what losses are counted from
+        self.actions = Actions(self.game.actions)
+        self.is_contest = isinstance(engine, bhakashal.Contest)
+        self._gains: dict[tuple[Any, ...], float] = {}
         self.encoder: Encoder
-        if isinstance(engine, bhakashal.Contest) and isinstance(self.game, SolvedGame):
+        if self.is_contest and isinstance(self.game, SolvedGame):
             self.encoder = BiddingEncoder(self.game)
         else:
             self.encoder = FeatureEncoder(self.solved, self.motives, scenario.system)
 
     @classmethod
-    def contest(cls, scenario: ScenarioSource, *, held: bool = False, opens: Side | float | None = None) -> "Bout":
+    def contest(
+        cls, scenario: ScenarioSource, *, held: bool = False, opens: Side | str | float | None = None
+    ) -> "Bout":
         """One contest of the solved game. `opens` is a side or the target's chance; left out, the rules decide."""
         found = bhakashal_only(load_scenario(scenario), "A single contest")
+        if isinstance(opens, str):
+            opens = Side(pick(opens, map(str, Side), "side"))
+        elif opens is not None and not (isinstance(opens, int | float) and 0 <= opens <= 1):
+            raise BadInput(f"opens is a side, or the target's chance from 0 to 1, not {quote(opens)}")
         return cls(found, bhakashal.Contest(found.setup, held=held, opens=opens))
 
     @classmethod
     def encounter(cls, scenario: ScenarioSource, *, rules: str = "solved") -> "Bout":
         """The whole fight: the `solved` game, with simple effects, or the `full` engine with the scenario's own."""
-        found, full = load_scenario(scenario), pick(rules, ("solved", "full"), "rules") == "full"
+        found, full = load_scenario(scenario), pick(str(rules), ("solved", "full"), "rules") == "full"
         if not full and isinstance(found.setup, bhakashal.Setup):
             simple = replace(found.setup.house_rules, effects="simple")
             found = replace(found, setup=replace(found.setup, house_rules=simple))
@@ -62,9 +72,14 @@ class Bout:
         # A system whose solved game loses no moves has nothing fuller.
         return cls(found, engine, full=full and solved_game(engine, found.motives) is not engine)
 
-    @property
-    def is_contest(self) -> bool:
-        return isinstance(self.engine, bhakashal.Contest)
+    def gain(self, state: Any, side: Side, result: Result | None) -> float:
+        """`side`'s value so far: the costs up to `state`, and its share of the stake if there is a `result`."""
+        if not self.is_contest:
+            return self.worth(Outlook.at(self.game, state, result), side)
+        key = (state.hp, side, result)  # a contest has few of these, and asks at every step
+        if key not in self._gains:
+            self._gains[key] = self.worth(Outlook.at(self.game, state, result), side)
+        return self._gains[key]
 
     @cached_property
     def solution(self) -> Solution:
@@ -81,11 +96,11 @@ class Bout:
     def optimum(self) -> Outlook:
         """How the bout ends under best play, before any dice."""
         odds = getattr(self.solution, "odds", None)
-        return odds() if odds else self.solution.outlook(self.game.start())
+        return odds() if odds else self.solution.outlook(self.start)
 
     def worth(self, outlook: Outlook, side: Side, since: Any = None) -> float:
         """What `outlook` is worth to `side`, in HP, with losses counted from the state `since`, or the start."""
-        return outlook.value(side, self.motives[side], Outlook.at(self.game, since or self.game.start()))
+        return outlook.value(side, self.motives[side], self.mark if since is None else Outlook.at(self.game, since))
 
     def value(self, side: Side) -> float:
         """The exact value of the bout to `side`."""

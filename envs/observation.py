@@ -1,9 +1,12 @@
 """What a learner sees and may do. Networks are saved with these versions, so a change of meaning needs a new one."""
 
+import struct
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, Protocol
+from operator import sub
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,21 +22,15 @@ Masks = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 
 SEATS = 1 + MOST_GRAPPLERS
-_STANDINGS = {result: tuple(float(result is each) for each in Result) for result in Result}
 
 
 class Actions:
     """A game's moves, numbered."""
 
-    def __init__(self, game: Game[Any]) -> None:
-        self.game = game
-        self.moves: Sequence[Move] = tuple(game.actions)
+    def __init__(self, moves: Sequence[Move]) -> None:
+        self.moves = tuple(moves)
         self.numbers = {move: number for number, move in enumerate(self.moves)}
         self.version = f"{len(self.moves)}-moves-{zlib.crc32(repr([tuple(move) for move in self.moves]).encode()):08x}"
-
-    def legal(self, state: Any) -> Sequence[Move]:
-        """The moves of the side to move. Where no side is to move: just the first action, which does nothing."""
-        return self.game.moves(state) if isinstance(self.game.mover(state), Side) else self.moves[:1]
 
     def mask(self, legal: Sequence[Move]) -> Masks:
         """The one mask of every environment and network: true for each of `legal`."""
@@ -43,13 +40,25 @@ class Actions:
         return mask
 
 
-class Encoder(Protocol):
+BID_ACTIONS = Actions(BIDS)
+
+
+class Encoder(ABC):
     """A state as `size` numbers. They are the same for both sides, since nothing is hidden."""
 
     version: str
     size: int
 
-    def encode(self, state: Any, /) -> Sequence[float]: ...
+    @abstractmethod
+    def pack(self, state: Any, /) -> bytes:
+        """The numbers as float32 bytes, which Python joins far faster than it builds arrays."""
+
+    def encode(self, state: Any, /) -> Observations:
+        return np.frombuffer(bytearray(self.pack(state)), np.float32)
+
+
+def _packed(numbers: Sequence[float]) -> bytes:
+    return struct.pack(f"{len(numbers)}f", *numbers)
 
 
 def _motive_numbers(motives: Motives) -> tuple[float, ...]:
@@ -81,11 +90,17 @@ FIGHTER_SIZE = len(_fighter(0, 0, 0))
 
 
 @lru_cache(maxsize=1 << 16)
-def _one_fighter(budget: int, reach: int, to_wound: int) -> tuple[float, ...]:
-    return tuple(map(float, _fighter(budget, reach, to_wound)))
+def _packed_fighter(budget: int, reach: int, to_wound: int) -> bytes:
+    return _packed(_fighter(budget, reach, to_wound))
 
 
-class BiddingEncoder:
+@lru_cache(maxsize=1 << 16)
+def _packed_head(turn: Side, stage: Stage, held: bool, standing: Result, over_all: int, over_best: int) -> bytes:
+    flags = (turn is Side.TARGET, stage is not Stage.SPENDING, held, *(standing is each for each in Result))
+    return _packed((*flags, over_all / 5, over_best / 5))
+
+
+class BiddingEncoder(Encoder):
     """A position in the solved game's bidding, by nothing but what its future depends on.
 
     In order: whether the target moves, whether stopping ends the bidding, and whether he is held; the result as it
@@ -100,25 +115,18 @@ class BiddingEncoder:
 
     def __init__(self, game: SolvedGame[Any]) -> None:
         self.game = game
-        self._fixed = tuple(map(float, _rule_numbers(game.rules))) + _motive_numbers(game.motives)
+        self._fixed = _rule_numbers(game.rules) + _motive_numbers(game.motives)
+        self._packed_fixed = _packed(self._fixed)
         self._wounded_at = [fighter.half - 1 for fighter in game.setup.fighters]
-        self._empty_seats = (0.0,) * FIGHTER_SIZE * (SEATS - len(self._wounded_at))
+        self._empty_seats = _packed((0,) * FIGHTER_SIZE * (SEATS - len(self._wounded_at)))
 
-    def encode(self, state: Bidding) -> Sequence[float]:
-        budgets, reaches = self.game.budgets(state), self.game.reaches(state)
-        numbers = [
-            float(state.turn is Side.TARGET),
-            float(state.stage is not Stage.SPENDING),
-            float(state.held),
-            *_STANDINGS[resolve(state.scores, state.held, self.game.rules).result],
-            (2 * reaches[0] - sum(reaches)) / 5,
-            (reaches[0] - max(reaches[1:])) / 5,
-            *self._fixed,
-        ]
-        for budget, reach, hp, wounded_at in zip(budgets, reaches, state.hp, self._wounded_at, strict=True):
-            numbers += _one_fighter(budget, reach, hp - wounded_at)
-        numbers += self._empty_seats
-        return numbers
+    def pack(self, state: Bidding) -> bytes:
+        scores, hp, _, turn, stage, held = state
+        budgets, reaches, _ = zip(*self.game.bidders(state), strict=False)
+        standing = resolve(scores, held, self.game.rules).result
+        head = _packed_head(turn, stage, held, standing, 2 * reaches[0] - sum(reaches), reaches[0] - max(reaches[1:]))
+        fighters = map(_packed_fighter, budgets, reaches, map(sub, hp, self._wounded_at))
+        return b"".join((head, self._packed_fixed, *fighters, self._empty_seats))
 
     def encode_many(
         self, start: Bidding, target_moves: Masks | bool, answering: Masks | bool, budgets: Ints, reaches: Ints
@@ -156,7 +164,22 @@ def bidding_masks(target_moves: Masks | bool, budgets: Ints, reaches: Ints) -> M
     return masks
 
 
-class FeatureEncoder:
+_GRAPPLERS_FROM = BiddingEncoder.size - MOST_GRAPPLERS * FIGHTER_SIZE
+_GRAPPLER_IN = np.array([by or at or 0 for _, by, at, _ in BIDS])
+
+
+def by_strength(observations: Observations) -> tuple[Observations, Ints]:
+    """`BiddingEncoder`'s rows with the grapplers in order of reach, then budget, and where each action has moved to."""
+    grapplers = observations[:, _GRAPPLERS_FROM:].reshape(-1, MOST_GRAPPLERS, FIGHTER_SIZE)
+    order = np.lexsort((grapplers[..., 6], -grapplers[..., 1], -grapplers[..., 2]))
+    ordered = np.array(observations, order="C")
+    ordered[:, _GRAPPLERS_FROM:] = grapplers[np.arange(len(order))[:, None], order].reshape(len(order), -1)
+    # A verb's actions run through the grapplers in file order.
+    shift = np.pad(order.argsort(axis=1) - np.arange(MOST_GRAPPLERS), ((0, 0), (1, 0)))
+    return ordered, np.arange(len(BIDS)) + shift[:, _GRAPPLER_IN]
+
+
+class FeatureEncoder(Encoder):
     """Any game: which side moves, both motives, then the game's own `features`.
 
     A game with bidding adds `BiddingEncoder`'s numbers, which are 0 outside it, and each fighter's floor.
@@ -169,14 +192,13 @@ class FeatureEncoder:
         if self._bidding:
             floors = self._bidding.game.floors
             self._fixed += tuple(floor / 10 for floor in floors) + (0.0,) * (SEATS - len(floors))
+        self._no_bidding = _packed((0,) * BiddingEncoder.size if self._bidding else ())
         self.size = len(self.encode(solved.start()))
         self.version = f"{system}-{self.size}-v1"
 
-    def encode(self, state: Any) -> Sequence[float]:
+    def pack(self, state: Any) -> bytes:
         mover = self.game.mover(state)
-        numbers = [float(mover is Side.TARGET), float(mover is Side.GRAPPLERS), *self._fixed]
-        numbers += self.game.features(state)
-        if self._bidding:
-            bidding = self._bidding.game.bidding(state)
-            numbers += self._bidding.encode(bidding) if bidding else (0.0,) * BiddingEncoder.size
-        return numbers
+        own = _packed((mover is Side.TARGET, mover is Side.GRAPPLERS, *self._fixed, *self.game.features(state)))
+        if self._bidding and (bidding := self._bidding.game.bidding(state)):
+            return own + self._bidding.pack(bidding)
+        return own + self._no_bidding

@@ -37,9 +37,13 @@ class Task:
             raise BadInput(f"{self.name} has {len(self.bouts)} rosters: take one of its bouts")
         return self.bouts[0]
 
+    def split(self, name: str) -> Sequence[Bout]:
+        """The bouts for `training`, or those `held-out`."""
+        return self.training if pick(str(name), ("training", "held-out"), "split") == "training" else self.bouts
+
     def value(self, side: Side | str) -> float:
         """The exact value to `side` under best play, in HP, averaged over `bouts`."""
-        return fmean(bout.value(Side(pick(side, Side, "side"))) for bout in self.bouts)
+        return fmean(bout.value(Side(pick(side, map(str, Side), "side"))) for bout in self.bouts)
 
     def action_values(self, state: Any) -> dict[Move, float]:
         """Each legal move's exact value to the side that moves, from `state` on."""

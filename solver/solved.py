@@ -1,7 +1,9 @@
 """The solved game: an engine's game less the moves that the solver never makes."""
 
-from collections.abc import Sequence
-from typing import Any, Generic, Protocol, TypeVar, cast
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from ..rules import Game, Move, bhakashal
 from ..rules.bhakashal.bidding import Bidding, side_of
@@ -36,6 +38,32 @@ def floors(setup: bhakashal.Setup, motives: Motives) -> tuple[int, ...]:
     )
 
 
+class Bidder(NamedTuple):
+    budget: int
+    reach: int
+    can: int  # 0 out of the bidding; otherwise 1, plus 1 if he can pay, plus 2 if he has excess
+
+
+_CAN = attrgetter("can")
+
+
+class _Bidders(dict[tuple[int, int, int, int], Bidder]):
+    """By score, HP, HP spent and floor."""
+
+    def __init__(self, rules: bhakashal.HouseRules) -> None:
+        self.rules = rules
+
+    def __missing__(self, key: tuple[int, int, int, int]) -> Bidder:
+        score, *purse = key
+        budget = self.rules.may_pay(*purse)
+        reach = max(0, score + budget - self.rules.critical + 1)
+        self[key] = Bidder(budget, reach, reach and 1 + (budget > 0) + 2 * (score > self.rules.critical))
+        return self[key]
+
+
+_bidders = lru_cache(maxsize=16)(_Bidders)
+
+
 class SolvedGame(Generic[BidState]):
     """`engine` without the moves below a floor, or by or against a fighter who is out of the bidding.
 
@@ -53,6 +81,8 @@ class SolvedGame(Generic[BidState]):
         self.chances, self.after, self.after_roll = engine.chances, engine.after, engine.after_roll
         self.ending, self.health, self.bidding = engine.ending, engine.health, engine.bidding
         self.features, self.describe = engine.features, engine.describe
+        self._bidder = _bidders(self.rules).__getitem__
+        self._bids: dict[tuple[object, ...], list[Move]] = {}
 
     def budgets(self, bidding: Bidding) -> tuple[int, ...]:
         """The HP that each fighter may still pay."""
@@ -60,21 +90,32 @@ class SolvedGame(Generic[BidState]):
 
     def reaches(self, bidding: Bidding) -> tuple[int, ...]:
         """How far past a miss each fighter's score could go. At 0 he is out of the bidding."""
-        miss = self.rules.critical - 1
-        pairs = zip(bidding.scores, self.budgets(bidding), strict=True)
-        return tuple([max(0, score + budget - miss) for score, budget in pairs])
+        return tuple([bidder.reach for bidder in self.bidders(bidding)])
+
+    def bidders(self, bidding: Bidding) -> Iterator[Bidder]:
+        return map(self._bidder, zip(bidding.scores, bidding.hp, bidding.spent, self.floors, strict=False))
 
     def moves(self, state: BidState) -> Sequence[Move]:
+        if (bidding := self.bidding(state)) is None:
+            return self._above_floors(state)
+        # Few things decide which bids there are, so each list is worked out once.
+        key = (bidding.turn, *map(_CAN, self.bidders(bidding)))
+        if key not in self._bids:
+            reach = self.reaches(bidding)
+            self._bids[key] = [
+                move
+                for move in self._above_floors(state)
+                if move.by is None or (reach[move.by] and (move.at is None or reach[move.at]))
+            ]
+        return self._bids[key].copy()
+
+    def _above_floors(self, state: BidState) -> list[Move]:
         hp, floors = state.hp, self.floors
-        moves = [
+        return [
             move
             for move in self.engine.moves(state)
             if move.verb != "pay" or move.by is None or hp[move.by] > floors[move.by]
         ]
-        if len(moves) == 1 or (bidding := self.bidding(state)) is None:
-            return moves
-        reach = self.reaches(bidding)
-        return [move for move in moves if move.by is None or (reach[move.by] and (move.at is None or reach[move.at]))]
 
 
 def solved_game(engine: Game[Any], motives: Motives) -> Game[Any]:

@@ -1,0 +1,32 @@
+"""What the Gymnasium, PettingZoo and vector environments share."""
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from ..rules import BadInput
+from ..rules.errors import quote
+from .bout import Bout
+from .episode import Episode
+
+RENDER_MODES = ["ansi", "human"]
+_BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays inside this
+
+
+def observation_space(bout: Bout) -> Box:
+    return Box(-_BOUND, _BOUND, (bout.encoder.size,), np.float32)
+
+
+def action_space(bout: Bout) -> "Discrete[np.int64]":
+    return Discrete(len(bout.actions.moves))
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise BadInput(f"render_mode is 'ansi', 'human' or None, not {quote(mode)}")
+    return mode
+
+
+def render(episode: Episode, mode: str | None) -> str | None:
+    if mode == "human":
+        print(episode.text(), end="\n\n")
+    return episode.text() if mode == "ansi" else None
