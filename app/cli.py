@@ -1,6 +1,7 @@
 """The `grapplewise` command."""
 
 import io
+import logging
 import os
 import pkgutil
 import sys
@@ -40,6 +41,9 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal has an arrow, or a fighter's accents
+    log, notices = logging.getLogger("grapplewise"), logging.StreamHandler(sys.stderr)
+    log.setLevel(logging.INFO)
+    log.addHandler(notices)
     try:
         _app(arguments)(arguments, prog_name="grapplewise")
     except BadInput as error:
@@ -48,3 +52,5 @@ def main(arguments: list[str] | None = None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    finally:
+        log.removeHandler(notices)

@@ -51,3 +51,8 @@ def house_rules_text(house_rules: object) -> str:
         for name, entry in (value if isinstance(value, dict) else {"": value}).items()
     }
     return ", ".join(f"{key}={str(value).lower()}" for key, value in flat.items())
+
+
+def sentence(text: str) -> str:
+    """With a capital and a full stop."""
+    return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")

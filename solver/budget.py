@@ -1,5 +1,6 @@
 """How much work an answer may take."""
 
+import os
 from typing import NamedTuple
 
 
@@ -26,3 +27,10 @@ def _figure(number: float) -> str:
 
 BUDGET = Work(3, 1.2e9)
 EXACT_BUDGET = Work(120, 4e9)  # when only an exact answer will do
+
+
+def cores() -> int:
+    """How many cores this process may use. Job workers are each given their share in `OMP_NUM_THREADS`."""
+    there = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    share = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(there, int(share))) if share.isdecimal() else there

@@ -49,21 +49,24 @@ def _find_rivals(rivals: Lanes, reaches: Lanes, budgets: Ints) -> None:
 
 
 @inlined
-def _take(best: Keys, at: Any, source: Any, reach: Lanes, above: Any) -> None:
-    """One move, in the lanes where a reach is `above` something."""
-    none = best.dtype.type(0)
-    for lane in range(np.uint64(len(reach))):
-        offer = best[source + lane]
-        best[at + lane] = max(best[at + lane], offer if reach[lane] > above else none)
+def _mask(mask: Keys, reach: Lanes, above: Any) -> None:
+    """All ones where a reach is above something. Compared in place, it would compile to a masked store, which is slow."""
+    none = mask.dtype.type(0)
+    for lane in range(np.uint64(len(mask))):
+        mask[lane] = ~none if reach[lane] > above else none
 
 
 @inlined
-def _take_both(best: Keys, at: Any, paid: Any, lowered: Any, reach: Lanes, excess: Any) -> None:
-    """A grappler's two moves in one pass."""
-    none = best.dtype.type(0)
-    for lane in range(np.uint64(len(reach))):
-        pay, lower = best[paid + lane], best[lowered + lane]
-        offer = max(pay if reach[lane] > 0 else none, lower if reach[lane] > excess else none)
+def _take(best: Keys, at: Any, source: Any, legal: Keys) -> None:
+    """One move, in the lanes where it is legal."""
+    for lane in range(np.uint64(len(legal))):
+        best[at + lane] = max(best[at + lane], best[source + lane] & legal[lane])
+
+
+@inlined
+def _take_two(best: Keys, at: Any, first: Any, first_legal: Keys, second: Any, second_legal: Keys) -> None:
+    for lane in range(np.uint64(len(first_legal))):
+        offer = max(best[first + lane] & first_legal[lane], best[second + lane] & second_legal[lane])
         best[at + lane] = max(best[at + lane], offer)
 
 
@@ -144,8 +147,13 @@ def sweep_blocks(
     rows = chances.shape[1]
     ring = (len(theirs) - lanes) // (rows * lanes)
     rivals, rolled, weights, total = np.empty(lanes, np.int32), np.empty(lanes, np.int64), np.empty(lanes), np.empty(7)
+    bidding, excess = np.empty((grapplers, lanes), his.dtype), np.empty((grapplers, lanes), his.dtype)
+    for who in range(grapplers):
+        _mask(bidding[who], gang.reaches[who], np.int32(0))
     for block in range(first, last):
         _find_rivals(rivals, gang.reaches, gang.budgets[block])
+        for who in range(grapplers):
+            _mask(excess[who], gang.reaches[who], np.int32(gang.budgets[block, who] + 1))
         slot, ending = gang.slots[block], place + gang.places[block]
         count = _weigh_lanes(gang, block, rolled, weights) if slot >= 0 and len(answer) else 0
         for reach in range(rows):
@@ -156,15 +164,16 @@ def sweep_blocks(
             for who in range(grapplers):
                 back, own = lanes + gang.lane_steps[who], gang.budgets[block, who]
                 if reach - budget > 1:
-                    _take(his, np.uint64(his_at), np.uint64(his_at - back), gang.reaches[who], np.int32(0))
-                paid = ((block - gang.block_steps[who]) % ring * rows + reach + 1) * lanes
-                at, lowered, excess = np.uint64(their_at), np.uint64(their_at - back), np.int32(own + 1)
-                if own and reach:
-                    _take_both(theirs, at, np.uint64(paid), lowered, gang.reaches[who], excess)
+                    _take(his, np.uint64(his_at), np.uint64(his_at - back), bidding[who])
+                paid = np.uint64(((block - gang.block_steps[who]) % ring * rows + reach + 1) * lanes)
+                at, lowered = np.uint64(their_at), np.uint64(their_at - back)
+                can_lower = reach and gang.reaches[who, -1] > own + 1
+                if own and can_lower:
+                    _take_two(theirs, at, paid, bidding[who], lowered, excess[who])
                 elif own:
-                    _take(theirs, at, np.uint64(paid), gang.reaches[who], np.int32(0))
-                elif reach:
-                    _take(theirs, at, lowered, gang.reaches[who], excess)
+                    _take(theirs, at, paid, bidding[who])
+                elif can_lower:
+                    _take(theirs, at, lowered, excess[who])
             margin = max(0, reach - budget)
             results = verdicts[int(margin > 0)]
             keys = (

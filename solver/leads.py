@@ -87,18 +87,14 @@ def _grappler_turns(
     able = [who for who in range(1, len(scores)) if scores[who] + budgets[who] >= critical]
 
     def turn(payers: Sequence[int], hp: int, excess: int = target_reach) -> Turn:
-        pay, lower = [0] * len(scores), [0] * len(scores)
+        pay = [0] * len(scores)
         for who in payers:
             pay[who] = max(0, critical - scores[who])
         for who in payers:
             pay[who] += min(hp - sum(pay), budgets[who] - pay[who])
         paid = [score + bought for score, bought in zip(scores, pay, strict=True)]
-        for _ in range(excess):  # from the highest, whom the target would be glad to spare
-            highest = max(able, key=lambda who: paid[who] - lower[who])
-            if paid[highest] - lower[highest] <= critical:
-                break
-            lower[highest] += 1
-        return Turn(Side.GRAPPLERS, tuple(pay), tuple(lower))
+        spare = [max(0, score - critical) for score in paid[1:]]
+        return Turn(Side.GRAPPLERS, tuple(pay), (0, *_from_the_top(spare, excess)))
 
     for count in range(1, most_payers + 1):
         for payers in combinations(able, count):
@@ -106,3 +102,14 @@ def _grappler_turns(
             hp = _least(least, sum(budgets[who] for who in payers), partial(turn, payers), scores, goal)
             if hp is not None:
                 yield turn(payers, hp, _least(0, target_reach, partial(turn, payers, hp), scores, goal) or 0)
+
+
+def _from_the_top(spare: Sequence[int], points: int) -> Sequence[int]:
+    """Share out `points` of excess from the highest scores, which the target would be glad to leave alone."""
+    if points >= sum(spare):
+        return spare
+    level = bisect_left(range(max(spare)), True, key=lambda level: sum(max(0, own - level) for own in spare) <= points)
+    spent = [max(0, own - level) for own in spare]
+    for who in [who for who, own in enumerate(spare) if own >= level][: points - sum(spent)]:
+        spent[who] += 1
+    return spent

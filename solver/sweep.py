@@ -1,7 +1,6 @@
 """A contest before the dice: its exact outlook over every roll, from many HP totals at once."""
 
 import math
-import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,7 @@ import numpy as np
 
 from ..rules import Side, bhakashal
 from ..rules.dice import D20
-from .budget import Work
+from .budget import Work, cores
 from .endings import Endings, Floats, verdicts
 from .lanes import Gang, sweep_blocks
 from .outlook import Outlook
@@ -80,7 +79,7 @@ class Sweep:
     def work(self, openers: int = 1, key_bytes: int = 4) -> Work:
         """What `solve` would take on two cores."""
         runs = openers if self.rules.bidding == "single" else 1
-        seconds = runs * self.states * (1.6e-10 * key_bytes + 8e-8 / self._lanes)
+        seconds = runs * self.states * (4e-10 * key_bytes + 8e-8 / self._lanes)
         tables = (self._blocks + _MOST_THREADS * self._ring) * self._rows * self._lanes * key_bytes
         return Work(seconds, tables + self._blocks * 150 + self._lanes * 150)
 
@@ -127,7 +126,7 @@ class Sweep:
         answers = dict(zip(target.starts.values(), answer, strict=True))
         sides = np.array([side in handing for side in Side], np.int64), np.array([*map(_SIDES.index, openers)])
         game = (endings.keys, endings.ranked, verdicts(self.rules, held), *sides)
-        threads = min(_cores(), _MOST_THREADS, len(target.hp), 1 + self.states // _STATES_A_TILE)
+        threads = min(cores(), _MOST_THREADS, len(target.hp), 1 + self.states // _STATES_A_TILE)
         his = np.empty(self._lanes + self._blocks * row, endings.keys.dtype)
         rings = np.empty((threads, self._lanes + self._ring * row), endings.keys.dtype)
         tiles = min(self._blocks, 32, max(2 * threads, self._blocks * row // _STATES_A_TILE)) if threads > 1 else 1
@@ -135,18 +134,14 @@ class Sweep:
 
         def solve_tile(rung: int, tile: int) -> None:
             own = int(target.budgets[rung]), int(endings.offsets[0][target.hp[rung]]), chances[rung]
-            wanted = answers.get(rung, answer[0, :0])
-            sweep_blocks(gang, *bounds[tile], *own, *game, his, rings[rung % threads], wanted)
+            arguments = (gang, *bounds[tile], *own, *game, his, rings[rung % threads], answers.get(rung, answer[0, :0]))
+            sweep_blocks(*arguments)
 
         _pipeline(solve_tile, len(target.hp), tiles, threads)
 
 
 def _steps(sizes: Sequence[int]) -> list[int]:
     return [math.prod(sizes[index + 1 :]) for index in range(len(sizes))]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _pipeline(solve_tile: Callable[[int, int], None], rungs: int, tiles: int, threads: int) -> None:

@@ -48,7 +48,8 @@ def _budgets_in_play(game: ContestGame, root: Bidding) -> list[int]:
 
 
 class Table:
-    """The equilibrium from `root`, or its mover's best response `against` a fixed opponent.
+    """The equilibrium from `root`, or the best response `against` a fixed opponent by `responder`, who is by default
+    the root's mover.
 
     `endings` says how the game goes on after the bidding; by default the contest is all there is. With `tops`, the
     table also holds every position on the root's diagonal with reaches up to those, and so serves many rolls.
@@ -60,10 +61,11 @@ class Table:
         root: Bidding,
         against: Opponent | None = None,
         *,
+        responder: Side | None = None,
         endings: Endings | None = None,
         tops: Sequence[int] | None = None,
     ) -> None:
-        self.game, self.root, self.against = game, root, against
+        self.game, self.root, self.against, self.responder = game, root, against, responder or root.turn
         budgets = game.budgets(root) if tops else _budgets_in_play(game, root)
         self.endings = endings or contest_endings(game.setup, game.motives, root.hp, budgets)
         self.lattice = _lattice(budgets, game.reaches(root), tops)
@@ -83,7 +85,7 @@ class Table:
         return int(np.mean((reach >= 0) & (reach <= lattice.tops[0])) * (self.best.nbytes + self.stops.nbytes))
 
     def _solve(self) -> tuple[NDArray[Any], Floats]:
-        root, lattice, endings, side = self.root, self.lattice, self.endings, self.root.turn
+        root, lattice, endings, side = self.root, self.lattice, self.endings, self.responder
         places = np.zeros((), np.int64)
         for who in (*range(1, len(root.hp)), 0):
             places = np.add.outer(places, endings.offsets[who][root.hp[who] - lattice.budgets[who] : root.hp[who] + 1])
@@ -99,10 +101,10 @@ class Table:
         )
         pool[: len(endings.ranked)] = endings.ranked
         prefers = np.array(self._preference(Outlook(*np.eye(len(Outlook._fields))), side))
-        responder = (_SIDES.index(side), RESULTS.index(WIN[side.other]), limits[self.against.kind], prefers)
+        ours, their_win, limit = _SIDES.index(side), RESULTS.index(WIN[side.other]), limits[self.against.kind]
         rows = np.empty((2, lattice.size), np.int32)
         ends = (endings.keys >> endings.half).astype(np.int64)
-        diagonal.respond(lattice, ends, *shared, *responder, pool, rows, self.stops)
+        diagonal.respond(lattice, ends, *shared, ours, their_win, limit, prefers, pool, rows, self.stops)
         return rows, pool
 
     def index(self, state: Bidding) -> int | None:
@@ -140,7 +142,7 @@ class Table:
             if self.against is None:
                 high, low = divmod(row, 1 << self.endings.half)
                 row = high if state.turn is Side.TARGET else low
-        elif self.against and state.turn is not self.root.turn:
+        elif self.against and state.turn is not self.responder:
             choices = self.against.policy(self.game).choices(state)
             return Outlook.mixed((self.outlook(self.game.after(state, move)), p) for move, p in choices)
         else:
@@ -159,7 +161,7 @@ class Table:
 
     def turn(self, state: Bidding) -> Turn:
         """The best turn from `state`, with the fewest points among those that end alike."""
-        if self.against and state.turn is not self.root.turn:
+        if self.against and state.turn is not self.responder:
             return self.against.turn(self.game, state)
         if not self._tabled(state):
             moves = self._best_moves(state)

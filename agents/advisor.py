@@ -1,0 +1,92 @@
+"""The public questions about one contest, and the choice between an exact answer and an estimate."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ..files.scenario import ScenarioSource, load_scenario
+from ..rules import BadInput, bhakashal
+from ..solver.budget import BUDGET, EXACT_BUDGET, Work
+from ..solver.opponents import fixed_opponent
+from ..solver.scenario import bhakashal_only
+from ..solver.search import TooLarge
+from ..solver.solved import SolvedGame
+from ..solver.table import table_work
+from .advice import Advice, weigh
+from .position import Numbers, read_position, read_side
+
+_CAPS = (50, 30, 20, 15, 12, 10, 8, 6, 5, 4, 3, 2, 1)
+
+
+def advise(
+    scenario: ScenarioSource,
+    *,
+    rolls: Numbers | None = None,
+    scores: Numbers | None = None,
+    opens: str | None = None,
+    answers: str | None = None,
+    held: bool = False,
+    hp: Numbers | None = None,
+    spent: Numbers | None = None,
+    against: str | None = None,
+    exact: bool = False,
+) -> Advice:
+    """What the side that `opens` or `answers` should spend. The arguments are the flags of `grapplewise advise`.
+
+    >>> advice = advise("alley", rolls=[19, 19, 18, 5], opens="target")
+    >>> advice.result, advice.hp_spent
+    ('escaped', {'target': 0.0, 'grapplers': 0.0})
+    """
+    found = bhakashal_only(load_scenario(scenario), "advise")
+    position = read_position(
+        found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
+    )
+    try:
+        opponent = None if against is None else fixed_opponent(against)
+    except BadInput as error:
+        raise error.at("--against") from None
+
+    def work(setup: bhakashal.Setup) -> Work:
+        return table_work(SolvedGame(bhakashal.Contest(setup), found.motives), position.bidding, opponent)
+
+    return weigh(found, position, opponent, budget=_budget(found.setup, work, exact))
+
+
+def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = False, exact: bool = False) -> Any:
+    """The odds of one contest under best play. The arguments are the flags of `grapplewise odds`.
+
+    >>> odds("alley", opens="target").p
+    {'escaped': 0.4413, 'standoff': 0.2907, 'held': 0.268}
+    """
+    from ..solver.contest import SolvedContest
+    from .contest_odds import contest_odds
+
+    loaded = load_scenario(scenario)
+    if loaded.system == "mecha":
+        from . import mecha
+
+        if opens is not None or held:
+            raise BadInput("--opens and --held are for the bhakashal system, and this scenario is mecha")
+        return mecha.odds(loaded)
+    found = bhakashal_only(loaded, "odds")
+    opener = None if opens is None else read_side(opens, "--opens")
+
+    def solved(setup: bhakashal.Setup) -> SolvedContest:
+        return SolvedContest(bhakashal.Contest(setup, held=bool(held), opens=opener), found.motives)
+
+    return contest_odds(
+        found, solved(found.setup), _budget(found.setup, lambda setup: solved(setup).odds_work(), exact)
+    )
+
+
+def _budget(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work], exact: bool) -> Work:
+    if not exact:
+        return BUDGET
+    if (needed := work(setup)).fits(EXACT_BUDGET):
+        return EXACT_BUDGET
+    capped = ((cap, replace(setup, house_rules=replace(setup.house_rules, hp_cap=cap))) for cap in _CAPS)
+    fitting = next((f" (--rule hp_cap={cap} would fit)" for cap, less in capped if work(less).fits(EXACT_BUDGET)), "")
+    raise TooLarge(
+        f"an exact answer would take about {needed}, and the limit is {EXACT_BUDGET}. Shrink the HP in play with a cap"
+        f"{fitting} or a higher floor, use fewer grapplers, or leave out --exact for an estimate"
+    )

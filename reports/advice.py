@@ -1,0 +1,157 @@
+"""Advice in the players' words: one instruction, and under it the reasons."""
+
+from ..agents.advice import Advice, Option, WhatIf
+from ..rules import Side
+from ..rules.bhakashal.bidding import Stage, resolve
+from ..rules.game import WIN
+from ..solver.outlook import TOLERANCE, Outlook
+from ..solver.turn import Turn
+from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
+from .words import house_rules_text, listed, motives_text, number, percent
+
+Line = tuple[str, str]
+
+
+def instruction(advice: Advice) -> str:
+    """The one line that a GM needs."""
+    setup, state = advice.scenario.setup, advice.position.bidding
+    result, reason = resolve(advice.turn.scores(state.scores), state.held, setup.house_rules)
+    if result is not WIN[advice.side]:
+        reason = f"{result_text(setup, result, state.held)} ({reason})"
+    return _say(advice, f"{_turn(advice, advice.turn)}: {reason}" + ("" if advice.exact else " (an estimate)"))
+
+
+def why(advice: Advice) -> str | None:
+    """The reason, where best play is not simply the cheapest lead."""
+    setup, state, best, lead = advice.scenario.setup, advice.position.bidding, advice.best, advice.cheapest_lead
+    if lead is None:
+        return _say(advice, f"{side_name(setup, advice.side)} can't take the lead {_limits(advice)}")
+    if lead.turn == best.turn:
+        return None
+    cheapest = (
+        f"the cheapest lead: {_turn(advice, lead.turn)}" if lead.turn.points else "the lead costs nothing to keep"
+    )
+    answer = f"the answer would be: {_reply(advice, lead)}" if lead.reply and lead.reply.points else None
+    if resolve(best.turn.scores(state.scores), state.held, setup.house_rules).result is not WIN[advice.side]:
+        return _say(advice, cheapest, answer or "that is not worth its price", _ending(advice, lead.outlook))
+    if not answer:
+        return _say(advice, cheapest, _cost(lead))
+    shuts = best.reply != lead.reply
+    return _say(
+        advice, cheapest, f"but {answer}", f"the advised turn {'shuts that out' if shuts else 'meets it better'}"
+    )
+
+
+def details(advice: Advice) -> list[Line]:
+    """What goes under the instruction, as labels and sentences."""
+    setup, best = advice.scenario.setup, advice.best
+    lines = [("Why", reason)] if (reason := why(advice)) else []
+    over = best.turn.after(advice.position.bidding, setup.house_rules).stage is Stage.OVER
+    reply = "none, as the bidding ends" if over else _reply(advice, best) if best.reply else "any, by chance"
+    lines.append(("Expected reply", _say(advice, reply, _ending(advice, best.outlook))))
+    lines += [("Runner-up", _say(advice, f"{_turn(advice, each.turn)}: {_cost(each)}")) for each in advice.runners_up]
+    if advice.sure_win and not over:
+        sure = "the advised turn" if advice.sure_win == best.turn else _turn(advice, advice.sure_win)
+        lines.append(("To win whatever the other side spends", _say(advice, sure)))
+    if advice.fights_on:
+        fights = side_does(setup, advice.side.other, "fight", "on regardless")
+        lines.append((f"If {fights}", _fights_on(advice, advice.fights_on, over)))
+    return [*lines, *_what_ifs(advice), *assumed(advice)]
+
+
+def assumed(advice: Advice) -> list[Line]:
+    scenario = advice.scenario
+    weighs = "this one contest" if advice.weighs == "contest" else "the whole fight"
+    play = f"against {advice.against}" if advice.against else "with best play on both sides"
+    how = f"Exact for {weighs}, {play}." if advice.exact else f"An ESTIMATE for {weighs}, {play}: {advice.method}."
+    changed = house_rules_text(scenario.setup.house_rules)
+    rules = [("House rules", f"{changed}.")] if changed else []
+    return [("Motives", f"{motives_text(scenario.motives)}."), *rules, ("Basis", how)]
+
+
+def advice_text(advice: Advice) -> str:
+    """All of it, for a terminal."""
+    setup, state = advice.scenario.setup, advice.position.bidding
+    turn = side_does(setup, advice.side, "answer" if state.stage is Stage.ANSWERING else "open")
+    above = [*scores_text(setup, advice.position), _say(advice, standing_text(setup, state), turn)]
+    under = [f"{label}: {text}" for label, text in details(advice)]
+    return "\n".join([*above, "", f"==> {instruction(advice)}", "", *under])
+
+
+def _say(advice: Advice, *clauses: str) -> str:
+    return " ".join(said(advice.scenario.setup, clause) for clause in clauses)
+
+
+def _turn(advice: Advice, turn: Turn) -> str:
+    return turn_text(advice.scenario.setup, advice.position.bidding, turn)
+
+
+def _reply(advice: Advice, option: Option) -> str:
+    setup = advice.scenario.setup
+    after = option.turn.after(advice.position.bidding, setup.house_rules)
+    return turn_text(setup, after, option.reply or Turn.of(after))
+
+
+def _limits(advice: Advice) -> str:
+    floor, cap = advice.scenario.motives[advice.side].floor, advice.scenario.setup.house_rules.hp_cap
+    capped = "" if cap is None else f" or past the cap of {cap} HP"
+    return f"without going below {'half' if floor == 'half' else floor} HP{capped}"
+
+
+def _cost(option: Option) -> str:
+    if not option.gives_away:
+        return "it is worth the same"
+    return f"it gives away {number(option.gives_away) if option.gives_away >= 0.005 else 'under 0.01'} HP"
+
+
+def _ending(advice: Advice, outlook: Outlook) -> str:
+    setup, whole = advice.scenario.setup, advice.weighs == "fight"
+    result = result_text(setup, outlook.likeliest, advice.position.bidding.held and not whole)
+    if (chance := outlook.p[outlook.likeliest]) < 1 - TOLERANCE:
+        result += f" {percent(chance)} of the time"
+    lost = {side: outlook.hp_lost(side, advice.weighing.since) for side in Side}
+    costs = listed([f"{side_name(setup, side)} {number(hp)} HP" for side, hp in lost.items() if hp >= 0.005])
+    average = "" if all(abs(hp - round(hp)) < TOLERANCE for hp in lost.values()) else " on average"
+    paid = f"which costs {costs}{average}" if costs else f"and nobody {'loses' if whole else 'pays'} any HP"
+    return f"{'over the whole fight' if whole else 'in the end'} {result}, {paid}"
+
+
+def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
+    advised = what_if.advised
+    if advised.reply and advised.reply.points:
+        clauses = [_reply(advice, advised), f"answered as well as can be, {_ending(advice, advised.outlook)}"]
+    elif over:
+        clauses = ["no change, as there is no turn left"]
+    else:
+        clauses = ["no change, as there is no lead within reach to take"]
+    if not what_if.holds:
+        better = f"{number(advised.gives_away)} HP better"
+        clauses.append(f"against such a player, this is {better}: {_turn(advice, what_if.best.turn)}")
+    return _say(advice, *clauses) + ("" if what_if.exact else " (An estimate.)")
+
+
+def _what_ifs(advice: Advice) -> list[Line]:
+    """Guesses that lead to the same turn share a line, and those that leave the instruction standing come first."""
+    by_turn: dict[Turn | None, list[WhatIf]] = {None: []}
+    for what_if in advice.what_ifs:
+        by_turn.setdefault(None if what_if.holds else what_if.best.turn, []).append(what_if)
+    return [
+        (
+            f"If {_guesses(advice, alike)}",
+            _say(advice, f"instead, {_turn(advice, turn)}" if turn else "the instruction holds")
+            + ("" if all(what_if.exact for what_if in alike) else " (An estimate.)"),
+        )
+        for turn, alike in by_turn.items()
+        if alike
+    ]
+
+
+def _guesses(advice: Advice, what_ifs: list[WhatIf]) -> str:
+    setup, other = advice.scenario.setup, advice.side.other
+    guesses = []
+    if motives := [what_if.change for what_if in what_ifs if what_if.fighter is None]:
+        guesses.append(f"{side_name(setup, other)} {'are' if is_many(setup, other) else 'is'} {listed(motives, 'or')}")
+    if changes := [(what_if.fighter, what_if.hp) for what_if in what_ifs if what_if.fighter is not None]:
+        which = listed(["more" if hp > 0 else "less" for _, hp in changes], "or")
+        guesses.append(f"{setup.fighters[changes[0][0]].name} has 1 HP {which}")
+    return ", or ".join(guesses)

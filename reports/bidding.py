@@ -1,0 +1,81 @@
+"""A contest's positions and turns in the players' words."""
+
+from ..agents.position import Position
+from ..rules import Result, Side, bhakashal
+from ..rules.bhakashal.bidding import NO_ROLL, Bidding, resolve
+from ..rules.game import WIN
+from ..solver.turn import Turn
+from .words import listed, sentence
+
+
+def said(setup: bhakashal.Setup, text: str) -> str:
+    """As a sentence, but a name that starts it stays as it was typed."""
+    named = text.startswith(tuple(f"{fighter.name} " for fighter in setup.fighters))
+    return text[:1] + sentence(text)[1:] if named else sentence(text)
+
+
+def is_many(setup: bhakashal.Setup, side: Side) -> bool:
+    return side is Side.GRAPPLERS and len(setup.grapplers) > 1
+
+
+def side_name(setup: bhakashal.Setup, side: Side) -> str:
+    return "the grapplers" if is_many(setup, side) else setup.fighters[side is Side.GRAPPLERS].name
+
+
+def side_does(setup: bhakashal.Setup, side: Side, verb: str, rest: str = "") -> str:
+    """For example: Byam pays; the grapplers pay."""
+    return f"{side_name(setup, side)} {verb}{'' if is_many(setup, side) else 's'} {rest}".rstrip()
+
+
+def turn_text(setup: bhakashal.Setup, state: Bidding, turn: Turn) -> str:
+    """For example: Bambel pays 1 HP (5 → 4)."""
+    names = [fighter.name for fighter in setup.fighters]
+    paid = [score + hp for score, hp in zip(state.scores, turn.pay, strict=True)]
+    after = turn.scores(state.scores)
+    parts = [
+        f"{names[who]} pays {hp} HP ({state.hp[who]} → {state.hp[who] - hp})" for who, hp in enumerate(turn.pay) if hp
+    ]
+    lowered = [(who, points) for who, points in enumerate(turn.lower) if points]
+    if turn.side is Side.TARGET and lowered:
+        aims = listed(
+            [f"{points} excess on {names[who]} (score {paid[who]} → {after[who]})" for who, points in lowered]
+        )
+        parts.append(f"spends {aims}" if parts else f"{names[0]} spends {aims}")
+    elif lowered:
+        spends = listed([f"{names[who]} spends {points} excess" for who, points in lowered])
+        parts.append(f"{spends} on {names[0]} (score {paid[0]} → {after[0]})")
+    return listed(parts) or side_does(setup, turn.side, "spend", "nothing")
+
+
+def result_text(setup: bhakashal.Setup, result: Result, held: bool) -> str:
+    name = setup.target.name
+    words = {Result.ESCAPED: f"{name} escapes", Result.HELD: f"{name} {'stays' if held else 'is'} held"}
+    return words.get(result, "it is a stand-off")
+
+
+def standing_text(setup: bhakashal.Setup, state: Bidding) -> str:
+    """Who leads, and why."""
+    result, reason = resolve(state.scores, state.held, setup.house_rules)
+    leaders = [side_does(setup, side, "lead") for side in Side if WIN[side] is result]
+    return f"{leaders[0] if leaders else 'nobody leads'}: {reason}"
+
+
+def scores_text(setup: bhakashal.Setup, position: Position) -> list[str]:
+    """A line a fighter: die + bonus = score."""
+    state, dice, bonuses = position
+    rows = []
+    for who, (fighter, score) in enumerate(zip(setup.fighters, state.scores, strict=True)):
+        total = "no roll" if score == NO_ROLL else str(score)
+        if dice and bonuses and score != NO_ROLL:
+            bought = f" + {state.spent[who]} paid" if state.spent[who] else ""
+            total = f"{dice[who]} {'−' if bonuses[who] < 0 else '+'} {abs(bonuses[who])}{bought} = {score}"
+        excess = score - setup.house_rules.critical
+        notes = {
+            "critical": excess >= 0,
+            f"{excess} excess": excess > 0,
+            "below half": state.hp[who] and fighter.jack(state.hp[who]),
+        }
+        hp = f"{state.hp[who]}/{fighter.max_hp} HP"
+        rows.append((fighter.name, total, hp, ", ".join(note for note, applies in notes.items() if applies)))
+    first, second, third, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [f"{name:{first}}  {total:>{second}}  {hp:>{third}}  {note}".rstrip() for name, total, hp, note in rows]
