@@ -8,9 +8,11 @@ from typing import Any
 from ..files.scenario import ScenarioSource, change_scenario, load_scenario
 from ..rules import BadInput, Result, Side
 from ..rules.systems import Setup
+from ..solver.graph import EXACT_BUDGET, OverBudget
 from ..solver.outlook import Outlook
 from ..solver.rounds import Round, RoundSearch
 from ..solver.scenario import AnyScenario
+from ..solver.search import TooLarge
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,14 @@ def scenario_for(system: str, source: ScenarioSource, rounds: int | None = None)
     if scenario.system != system:
         raise BadInput(f"this needs a {system} scenario, not a {scenario.system} one")
     return scenario if rounds is None else change_scenario(scenario, {"encounter.rounds": rounds})
+
+
+def too_large(error: OverBudget, smaller: str) -> TooLarge:
+    """The refusal, with what to try instead."""
+    ways = [f"--rounds {error.rounds_that_fit}, which fits"] if error.rounds_that_fit else []
+    if error.budget < EXACT_BUDGET:
+        ways.append("--exact, which works for longer")
+    return TooLarge(f"{error}. Try {'; or '.join([*ways, smaller])}")
 
 
 def named(setup: Setup, p: Mapping[Result, float]) -> dict[str, float]:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from ..files.scenario import ScenarioSource
 from ..rules import Side
 from ..rules.mecha import Setup, rolls
-from ..solver.graph import OverBudget
+from ..solver.graph import BUDGET, EXACT_BUDGET, OverBudget
 from ..solver.outlook import ANY_MARK
 from ..solver.rounds import RoundSearch
-from ..solver.search import TooLarge
-from .best_play import Answer, BestPlay, scenario_for, summary
+from .best_play import Answer, BestPlay, scenario_for, summary, too_large
 
 _LOOSENED = {"grapple": 0, "grapple, punching or damaged": 1, "grapple, punching and damaged": 2}
 _ROUNDS_TOLD = 10
+_SMALLER = "fewer machines, weapons or sets of gear, or damage figures that are multiples of one number"
 
 
 @dataclass(frozen=True)
@@ -52,18 +52,14 @@ def odds(scenario: ScenarioSource) -> MechaOdds:
     )
 
 
-def solve(scenario: ScenarioSource, rounds: int | None = None) -> BestPlay:
-    """The whole fight, exactly, or `TooLarge`."""
+def solve(scenario: ScenarioSource, rounds: int | None = None, exact: bool = False) -> BestPlay:
+    """The whole fight, exactly, or `TooLarge`. With `exact` it works longer before it gives up."""
     scenario = scenario_for("mecha", scenario, rounds)
     started = time.perf_counter()
     try:
-        search = RoundSearch(scenario.setup.fight(), scenario.motives)
+        search = RoundSearch(scenario.setup.fight(), scenario.motives, budget=EXACT_BUDGET if exact else BUDGET)
     except OverBudget as error:
-        fewer = f"--rounds {error.rounds_that_fit}, which fits, or " if error.rounds_that_fit else ""
-        raise TooLarge(
-            f"{error}. Try {fewer}fewer machines, weapons or sets of gear, or damage figures that are multiples "
-            "of one number"
-        ) from None
+        raise too_large(error, _SMALLER) from None
     found = summary(scenario, search, list(search.course()))
     return BestPlay(**found, exact=True, seconds=time.perf_counter() - started)
 

@@ -9,14 +9,14 @@ from ..rules import Move, Result, Side
 from ..rules.swarm import Fight, Pile, Setup, rolls
 from ..rules.swarm.fight import DIVE, FORCE, HOLD_BACK, Step
 from ..solver.chain import fate
-from ..solver.graph import OverBudget
+from ..solver.graph import BUDGET, EXACT_BUDGET, OverBudget
 from ..solver.motives import Motives
 from ..solver.rounds import RoundSearch
-from ..solver.search import TooLarge
-from .best_play import BestPlay, scenario_for, summary
+from .best_play import BestPlay, scenario_for, summary, too_large
 
 LIKELY = 0.5  # a pin "takes" as many attackers as make it at least this likely
 _WHAT_IF_BUDGET = 250_000
+_SMALLER = "fewer attackers, fewer kinds of them, fewer HP each, or fewer allies"
 
 
 @dataclass(frozen=True)
@@ -60,17 +60,25 @@ class RuleOfThumb:
         return [(max(dice, key=lambda move: dice[move][0] * (dice[move][1] + 1)), 1.0)]
 
 
-def solve(scenario: ScenarioSource, rounds: int | None = None) -> SwarmAnswer:
-    """The whole encounter. If that is too large, an estimate in which the defender's side plays by `RuleOfThumb`."""
+def solve(scenario: ScenarioSource, rounds: int | None = None, exact: bool = False) -> SwarmAnswer:
+    """The whole encounter. If that is too large, an estimate in which the defender's side plays by `RuleOfThumb`.
+
+    With `exact` it works longer, and raises `TooLarge` rather than estimate.
+    """
     scenario = scenario_for("swarm", scenario, rounds)
     setup, motives, started = scenario.setup, scenario.motives, time.perf_counter()
     game = setup.fight()
     never = forcing_never_pays(setup, motives)
     fixed = {Side.GRAPPLERS: RuleOfThumb(game)} if never else {}
     try:
-        search, exact = RoundSearch(game, motives, fixed), True
+        search, exact = RoundSearch(game, motives, fixed, EXACT_BUDGET if exact else BUDGET), True
     except OverBudget as error:
-        search, exact = _estimate(game, motives, error.rounds_that_fit), False
+        if exact:
+            raise too_large(error, _SMALLER) from None
+        try:
+            search = RoundSearch(game, motives, {**fixed, Side.TARGET: RuleOfThumb(game)})
+        except OverBudget:
+            raise too_large(error, _SMALLER) from None
     course = list(search.course())
     found = summary(scenario, search, course)
     casualties = sum(state.hp.count(0) * chance for state, chance in course[-1].ends)
@@ -86,23 +94,17 @@ def forcing_never_pays(setup: Setup, motives: Motives) -> bool:
     """Whether the swarm is sure to do better by always holding back, so that no wound needs to be searched.
 
     If nothing else can hurt it, holding back for ever is worth at least 0. Forcing through is worth at most the stake
-    less the HP that it costs at once, and the defender has no HP at risk.
+    less what its wounds cost at once, and the defender has no HP at risk.
     """
     if setup.allies or setup.target.attacks or not setup.target.fends_off:
         return False
     front = setup.grapplers[: setup.house_rules.most_grappling]
-    costs = sorted(sum(hp * p for hp, p in rolls.damage(1, attacker.hp)) for attacker in front)
-    return sum(costs[: setup.target.fends_off]) >= motives.grapplers.stake
-
-
-def _estimate(game: Fight, motives: Motives, rounds_that_fit: int) -> RoundSearch[Pile]:
-    try:
-        return RoundSearch(game, motives, {Side.TARGET: RuleOfThumb(game)})
-    except OverBudget as error:
-        fewer = f"--rounds {rounds_that_fit}, which can be solved exactly, or " if rounds_that_fit else ""
-        raise TooLarge(
-            f"{error}, even roughly. Try {fewer}fewer kinds of attacker, fewer HP each or fewer allies"
-        ) from None
+    motive = motives.grapplers
+    costs = sorted(
+        sum(p * (lost + motive.wound * (2 * lost > attacker.hp)) for lost, p in rolls.damage(1, attacker.hp))
+        for attacker in front
+    )
+    return sum(costs[: setup.target.fends_off]) >= motive.stake
 
 
 def _plan(setup: Setup, approach: Move) -> Plan | None:

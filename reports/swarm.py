@@ -18,7 +18,7 @@ def solve_text(answer: SwarmAnswer) -> str:
         f"with {counted(answer.casualties, 'attacker')} killed.",
         best_play.worth(answer),
     ]
-    never = ["The swarm: hold back, in every round. Forcing through costs more HP than a pin is worth to them."]
+    never = ["The swarm: hold back, in every round. Forcing through costs more than a pin is worth to them."]
     method = "Exact." if answer.exact else f"An estimate: this is too large to solve exactly, so {_THUMB}."
     return paragraphs(
         [answer.scenario.title] if answer.scenario.title else [],
