@@ -1,0 +1,1 @@
+"""Agents scored against the optimum and against each other."""

@@ -1,0 +1,90 @@
+"""Exact scores: compiled for one contest, and by plain search for any other game that is small enough."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from statistics import fmean
+from types import SimpleNamespace
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...envs.bout import Bout
+from ...rules import CHANCE, Move, Policy, Side
+from ...solver.contest import SolvedContest
+from ...solver.matchup import WHOLE, Record, matchup, seat_records
+from ...solver.outlook import TOLERANCE, Outlook
+from ...solver.search import Search
+from ..network import NetworkPolicy
+from ..registry import make_policy
+from ..user_agents import observe
+from .figures import Score, scored
+
+
+def score_exactly(bouts: Sequence[Bout], agent: str | Callable[[Bout], Policy[Any]], *, exploit: bool = False) -> Score:
+    """An agent's figures over `bouts`, from its name or from what makes its policy. `exploit` is the costly one."""
+    seats = [
+        records(bout, make_policy(agent, bout) if isinstance(agent, str) else agent(bout), exploit) for bout in bouts
+    ]
+    means = {side: np.mean([each[side] for each in seats], axis=0) for side in Side}
+    return scored({side: fmean(bout.value(side) for bout in bouts) for side in Side}, means, exploit).score
+
+
+def records(bout: Bout, policy: Policy[Any], exploit: bool, part: tuple[int, int] = WHOLE) -> dict[Side, Record]:
+    """How `policy` does from each seat. Only a contest comes in parts."""
+    if bout.is_contest:
+        return seat_records(cast(SolvedContest, bout.solution), in_batches(policy, bout), exploit=exploit, part=part)
+    remembered = cast(Policy[Any], SimpleNamespace(choices=cache(policy.choices)))
+    return {side: _searched(bout, remembered, side, exploit) for side in Side}
+
+
+def pair_outlook(bout: Bout, policies: Mapping[Side, Policy[Any]]) -> Outlook:
+    """How `bout` ends when each side follows its policy. A side that has none responds best."""
+    if bout.is_contest:
+        players = {side: in_batches(policy, bout) for side, policy in policies.items()}
+        return matchup(cast(SolvedContest, bout.solution), players)
+    return Search(bout.game, bout.motives, policies).outlook(bout.start)
+
+
+def in_batches(policy: Policy[Any], bout: Bout) -> Any:
+    """`policy` for a contest, as a `BatchPolicy` if it is a network."""
+    if not isinstance(policy, NetworkPolicy):
+        return policy
+    return SimpleNamespace(
+        choices=policy.choices,
+        choose=lambda positions: policy.best(observe(bout, positions), positions.mask),
+        by_reach=True,
+    )
+
+
+def tallies(bout: Bout, state: Any, choices: Sequence[tuple[Move, float]]) -> NDArray[np.float64]:
+    """What one decision adds to a `Record`, with its regret taken off the value."""
+    values = bout.action_values(state)
+    gaps = {move: max(values.values()) - value for move, value in values.items()}
+    if max(gaps.values()) <= TOLERANCE:
+        return np.zeros(len(Record._fields))
+    regret = sum(chance * gaps[move] for move, chance in choices)
+    best = sum(chance for move, chance in choices if gaps[move] <= TOLERANCE)
+    urgent = gaps[bout.game.moves(state)[0]] > TOLERANCE  # not acting comes first
+    return np.array(Record(-regret, 1, best, urgent, urgent * best, urgent * regret, 0))
+
+
+def _searched(bout: Bout, policy: Policy[Any], side: Side, exploit: bool) -> Record:
+    game, policies = bout.game, {side: policy, side.other: bout.solution}
+    search = Search(game, bout.motives, policies)
+    value = bout.worth(search.outlook(bout.start), side)
+    visits, total = defaultdict(float, {bout.start: 1.0}), np.zeros(len(Record._fields))
+    for state in reversed(search.solved):  # each was solved after all that follow it
+        mover, here = game.mover(state), visits.pop(state, 0.0)
+        if mover is CHANCE:
+            for roll, chance in game.chances(state):
+                visits[game.after_roll(state, roll)] += here * chance
+        elif mover is not None:
+            choices = policies[mover].choices(state)
+            for move, chance in choices:
+                visits[game.after(state, move)] += here * chance
+            if mover is side:
+                total += here * tallies(bout, state, choices)
+    exploited = bout.worth(pair_outlook(bout, {side: policy}), side) if exploit else 0.0
+    return Record(*total.tolist())._replace(value=value, exploited=exploited)

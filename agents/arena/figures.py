@@ -1,0 +1,80 @@
+"""An agent's figures, from exact records or from those of sampled games."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...rules import Side
+
+CONFIDENCE = 0.95
+Interval = tuple[float, float]
+
+
+class Figure(NamedTuple):
+    """An estimate has a 95% `interval`; an exact figure has none."""
+
+    mean: float
+    interval: Interval | None = None
+
+
+def tidy(number: float) -> float:
+    """Without the specks that the order of a sum leaves."""
+    return round(float(number), 10) + 0.0
+
+
+def figure(totals: ArrayLike, counts: ArrayLike = 1.0, least: float = -np.inf, most: float = np.inf) -> Figure | None:
+    """`totals` for each of `counts`: exact from two numbers, or estimated from arrays with an entry for each game."""
+    totals, counts = np.broadcast_arrays(totals, counts)
+    if counts.mean() < 1e-12:
+        return None
+    mean = totals.mean() / counts.mean()
+    if totals.ndim == 0:
+        return Figure(tidy(mean))
+    from scipy import stats
+
+    # A ratio's error, to first order, is that of its residuals.
+    error = np.std(totals - mean * counts, ddof=1) / counts.mean() / np.sqrt(len(totals))
+    half = stats.t.ppf((1 + CONFIDENCE) / 2, len(totals) - 1) * error
+    return Figure(tidy(mean), (tidy(max(least, mean - half)), tidy(min(most, mean + half))))
+
+
+class Score(NamedTuple):
+    """In HP, over both seats. A figure is None where it isn't known, or no such decision came up."""
+
+    value: float | None = None  # against best play, in which the decisions below are met
+    value_as_target: float | None = None
+    value_as_grapplers: float | None = None
+    exploitability: float | None = None
+    decisions: float | None = None  # the real ones in a game
+    regret: float | None = None  # for each of those
+    best_share: float | None = None
+    regret_passing_wrong: float | None = None
+    best_share_passing_wrong: float | None = None
+
+
+@dataclass(frozen=True)
+class Scored:
+    score: Score
+    intervals: Mapping[str, Interval]  # of the figures that are estimates
+
+
+def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited: bool) -> Scored:
+    """From each seat's `matchup.Record`, whose fields are numbers, or arrays with an entry for each game."""
+    value, decisions, best, urgent, urgent_best, urgent_regret, worst = np.mean(list(records.values()), axis=0)
+    fair = np.mean(list(optimum.values()))
+    figures = {
+        "value": figure(value, most=fair),
+        **{f"value_as_{side}": figure(records[side][0], most=optimum[side]) for side in Side},
+        "exploitability": figure(fair - worst) if exploited else None,
+        "decisions": figure(decisions, least=0),
+        "regret": figure(fair - value, decisions, least=0),
+        "best_share": figure(best, decisions, 0, 1),
+        "regret_passing_wrong": figure(urgent_regret, urgent, least=0),
+        "best_share_passing_wrong": figure(urgent_best, urgent, 0, 1),
+    }
+    known = {name: each for name, each in figures.items() if each}
+    intervals = {name: each.interval for name, each in known.items() if each.interval}
+    return Scored(Score(**{name: each.mean for name, each in known.items()}), intervals)

@@ -1,0 +1,85 @@
+"""Jobs on an existing Dask cluster."""
+
+import json
+import logging
+import sys
+import threading
+import uuid
+from collections.abc import Generator, Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+from ...rules.errors import BadInput, quote
+from .job import code_version, error_text
+from .worker import Worker
+
+_CONNECT_SECONDS = 5
+_SCHEMES = ("tcp", "tls", "ws", "wss")
+_log = logging.getLogger(__name__)
+_this_thread = threading.local()
+
+
+def check_address(address: str) -> str:
+    """A scheduler's address in full."""
+    full = address.strip() if "://" in address else f"tcp://{address.strip()}"
+    try:
+        parts = urlsplit(full)
+        valid = parts.scheme in _SCHEMES and parts.hostname and parts.port and not parts.path.strip("/")
+    except ValueError:
+        valid = False
+    if not valid or not full.isprintable() or " " in full:
+        raise BadInput(f"{quote(address)} is not a Dask scheduler's address. Write it as tcp://HOST:PORT")
+    return full.rstrip("/")
+
+
+def run_on_cluster(requests: Mapping[str, str], address: str) -> Generator[tuple[str, str], None, None]:
+    """Each request's key and reply, as they finish. Dask gives a lost worker's jobs to the others."""
+    with _connect(address) as client:
+        from distributed import as_completed
+
+        if not client.nthreads():
+            _log.info("The cluster at %s has no workers yet. Waiting for one.", address)
+        run = uuid.uuid4().hex
+        keys = {f"grapplewise-{run}{key}": key for key in requests}
+        futures = [client.submit(_perform, requests[key], run, code_version(), key=name) for name, key in keys.items()]
+        for future in as_completed(futures):
+            yield keys[future.key], _reply(future, address)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BadInput("a cluster needs Dask. Install it with: pip install 'grapplewise[cluster]'") from None
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except Exception as error:  # what answers there may be anything
+        raise BadInput(f"no Dask scheduler answers at {address} ({error_text(error)})") from None
+
+
+def _reply(future: Any, address: str) -> str:
+    from distributed import KilledWorker
+
+    try:
+        reply: str = future.result()
+    except KilledWorker:
+        return json.dumps({"error": "every worker that tried it died"})
+    except BadInput:
+        raise
+    except Exception as error:
+        cause = f"the cluster at {address} failed ({error_text(error)})"
+        raise BadInput(f"{cause}. Finished jobs are saved: run the same command again to go on") from None
+    return reply
+
+
+def _perform(request: str, run: str, version: str) -> str:
+    """On a Dask worker. Each run gets a new process, since a long-lived one would keep a user's old code."""
+    if getattr(_this_thread, "run", None) != run:
+        code_version.cache_clear()
+        if code_version() != version:
+            raise BadInput("the cluster's workers have another version of Grapplewise. Install the same one on all")
+        if hasattr(_this_thread, "worker"):
+            _this_thread.worker.stop()
+        _this_thread.run, _this_thread.worker = run, Worker(1, sys.path)
+    reply: str = _this_thread.worker.ask(request)
+    return reply

@@ -1,0 +1,56 @@
+"""Finished jobs on disk, one file each, so that a run can go on from where it stopped."""
+
+import json
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ...files.folders import data_folder
+from ...files.text import check_format, write_whole
+from ...rules import BadInput
+from .job import Job, Reply
+
+FORMAT = 1
+_log = logging.getLogger(__name__)
+
+
+def read_saved(path: Path) -> Reply | None:
+    """The result in a job's file. One that is missing or damaged is only a job to do again."""
+    try:
+        saved = json.loads(path.read_bytes())
+        found = saved["format"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+    try:
+        check_format(found, FORMAT)
+    except BadInput as error:
+        raise error.at(str(path)) from None
+    return {"result": saved["result"]} if "result" in saved else None
+
+
+class Store:
+    def __init__(self) -> None:
+        self.folder = data_folder() / "jobs"
+        self._writable = True
+
+    def _path(self, job: Job) -> Path:
+        return self.folder / f"{job.key}.json"
+
+    def load(self, job: Job) -> Reply | None:
+        return read_saved(self._path(job))
+
+    def save(self, job: Job, result: Any) -> None:
+        if not self._writable:
+            return
+        saved = {"format": FORMAT, "name": job.name, **json.loads(job.request), "result": result}
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write_whole(self._path(job), json.dumps(saved))
+        except (OSError, BadInput) as error:
+            self._writable = False
+            _log.warning("Results can't be saved, so an interrupted run would start again: %s", error)
+
+    def discard(self, job: Job) -> None:
+        with suppress(OSError):
+            self._path(job).unlink()

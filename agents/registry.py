@@ -1,0 +1,116 @@
+"""Every agent behind one interface, and their names."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from os.path import isdir, isfile
+from pathlib import Path
+from typing import Any, Protocol
+
+from ..envs.bout import Bout
+from ..rules import BadInput, Policy
+from ..rules.errors import fold, nearest, quote
+from ..solver.opponents import FIXED_NAMES, fixed_opponent
+from .jobs.job import digest
+from .network import RUN_POLICY, load_network, network_policy, shipped_networks
+from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named
+
+EXACT = "exact"
+
+
+class Agent(Protocol):
+    """A way to play any game that it knows."""
+
+    def policy(self, bout: Bout, /) -> Policy[Any]:
+        """How it plays `bout.game`, from either seat. It raises `BadInput` for a game that it can't play."""
+
+
+@dataclass(frozen=True)
+class NamedAgent:
+    """`files` are what it was read from. `own_code` marks a user's, which may depend on more than those."""
+
+    name: str
+    policy: Callable[[Bout], Policy[Any]]
+    files: tuple[Path, ...] = ()
+    own_code: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        contents = []
+        for path in self.files:
+            with suppress(OSError):
+                contents.append(digest(path.read_bytes()))
+        return " ".join(contents)
+
+
+AgentSource = str | Agent | Act
+
+
+def agent_names() -> list[str]:
+    """The built-in agents."""
+    return [*FIXED_NAMES, EXACT, *shipped_networks()]
+
+
+def make_policy(source: AgentSource, bout: Bout) -> Policy[Any]:
+    return load_agent(source).policy(bout)
+
+
+def load_agent(source: AgentSource, folder: str | Path = "") -> NamedAgent:
+    """An agent from a built-in's name, a trained policy's path, `module:callable`, a function, or an `Agent`.
+
+    Paths and modules are looked for in `folder`, by default the current one.
+    """
+    if isinstance(source, NamedAgent):
+        return source
+    if not isinstance(source, str):
+        return _users(getattr(source, "__name__", type(source).__name__), source)
+    name = source.strip()
+    if not name.isprintable():
+        raise BadInput(f"unknown agent {quote(name)}")
+    if built_in := _built_in(name):
+        return built_in
+    path = Path(folder, name)
+    if name and (path.suffix == ".safetensors" or isfile(path) or isdir(path)):  # noqa: PTH112, PTH113 (any length)
+        return _trained(name, path)
+    if ":" in name:
+        module, found = import_named(name, Path(folder).absolute())
+        return _users(name, found, filter(None, [getattr(module, "__file__", None)]))
+    likely = nearest(name, agent_names())
+    hint = f"Use one of: {', '.join(agent_names())}, a trained policy's path, or module:callable"
+    raise BadInput(f"unknown agent {quote(name)}. {f'Did you mean {quote(likely)}?' if likely else hint}")
+
+
+def _built_in(name: str) -> NamedAgent | None:
+    if fold(name.partition(":")[0]) in (fold(each.partition(":")[0]) for each in FIXED_NAMES):
+        opponent = fixed_opponent(name)
+        return NamedAgent(opponent.name, lambda bout: opponent.policy(bout.solved))
+    if fold(name) == EXACT:
+        return NamedAgent(EXACT, _best_play)
+    shipped = (each for each in shipped_networks() if fold(each) == fold(name))
+    return next((NamedAgent(each, partial(network_policy, each)) for each in shipped), None)
+
+
+def _best_play(bout: Bout) -> Policy[Any]:
+    if not bout.full:
+        return bout.solution
+    from .fight import FightAdvisor
+
+    return FightAdvisor(bout.scenario)
+
+
+def _trained(name: str, path: Path) -> NamedAgent:
+    load_network(path)  # a bad file is refused now, not in the middle of a run
+    weights = path / RUN_POLICY if path.is_dir() else path
+    return NamedAgent(name, partial(network_policy, path), (weights, weights.with_suffix(".json")))
+
+
+def _users(name: str, found: Any, files: Iterable[str] = ()) -> NamedAgent:
+    paths = tuple(map(Path, files))
+    if isinstance(found, type):
+        raise BadInput(f"{name} is a class. Name an instance of it, or a function")
+    if callable(getattr(found, "policy", None)):
+        return NamedAgent(name, partial(CheckedPolicy, name, found.policy), paths, own_code=True)
+    if not callable(found):
+        raise BadInput(f"{name} is neither a function of an observation and a mask, nor an agent with policy(bout)")
+    return NamedAgent(name, partial(FunctionPolicy, name, found), paths, own_code=True)
