@@ -48,6 +48,11 @@ class Setup:
         kinds = {kind for fighter in self.fighters for kind in (fighter.class_name, fighter.people) if kind}
         check_multipliers(self.house_rules, kinds)
         self._check_armour()
+        if self.target.second_rank:
+            raise BadInput("target: second_rank is for grapplers: he has no line to stand behind")
+        for fighter in self.grapplers:
+            if fighter.thrown:
+                raise BadInput(f"{fighter.name}: thrown is for the target only. Give a grappler a weapon")
         for manoeuvre in self.encounter.criticals:
             try:
                 if manoeuvre.by:

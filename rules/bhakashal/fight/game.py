@@ -7,7 +7,7 @@ from ...errors import BadInput
 from ...game import Ending, Health, Move, Mover, Side
 from ..bidding import BIDS, MOST_GRAPPLERS, NO_ROLL, Bidding, Stage
 from ..setup import Setup
-from . import blows, narration, prompts, sheet, words  # noqa: F401 (blows registers its rules)
+from . import narration, prompts, sheet
 from .conditions import CONDITIONS, Ends
 from .effects import CHOICES, ROLL_FOR_EFFECT
 from .features import Features
@@ -16,6 +16,7 @@ from .grapple import OVERBEAR
 from .rounds import BOOST, GIVE_UP, USE, begin_round
 from .state import State, Step, Task, Timed
 from .steps import RULES, Choice, Throw, settle
+from .words import Status, ending, move_words, status
 
 _GRAPPLERS = range(1, MOST_GRAPPLERS + 1)
 _RECOVERABLE = [name for name, condition in CONDITIONS.items() if condition.ends is Ends.RECOVERY]
@@ -73,7 +74,7 @@ class Fight:
         return settle(self.setup, _THROWS[state.now.step].after(self.setup, state, roll))
 
     def ending(self, state: State) -> Ending:
-        return words.ending(self.setup, state)
+        return ending(self.setup, state)
 
     def health(self, state: State, side: Side) -> Health:
         return self.setup.health(state.hp, side)
@@ -95,14 +96,14 @@ class Fight:
 
     def words(self, state: State, move: Move) -> str:
         """A legal move, as a clause."""
-        return words.move_words(self.setup, state, move)
+        return move_words(self.setup, state, move)
 
     def narrate(self, before: State, entry: Move | int, after: State) -> list[str]:
         """What a move or a roll did, in sentences."""
         return narration.narrate(self.setup, before, entry, after)
 
-    def status(self, state: State, who: int) -> "words.Status":
-        return words.status(self.setup, state, who)
+    def status(self, state: State, who: int) -> Status:
+        return status(self.setup, state, who)
 
     def at_round(
         self,

@@ -1,0 +1,198 @@
+"""What holds in every fight, tried on seeded random ones with random overrules."""
+
+from random import Random
+
+import pytest
+from support import scenario
+
+from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
+from grapplewise.rules.bhakashal import Contest, Fighter
+from grapplewise.rules.bhakashal.fight import Step, overrules
+from grapplewise.rules.bhakashal.fight.criticals import EFFECTS
+from grapplewise.rules.bhakashal.fight.features import LENGTH
+from grapplewise.rules.bhakashal.weapons import Weapon
+from grapplewise.rules.game import draw
+from grapplewise.solver.motives import Motives
+from grapplewise.solver.search import Search
+from grapplewise.solver.solved import SolvedGame
+
+LONGEST = 3000
+SWITCHES = {
+    "bidding": ["open", "single"],
+    "tie": ["standoff", "target", "grapplers"],
+    "no_critical_while_held": ["hold", "release"],
+    "one_critical_each": ["higher", "held_target"],
+    "held_initiative": ["grapplers", "keep"],
+    "boost": ["step", "example", "stacked"],
+    "leaver_rolls": [False, True],
+    "hp_on_initiative": [True, False],
+    "hp_cap": [None, None, 0, 2],
+    "critical": [25, 25, 18],
+    "attack_critical": ["modified", "natural"],
+}
+WEAPONS = [None, "dagger", "sai", "quarterstaff", "whip", "large net", "small net", "bow", "lance", "ranseur"]
+
+
+def random_fighter(rng):
+    weapon, most = rng.choice(WEAPONS), rng.randint(1, 30)
+    return {
+        "hp": rng.randint((most + 2) // 3, most),
+        "max_hp": most,
+        "class": rng.choice([None, "Spider", "Mercenary", "Spartan"]),
+        "level": rng.randint(0, 9),
+        "attack_bonus": rng.randint(0, 14),
+        "ac": rng.randint(2, 10),
+        **{ability: rng.randint(-2, 3) for ability in ("str", "dex", "con")},
+        "weapon": weapon,
+        "second_weapon": rng.choice([None, "dagger"]) if weapon else None,
+        "mounted": rng.random() < 0.3,
+    }
+
+
+def random_fight(rng, effects):
+    encounter = {
+        "rounds": rng.randint(1, 8),
+        "pursuits": rng.randint(0, 3),
+        "morale": rng.choice([None, 8]),
+        "timed_actions": [{"name": "Might", "str": 6, "spell": True}, {"name": "Balm", "heals": "1d4", "delay": 2}],
+        "criticals": [{"name": "Trample", "extra_damage": "1d4", "conditions": ["prone", "blinded"]}],
+    }
+    rules = {"effects": effects, **{key: rng.choice(values) for key, values in SWITCHES.items()}}
+    grapplers = [random_fighter(rng) for _ in range(rng.randint(1, 4))]
+    grapplers[0]["second_rank"] = grapplers[0]["weapon"] == "ranseur"
+    target = {**random_fighter(rng), "thrown": ["dagger"] * rng.randint(0, 2)}
+    return scenario(target, grapplers, house_rules=rules, encounter=encounter).setup.fight()
+
+
+def random_entry(fight, state, rng):
+    """Slow to give up and to spend, so that fights get somewhere."""
+    if fight.mover(state) is CHANCE:
+        return draw(fight.chances(state), rng)
+    moves = fight.moves(state)
+    reluctant = state.step is Step.GIVE_UP or moves[-1].verb in ("pay", "lower")
+    return moves[0] if reluctant and rng.random() < 0.8 else rng.choice(moves)
+
+
+def step(fight, state, entry):
+    return fight.after(state, entry) if isinstance(entry, Move) else fight.after_roll(state, entry)
+
+
+def check(fight, state):
+    fighters = fight.setup.fighters
+    assert all(0 <= hp <= fighter.max_hp for hp, fighter in zip(state.hp, fighters, strict=True))
+    assert all(state.hp[who] for who in state.holders)
+    assert len(fight.features(state)) == LENGTH
+    prompt = fight.prompt(state)
+    assert prompt.mover is fight.mover(state)
+    if prompt.mover is CHANCE:
+        outcomes, roll = dict(fight.chances(state)), prompt.rolls[0]
+        assert sum(outcomes.values()) == pytest.approx(1) and min(outcomes.values()) > 0
+        assert list(outcomes) == (list(dict(roll.faces)) or list(range(roll.count, roll.count * roll.sides + 1)))
+    elif prompt.mover:
+        moves = fight.moves(state)
+        assert set(moves) <= set(fight.actions) and PASS not in moves[1:]
+        assert len(set(moves)) == len({fight.words(state, move) for move in moves}) == len(moves)
+        assert len(moves) > 1 or state.step is Step.BIDDING
+        assert all(state.hp[move.by] > 1 for move in moves if move.verb == "pay")
+        assert all(state.hp[who] for move in moves for who in (move.by, move.at) if who is not None)
+    if bidding := fight.bidding(state):
+        assert (bidding.hp, bidding.held) == (state.hp, state.held)
+
+
+@pytest.mark.parametrize(("effects", "fights"), [("simple", 100), ("full", 350)])
+def test_every_fight_is_sound_and_ends(effects, fights):
+    rng, steps, chosen = Random(effects), set(), set()
+    for _ in range(fights):
+        fight = random_fight(rng, effects)
+        state, seen = fight.start(), {}
+        while fight.mover(state) is not None:
+            check(fight, state)
+            assert len(seen) < LONGEST
+            assert seen.setdefault(tuple(fight.features(state)), state) is state
+            entry = random_entry(fight, state, rng)
+            after = step(fight, state, entry)
+            assert all(line.endswith(".") and "{" not in line for line in fight.narrate(state, entry, after))
+            if effects == "simple" and isinstance(entry, Move):
+                assert sum(state.hp) - sum(after.hp) == (entry.verb == "pay")
+                assert after.marks == after.timed == ()
+            steps.add(state.step)
+            chosen.add(state.now.blow and state.now.blow.effect)
+            state = after
+        assert fight.ending(state).reason in fight.describe(state)
+    if effects == "full":
+        assert steps == set(Step) - {Step.END_OF_ROUND, Step.NEXT_ROUND, Step.OVER}
+        assert len(chosen & set(EFFECTS)) > 25
+
+
+def test_features_tell_apart_all_that_can_follow_one_state():
+    rng = Random(2)
+    for _ in range(40):
+        fight = random_fight(rng, "full")
+        state = fight.start()
+        while (mover := fight.mover(state)) is not None:
+            entries = dict(fight.chances(state)) if mover is CHANCE else fight.moves(state)
+            later = {step(fight, state, entry) for entry in entries}
+            assert len({tuple(fight.features(one)) for one in later}) == len(later)
+            state = step(fight, state, random_entry(fight, state, rng))
+
+
+def random_overrule(fight, state, rng):
+    who = rng.randrange(len(state.hp))
+    match rng.randrange(6):
+        case 0:
+            return fight, overrules.set_hp(fight, state, who, rng.choice([0, 1, 5]) if who else rng.randint(1, 9))
+        case 1:
+            return fight, overrules.set_bonus(fight, state, who, rng.choice(overrules.ROLLS), rng.randint(-3, 3))
+        case 2:
+            return fight, overrules.set_score(fight, state, who, rng.randint(0, 30))
+        case 3:
+            return fight, overrules.set_first(fight, state, rng.choice(list(Side)))
+        case 4:
+            return fight, overrules.remove_fighter(fight, state, who)
+    weapon = rng.choice([None, Weapon("1d6")])
+    return overrules.add_fighter(fight, state, Fighter(f"Late {rng.random()}", 9, level=5, weapon=weapon))
+
+
+def test_any_overrule_at_any_time_leaves_a_sound_fight():
+    rng, made = Random(3), 0
+    for _ in range(250):
+        fight = random_fight(rng, rng.choice(["simple", "full", "full"]))
+        state = fight.start()
+        for _ in range(LONGEST):
+            check(fight, state)
+            if fight.mover(state) is None:
+                break
+            if rng.random() > 0.2:
+                entry = random_entry(fight, state, rng)
+                before, state = state, step(fight, state, entry)
+                assert fight.narrate(before, entry, state)
+                continue
+            try:
+                fight, state = random_overrule(fight, state, rng)
+                made += 1
+            except BadInput:
+                pass
+        assert fight.mover(state) is None
+    assert made > 600
+
+
+def searched(game):
+    search = Search(SolvedGame(game, Motives()), Motives())
+    return search.outlook(game.start()), len(search.solved)
+
+
+def duel(hp, rounds):
+    rules = {"effects": "simple", "hp_on_initiative": False}
+    fighters = {"hp": hp, "level": 9}, [{"hp": hp, "level": 10, "dex": 1}]
+    return scenario(*fighters, house_rules=rules, encounter={"rounds": rounds}).setup
+
+
+def test_a_fight_of_one_round_is_the_contest():
+    setup = duel(hp=2, rounds=1)
+    (fight, _), (contest, _) = searched(setup.fight()), searched(Contest(setup))
+    assert tuple(fight) == pytest.approx(tuple(contest))
+
+
+def test_positions_merge_so_that_each_round_adds_the_same_number():
+    two, three, four = (searched(duel(hp=1, rounds=rounds).fight())[1] for rounds in (2, 3, 4))
+    assert 0 < three - two == four - three
