@@ -7,10 +7,12 @@ from typing import Any, Protocol
 
 from ..files.scenario import ScenarioSource, load_scenario
 from ..rules import BadInput, Game, Move, Result, Side, bhakashal
+from ..rules.bhakashal.fight import Fight
 from ..rules.errors import pick, quote
+from ..solver.budget import EXACT_BUDGET, Work
 from ..solver.outlook import Outlook
 from ..solver.scenario import AnyScenario, bhakashal_only
-from ..solver.search import Search
+from ..solver.search import Search, TooLarge
 from ..solver.solved import SolvedGame, solved_game
 from .observation import Actions, BiddingEncoder, Encoder, FeatureEncoder
 
@@ -89,7 +91,15 @@ class Bout:
         if isinstance(self.engine, bhakashal.Contest):
             from ..solver.contest import SolvedContest
 
-            return SolvedContest(self.engine, self.motives)
+            contest = SolvedContest(self.engine, self.motives)
+            _check_size(contest.odds_work())
+            return contest
+        if isinstance(self.engine, Fight):
+            from ..solver.encounter.solved import SolvedFight
+
+            fight = SolvedFight(self.engine, self.motives)
+            _check_size(fight.work())
+            return fight
         return Search(self.game, self.motives)
 
     @cached_property
@@ -112,3 +122,10 @@ class Bout:
         if not isinstance(side, Side):
             raise BadInput("no side is to move here")
         return {move: self.worth(outlook, side, state) for move, outlook in self.solution.options(state)}
+
+
+def _check_size(work: Work) -> None:
+    if not work.fits(EXACT_BUDGET):
+        raise TooLarge(
+            f"an exact solution would take about {work}. Use fewer HP, grapplers or rounds, or higher floors"
+        )

@@ -32,11 +32,11 @@ class Episode:
 
     __slots__ = ("_paid", "_result", "bout", "ending", "legal", "mover", "policies", "rng", "state")
 
-    def __init__(self, bout: Bout, rng: Random, policies: Mapping[Side, Policy[Any]]) -> None:
+    def __init__(self, bout: Bout, rng: Random, policies: Mapping[Side, Policy[Any]], start: Any = None) -> None:
         self.bout, self.rng, self.policies = bout, rng, policies
         self._paid: dict[Side, float] = {}
         self._result: Result | None = None
-        self._run_on(bout.start)
+        self._run_on(bout.start if start is None else start)
 
     def _run_on(self, state: Any) -> None:
         game, rng = self.bout.game, self.rng

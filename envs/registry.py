@@ -12,6 +12,8 @@ from .tasks import TASKS
 ENVIRONMENTS: dict[str, tuple[str, dict[str, Any]]] = {
     "Bid-v0": ("BidEnv", {}),
     "Encounter-v0": ("EncounterEnv", {}),
+    "Swarm-v0": ("EncounterEnv", {"scenario": "swarm"}),
+    "Mecha-v0": ("EncounterEnv", {"scenario": "mecha"}),
     **{name: ("TaskEnv", {"task": name}) for name in TASKS},
 }
 

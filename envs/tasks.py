@@ -50,16 +50,16 @@ class Task:
         return self.bout.action_values(state)
 
 
-def _ruthless(scenario: ScenarioSource) -> AnyScenario:
-    return change_scenario(scenario, {"motives.target": "ruthless", "motives.grapplers": "ruthless"})
+def _ruthless(scenario: ScenarioSource, **changes: float) -> AnyScenario:
+    return change_scenario(scenario, {f"motives.{side}": {"preset": "ruthless", **changes} for side in Side})
 
 
 def _contest(name: str, about: str, scenario: ScenarioSource) -> Task:
     return Task(name, about, lambda: [Bout.contest(_ruthless(scenario), opens=0.5)])
 
 
-def _encounter(name: str, about: str, scenario: ScenarioSource, rules: str = "solved") -> Task:
-    return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario), rules=rules)])
+def _encounter(name: str, about: str, scenario: ScenarioSource, rules: str = "solved", **motive: float) -> Task:
+    return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario, **motive), rules=rules)])
 
 
 _ANSA = {"name": "Ansa", "class": "Mercenary", "level": 4, "str": 2, "dex": 2, "hp": 8}
@@ -79,6 +79,8 @@ TASKS = {
         _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL),
         _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
         _encounter("alley-full-v0", "The whole alley fight by the full rules, with no known optimum", "alley", "full"),
+        _encounter("swarm-encounter-v0", "Four attackers try to pin a knight", "swarm", stake=24),
+        _encounter("mecha-encounter-v0", "One machine tries to catch another", "mecha", stake=12),
     )
 }
 

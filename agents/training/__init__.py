@@ -1,0 +1,1 @@
+"""Training networks. Only the learners import torch."""

@@ -1,0 +1,56 @@
+"""What the learning curve measures at each checkpoint."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...envs.bout import Bout
+from ...rules import Side
+from ...solver.matchup import Record
+from ...solver.search import TooLarge
+from ..arena.exact import score_exactly, tallies
+from ..arena.matches import play_match
+from ..network import Network, NetworkPolicy
+
+GAMES = 100  # from each seat, where the decisions of a whole fight are sampled
+
+_log = logging.getLogger(__name__)
+
+
+class Examiner:
+    """Regret per real decision of a network's most likely legal move, against best play, from both seats."""
+
+    def __init__(self, bouts: Sequence[Bout]) -> None:
+        self.bouts = bouts
+        self._possible = not bouts[0].full
+
+    def measure(self, network: Network) -> dict[str, float]:
+        """`regret` covers every roll. `sampled_regret` is exact at each decision, in a sample of games."""
+        if not self._possible:
+            return {}
+        try:
+            if not self.bouts[0].is_contest:
+                return _sampled(self.bouts[0], network)
+            score = score_exactly(self.bouts, partial(NetworkPolicy, network))
+        except TooLarge as error:
+            _log.info("The learning curve will have no regret: %s", error)
+            self._possible = False
+            return {}
+        return {"regret": score.regret or 0.0, "best_share": 1.0 if score.best_share is None else score.best_share}
+
+
+def _sampled(bout: Bout, network: Network) -> dict[str, float]:
+    total, policy = np.zeros(len(Record._fields)), NetworkPolicy(network, bout)
+
+    def watch(seat: Side, mover: Side, state: Any, choices: Any) -> None:
+        if mover is seat:
+            total[:] += tallies(bout, state, choices)
+
+    for seat in Side:
+        for game in range(GAMES):
+            play_match(bout, {seat: policy, seat.other: bout.solution}, f"curve {game}", partial(watch, seat))
+    record = Record(*total.tolist())
+    return {"sampled_regret": abs(record.value) / max(1, record.decisions)}

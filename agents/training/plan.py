@@ -1,0 +1,65 @@
+"""What to train. A plan is stored with each checkpoint, and fixes the whole run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...envs.bout import Bout
+from ...envs.episode import SEATS
+from ...envs.tasks import get_task
+from ...rules import BadInput
+from ...rules.errors import pick, quote
+
+SELF_PLAY = "self"
+METHODS = ("ppo", "taught")
+GAMES = ("contest", "encounter", "full")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Train on `task`, or on one `game` of a `scenario`, given as its table."""
+
+    task: str | None = None
+    scenario: dict[str, Any] | None = None
+    game: str = "contest"
+    method: str = "ppo"
+    opponent: str = SELF_PLAY
+    side: str = "either"
+    vary: bool = False
+    steps: int = 1_000_000
+    seed: int = 0
+    checkpoints: int = 10
+
+    def checked(self) -> "Plan":
+        """The same plan with each word in its own spelling."""
+        if (self.task is None) == (self.scenario is None):
+            raise BadInput("give a task or a scenario to train on, and not both")
+        for name, least, most in (("steps", 1, 10**12), ("seed", 0, 2**32 - 1), ("checkpoints", 1, 10_000)):
+            number = getattr(self, name)
+            if not isinstance(number, int) or not least <= number <= most:
+                raise BadInput(f"{name} must be a whole number from {least} to {most:,}, not {quote(number)}")
+        plan = replace(
+            self,
+            task=None if self.task is None else get_task(self.task).name,
+            game=pick(self.game, GAMES, "game"),
+            method=pick(self.method, METHODS, "method"),
+            side=pick(self.side, SEATS, "side"),
+        )
+        if plan.method == "taught" and (plan.opponent, plan.side) != (Plan.opponent, Plan.side):
+            raise BadInput("the solver teaches both sides, with no opponent: leave out the opponent and the side")
+        if plan.vary and plan.method != "taught":
+            raise BadInput("only the method taught can vary its rosters")
+        if plan.opponent == SELF_PLAY and plan.side != Plan.side:
+            raise BadInput("self-play learns both sides: leave out the side, or name an opponent")
+        return plan
+
+    def bouts(self) -> tuple[Sequence[Bout], Sequence[Bout]]:
+        """The bouts to train on, and those to score on."""
+        if self.scenario is None:
+            task = get_task(str(self.task))
+            return task.training, task.bouts
+        if self.game == "contest":
+            bout = Bout.contest(self.scenario)
+        else:
+            bout = Bout.encounter(self.scenario, rules="full" if self.game == "full" else "solved")
+        return [bout], [bout]

@@ -1,0 +1,104 @@
+"""`grapplewise train`."""
+
+import os
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...files.scenario import scenario_table
+from ...rules import BadInput
+from ..options import Json, Rules, print_json, ruled_scenario
+
+if TYPE_CHECKING:
+    from ...agents.training.checkpoint import Run
+    from ...agents.training.plan import Plan
+
+_TASK = "alley-bid-v0"
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, show_default=False)
+
+
+def command(
+    task: Annotated[str | None, _option("--task", "TASK", f"A task of the ladder. Default: {_TASK}.")] = None,
+    scenario: Annotated[
+        str | None, _option("--scenario", "SCENARIO", "A file or a built-in, in place of a task.")
+    ] = None,
+    game: Annotated[
+        str | None,
+        _option("--game", "GAME", "With --scenario: contest (the default for bhakashal), encounter or full."),
+    ] = None,
+    rule: Rules = None,
+    method: Annotated[str | None, _option("--method", "METHOD", "ppo (the default), or taught by the solver.")] = None,
+    opponent: Annotated[str | None, _option("--opponent", "AGENT", "Any agent, or self (the default).")] = None,
+    side: Annotated[str | None, _option("--side", "SIDE", "target, grapplers, or either (the default).")] = None,
+    vary: Annotated[bool, typer.Option("--vary", help="With taught: also other motives, house rules and HP.")] = False,
+    steps: Annotated[int | None, _option("--steps", "N", "Decisions to learn from. Default: 1000000.")] = None,
+    seed: Annotated[int | None, _option("--seed", "N", "Fixes the whole run. Default: 0.")] = None,
+    checkpoints: Annotated[int | None, _option("--checkpoints", "N", "How many to make. Default: 10.")] = None,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the run is kept.")] = Path("run"),
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, to --steps if given.")] = False,
+    json: Json = False,
+) -> None:
+    """Train a network. Its folder is then an agent's name.
+
+    Try: grapplewise train --task duel-bid-v0 --steps 200000 --out duel
+    """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: more only spin on batches this small
+    from ...agents.network import RUN_POLICY
+    from ...agents.training.checkpoint import load_checkpoint
+    from ...agents.training.plan import Plan
+    from ...agents.training.run import check_extra
+
+    check_extra()
+    given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
+    given |= {"vary": vary or None, "steps": steps, "seed": seed, "checkpoints": checkpoints}
+    if scenario is not None:
+        found = ruled_scenario(scenario, rule)
+        given["scenario"] = scenario_table(found)
+        plan = Plan(game="contest" if found.system == "bhakashal" else "encounter")
+    elif rule or (game and not resume):
+        raise BadInput("a task is frozen: --rule and --game go with --scenario")
+    else:
+        plan = Plan(_TASK)
+    plan = load_checkpoint(out)[0].plan if resume else plan
+    run = _run(replace(plan, **{key: value for key, value in given.items() if value is not None}), out, resume)
+    if json:
+        print_json({"policy": str(out / RUN_POLICY), "steps": run.steps, "cpu_seconds": run.cpu_seconds, **asdict(run)})
+    else:
+        print(f"Trained for {run.steps:,} steps. The policy is {out / RUN_POLICY}, and its curve {out / 'curve.png'}.")
+        print(f"Give {out} as an agent's name to arena, play or --opponent.")
+
+
+def _run(plan: "Plan", folder: Path, resuming: bool) -> "Run":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from ...agents.training.checkpoint import CHECKPOINT
+    from ...agents.training.run import resume, train
+    from ...reports.training import row_text, write_curve_chart, write_curve_table
+
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    steps = bar.add_task("Training", total=plan.steps)
+
+    def checkpointed(run: "Run") -> None:
+        write_curve_table(run, folder)
+        console.print(row_text(run.curve[-1]))
+
+    try:
+        with bar:
+            run = (resume if resuming else train)(
+                plan, folder, lambda done: bar.update(steps, completed=done), checkpointed
+            )
+    except KeyboardInterrupt:
+        kept = f"Go on with: grapplewise train --resume --out {folder}"
+        print(f"Stopped. {kept if (folder / CHECKPOINT).exists() else 'It had no checkpoint yet.'}", file=sys.stderr)
+        raise typer.Exit(130) from None
+    write_curve_table(run, folder)
+    write_curve_chart(run, folder)
+    return run
