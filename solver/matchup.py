@@ -1,5 +1,6 @@
 """Any policies in one contest, weighed exactly over every roll."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -66,7 +67,7 @@ def seat_records(
 
 def matchup_work(contest: SolvedContest) -> Work:
     """What a best response to a simple policy would take."""
-    states = np.prod(np.add([*contest.budgets, *contest.tops[1:]], 1.0))
+    states = math.prod(most + 1 for most in (*contest.budgets, *contest.tops[1:]))
     return Work(web_work(states * (contest.tops[0] + 1)).seconds, web_work(states).memory)
 
 

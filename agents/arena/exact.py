@@ -28,7 +28,8 @@ def score_exactly(bouts: Sequence[Bout], agent: str | Callable[[Bout], Policy[An
         records(bout, make_policy(agent, bout) if isinstance(agent, str) else agent(bout), exploit) for bout in bouts
     ]
     means = {side: np.mean([each[side] for each in seats], axis=0) for side in Side}
-    return scored({side: fmean(bout.value(side) for bout in bouts) for side in Side}, means, exploit).score
+    figures = scored({side: fmean(bout.value(side) for bout in bouts) for side in Side}, means, exploit)
+    return Score(**{name: each.mean for name, each in figures.items()})
 
 
 def records(bout: Bout, policy: Policy[Any], exploit: bool, part: tuple[int, int] = WHOLE) -> dict[Side, Record]:

@@ -1,7 +1,6 @@
 """An agent's figures, from exact records or from those of sampled games."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,16 +54,10 @@ class Score(NamedTuple):
     best_share_passing_wrong: float | None = None
 
 
-@dataclass(frozen=True)
-class Scored:
-    score: Score
-    intervals: Mapping[str, Interval]  # of the figures that are estimates
-
-
-def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited: bool) -> Scored:
-    """From each seat's `matchup.Record`, whose fields are numbers, or arrays with an entry for each game."""
+def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited: bool) -> dict[str, Figure]:
+    """A `Score`'s figures from each seat's `matchup.Record`, of numbers or of arrays with an entry for each game."""
     value, decisions, best, urgent, urgent_best, urgent_regret, worst = np.mean(list(records.values()), axis=0)
-    fair = np.mean(list(optimum.values()))
+    fair = sum(optimum.values()) / len(Side)
     figures = {
         "value": figure(value, most=fair),
         **{f"value_as_{side}": figure(records[side][0], most=optimum[side]) for side in Side},
@@ -75,6 +68,8 @@ def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited
         "regret_passing_wrong": figure(urgent_regret, urgent, least=0),
         "best_share_passing_wrong": figure(urgent_best, urgent, 0, 1),
     }
-    known = {name: each for name, each in figures.items() if each}
-    intervals = {name: each.interval for name, each in known.items() if each.interval}
-    return Scored(Score(**{name: each.mean for name, each in known.items()}), intervals)
+    return known(figures)
+
+
+def known(figures: Mapping[str, Figure | None]) -> dict[str, Figure]:
+    return {name: each for name, each in figures.items() if each}

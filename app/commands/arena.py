@@ -1,0 +1,80 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...rules import BadInput
+from ..job_options import Cluster, Fresh, Workers
+from ..options import Json, print_json
+
+_AGENTS = (
+    "Names, with commas between: never, cheapest-lead:N, all-in, random, exact, a shipped network, a trained policy's "
+    "path, or module:callable for your own function of an observation and a mask."
+)
+
+
+def command(
+    task: Annotated[str, typer.Option(metavar="NAME", help="A task of the ladder. See --list.")] = "alley-bid-v0",
+    agents: Annotated[str, typer.Option(metavar="NAMES", help=_AGENTS)] = "never,cheapest-lead:2,exact",
+    rival: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Play each agent against this one, not against each other.")
+    ] = None,
+    exploitability: Annotated[bool, typer.Option(help="Find each agent's exact best response: the slow part.")] = True,
+    sample: Annotated[bool, typer.Option("--sample", help="Play games even where the answer could be exact.")] = False,
+    games: Annotated[int, typer.Option(metavar="N", help="Games from each seat, for an estimate.")] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", help="Fixes the dice of those games.")] = 0,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row for each agent here.")] = None,
+    json: Json = False,
+    show: Annotated[bool, typer.Option("--list", help="List the tasks and the built-in agents.")] = False,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    fresh: Fresh = False,
+) -> None:
+    """Score agents against best play, and against each other.
+
+    An agent that fails is reported by name, and the others' results are kept. If all fail, the exit status is 1.
+    """
+    from ...agents.arena import arena
+    from ...reports.arena import arena_rows, arena_text
+    from ...reports.spreadsheet import write_csv
+
+    if show:
+        _list(json)
+        return
+    names = [name for name in agents.split(",") if name.strip()]
+    if not names:
+        raise BadInput("--agents needs at least one name, as in never,exact")
+    if csv is not None and (csv.is_dir() or not csv.parent.is_dir()):  # found out now, not after the run
+        raise BadInput(f"--csv: {csv} is a folder, or is not in one that exists")
+    standings = arena(
+        task,
+        names,
+        rival=rival,
+        exploitability=exploitability,
+        sample=sample,
+        games=games,
+        seed=seed,
+        workers=workers,
+        cluster=cluster,
+        fresh=fresh,
+    )
+    if json:
+        print_json(standings.to_json())
+    else:
+        print(arena_text(standings))
+    if csv is not None:
+        write_csv(csv, *arena_rows(standings))
+    if all(each.error for each in standings.agents.values()):
+        raise typer.Exit(1)
+
+
+def _list(json: bool) -> None:
+    from ...agents.registry import agent_names
+    from ...envs.tasks import TASKS
+
+    if json:
+        print_json({"tasks": {name: task.about for name, task in TASKS.items()}, "agents": agent_names()})
+        return
+    for name, task in TASKS.items():
+        print(f"{name:{max(map(len, TASKS))}}  {task.about}")
+    print(f"\nAgents: {', '.join(agent_names())}")

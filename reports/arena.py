@@ -1,0 +1,108 @@
+"""An arena's standings as text and as rows for a spreadsheet."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..agents.arena.figures import Figure, Score
+from ..agents.arena.standings import Figures, Standings
+from ..envs.tasks import get_task
+from ..rules import Side
+from .spreadsheet import Cell
+from .words import percent
+
+_SCORES = {
+    "value": "Value",
+    "exploitability": "Exploitability",
+    "regret": "Regret",
+    "best_share": "Best moves",
+    "regret_passing_wrong": "Regret*",
+    "best_share_passing_wrong": "Best moves*",
+    "rating": "Rating",
+}
+_PAIRS = {
+    "value_as_target": "As target",
+    "value_as_grapplers": "As grapplers",
+    "margin": "Margin",
+    "behind_as_target": "Behind, as target",
+    "behind_as_grapplers": "Behind, as grapplers",
+}
+_MEANINGS = {
+    "value": "Value: against best play, over both seats.",
+    "exploitability": "Exploitability: what it gets less than the optimum against an exact best response.",
+    "regret": "Regret and best moves: for each real decision against best play; * only where passing is wrong.",
+    "rating": "Rating: the difference between two is the margin to expect when they meet.",
+    "margin": "Margin: what the agent gets above an even share, over both seats.",
+    "behind_as_target": "Behind: how much more the first agent got against that rival, on the same dice.",
+}
+
+
+def arena_text(standings: Standings) -> str:
+    lines = [f"{standings.task}: {get_task(standings.task).about}."]
+    if standings.optimum:
+        worth = " and ".join(f"{standings.optimum[side]:.3f} HP to the {side}" for side in Side)
+        lines.append(f"Under best play it is worth {worth}.")
+    scores = [((name,), each.figures) for name, each in standings.agents.items() if each.figures]
+    pairs = [((each.agent, each.rival), each.figures) for each in standings.pairings]
+    for heads, columns, rows in ((["Agent"], _SCORES, scores), (["Agent", "Against"], _PAIRS, pairs)):
+        if rows:
+            lines += ["", *_table(heads, columns, rows)]
+    shown = {key for _, figures in (*scores, *pairs) for key in figures}
+    if shown:
+        lines += ["", _method(standings), *(meaning for key, meaning in _MEANINGS.items() if key in shown)]
+    remarks = [f"{name}: {each.note}." for name, each in standings.agents.items() if each.note]
+    remarks += [f"FAILED {name}: {each.error}" for name, each in standings.agents.items() if each.error]
+    return "\n".join([*lines, "", *remarks] if remarks else lines)
+
+
+def _method(standings: Standings) -> str:
+    if standings.exact:
+        return "All figures are exact, and in HP."
+    return (
+        f"Figures are in HP. Those with ± are estimates, with 95% intervals, from {standings.games:,} games from each "
+        f"seat on shared dice (seed {standings.seed})."
+    )
+
+
+def _table(
+    heads: list[str], columns: Mapping[str, str], rows: Sequence[tuple[Sequence[str], Figures]]
+) -> Iterator[str]:
+    keys = [key for key in columns if any(key in figures for _, figures in rows)]
+    cells = [[*heads, *(columns[key] for key in keys)]]
+    cells += [[*names, *(_cell(key, figures.get(key)) for key in keys)] for names, figures in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = enumerate(zip(row, widths, strict=True))
+        yield "  ".join(
+            cell.ljust(width) if place < len(heads) else cell.rjust(width) for place, (cell, width) in padded
+        )
+
+
+def _cell(key: str, figure: Figure | None) -> str:
+    if figure is None:
+        return "-"
+    share = key.startswith("best_share")
+    text = percent(figure.mean) if share else f"{round(figure.mean, 3) + 0.0:.3f}"
+    if figure.interval is None:
+        return text
+    half = max(abs(end - figure.mean) for end in figure.interval)
+    return f"{text} ±{half * 100:.1f}" if share else f"{text} ±{half:.3f}"
+
+
+def arena_rows(standings: Standings) -> tuple[list[str], list[list[Cell]]]:
+    """A header and a row for each agent, with `_low` and `_high` columns for the figures that have estimates."""
+    by_agent = {name: dict(each.figures) for name, each in standings.agents.items()}
+    keys = [*Score._fields, "rating"]
+    if standings.rival is not None:
+        keys += [f"rival_{key}" for key in _PAIRS]
+        for each in standings.pairings:
+            by_agent[each.agent] |= {f"rival_{key}": figure for key, figure in each.figures.items()}
+    columns: dict[str, dict[str, float]] = {key: {} for key in keys}
+    for name, figures in by_agent.items():
+        for key, (mean, interval) in figures.items():
+            columns[key][name] = mean
+            for end, bound in zip(("low", "high"), interval or (), strict=False):
+                columns.setdefault(f"{key}_{end}", {})[name] = bound
+    rows: list[list[Cell]] = [
+        [name, standings.task, *(column.get(name) for column in columns.values()), each.error]
+        for name, each in standings.agents.items()
+    ]
+    return ["agent", "task", *columns, "error"], rows
