@@ -47,6 +47,7 @@ def _stats(fighter: Fighter) -> str:
     parts = [kind, f"{fighter.hp}/{fighter.max_hp} HP", *(f"{name} {value:+}" for name, value in abilities.items())]
     parts += [f"AC {fighter.ac}", *(f"{name} {value:+}" for name, value in extras.items() if value)]
     parts += [] if fighter.attack_bonus is None else [f"attack bonus {fighter.attack_bonus:+}"]
+    parts += [f"armed: {fighter.weapon.name} ({fighter.weapon.damage})"] if fighter.weapon else []
     return ", ".join([*parts, *["proficient"] * fighter.proficient])
 
 

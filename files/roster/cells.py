@@ -12,7 +12,7 @@ from .names import take_kinds
 from .phrases import read_stats
 from .tokens import Kind, tokens
 from .values import is_nothing, level, unwrapped
-from .words import HP_KEYS, check_label, kinds, label_key, plain_label, unknown_class
+from .words import ABILITIES, HP_KEYS, WOUNDS, check_label, kinds, label_key, plain_label, unknown_class
 
 LONGEST_STAT = 500
 
@@ -23,20 +23,32 @@ class Column(NamedTuple):
     place: str
 
 
-def columns_of(labels: Sequence[str], body: Sequence[Sequence[str]], places: Sequence[str] = ()) -> list[Column]:
+def heading_key(label: str) -> str | None:
+    """A heading may explain itself, as in `AC (descending)`. But `HP (11)` is a stat."""
+    bare, _, aside = label.partition("(")
+    return label_key(label) or (None if re.search(r"(?i)asc|score|\d", aside) else label_key(bare))
+
+
+def columns_of(
+    labels: Sequence[str], body: Sequence[Sequence[str]], rules: HouseRules, places: Sequence[str] = ()
+) -> list[Column]:
     """`places` are the labels' rows, in a table with a fighter a column."""
     under = [[row[index] for row in body if index < len(row) and row[index]] for index in range(len(labels))]
-    columns = []
+    columns: list[Column] = []
     for label, cells, place in zip_longest(labels, under, places, fillvalue=""):
+        if plain_label(label) in ("mod", "modifier", "adj") and columns and columns[-1].key in ABILITIES:
+            label = f"{columns[-1].label} {label}"
         with at(place):
             columns.append(Column(_key(label, cells), label, f"{place}, {label}" if place else label))
     keys = [column.key for column in columns]
-    name = keys.index("name") if "name" in keys else _name_column(keys, under)
+    name = keys.index("name") if "name" in keys else _name_column(keys, under, rules)
     for index, column in enumerate(columns):
         if column.key == "name" or index == name:
             columns[index] = column._replace(key="name" if index == name else "")
         elif column.key == "number":
             columns[index] = column._replace(key=_number_key(column.label, under[index], index < name))
+        elif not column.key and (kind := _kind_key(under[index], rules)) not in keys:
+            columns[index], keys[index] = column._replace(key=kind), kind
         elif column.key and column.key in keys[:index] and under[index]:
             first = labels[keys.index(column.key)]
             raise BadInput(f"{quote(first)} and {quote(column.label)} head the same stat. Rename or remove one")
@@ -47,24 +59,32 @@ def columns_of(labels: Sequence[str], body: Sequence[Sequence[str]], places: Seq
 
 def _key(label: str, cells: Sequence[str]) -> str:
     label = label[:LONGEST_STAT]
-    # A heading may explain itself, as in "AC (descending)" or "HP (now/max)".
-    bare, _, aside = label.partition("(")
     if plain_label(label) == "d" and any(re.search(r"\d-\d|d\d", cell) for cell in cells):
         return ""
-    if key := label_key(label) or ("asc" not in aside.casefold() and label_key(bare)):
+    if key := heading_key(label):
         return key
     if any(re.search(r"\d", cell) for cell in cells) or plain_label(label).startswith("c"):
         check_label(label)
+    if any(word in WOUNDS for word in plain_label(label).split()) and any(
+        re.fullmatch(r"-?[1-9]\d*", c) for c in cells
+    ):
+        raise BadInput(f"can't tell whether HP already counts {quote(label)}. Remove it, and write HP as in 7/9")
     if plain_label(label) in ("armor", "armour") and all(re.fullmatch(r"-?\d+", cell) for cell in cells) and cells:
         raise BadInput(f"is {quote(label)} the armour class? If so, head it AC")
     return ""
 
 
-def _name_column(keys: Sequence[str], under: Sequence[Sequence[str]]) -> int:
-    """With no `Name` heading: the column of words nearest before the stats, or -1."""
+def _kind_key(cells: Sequence[str], rules: HouseRules) -> str:
+    """Whether a column under another heading, such as Type or Profession, holds classes or peoples."""
+    found = {kinds(rules).get(cell.rstrip(" 0123456789").casefold(), ("", ""))[0] for cell in cells}
+    return next((key for key in ("class", "people") if key in found), "")
+
+
+def _name_column(keys: Sequence[str], under: Sequence[Sequence[str]], rules: HouseRules) -> int:
+    """With no `Name` heading: the most varied column of words before the stats, or -1."""
     first = next((index for index, key in enumerate(keys) if key not in ("", "number")), 0)
     worded = [index for index in range(first) if under[index] and all(re.search(r"[^\W\d]", c) for c in under[index])]
-    return max(reversed(worded), key=lambda index: len(set(under[index])), default=-1)
+    return max(worded, key=lambda index: (not _kind_key(under[index], rules), len(set(under[index]))), default=-1)
 
 
 def _number_key(label: str, cells: Sequence[str], before_name: bool) -> str:
@@ -130,6 +150,7 @@ def _read_class(entry: Entry, cell: str, rules: HouseRules) -> None:
         entry.stats.append(Stat("class", "class", cell))
         return
     text = " ".join(re.sub(r"[/(),.]|(?<=[^\W\d])-(?=\d)|(?<=\d)-(?!l)|(?<!\S)-(?!\S)", " ", cell).split())
+    text = re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)$", "", text)
     if found := re.fullmatch(r"(\d+)(?:st|nd|rd|th)?(?: (?!l(?:eve|v)|hd)(.*))?", text, re.I):
         entry.stats.append(Stat("level", "level", str(level(found[1]).value)))
         text = found[2] or ""

@@ -58,9 +58,12 @@ def _check_quotes(text: str, separator: str) -> None:
 
 
 def _pipe_rows(text: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        line = line.strip().lstrip("> ")
-        cells = _PIPE.split(line.removeprefix("|").removesuffix("|"))
+    lines = [line.strip().lstrip("> ") for line in text.split("\n")]
+    # Outside Markdown, a row that starts with a bar starts with a blank cell.
+    is_markdown = any("-" in line and "|" in line and not line.strip("|-:+ ") for line in lines)
+    is_framed = is_markdown or all(line.startswith("|") for line in lines if "|" in line)
+    for number, line in enumerate(lines, start=1):
+        cells = _PIPE.split(line.removeprefix("|").removesuffix("|") if is_framed else line)
         yield _row(f"line {number}", [] if line.startswith("```") else cells)
 
 

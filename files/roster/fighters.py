@@ -1,5 +1,6 @@
 """Entries as fighters: counts made into several, each value read and checked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,12 +11,10 @@ from ...rules.errors import BadInput, quote
 from ...rules.fields import Name
 from ..tables import from_table, read_value
 from . import values
-from .model import Entry, Reading, Stat, at
+from .model import MOST_FIGHTERS, Entry, Reading, Stat, at
 from .names import numbered, singular, take_count
 from .values import HitPoints, Read
-from .words import ABILITIES, HP_KEYS, kinds
-
-MOST_FIGHTERS = 500
+from .words import ABILITIES, HP_KEYS, kinds, weapon_named
 
 _USUAL = ("class", "level", "max_hp", "str", "dex", "con", "ac")  # the keys whose defaults are worth a mention
 _UNARMOURED = 10
@@ -48,7 +47,7 @@ def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
             with at(_place(entry, stat)):
                 key, value = stat.key.rstrip("+!"), _value(stat, entry, rules)
                 if table.setdefault(key, value) != value:
-                    raise BadInput(f"{key} is given twice, as {quote(table[key])} and as {quote(value)}")
+                    raise BadInput(f"given twice, as {quote(table[key])} and as {quote(value)}")
     if "hd" in table:
         table["level"] = table.pop("hd")
         entry.notes.append("hit dice count as levels")
@@ -83,11 +82,18 @@ def _stats(entry: Entry) -> list[Stat]:
             continue
         key = stat.key.rstrip("!")
         is_score = f"{key}+" in keys and stat.text[0] not in "+-"
-        if key == "other" or is_score or (key == "hd" and "level" in keys):
+        if key == "other" or is_score or (key == "hd" and "level" in keys) or _is_unusable(stat, stats):
             entry.ignored.append(f"{stat.label} {stat.text}")
         else:
             used.append(stat)
     return used
+
+
+def _is_unusable(stat: Stat, stats: list[Stat]) -> bool:
+    """Whether this is a stat that no contest needs, in a form that can't be used: not worth refusing a roster for."""
+    if stat.key == "weapon":  # of several, nothing says which is in hand
+        return not weapon_named(stat.text) or sum(each.key == "weapon" for each in stats) > 1
+    return stat.key in ("int", "int!") and not re.fullmatch(r"[+-]\d+|[0-3]", stat.text)
 
 
 def _parted(stat: Stat) -> list[Stat]:
@@ -113,6 +119,8 @@ def _value(stat: Stat, entry: Entry, rules: HouseRules) -> object:
     if key == "people":
         known = kinds(rules).get(text.casefold())
         return known[1] if known else known_people(text, rules)
+    if key == "weapon":
+        return weapon_named(text)
     if key == "proficient":
         return values.yes_or_no(text)
     read = _number(stat)

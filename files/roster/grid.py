@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
-from .cells import Column, columns_of, read_row
+from .cells import Column, columns_of, heading_key, read_row
 from .lines import is_stat_line, read_lines
 from .model import Entry, at
-from .words import label_key
 
 LONGEST_LABEL = 40
 
@@ -28,27 +27,38 @@ class Row(NamedTuple):
 
     @property
     def is_rule(self) -> bool:
-        return "--" in self.text and not self.text.strip("-:=+, ")
+        return all(self.cells) and "-" in self.text and not self.text.strip("-:=+, ")
+
+
+def _key(cell: str) -> str | None:
+    return heading_key(cell) if 0 < len(cell) <= LONGEST_LABEL else None
 
 
 def _labels(cells: Sequence[str]) -> int:
     """How many different stats these cells name: 0 unless they could be a header."""
-    keys = {key for cell in cells if 0 < len(cell) <= LONGEST_LABEL and (key := label_key(cell))}
+    keys = {key for cell in cells if (key := _key(cell))}
     has_anchor = keys & {"name", "hp", "current", "max_hp", "class", "level"}
     return len(keys) if has_anchor and (len(keys) > 1 or ("hp" in keys and len(cells) > 1)) else 0
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return _labels(cells) > 0 and not any(re.fullmatch(r"[+-]?[\d/]+", cell) for cell in cells)
+    labels = _labels(cells)
+    number = r"^[+-]?[\d/]+$" if labels > 1 else r"\d"  # one label alone is weak evidence
+    return labels > 0 and not any(re.search(number, cell) for cell in cells)
 
 
 def header_size(rows: Sequence[Row]) -> tuple[int, bool]:
     """How many stats the best header names, and whether it runs down a column."""
-    across = max((_labels(row.cells) for row in rows if _is_header(row.cells)), default=0)
+    across = max((_rank(row.cells) for row in rows if _is_header(row.cells)), default=(False, 0))
     wide = [row.cells[:3] for row in rows if len(row.cells) > 1]
-    down = max((_labels(column) for column in zip_longest(*wide, fillvalue="")), default=0)
-    # One label alone makes a header only of a row that has numbers under it.
-    return max(across, down if down > 1 else 0), down > max(across, 1)
+    ranks = [_rank(column) for column in zip_longest(*wide, fillvalue="")]
+    down = max((rank for rank in ranks if rank[1] > 1), default=(False, 0))
+    return max(across, down)[1], down > across
+
+
+def _rank(cells: Sequence[str]) -> tuple[bool, int]:
+    """A header that says HP beats any that doesn't, since fighters may be called Max and Dex."""
+    return any(re.search(r"(?i)hp|hit p", cell) and _key(cell) for cell in cells), _labels(cells)
 
 
 def read_grid(rows: Sequence[Row], rules: HouseRules) -> tuple[list[Entry], list[str]]:
@@ -93,7 +103,7 @@ class _Reader:
             if row not in stats:
                 self._aside(row)
         header, *body = list(zip_longest(*(row.cells for row in stats), fillvalue=""))[first:]
-        found = columns_of(header, body, [row.place for row in stats])
+        found = columns_of(header, body, self.rules, [row.place for row in stats])
         for number, cells in enumerate(body, start=first + 2):
             if any(cells):
                 self._fighter(Row(f"column {number}", cells), found)
@@ -106,7 +116,7 @@ class _Reader:
         labels = _stacked(header[0].cells, header[1].cells) if header[1:] else header[0].cells
         full = [row.cells for row in body if sum(map(bool, row.cells)) > 1 and not row.is_rule]
         with at(header[0].place):
-            columns = columns_of(labels, full)
+            columns = columns_of(labels, full, self.rules)
         widths = {len(cells) for cells in full}
         for before, row in zip([*header[-1:], *body], body, strict=False):
             if _is_aside(row, before, columns):
@@ -144,7 +154,7 @@ def _is_subheader(row: Row, header: list[Row]) -> bool:
     """Whether this row only adds to the header above it, as `Now` and `Max` do under `HP`."""
     if len(header) > 1 or re.search(r"\d", row.text.replace("THAC0", "")):
         return False
-    labels = [cell for cell in row.cells if label_key(cell) or cell.casefold() in ("mod", "score", "bonus")]
+    labels = [cell for cell in row.cells if _key(cell) or cell.casefold() in ("mod", "score", "bonus")]
     return len(labels) > 1
 
 
@@ -153,7 +163,7 @@ def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     for above, below in zip_longest(upper, lower, fillvalue=""):
         group = above or group
         choices = [f"{group} {below}", below, above] if below else [above]
-        labels.append(next((label for label in choices if label_key(label)), below or above))
+        labels.append(next((label for label in choices if _key(label)), below or above))
     return labels
 
 
@@ -165,7 +175,7 @@ def _is_aside(row: Row, before: Row, columns: list[Column]) -> bool:
     has_name = any(columns[index].key == "name" for index in filled if index < len(columns))
     if not has_name:
         has_class = any(columns[index].key == "class" for index in filled if index < len(columns))
-        return len(filled) == 1 and not has_class and not re.fullmatch(r"[\d/]+", row.text) or _is_units(row)
+        return (len(filled) == 1 and not has_class and not re.fullmatch(r"[\d/]+", row.text)) or _is_units(row)
     is_marked = row.text.endswith(":") or row.text.startswith(("#", "//", "-", "="))
     return len(filled) == 1 and (is_marked or not before.text)
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ...rules.bhakashal import Fighter
 from ...rules.errors import BadInput, fold, pick
 
+MOST_FIGHTERS = 500
+
 
 @contextmanager
 def at(place: str) -> Iterator[None]:

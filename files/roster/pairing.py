@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...rules.errors import BadInput, quote
 from .tokens import Kind, Token
-from .words import HP_KEYS
+from .words import ABILITIES, HP_KEYS
 
 _LISTED, _STRAY, _FAULT = 1, 2, 1000
 _LONGEST_LIST = 100
@@ -45,7 +45,7 @@ def clauses(tokens: Sequence[Token]) -> list[list[Token]]:
 def pair(tokens: Sequence[Token], line: str) -> list[Step]:
     worded: list[bool] = []
     for clause in clauses(tokens):
-        worded += [any(token.kind in (Kind.WORD, Kind.OTHER) for token in clause)] * len(clause)
+        worded += [any(_is_word(token) for token in clause)] * len(clause)
     costs = [0] * (len(tokens) + 1)
     best: list[list[Step]] = [[] for _ in tokens]
     for index in reversed(range(len(tokens))):
@@ -61,6 +61,10 @@ def pair(tokens: Sequence[Token], line: str) -> list[Step]:
             text = _clause_text(tokens, one.head, line)
             raise BadInput(f"in {quote(text)}, which number goes with which label? Put commas between the stats")
     return chosen
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind is Kind.OTHER or (token.kind is Kind.WORD and any(map(str.isalpha, token.text)))
 
 
 def _follow(best: list[list[Step]], choice: int) -> list[Step]:
@@ -79,9 +83,9 @@ def _steps(tokens: Sequence[Token], index: int, worded: bool) -> Iterator[Step]:
     token = tokens[index]
     after = [each.kind for each in tokens[index + 1 : index + 3]]
     if token.kind is Kind.VALUE:
-        is_roll = re.search(r"d\d|\d-\d|['\"”]", token.text, re.I)
+        is_roll = re.search(r"d\d|\d-\d|['’\"”]", token.text, re.I)
         yield Step([token], _STRAY if worded or is_roll else _FAULT)
-        if after[:1] in ([Kind.LABEL], [Kind.OTHER]):
+        if after[:1] in ([Kind.LABEL], [Kind.OTHER]) and not _may_be_negative(tokens, index):
             yield Step(tokens[index : index + 2])
         if not index or tokens[index - 1].kind is not Kind.WORD:
             for size, end in enumerate(_list_ends(tokens, index), start=1):
@@ -96,9 +100,17 @@ def _steps(tokens: Sequence[Token], index: int, worded: bool) -> Iterator[Step]:
         for size, end in enumerate(_list_ends(tokens, index + 1) if token.key in HP_KEYS else (), start=1):
             if end == len(tokens) or tokens[end].kind is not Kind.WORD:
                 yield Step(tokens[index:end], size * _LISTED)
+    if token.kind is Kind.LABEL and after and tokens[index + 1].text == "-":
+        yield Step([token], _STRAY)  # a dash for none
     # A dash is a minus before anything that can be negative.
     if token.key in (*HP_KEYS, "level", "hd") and after == [Kind.BREAK, Kind.VALUE] and tokens[index + 1].text == "-":
         yield Step(tokens[index : index + 3], _LISTED)
+
+
+def _may_be_negative(tokens: Sequence[Token], index: int) -> bool:
+    """Whether this is the 1 of `- 1 DEX`, where the dash may be a minus or only a break."""
+    is_dashed = index > 0 and tokens[index - 1].text == "-" and tokens[index].text.isdecimal()
+    return is_dashed and tokens[index + 1].key.rstrip("+") in ABILITIES
 
 
 def _list_ends(tokens: Sequence[Token], first: int) -> Iterator[int]:

@@ -10,6 +10,7 @@ _PLAIN: dict[int, int | str | None] = {
     **dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"), None),
     **dict.fromkeys(map(ord, "\u2715\u2716\u2a2f"), "×"),
     0x2044: "/",
+    ord("±"): "+",
 }
 _MARKUP = (
     (re.compile(r"\x1b\[[\d;]{0,20}m"), ""),

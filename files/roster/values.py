@@ -13,7 +13,7 @@ _AC_SUMS = (19, 20)  # of a descending AC and its ascending twin
 _DATE_SERIALS = range(20_000, 80_000)
 _MONTHS = {name.casefold(): number for number, name in enumerate(calendar.month_abbr) if name}
 
-_NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,20}|,0{1,3})?(?:e[+-]?\d{1,2})?", re.I)
+_NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,20}|,00?)?(?:e[+-]?\d{1,2})?", re.I)
 _ASIDE = re.compile(r"([^()\[\]]+?) ?[(\[]([^()\[\]]*)[)\]]")
 _WORDED_DATE = re.compile(r"(\d{1,2})[-./ ]{0,2}([^\W\d]{3,9})\.?(?:[-/ ]\d{2,4})?|([^\W\d]{3,9})[-./ ]{1,2}(\d{1,4})")
 _NUMBERED_DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}(?:[ T]\d\d?:.*)?|\d+月\d+日")
@@ -79,16 +79,15 @@ def refuse_date(text: str, example: str) -> None:
 def hit_points(text: str, count: int) -> tuple[list[HitPoints], str]:
     """One value, or one for each of `count` fighters; and any words that were ignored."""
     text = re.sub(r"(?i)^hp:? ?| ?(?:hp\b|each\b|ea\b\.?|apiece\b|respectively\b)", "", text).strip()
+    if re.fullmatch(rf"\d{{1,3}}(?: ?/ ?\d{{1,3}}){{{count - 1}}}", text):
+        text = _slashed_list(text)
     text = re.sub(r"(?i) ?\(?\b(?:out of|of|max) (\d+)\)?", r"/\1", text)
     text, aside = _aside(text)
     if re.search(r"\d", aside) and not re.fullmatch(r"\d*d\d+(?: ?[+-] ?\d+)?", aside, re.I):
         raise BadInput(f"in {quote(f'{text} ({aside})')}, which is the maximum? Write HP now and at most, as in 7/9")
-    if count > 2 and re.fullmatch(rf"\d{{1,3}}(?:/\d{{1,3}}){{{count - 1}}}", text):
-        text = text.replace("/", ", ")
     refuse_date(text, "7/9")
-    if count == 2 and re.fullmatch(r"\d+ ?/ ?\d+", text) and len({part.strip() for part in text.split("/")}) > 1:
-        listed = text.replace("/", ", ")
-        raise BadInput(f"{quote(text)} may be one value each, or HP now and at most. Write {listed} or {text}, {text}")
+    if re.fullmatch(r"0[.,]\d+", text):
+        raise BadInput(f"{quote(text)} is a fraction: a spreadsheet divided HP such as 7/9. Format the cell as text")
     parts = [text] if _NUMBER.fullmatch(text) else re.split(r"(?i) ?(?:, ?and|[,;&]|and) ?", text)
     if len(parts) not in (1, count) and all(re.fullmatch(r"[\d/ ]+", part) for part in parts):
         whom = "one fighter" if count == 1 else f"{count} fighters"
@@ -98,11 +97,19 @@ def hit_points(text: str, count: int) -> tuple[list[HitPoints], str]:
     return [_one_hit_points(part) for part in parts], aside
 
 
+def _slashed_list(text: str) -> str:
+    """`4/3/5` for three fighters. For two, `3/4` may also be what each has left of his maximum."""
+    numbers = [int(part) for part in text.split("/")]
+    listed = ", ".join(map(str, numbers))
+    if len(numbers) == 2 and numbers[0] < numbers[1]:
+        both = "{} of {}".format(*numbers)
+        raise BadInput(f"HP {text} may be one value each, or HP now and at most. Write '{listed}' or '{both}'")
+    return listed
+
+
 def _one_hit_points(text: str) -> HitPoints:
     if re.fullmatch(r"\d*d\d+(?: ?[+-] ?\d+)?|\d+-\d+", text, re.I):
-        raise BadInput(f"{quote(text)} is a roll. Roll it, and give the HP as a number")
-    if re.fullmatch(r"0[.,]\d+", text):
-        raise BadInput(f"{quote(text)} is a fraction: a spreadsheet divided HP such as 7/9. Format the cell as text")
+        raise BadInput(f"HP {text} is a roll. Roll it, and give the HP as a number")
     now, slash, most = (part.strip() for part in text.partition("/"))
     if now.startswith("+"):
         raise BadInput(f"{quote(text)} is a modifier, and the HP themselves are needed")

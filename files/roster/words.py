@@ -5,15 +5,20 @@ from functools import lru_cache
 
 from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bonus import CLASSES, MULTIPLIERS, PEOPLES, known_class
-from ...rules.errors import BadInput, nearest, quote
+from ...rules.bhakashal.weapons import Weapon
+from ...rules.errors import BadInput, fold, nearest, quote
 
 ABILITIES = ("str", "dex", "con", "int")
 HP_KEYS = ("hp", "current", "max_hp")
 ALIKE = 0.8  # how alike two words must be before one is taken for a slip of the other
 
 
+def _words(text: str) -> list[str]:
+    return text.split("|")
+
+
 def _spellings(by_key: dict[str, str]) -> dict[str, str]:
-    return {word: key for key, words in by_key.items() for word in words.split("|")}
+    return {word: key for key, words in by_key.items() for word in _words(words)}
 
 
 # Labels that go with a number.
@@ -43,28 +48,31 @@ WORDED = _spellings(
         "|full name|fighter name",
         "class": "class|cls|cl|character class",
         "people": "people|race|species|ancestry|folk|kin",
+        "weapon": "weapon|weapons|wpn|armed with",
         "proficient": "proficient|grappling proficiency|grapple proficiency|martial arts|martial arts proficiency"
         "|grappling prof|grapple prof",
     }
 )
 _HEADINGS = _spellings({"number": "#|no|nr|num|number|n", "stats": "stats|stat line|statline|stat block|statblock"})
 # Stats of no use here. They are listed so that their numbers are never taken for a neighbour's.
-OTHER = (
+OTHER = _words(
     "mv|move|movement|speed|#at|#att|#atk|at|att|atk|attack|attacks|dmg|dam|damage|thac0|thaco|to hit|sv|save|saves"
     "|save as|ml|morale|xp|exp|sa|sd|special|mr|sz|size|aac|ascending ac|wis|wisdom|w|cha|chr|ch|charisma|init"
     "|initiative|age|tt|treasure|gear|equipment|spells|note|notes|mount|temp hp|spell level|grapple|bonus"
-).split("|")
-FILLERS = frozenset("a an the is are has have he she they it with who each of apiece respectively all both".split())
-# A stat in the same breath as one of these may not always apply.
-CONDITIONS = frozenset(
-    "vs versus against if when while unless per regenerates regenerate regains heals heal healing drains drain potion"
-    " deals does inflicts causes grants gives".split()
+)
+FILLERS = _words(
+    "a|an|the|is|are|has|have|he|she|they|it|with|who|each|of|apiece|respectively|all|both|armed|wielding|or"
+)
+# A stat in the same breath as one of these may not always apply, or may be an animal's.
+CONDITIONS = _words(
+    "vs|versus|against|if|when|while|unless|per|regenerates|regenerate|regains|heals|heal|healing|drains|drain|potion"
+    "|deals|does|inflicts|causes|grants|gives|rides|riding|horse|pony|mule|pet|familiar"
 )
 # A number beside one of these changes HP in a way that we would have to guess.
-WOUNDS = frozenset("wounded wounds wound hurt injured lost taken took left remaining down".split())
-NOTHING = frozenset(["", "-", "--", "---", "none", "nil", "n/a", "na", "null", "."])
-NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
-ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()
+WOUNDS = _words("wounded|wounds|wound|hurt|injured|lost|taken|took|left|remaining|down")
+NOTHING = _words("|-|--|---|none|nil|n/a|na|null|.")
+NUMBER_WORDS = _words("zero|one|two|three|four|five|six|seven|eight|nine|ten")
+ORDINALS = _words("zeroth|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth")
 
 _SHORT_CLASSES = _spellings(
     {
@@ -82,9 +90,10 @@ _SHORT_CLASSES = _spellings(
         "Conjuror": "conj",
     }
 )
-_COMMON_PEOPLES = "Human Dwarf Elf Half-elf Halfling Gnome Half-orc".split()
+_COMMON_PEOPLES = _words("Human|Dwarf|Elf|Half-elf|Halfling|Gnome|Half-orc")
+_WEAPONS = {fold(name): name for name in Weapon.PRESETS}
 _OTHER_GAMES = {"fighter": "Mercenary", "paladin": "Justiciar", "ranger": "Slayer", "monk": "Spartan"}
-_OTHER_CLASSES = {*_OTHER_GAMES, *"thief cleric magic-user mu wizard mage druid assassin bard rogue barbarian".split()}
+_OTHER_CLASSES = _words("thief|cleric|magic-user|mu|wizard|mage|druid|assassin|bard|rogue|barbarian")
 
 
 def plain_label(text: str) -> str:
@@ -121,6 +130,7 @@ def _joined_key(labels: list[str]) -> str | None:
     return "/".join(keys) if found != {"other"} else None
 
 
+@lru_cache(maxsize=4096)
 def check_label(text: str) -> None:
     """Refuse a word that looks like a slip for a label, since ignoring it would change a fighter."""
     label = plain_label(text)
@@ -154,9 +164,15 @@ def unknown_class(word: str, rules: HouseRules) -> BadInput:
 @lru_cache(maxsize=4096)
 def like_class(word: str) -> bool:
     """Whether a word is a slip for a class, or a class of another game."""
-    return word.casefold() in _OTHER_CLASSES or (len(word) > 3 and nearest(word, CLASSES, ALIKE) is not None)
+    is_foreign = word.casefold() in (*_OTHER_GAMES, *_OTHER_CLASSES)
+    return is_foreign or (len(word) > 3 and nearest(word, CLASSES, ALIKE) is not None)
 
 
+def weapon_named(text: str) -> str | None:
+    return _WEAPONS.get(fold(text))
+
+
+@lru_cache(maxsize=4096)
 def check_people(word: str) -> None:
     if likely := nearest(word, [name for name, factor in PEOPLES.items() if factor != 1], ALIKE):
         raise BadInput(f"unknown people {quote(word)}. Did you mean {quote(likely)}?")
