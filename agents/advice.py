@@ -94,6 +94,8 @@ class Advice:
     position: Position
     seconds: float
     weighing: Weighing
+    round: int | None = None  # of the fight that it weighs, where that was asked for
+    fight_method: str | None = None  # how the rest of the fight was estimated, if it was
 
     @property
     def side(self) -> Side:
@@ -115,7 +117,7 @@ class Advice:
     @property
     def method(self) -> str | None:
         """How an estimate was made."""
-        return None if self.weighing.solved.exact else METHOD
+        return self.fight_method or (None if self.weighing.solved.exact else METHOD)
 
     @property
     def weighs(self) -> str:
@@ -175,7 +177,7 @@ class Advice:
 
     @cached_property
     def what_ifs(self) -> list[WhatIf]:
-        """Were the other side's motive or HP not as given. Each would mean solving a whole fight again, so not there."""
+        """Were the other side's motive or HP not as given. None for a fight, as each would solve it again."""
         return list(self._what_ifs()) if self.weighs == "contest" else []
 
     def _what_ifs(self) -> Iterator[WhatIf]:
@@ -214,6 +216,7 @@ class Advice:
             "p": self.p,
             "side": self.side.value,
             "weighs": self.weighs,
+            "round": self.round,
             "against": self.against,
             "rolls": dice,
             "bonuses": bonuses,
@@ -255,7 +258,7 @@ def weigh(
     endings: Endings | None = None,
     budget: Work = BUDGET,
 ) -> Advice:
-    """Advice for the side to move. With a fight's `endings` it weighs the rounds to come; without, this contest alone."""
+    """Advice for the side to move. It weighs this contest alone, or with a fight's `endings` the rounds to come."""
     position = position if isinstance(position, Position) else Position(position)
     stopwatch = Stopwatch()
     weighing = Weighing(scenario, position.bidding, budget, against, endings)

@@ -49,7 +49,7 @@ def contest_odds(scenario: BhakashalScenario, solved: SolvedContest, budget: Wor
         method=None if exact else f"{SAMPLES} sampled rolls, each given {METHOD}",
         margin=margin,
         seconds=seconds,
-        p_no_spend=chances(Outlook(*no_spend_odds(contest).values(), *since[3:])),
+        p_no_spend=chances(no_spend_odds(contest)),
         target_opens=contest.target_opens,
         held=contest.held,
     )

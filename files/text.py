@@ -60,6 +60,6 @@ def write_whole(path: Path, content: str | bytes) -> None:
 def check_format(found: object, latest: int) -> None:
     """Refuse a version number that this release can't read."""
     if not isinstance(found, int) or isinstance(found, bool) or found < 1:
-        raise BadInput(f"format must be a whole number from 1 to {latest}")
+        raise BadInput(f"format must be a whole number such as {latest}, without quotes")
     if found > latest:
         raise BadInput(f"format {found} is from a later Grapplewise, and this one reads up to {latest}. Upgrade it")

@@ -49,7 +49,7 @@ def _at_depth(game: ContestGame, root: Bidding, depth: int) -> tuple[ContestGame
             chest -= kept[who] - entry
     lead = min(depth, max(-depth // 2, reaches[0] - sum(reaches[who] for who in threats)))
     theirs = sum(max(0, margins[who] + kept[who]) for who in threats)
-    kept[0] = min(budgets[0], max(0, theirs + lead - margins[0]))
+    kept[0] = min(budgets[0], 4 * depth, max(0, theirs + lead - margins[0]))
 
     # A point of excess from each side leaves the balance as it was.
     lower = [0] * len(budgets)

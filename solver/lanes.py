@@ -50,7 +50,7 @@ def _find_rivals(rivals: Lanes, reaches: Lanes, budgets: Ints) -> None:
 
 @inlined
 def _mask(mask: Keys, reach: Lanes, above: Any) -> None:
-    """All ones where a reach is above something. Compared in place, it would compile to a masked store, which is slow."""
+    """All ones where a reach is above something. Compared in place, it would compile to a slow masked store."""
     none = mask.dtype.type(0)
     for lane in range(np.uint64(len(mask))):
         mask[lane] = ~none if reach[lane] > above else none

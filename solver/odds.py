@@ -18,8 +18,8 @@ SAMPLES = 400  # a multiple of 20, so that each fighter rolls each face equally 
 _Z95 = 1.96
 
 
-def no_spend_odds(contest: bhakashal.Contest) -> dict[Result, float]:
-    """The exact chance of each result if the dice stand."""
+def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
+    """The exact outlook if the dice stand."""
     rules = contest.rules
     criticals: dict[tuple[int, ...], float] = {(): 1.0}
     for bonus in contest.bonuses[1:]:
@@ -33,7 +33,7 @@ def no_spend_odds(contest: bhakashal.Contest) -> dict[Result, float]:
     for scores, chance in criticals.items():
         for die, p in D20:
             odds[resolve((die + contest.bonuses[0], *scores), contest.held, rules).result] += chance * p
-    return odds
+    return Outlook.mixed((Outlook.at(contest, contest.start(), result), p) for result, p in odds.items())
 
 
 class Sampled(NamedTuple):
@@ -53,8 +53,7 @@ def sampled_odds(game: ContestGame, contest: bhakashal.Contest, budget: Work) ->
         root = Bidding(scores, hp, (0,) * len(hp), opener, Stage.SPENDING, contest.held)
         played = SolvedPosition(game, root, budget.part(2 / SAMPLES)).outlook(root)
         changes.append(np.subtract(played, Outlook.at(game, root, game.ending(root).result)))
-    unspent = Outlook(*no_spend_odds(contest).values(), *Outlook.at(game, contest.start())[len(Result) :])
-    mean = np.maximum(0, unspent + np.mean(changes, axis=0))
+    mean = np.maximum(0, np.add(no_spend_odds(contest), np.mean(changes, axis=0)))
     mean[: len(Result)] /= mean[: len(Result)].sum()
     # A change that no sampled roll showed may still be this likely (the rule of three).
     margin = max(3 / SAMPLES, _Z95 * np.std(changes, axis=0, ddof=1)[: len(Result)].max() / SAMPLES**0.5)

@@ -27,13 +27,14 @@ class Entrant(NamedTuple):
 
     bonuses: Mapping[int, int | None]
     floor: int
+    dice: Sequence[tuple[int, float]] = D20  # one sure face, if he has already rolled
 
 
 class _Ladder:
     """A fighter's HP totals as rungs, so that paying is always one rung down."""
 
     def __init__(self, entrant: Entrant, rules: bhakashal.HouseRules) -> None:
-        self.rules = rules
+        self.rules, self.dice = rules, entrant.dice
         self.starts: dict[int, int] = {}
         rungs: dict[tuple[int, int], int] = {}
         for hp, bonus in sorted(entrant.bonuses.items()):
@@ -49,12 +50,12 @@ class _Ladder:
         )
 
     def top(self, bonuses: Mapping[int, int | None]) -> int:
-        return max(self._reach(hp, bonus, D20[-1][0]) for hp, bonus in bonuses.items())
+        return max(self._reach(hp, bonus, self.dice[-1][0]) for hp, bonus in bonuses.items())
 
     def chances(self, bonuses: Mapping[int, int | None], rungs: int, top: int) -> Floats:
         chances = np.zeros((rungs, top + 1))
         for hp, bonus in bonuses.items():
-            for die, chance in D20:
+            for die, chance in self.dice:
                 chances[self.starts[hp], self._reach(hp, bonus, die)] += chance
         return chances
 

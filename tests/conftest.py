@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from grapplewise.app.cli import main
 
@@ -12,7 +12,14 @@ from grapplewise.app.cli import main
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "compiled"))
 
 # Seeded, and never timed: a first call may have to compile.
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=HealthCheck,
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
+)
 settings.load_profile("seeded")
 
 

@@ -1,0 +1,129 @@
+import doctest
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from strategies import positions
+from support import CASES, scenario
+
+from grapplewise.agents import advise, advisor, odds
+from grapplewise.agents.advice import weigh
+from grapplewise.files import change_scenario
+from grapplewise.reports.advice import advice_text, details, instruction
+from grapplewise.rules import BadInput
+
+GIANTS = scenario({"hp": 120, "level": 10}, [{"hp": 60, "level": 4}] * 4, motives={"grapplers": "determined"})
+
+
+def assert_answer(found, expected):
+    for key, value in expected.items():
+        assert found[key] == (value if key in ("result", "bonuses") else pytest.approx(value, abs=1e-9)), key
+    assert found["exact"] is True
+
+
+@pytest.mark.parametrize("case", CASES["advise"])
+def test_advise_equals_an_independent_solver(case):
+    assert_answer(advise(case["scenario"], **case["ask"]).to_json(), case["answer"])
+
+
+@pytest.mark.parametrize("case", CASES["odds"])
+def test_odds_equal_an_independent_solver(case):
+    assert_answer(odds(case["scenario"], **case["ask"]).to_json(), case["answer"])
+
+
+def test_the_examples_in_the_docstrings():
+    tried = doctest.testmod(advisor)
+    assert tried.attempted > 0
+    assert tried.failed == 0
+
+
+def test_the_advisor_loads_no_learning_library():
+    program = "import sys; from grapplewise.agents import *; print(sorted({'torch', 'gymnasium'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_odds_average_over_initiative_unless_held():
+    first, second = (odds("alley", opens=side).p["held"] for side in ("target", "grapplers"))
+    assert odds("alley").p["held"] == pytest.approx(first * 2 / 3 + second / 3)
+    assert odds("alley", held=True).p == odds("alley", held=True, opens="grapplers").p
+
+
+def test_rolls_take_the_jack_and_the_group_from_the_table():
+    assert advise("alley", rolls=[19, 19, 18, 5], opens="target").position.bidding.scores == (30, 26, 24, 13)
+    hurt = advise("alley", rolls=[19, 19, 18, None], hp=[5, 8, 2, 0], opens="target")
+    assert hurt.to_json()["scores"] == [29, 25, 22, None]
+    just_paid = advise("alley", rolls=[19, 19, 18, 5], hp=[5, 8, 5, 12], spent=[1, 0, 0, 0], answers="grapplers")
+    assert just_paid.position.bidding.scores[0] == 31
+
+
+def test_spent_counts_against_the_cap():
+    capped = change_scenario("alley", {"house_rules.hp_cap": 1})
+    ask = {"scores": [24, 1, 1, 1], "answers": "target"}
+    assert (advise(capped, **ask).result, advise(capped, **ask, spent=[1, 0, 0, 0]).result) == ("escaped", "standoff")
+
+
+def test_paying_is_one_plain_instruction():
+    advice = advise("alley", scores=[26, 26, 24, 13], hp=[1, 4, 5, 12], answers="grapplers")
+    assert instruction(advice) == "Bambel pays 1 HP (5 → 4): two criticals beat one."
+
+
+def test_conceding_shows_the_cheapest_lead_and_its_answer():
+    lines = dict(details(advise("alley", scores=[29, 26, 24, 13], answers="grapplers")))
+    assert "Bambel pays 1 HP (5 → 4). The answer would be: Byam spends 1 excess on Bambel" in lines["Why"]
+    assert lines["Runner-up"] == "Bambel pays 1 HP (5 → 4): it gives away 1 HP."
+
+
+def test_overpaying_names_the_reply_that_it_shuts_out():
+    advice = advise(
+        change_scenario("alley", {"motives.grapplers": "determined"}), scores=[30, 26, 25, 24], opens="target"
+    )
+    lines = dict(details(advice))
+    assert (advice.turn.hp, advice.cheapest_lead.turn.hp) == (2, 0)
+    assert "the answer would be: Bambel pays 1 HP (5 → 4). The advised turn shuts that out" in lines["Why"]
+    assert "Byam is held" in lines["If the grapplers fight on regardless"]
+    assert lines["If the grapplers are timid or desperate"].startswith("Instead, Byam spends 1 excess on Bambel")
+
+
+@pytest.mark.parametrize("scores", [[25, 24, 24, 13], [24, 23, 22, 20], [26, 26, 20, 23], [21, 20, 24, 24]])
+def test_each_what_if_is_the_advice_for_that_guess(scores):
+    ask = {"scores": scores, "opens": "grapplers"}
+    advice = advise("alley", hp=[7, 8, 5, 12], **ask)
+    guesses = [
+        advise(change_scenario("alley", {"motives.target": name}), hp=[7, 8, 5, 12], **ask)
+        for name in ("timid", "desperate")
+    ]
+    guesses += [advise("alley", hp=[hp, 8, 5, 12], **ask) for hp in (8, 6)]
+    guesses.append(advise("alley", hp=[7, 8, 5, 12], against="all-in", **ask))
+    for what_if, guess in zip([*advice.what_ifs, advice.fights_on], guesses, strict=True):
+        assert what_if.best.turn == guess.turn
+        assert what_if.holds == (guess.weighing.option(advice.turn).gives_away == 0)
+
+
+@settings(max_examples=200)
+@given(positions())
+def test_every_position_is_explained(position):
+    found, _, root = position
+    advice = weigh(found, root)
+    assert "Basis: Exact for this one contest" in advice_text(advice)
+    costs = [option.gives_away for option in advice.runners_up]
+    assert costs == sorted(costs)
+    for option in advice.runners_up:
+        worth = option.outlook.value(root.turn, found.motives[root.turn], advice.weighing.since)
+        assert option.gives_away == pytest.approx(advice.value[root.turn] - worth, abs=1e-9)
+
+
+def test_a_huge_position_gets_a_labelled_estimate():
+    advice = advise(GIANTS, scores=[30, 26, 25, 24, 22], opens="target")
+    assert not advice.exact
+    assert "shorter bidding war" in advice.to_json()["method"]
+    assert instruction(advice).endswith("(an estimate).")
+
+
+def test_exact_refuses_and_says_what_would_fit():
+    for ask in (
+        lambda: advise(GIANTS, scores=[30, 26, 25, 24, 22], opens="target", exact=True),
+        lambda: odds(GIANTS, exact=True),
+    ):
+        with pytest.raises(BadInput, match=r"would take about .*--rule hp_cap=\d+ would fit"):
+            ask()

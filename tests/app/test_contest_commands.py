@@ -1,0 +1,80 @@
+import pytest
+
+ROLL = ("advise", "alley", "--rolls", "19,19,18,5", "--opens", "target")
+
+
+def test_the_first_command_in_the_readme(cli):
+    status, out, _ = cli(*ROLL)
+    assert status == 0
+    for words in ("19 + 11 = 30", "18 + 6 = 24", "Byam leads", "==> Byam spends nothing", "determined", "hired"):
+        assert words in out
+
+
+def test_advise_json(cli):
+    answer = cli(*ROLL, "--json").json
+    assert (answer["result"], answer["exact"]) == ("escaped", True)
+    assert answer["value"] == {"target": 6, "grapplers": 0}
+    assert answer["hp_spent"] == {"target": 0, "grapplers": 0}
+    assert answer["seconds"] > 0
+
+
+def test_odds(cli):
+    answer = cli("odds", "alley", "--opens", "TARGET", "--json").json
+    assert answer["p"] == pytest.approx({"held": 0.268, "standoff": 0.2907, "escaped": 0.4413})
+    assert answer["bonuses"] == [11, 7, 6, 8]
+    row = next(line for line in cli("odds", "alley", "--opens", "target").out.splitlines() if "Byam escapes" in line)
+    assert row.split()[-2:] == ["44.1%", f"{answer['p_no_spend']['escaped']:.1%}"]
+
+
+def test_odds_too_large_to_sweep_say_so(cli):
+    out = cli("odds", "alley", "--set", "grapplers.max_hp=90", "--set", "grapplers.hp=90").out
+    assert "An ESTIMATE" in out
+    assert "(95%)" in out
+
+
+def test_flags_change_motives_and_rules(cli):
+    flags = ("--grapplers-motive", "desperate,stake=9.5", "--target-motive", "floor=half", "--rule", "HP_CAP=3")
+    answer = cli(*ROLL, *flags, "--against", "never", "--json").json
+    assert answer["motives"]["grapplers"] == {"stake": 9.5, "standoff": 0.5, "wound": 2, "spite": 0, "floor": 1}
+    assert answer["motives"]["target"] == {"stake": 6, "standoff": 0.5, "wound": 2, "spite": 0, "floor": "half"}
+    assert (answer["house_rules"]["hp_cap"], answer["against"]) == (3, "never")
+
+
+def test_names_stay_as_typed(cli):
+    out = cli(*ROLL, "--set", "target.name=d'Arc [red]<b>").out
+    assert "==> d'Arc [red]<b> spends nothing" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("advise alley --rolls 19,81,18,5 --opens target", ["--rolls", "Myk", "81", "1 to 20"]),
+        ("advise alley --rolls 19,19,18 --opens target", ["--rolls", "3 given for 4 fighters"]),
+        ("advise alley --rolls 19,x,18,5 --opens target", ["'x' is not a whole number"]),
+        ("advise alley --rolls 19,,18,5 --opens target", ["not a whole number"]),
+        ("advise alley --rolls 19,-,-,- --opens target", ["at least one grappler"]),
+        ("advise alley --opens target", ["--rolls", "--scores"]),
+        ("advise alley --rolls 1,1,1,1 --scores 1,1,1,1 --opens target", ["not both"]),
+        ("advise alley --rolls 1,1,1,1", ["--opens", "--answers"]),
+        ("advise alley --rolls 1,1,1,1 --opens taget", ["--opens", "Did you mean 'target'"]),
+        ("advise alley --rolls 1,1,1,1 --opens target --hp 13,8,5,12", ["--hp", "Byam", "above the maximum of 12"]),
+        ("advise alley --rolls 1,1,1,1 --opens target --hp 12,0,5,12", ["Myk has 0 HP"]),
+        ("advise alley --rolls 1,1,1,1 --opens target --spent 3,0,0,0 --rule hp_cap=2", ["--spent", "hp_cap"]),
+        ("advise alley --rolls 1,1,1,1 --opens target --against allin", ["--against", "Did you mean 'all-in'"]),
+        ("advise swarm --rolls 1,1 --opens target", ["only the bhakashal system"]),
+        ("odds aley", ["aley", "Did you mean 'alley'"]),
+        ("odds alley --rule biding=single", ["--rule", "Did you mean 'bidding'"]),
+        ("odds alley --rule bidding=singel", ["bidding", "Did you mean 'single'"]),
+        ("odds alley --rule bidding", ["KEY=VALUE"]),
+        ("odds alley --rule hp_cap=lots", ["hp_cap", "whole number"]),
+        ("odds alley --target-motive desparate", ["--target-motive", "Did you mean 'desperate'"]),
+        ("odds alley --target-motive stake=nan", ["stake", "nan"]),
+        ("odds alley --set grapplers.9.hp=3", ["--set", "'9'"]),
+        ("advice alley", ["Did you mean 'advise'"]),
+    ],
+)
+def test_bad_input_gets_status_2_and_one_message(cli, arguments, words):
+    status, out, err = cli(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    for word in words:
+        assert word in err

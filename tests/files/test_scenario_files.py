@@ -1,0 +1,132 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import DATA
+
+from grapplewise.files import change_scenario, load_scenario, save_scenario
+from grapplewise.files.scenario import built_in_scenarios, scenario_table
+from grapplewise.rules import BadInput
+from grapplewise.solver import Motive
+
+SAMPLE = DATA / "formats" / "scenario-1.toml"
+TEXT = SAMPLE.read_text(encoding="utf-8")
+
+
+def loaded(tmp_path, content):
+    path = tmp_path / "fight.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_scenario(path)
+
+
+def test_format_1_opens_whole():
+    found = load_scenario(SAMPLE)
+    setup = found.setup
+    assert [fighter.name for fighter in setup.fighters] == ["Zoë", "Guard 1", "Guard 2"]
+    assert (found.title, setup.hp, setup.target.max_hp, setup.bonuses(setup.hp)) == (
+        "Toll bridge",
+        (9, 5, 5),
+        12,
+        (13, 8, 8),
+    )
+    assert (setup.house_rules.bidding, setup.house_rules.hp_cap) == ("single", 3)
+    assert (setup.encounter.rounds, setup.encounter.pursuits) == (3, 1)
+    assert (found.motives.target.preset, found.motives.grapplers) == ("desperate", Motive(2.5, 0.5, 2, 0, "half"))
+
+
+@pytest.mark.parametrize("source", [SAMPLE, *built_in_scenarios()])
+def test_saving_and_loading_changes_nothing(tmp_path, source):
+    save_scenario(load_scenario(source), tmp_path / "again.toml")
+    assert load_scenario(tmp_path / "again.toml") == load_scenario(source)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.encode("cp1252"),
+        TEXT.replace("\n", "\r\n"),
+        TEXT.replace("ë", "e\u0308"),
+        re.sub(r"(?m)^\[*\w+", lambda key: key[0].upper(), TEXT),
+        TEXT.replace("desperate", "Desperate")
+        .replace("half", "HALF")
+        .replace("Yalan", "yalan")
+        .replace("single", "Single"),
+        TEXT.replace("max_hp", "max-hp").replace("level = 3", "level = 3.0"),
+    ],
+)
+def test_as_editors_save_it(tmp_path, content):
+    assert loaded(tmp_path, content) == load_scenario(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("level = 3", "levle = 3", "target: unknown key 'levle'. Did you mean 'level'"),
+        ("[motives]", "[motive]", "Did you mean 'motives'"),
+        ('class = "Gladiator"', 'class = "Myrmiden"', "Zoë: unknown class 'Myrmiden'. Did you mean 'Myrmidon'"),
+        ("Yalan", "Yallan", "Did you mean 'Yalan'"),
+        ("Gladiator = 2.5", "Gladiator = 2.5, Spartn = 2", "Did you mean 'Spartan'"),
+        ("bidding =", "biding =", "house_rules: unknown key 'biding'. Did you mean 'bidding'"),
+        ("count = 2", "count = 5", "grapplers: there are 5, and there must be from 1 to 4"),
+        ("count = 2", "count = 0", "count: 0 is outside the range"),
+        ("hp = 9", "hp = 13", "target: 13 HP is above the maximum of 12"),
+        ("hp = 5", "", "grapplers: number 1 \\('Guard'\\): hp is missing"),
+        ("hp = 5", "hp = 0", "0 is outside the range 1 to 1000"),
+        ("hp = 5", "hp = 5.5", "needs a whole number"),
+        ("hp = 5", "hp = true", "needs a whole number, not true"),
+        ("hp = 5", "hp = 5\nHP = 6", "hp is given twice"),
+        ("str = 2", "str = 16", "str: 16 is outside the range -10 to 10"),
+        ("stake = 2.5", "stake = inf", "stake: inf is outside"),
+        ('"half"', '"haf"', "Did you mean 'half'"),
+        ('"Zoë"', '"guard 2"', "two fighters are named"),
+        ('"Zoë"', '"\\u001b[2J"', "control character"),
+        ('"Zoë"', "“Zoë”", "curly quotes"),
+        ("[target]", "[target", "not valid TOML.*line 5"),
+        ("format = 1", "format = 2\nnovelty = 1", "format 2 is from a later Grapplewise"),
+        ("format = 1", 'format = "one"', "format must be a whole number"),
+        ("bhakashal", "swam", "Did you mean 'swarm'"),
+        ("title =", "deep = " + "[" * 5000 + "\ntitle =", "not valid TOML"),
+        ("title =", "#" * 1_000_000 + "\ntitle =", "over the limit of 1,000,000 bytes"),
+        ("title =", "\0title =", "not a text file"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_files_name_the_place_and_the_cause(tmp_path, old, new, message):
+    with pytest.raises(BadInput, match=f"fight.toml: .*{message}"):
+        loaded(tmp_path, TEXT.replace(old, new))
+
+
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=6) | st.dates(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "hp", "count", "x"]), inner),
+    max_leaves=4,
+)
+
+
+def places(table, prefix=""):
+    for key, value in table.items() if isinstance(table, dict) else enumerate(table, start=1):
+        yield f"{prefix}{key}"
+        if isinstance(value, dict | list):
+            yield from places(value, f"{prefix}{key}.")
+
+
+@settings(max_examples=200)
+@given(st.data(), st.sampled_from(["byam", "swarm", "mecha", SAMPLE]), JUNK)
+def test_any_value_anywhere_gives_a_scenario_or_one_line(data, source, junk):
+    place = data.draw(st.sampled_from(list(places(scenario_table(load_scenario(source))))))
+    try:
+        changed = change_scenario(source, {place: junk})
+    except BadInput as error:
+        assert str(error).isprintable()
+    else:
+        assert load_scenario(scenario_table(changed)) == changed
+
+
+def test_a_failed_save_leaves_nothing_behind(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(BadInput, match="can't be written"):
+        save_scenario(load_scenario("alley"), tmp_path / "taken")
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
