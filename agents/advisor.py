@@ -1,10 +1,11 @@
-"""The public questions about one contest, and the choice between an exact answer and an estimate."""
+"""The public questions, and the choice between an exact answer and an estimate."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
-from ..files.scenario import ScenarioSource, load_scenario
+from ..files.scenario import ScenarioSource, change_scenario, load_scenario
 from ..rules import BadInput, bhakashal
 from ..solver.budget import BUDGET, EXACT_BUDGET, Work
 from ..solver.opponents import fixed_opponent
@@ -30,6 +31,9 @@ def advise(
     spent: Numbers | None = None,
     against: str | None = None,
     exact: bool = False,
+    round: int | None = None,
+    boosts: int | None = None,
+    pursuits: int | None = None,
 ) -> Advice:
     """What the side that `opens` or `answers` should spend. The arguments are the flags of `grapplewise advise`.
 
@@ -49,7 +53,14 @@ def advise(
     def work(setup: bhakashal.Setup) -> Work:
         return table_work(SolvedGame(bhakashal.Contest(setup), found.motives), position.bidding, opponent)
 
-    return weigh(found, position, opponent, budget=_budget(found.setup, work, exact))
+    budget = _budget(found.setup, work, exact)
+    if round is not None:
+        from .in_fight import weigh_in_fight
+
+        return weigh_in_fight(found, position, opponent, budget, exact, round, boosts or 0, pursuits)
+    if boosts is not None or pursuits is not None:
+        raise BadInput("--boosts and --pursuits matter only to the whole fight. Add --round N")
+    return weigh(found, position, opponent, budget=budget)
 
 
 def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = False, exact: bool = False) -> Any:
@@ -77,6 +88,32 @@ def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = Fal
     return contest_odds(
         found, solved(found.setup), _budget(found.setup, lambda setup: solved(setup).odds_work(), exact)
     )
+
+
+def solve(
+    scenario: ScenarioSource,
+    rounds: int | None = None,
+    exact: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Any:
+    """The whole encounter under best play, in any system. The arguments are the flags of `grapplewise solve`.
+
+    `progress` is told the share of a Bhakashal fight that is solved; without it, long work is noted in the log.
+
+    >>> answer = solve("alley", rounds=1)
+    >>> answer.exact, round(answer.p["escaped"], 3)
+    (True, 0.429)
+    """
+    loaded = load_scenario(scenario)
+    try:
+        asked = loaded if rounds is None else change_scenario(loaded, {"encounter.rounds": rounds})
+    except BadInput as error:
+        raise error.at("--rounds") from None
+    if asked.system != "bhakashal":
+        return import_module(f".{asked.system}", __package__).solve(asked, exact=exact)
+    from .encounter import fight_answer
+
+    return fight_answer(asked, exact, progress)
 
 
 def _budget(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work], exact: bool) -> Work:

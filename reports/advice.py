@@ -63,6 +63,10 @@ def assumed(advice: Advice) -> list[Line]:
     scenario = advice.scenario
     weighs = "this one contest" if advice.weighs == "contest" else "the whole fight"
     play = f"against {advice.against}" if advice.against else "with best play on both sides"
+    if advice.round:
+        weighs += f" from round {advice.round} of {scenario.setup.encounter.rounds}"
+    if advice.against and advice.weighs == "fight":
+        play += " in this bidding, with best play after it"
     how = f"Exact for {weighs}, {play}." if advice.exact else f"An ESTIMATE for {weighs}, {play}: {advice.method}."
     changed = house_rules_text(scenario.setup.house_rules)
     rules = [("House rules", f"{changed}.")] if changed else []

@@ -39,6 +39,12 @@ def command(
         str | None,
         typer.Option(metavar="NAME", help="Advise against never, cheapest-lead:N, all-in or random, not best play."),
     ] = None,
+    round_: Annotated[
+        int | None,
+        typer.Option("--round", metavar="N", help="Weigh the whole fight from round N, not this contest alone."),
+    ] = None,
+    boosts: Annotated[int | None, typer.Option(metavar="N", help="With --round: boosts tried so far.")] = None,
+    pursuits: Annotated[int | None, typer.Option(metavar="N", help="With --round: pursuits left.")] = None,
     exact: Annotated[bool, typer.Option("--exact", help="Solve exactly or refuse; never estimate.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -57,6 +63,9 @@ def command(
         spent=_numbers(spent, "--spent"),
         against=against,
         exact=exact,
+        round=round_,
+        boosts=boosts,
+        pursuits=pursuits,
     )
     if as_json:
         print_json({"instruction": instruction(advice), **advice.to_json()})

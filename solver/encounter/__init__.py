@@ -1,0 +1,1 @@
+"""The whole encounter: solved exactly over every HP total, or estimated where that is too much work."""
