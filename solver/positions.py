@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,6 @@ class Positions:
             yield Bidding(tuple(scores), tuple(hp), tuple(spent), self.turn, stages[answering], self.held)
 
 
-@runtime_checkable
 class BatchPolicy(Protocol):
     """A policy may also set `by_reach`, if it never looks at the score of a fighter who is out of the bidding."""
 

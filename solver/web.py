@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules import Side
+from ..rules import BadInput, Move, Side
 from ..rules.bhakashal.bidding import BIDS, Bidding, Stage, members
 from ..rules.game import WIN
 from . import diagonal
@@ -27,6 +27,7 @@ Players = Mapping[Side, Any]  # each a Policy, a BatchPolicy or an Opponent; a s
 FIELDS: Floats = np.eye(len(Outlook._fields))
 _SIDES = tuple(Side)
 _BATCH = 2048  # small enough for a network's layers to stay in the processor's cache
+_ASKED_TWICE = 2000  # a policy that draws its own moves can't be weighed exactly
 _BITS = 1 << np.arange(len(BIDS), dtype=np.uint16)
 _MASKS = np.arange(kernels.MOVES + 1, dtype=np.uint16)[:, None] & _BITS > 0
 _OWN_WAYS = {"never": kernels.NEVER, "random": kernels.RANDOM}
@@ -140,6 +141,7 @@ class Web:
         self._plays[nodes] = kernels.first_moves(self.grid, _SIDES.index(side), nodes, win, allowed, *tables)
 
     def _ask(self, policy: Any, side: Side, short: Rows, waiting: Nodes) -> None:
+        again = self.asked < _ASKED_TWICE
         self.asked += len(waiting)
         if self.asked > self.most_asked:
             raise TooLarge(f"it would have to be asked about more than {self.most_asked:,.0f} positions")
@@ -149,7 +151,10 @@ class Web:
             budgets, reaches = self._whole_budgets.take(cells, axis=0), self.grid.reaches.take(planes, axis=0)
             mask = _MASKS.take(self._plays[nodes], axis=0)
             positions = Positions(self.game, self.start, side, nodes & 2 == 0, budgets, reaches, mask, short)
-            self._record(nodes, ask(policy, positions))
+            answers = ask(policy, positions)
+            if again and not first and not _same(answers, ask(policy, positions)):
+                raise BadInput("it answers one position in different ways. For an exact answer, return probabilities")
+            self._record(nodes, answers)
 
     def _record(self, nodes: Nodes, answers: NDArray[Any]) -> None:
         if answers.ndim == 1:
@@ -184,9 +189,17 @@ class Web:
         self._pool[: len(ranked)] = ranked
         kernels.back_up(self.grid, self.nodes, self._plays, weights, prefers, gains, self._pool, self._rows)
 
+    def played(self, node: int) -> list[Move]:
+        """The moves that are followed from a node: none, if it was not found."""
+        return [BIDS[move] for move in np.flatnonzero(_MASKS[self._plays[node] & kernels.MOVES])]
+
     def expected(self, nodes: Any) -> Floats:
         found: Floats = self._pool[self._rows[nodes]]
         return found
+
+
+def _same(answers: NDArray[Any], others: NDArray[Any]) -> bool:
+    return answers.shape == others.shape and np.allclose(answers, others, atol=1e-6)
 
 
 def by_reach(player: Any, game: SolvedGame[Bidding]) -> bool:
