@@ -61,7 +61,7 @@ def _with_rosters(scenario: AnyScenario, target: list[str], grapplers: list[str]
 
 
 def read_scenario(
-    scenario: Annotated[str | None, typer.Argument(metavar="[SCENARIO]", help=_SCENARIO, show_default=False)] = None,
+    scenario: Annotated[str | None, typer.Argument(metavar="SCENARIO", help=_SCENARIO, show_default=False)] = None,
     rule: Rules = None,
     settings: Annotated[
         list[str] | None,

@@ -12,7 +12,18 @@ from .names import take_kinds
 from .phrases import read_stats
 from .tokens import Kind, tokens
 from .values import is_nothing, level, unwrapped
-from .words import ABILITIES, HP_KEYS, WOUNDS, check_label, kinds, label_key, plain_label, unknown_class
+from .words import (
+    ABILITIES,
+    HP_KEYS,
+    NUMBERED,
+    OTHER,
+    WOUNDS,
+    check_label,
+    kinds,
+    label_key,
+    plain_label,
+    unknown_class,
+)
 
 LONGEST_STAT = 500
 
@@ -52,6 +63,7 @@ def columns_of(
         elif column.key and column.key in keys[:index] and under[index]:
             first = labels[keys.index(column.key)]
             raise BadInput(f"{quote(first)} and {quote(column.label)} head the same stat. Rename or remove one")
+    _check_ignored(columns, under)
     if not {*HP_KEYS, "stats"} & {part for key in keys for part in key.split("/")}:
         raise BadInput(f"no HP is given: no heading says HP. They are {quote(', '.join(filter(None, labels)))}")
     return columns
@@ -72,6 +84,24 @@ def _key(label: str, cells: Sequence[str]) -> str:
     if plain_label(label) in ("armor", "armour") and all(re.fullmatch(r"-?\d+", cell) for cell in cells) and cells:
         raise BadInput(f"is {quote(label)} the armour class? If so, head it AC")
     return ""
+
+
+def _check_ignored(columns: Sequence[Column], under: Sequence[Sequence[str]]) -> None:
+    """Refuse to leave a stat at its default while numbers stand under a heading that names it, such as `AC value`."""
+    given = {part.rstrip("+!") for column in columns for part in column.key.split("/")}
+    for column, cells in zip(columns, under, strict=True):
+        label = plain_label(column.label)
+        if column.key or label in OTHER or not any(re.fullmatch(r"[+-]?\d+", cell) for cell in cells):
+            continue
+        for word in label.split():
+            if (
+                len(word) > 1
+                and (key := NUMBERED.get(word)) in ("level", "ac", "str", "dex", "con")
+                and key not in given
+            ):
+                raise BadInput(
+                    f"is {quote(column.label)} the {word.upper()}? If so, head it just that; if not, rename it"
+                )
 
 
 def _kind_key(cells: Sequence[str], rules: HouseRules) -> str:

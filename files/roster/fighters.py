@@ -154,6 +154,9 @@ def _check_armour(table: dict[str, Any]) -> None:
 def _hit_points(entry: Entry, stats: list[Stat], count: int) -> list[HitPoints]:
     """Each fighter's HP now and at most, from any of `HP 7/9`, `HP 7, max 9` and `HP 9, now 7`."""
     given: dict[str, list[HitPoints]] = {}
+    if len(each := [stat for stat in stats if stat.key == "hp"]) == count > 1:  # Thug ×2 (4 HP, 3 HP)
+        listed = each[0]._replace(text=", ".join(stat.text for stat in each))
+        stats = [listed, *(stat for stat in stats if stat.key != "hp")]
     for stat in stats:
         if stat.key in HP_KEYS:
             with at(_place(entry, stat)):

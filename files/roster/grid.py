@@ -50,10 +50,16 @@ def _is_header(cells: Sequence[str]) -> bool:
 def header_size(rows: Sequence[Row]) -> tuple[int, bool]:
     """How many stats the best header names, and whether it runs down a column."""
     across = max((_rank(row.cells) for row in rows if _is_header(row.cells)), default=(False, 0))
-    wide = [row.cells[:3] for row in rows if len(row.cells) > 1]
-    ranks = [_rank(column) for column in zip_longest(*wide, fillvalue="")]
+    ranks = [_rank(column) for column in _edges(rows).values()]
     down = max((rank for rank in ranks if rank[1] > 1), default=(False, 0))
     return max(across, down)[1], down > across
+
+
+def _edges(rows: Sequence[Row]) -> dict[int, list[str]]:
+    """The columns that could hold labels, by their index: the first three and the last."""
+    wide = [row.cells for row in rows if len(row.cells) > 1]
+    last = max(map(len, wide), default=1) - 1
+    return {index: [cells[index] for cells in wide if index < len(cells)] for index in (0, 1, 2, last)}
 
 
 def _rank(cells: Sequence[str]) -> tuple[bool, int]:
@@ -94,19 +100,21 @@ class _Reader:
         self._table(header, body)
 
     def read_columns(self, rows: Sequence[Row]) -> None:
-        wide = [row for row in rows if len(row.cells) > 1 and row.text and not row.is_rule]
-        columns = list(zip_longest(*(row.cells for row in wide), fillvalue=""))
-        first = max(range(min(3, len(columns))), key=lambda index: _labels(columns[index]))
-        is_stat = [any(row.cells[first + 1 :]) or _labels([*row.cells[first : first + 1], "name"]) > 1 for row in wide]
-        stats = [row for row, wanted in zip(wide, is_stat, strict=True) if wanted]
+        edges = _edges(rows)
+        side = max(edges, key=lambda index: _rank(edges[index]))
+        stats = []
         for row in rows:
-            if row not in stats:
+            is_labelled = side < len(row.cells) and _key(row.cells[side])
+            is_title = sum(map(bool, row.cells)) < 2 and not is_labelled and not any(row.cells[side + 1 :])
+            if len(row.cells) < 2 or row.is_rule or is_title:
                 self._aside(row)
-        header, *body = list(zip_longest(*(row.cells for row in stats), fillvalue=""))[first:]
-        found = columns_of(header, body, self.rules, [row.place for row in stats])
-        for number, cells in enumerate(body, start=first + 2):
+            else:
+                stats.append(row)
+        columns = dict(enumerate(zip_longest(*(row.cells for row in stats), fillvalue="")))
+        found = columns_of(columns.pop(side, ()), list(columns.values()), self.rules, [row.place for row in stats])
+        for index, cells in columns.items():
             if any(cells):
-                self._fighter(Row(f"column {number}", cells), found)
+                self._fighter(Row(f"column {index + 1}", cells), found)
 
     def _table(self, header: list[Row], body: list[Row]) -> None:
         if not header:

@@ -58,7 +58,7 @@ def singular(name: str) -> str:
 def numbered(names: Sequence[str]) -> list[str]:
     """The names, with those that repeat numbered from 1."""
     times = Counter(map(fold, names))
-    spelling = {fold(name): name for name in reversed(names)}
+    spelling = {fold(name): name for name in sorted(names, key=str.isupper)[::-1]}  # the first that isn't all capitals
     last: Counter[str] = Counter()
     found = []
     for name in names:

@@ -59,7 +59,11 @@ def load_roster(path: str | os.PathLike[str], rules: HouseRules = _DEFAULT_RULES
 
 def file_or_line(text: str, rules: HouseRules) -> Roster:
     """The fighters in a command-line value, which names a file or is itself a stat line."""
-    return load_roster(text, rules) if _is_file(text, rules) else parse_roster(text, rules)
+    if _is_file(text, rules):
+        return load_roster(text, rules)
+    if not any(map(str.isdigit, text)):
+        raise BadInput(f"there is no file {quote(text)}, and as a stat line it gives no HP")
+    return parse_roster(text, rules)
 
 
 def is_file_or_line(text: str, rules: HouseRules) -> bool:
@@ -91,7 +95,7 @@ def _unquoted(line: str) -> str:
 
 def _roster(entries: list[Entry], skipped: list[str], rules: HouseRules) -> Roster:
     if not entries:
-        found = f"no HP is given ({skipped[0]})" if skipped else "there is nothing to read"
+        found = f"no HP is given ({skipped[0]})" if skipped else "it is empty, or has only headings"
         raise BadInput(
             f"no fighters were found: {found}. Give stat lines such as 'Oska, Mercenary 2, hp 11, STR +1', "
             "or rows under headings such as Name and HP"

@@ -59,7 +59,7 @@ _PATTERNS = {
     "value": r"(?:\+ ?|-|d(?=\d)|-/(?:-/)?[+-]?)?[\d½]++(?:(?:[d.+-]| ?/ ?[+-]?| (?:out )?of )\d++|/-(?!\d))*+"
     r"(?:['’\"”%]|-(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b| ?[(\[][+-]?\d++[)\]])?",
     "stop": r"[,;:=|()\[\]{}/&•·-]|\.(?!\S)|and\b",
-    "plain": r"[^\W\d_]++(?:['’-][^\W\d_]++)*+|\S",
+    "plain": r"n/a\b|[^\W\d_]++(?:['’-][^\W\d_]++)*+|\S",
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()), re.I)
 _MATERIAL = re.compile(r" (?:armou?r|shield|plate|mail|helm|silk|venom)", re.I)

@@ -94,6 +94,8 @@ def test_a_flag_replaces_one_side_before_other_changes(capsys):
         ({"scenario": "alley", "target_roster": [str(GANG)]}, "the target must be one fighter, and there are 4"),
         ({"scenario": "alley", "target_roster": ["gang.cvs"]}, "--target: gang.cvs: can't be read"),
         ({"scenario": "alley", "target_roster": [f"{GANG}#Oska Vel"]}, "Did you mean 'Oska Vell'"),
+        ({"scenario": "alley", "target_roster": ["gang"]}, "there is no file 'gang'"),
+        ({"scenario": "swarm", "target_roster": [BYAM]}, "this scenario is swarm"),
         ({"scenario": "alley", "grapplers_roster": ["Bob, AC 5"]}, "--grapplers: line 1: no HP is given"),
     ],
 )

@@ -53,6 +53,7 @@ def test_ways_to_write_one_fighter(text):
         "Thugs (2): hp 4 and 3",
         "2x Thug 4, 3 HP",
         "2 × Thug, hp 4/3",
+        "Thug ×2 (4 HP, 3 HP)",
         "2 Thugs (4 and 3 HP)",
         "Two Thugs, hp 4 & 3",
         "2 0-level Thugs (4, 3 hp)",

@@ -100,6 +100,10 @@ def test_cells_and_headings(text):
     assert parse_roster(text).fighters == GANG
 
 
+def test_labels_may_be_the_last_column():
+    assert parse_roster(delimited(zip(*ROWS[::-1], strict=True))).fighters == GANG[::-1]
+
+
 def test_fighters_named_like_labels_leave_the_table_the_right_way_up():
     for text in ("Name,HP\nMax,4\nDex,3\nCon,2", "Name,Max,Dex,Con\nHP,4,3,2"):
         assert [(each.name, each.hp) for each in parse_roster(text).fighters] == [("Max", 4), ("Dex", 3), ("Con", 2)]
@@ -123,6 +127,7 @@ def test_fighters_named_like_labels_leave_the_table_the_right_way_up():
         ("Name,Level\nOska,1", "row 1: no HP is given"),
         ("Name,Levle,HP\nOska,2,9", "Did you mean 'level'"),
         ("Name,HP,Hit points\nOska,2,9", "head the same stat"),
+        ("Name,HP,AC value\nOska,9,2", "is 'AC value' the AC?"),
         ("Name,HP,Wounds\nOska,9,2", "whether HP already counts"),
         ("No.,Name,HP\n1,Oska,4\n3,Bob,5", "count fighters or number the rows"),
         ('Name,HP,Notes\nOska,9,"tall\nBob,3,x', "line 2: a quote opens a cell"),
