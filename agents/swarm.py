@@ -11,6 +11,7 @@ from ..rules.swarm.fight import DIVE, FORCE, HOLD_BACK, Step
 from ..solver.chain import fate
 from ..solver.graph import BUDGET, EXACT_BUDGET, OverBudget
 from ..solver.motives import Motives
+from ..solver.outlook import TOLERANCE
 from ..solver.rounds import RoundSearch
 from .best_play import BestPlay, scenario_for, summary, too_large
 
@@ -116,7 +117,7 @@ def _plan(setup: Setup, approach: Move) -> Plan | None:
         pinned = [_pinned(replace(setup, grapplers=lined_up[:count]), approach) for count in range(room, 0, -1)][::-1]
     except OverBudget:
         return None
-    needed = next((count for count, chance in enumerate(pinned, start=1) if chance >= LIKELY), None)
+    needed = next((count for count, chance in enumerate(pinned, start=1) if chance > LIKELY - TOLERANCE), None)
     game = setup.fight()
     try:
         end = fate(game, dict.fromkeys(Side, RuleOfThumb(game, approach)), _WHAT_IF_BUDGET)
