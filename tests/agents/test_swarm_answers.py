@@ -33,7 +33,7 @@ def a_round(total, goblins=6):
 
 
 def test_four_medium_attackers_who_hit_pin_strength_ten():
-    answer = solve(swarm({"ac": 5, "str_score": 10}, [{"count": 4}]))
+    answer = solve(swarm({"ac": 1, "str_score": 10}, [{"count": 4}]))
     assert answer.p == approx({"pinned": 1090 / 1296, "grappled": 206 / 1296, "free": 0}, abs=1e-12)
     assert answer.exact
     assert answer.plans[0].attackers_needed == 3  # 3d6 is above 10 exactly half the time
