@@ -3,13 +3,15 @@
 import operator
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
 from ..rules.errors import pick, quote
 from ..rules.game import draw
 from .bout import Bout
 from .observation import Masks, Observations
+
+_Item = TypeVar("_Item")
 
 SEATS = {side.value: (side,) for side in Side} | {"either": tuple(Side)}
 
@@ -19,7 +21,8 @@ def seats(side: str) -> tuple[Side, ...]:
     return SEATS[pick(str(side), SEATS, "side")]
 
 
-def one_of(items: Sequence[Any], rng: Random) -> Any:
+def one_of(items: Sequence[_Item], rng: Random) -> _Item:
+    """Unlike `Random.choice`, this is the same in every version of Python."""
     return items[int(rng.random() * len(items))]
 
 

@@ -122,7 +122,7 @@ class BiddingEncoder(Encoder):
 
     def pack(self, state: Bidding) -> bytes:
         scores, hp, _, turn, stage, held = state
-        budgets, reaches, _ = zip(*self.game.bidders(state), strict=False)
+        budgets, reaches, _ = zip(*self.game.bidders(state))  # noqa: B905 (a keyword is slow)
         standing = resolve(scores, held, self.game.rules).result
         head = _packed_head(turn, stage, held, standing, 2 * reaches[0] - sum(reaches), reaches[0] - max(reaches[1:]))
         fighters = map(_packed_fighter, budgets, reaches, map(sub, hp, self._wounded_at))
@@ -198,7 +198,9 @@ class FeatureEncoder(Encoder):
 
     def pack(self, state: Any) -> bytes:
         mover = self.game.mover(state)
-        own = _packed((mover is Side.TARGET, mover is Side.GRAPPLERS, *self._fixed, *self.game.features(state)))
+        own = _packed((mover is Side.TARGET, mover is Side.GRAPPLERS, *self._fixed)) + _packed(
+            self.game.features(state)
+        )
         if self._bidding and (bidding := self._bidding.game.bidding(state)):
             return own + self._bidding.pack(bidding)
         return own + self._no_bidding

@@ -1,76 +1,70 @@
 """Random rosters for one contest. They are frozen: a change here needs a new version of the task."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from functools import cache
-from itertools import count, islice
+from itertools import count
 from random import Random
-from typing import Any, NamedTuple, TypeVar, overload
+from typing import NamedTuple, overload
 
+from ..rules.bhakashal import Fighter, HouseRules, Setup
+from ..rules.bhakashal.bonus import grapple_bonus, group_bonus
+from ..solver import Motive, Motives, Scenario
 from .bout import Bout
+from .episode import one_of
 
 HELD_OUT = 50
 TRAINING = 5000
+_NAMES = ("Target", "First", "Second", "Third", "Fourth")
 _CLASSES = ("Spider", "Spider", "Mercenary")  # ×1 and ×1.5
-_MOST_HP = {1: 20, 2: 14, 3: 9, 4: 5}  # of a grappler, by their number: small enough to solve in a second or two
-
-_Item = TypeVar("_Item")
-
-
-class _Fighter(NamedTuple):
-    class_name: str
-    level: int
-    strength: int
-    dexterity: int
-    hp: int
-    max_hp: int
+_MOST_HP = {1: 20, 2: 14, 3: 9, 4: 5}  # of a grappler, by their number
+_MOST_POSITIONS = 50_000_000  # so that each is solved, and an agent scored on it, in about a second
+_RULES = HouseRules()
 
 
 class _Roster(NamedTuple):
-    fighters: tuple[_Fighter, ...]
+    fighters: tuple[Fighter, ...]
     held: bool
-    stake: int
-    wound: int
+    motive: Motive
 
 
 def _roster(seed: int) -> _Roster:
     rng = Random(seed)
 
-    def one_of(items: Sequence[_Item]) -> _Item:
-        return items[int(rng.random() * len(items))]  # only `random` is promised to be the same in every Python
+    def fighter(name: str, levels: range, most_hp: int) -> Fighter:
+        hp, kind, level = one_of(range(3, most_hp + 1), rng), one_of(_CLASSES, rng), one_of(levels, rng)
+        lost, strength, dexterity = one_of((0, 0, 1, 2, 4), rng), one_of(range(3), rng), one_of(range(3), rng)
+        return Fighter(name, hp, hp + lost, kind, level=level, str_mod=strength, dex_mod=dexterity)
 
-    def fighter(levels: range, most_hp: int) -> _Fighter:
-        hp = one_of(range(3, most_hp + 1))
-        abilities = one_of(range(3)), one_of(range(3))
-        return _Fighter(one_of(_CLASSES), one_of(levels), *abilities, hp, hp + one_of((0, 0, 1, 2, 4)))
+    number = one_of(range(1, 5), rng)
+    while True:
+        grapplers = (fighter(name, range(1, 8 - number), _MOST_HP[number]) for name in _NAMES[1 : number + 1])
+        fighters = (fighter(_NAMES[0], range(2, 9), 16), *grapplers)
+        if _positions(fighters) <= _MOST_POSITIONS:
+            motive = Motive(stake=one_of(range(3, 13), rng), wound=one_of(range(4), rng), spite=1)
+            return _Roster(fighters, one_of((False, False, True), rng), motive)
 
-    number = one_of(range(1, 5))
-    fighters = (fighter(range(2, 9), 16), *(fighter(range(1, 8 - number), _MOST_HP[number]) for _ in range(number)))
-    return _Roster(fighters, one_of((False, False, True)), one_of(range(3, 13)), one_of(range(4)))
+
+def _positions(fighters: Sequence[Fighter]) -> int:
+    """About how many there are: each fighter's budgets, times his reaches."""
+    groups = (0, *[group_bonus(len(fighters) - 1)] * (len(fighters) - 1))
+    return math.prod(
+        each.hp * max(1, 20 + grapple_bonus(each, _RULES, each.hp, group) + each.hp + 1 - _RULES.critical)
+        for each, group in zip(fighters, groups, strict=True)
+    )
 
 
 @cache
-def _rosters() -> list[_Roster]:
-    """No two have the same fighters, so no held-out roster is trained on."""
-
-    def distinct() -> Iterator[_Roster]:
-        seen = set()
-        for roster in map(_roster, count()):
-            if (fighters := (roster.fighters[0], *sorted(roster.fighters[1:]))) not in seen:
-                seen.add(fighters)
-                yield roster
-
-    return list(islice(distinct(), HELD_OUT + TRAINING))
+def _held_out() -> set[tuple[Fighter, ...]]:
+    return {_roster(number).fighters for number in range(HELD_OUT)}
 
 
 @cache
 def _bout(number: int) -> Bout:
-    fighters, held, stake, wound = _rosters()[number]
-    names = ("Target", "First", "Second", "Third", "Fourth")
-    keys = ("name", "class", "level", "str", "dex", "hp", "max_hp")
-    target, *grapplers = (dict(zip(keys, (names[who], *each), strict=True)) for who, each in enumerate(fighters))
-    motive = {"stake": stake, "wound": wound, "spite": 1}
-    scenario: dict[str, Any] = {"title": f"Roster {number}", "target": target, "grapplers": grapplers}
-    scenario["motives"] = {"target": motive, "grapplers": motive}
+    draws = map(_roster, count(number, HELD_OUT + TRAINING))
+    fresh = (roster for roster in draws if number < HELD_OUT or roster.fighters not in _held_out())
+    (target, *grapplers), held, motive = next(fresh)
+    scenario = Scenario(Setup(target, tuple(grapplers)), Motives(motive, motive), f"Roster {number}")
     return Bout.contest(scenario, held=held, opens=None if held else 0.5)
 
 

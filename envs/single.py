@@ -74,7 +74,7 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
     def action_masks(self) -> Masks:
         return self._playing().mask()
 
-    def render(self) -> str | None:  # type: ignore[override]
+    def render(self) -> str | None:
         return spaces.render(self._playing(), self.render_mode)
 
     def _playing(self) -> Episode:

@@ -1,7 +1,9 @@
 """What the Gymnasium, PettingZoo and vector environments share."""
 
+from typing import Any
+
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Discrete, Space
 
 from ..rules import BadInput
 from ..rules.errors import quote
@@ -12,11 +14,11 @@ RENDER_MODES = ["ansi", "human"]
 _BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays inside this
 
 
-def observation_space(bout: Bout) -> Box:
+def observation_space(bout: Bout) -> Space[Any]:
     return Box(-_BOUND, _BOUND, (bout.encoder.size,), np.float32)
 
 
-def action_space(bout: Bout) -> "Discrete[np.int64]":
+def action_space(bout: Bout) -> Space[Any]:
     return Discrete(len(bout.actions.moves))
 
 

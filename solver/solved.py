@@ -1,6 +1,6 @@
 """The solved game: an engine's game less the moves that the solver never makes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
@@ -82,6 +82,7 @@ class SolvedGame(Generic[BidState]):
         self.ending, self.health, self.bidding = engine.ending, engine.health, engine.bidding
         self.features, self.describe = engine.features, engine.describe
         self._bidder = _bidders(self.rules).__getitem__
+        self._last: tuple[Bidding | None, tuple[Bidder, ...]] = None, ()
         self._bids: dict[tuple[object, ...], list[Move]] = {}
 
     def budgets(self, bidding: Bidding) -> tuple[int, ...]:
@@ -92,22 +93,26 @@ class SolvedGame(Generic[BidState]):
         """How far past a miss each fighter's score could go. At 0 he is out of the bidding."""
         return tuple([bidder.reach for bidder in self.bidders(bidding)])
 
-    def bidders(self, bidding: Bidding) -> Iterator[Bidder]:
-        return map(self._bidder, zip(bidding.scores, bidding.hp, bidding.spent, self.floors, strict=False))
+    def bidders(self, bidding: Bidding) -> tuple[Bidder, ...]:
+        last = self._last  # a policy, a mask and an observation ask in turn about one position
+        if last[0] is not bidding:
+            fighters = zip(bidding.scores, bidding.hp, bidding.spent, self.floors)  # noqa: B905 (a keyword is slow)
+            last = self._last = bidding, tuple(map(self._bidder, fighters))
+        return last[1]
 
     def moves(self, state: BidState) -> Sequence[Move]:
         if (bidding := self.bidding(state)) is None:
             return self._above_floors(state)
         # Few things decide which bids there are, so each list is worked out once.
         key = (bidding.turn, *map(_CAN, self.bidders(bidding)))
-        if key not in self._bids:
+        if (bids := self._bids.get(key)) is None:
             reach = self.reaches(bidding)
-            self._bids[key] = [
+            bids = self._bids[key] = [
                 move
                 for move in self._above_floors(state)
                 if move.by is None or (reach[move.by] and (move.at is None or reach[move.at]))
             ]
-        return self._bids[key].copy()
+        return bids.copy()
 
     def _above_floors(self, state: BidState) -> list[Move]:
         hp, floors = state.hp, self.floors

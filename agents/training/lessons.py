@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,7 @@ _SLIPS = (
 _TABLE = Work(0.03, 2e8)  # a roll that needs more is skipped
 _PATIENCE = 20_000  # rosters in a row with nothing to teach
 
+_Item = TypeVar("_Item")
 Look = Callable[[Any], Outlook]
 
 
@@ -108,11 +109,12 @@ def _tables(bout: Bout) -> Callable[[Any], Look | None]:
 
 
 def _varied(bout: Bout, rng: Random) -> Bout:
-    any_of = partial(one_of, rng=rng)
+    def any_of(items: Sequence[_Item]) -> _Item:
+        return one_of(items, rng)
 
     def motive() -> Motive:
-        preset: Motive = any_of(list(MOTIVES.values()))
-        return any_of([preset, preset, replace(preset, stake=any_of(range(1, 21)), wound=any_of(range(5)))])  # type: ignore[no-any-return]
+        preset = any_of(list(MOTIVES.values()))
+        return any_of([preset, preset, replace(preset, stake=any_of(range(1, 21)), wound=any_of(range(5)))])
 
     def fighter(usual: bhakashal.Fighter) -> bhakashal.Fighter:
         hp = min(100, usual.hp * times + any_of(range(times)))

@@ -13,6 +13,7 @@ from ...rules.errors import pick, quote
 SELF_PLAY = "self"
 METHODS = ("ppo", "taught")
 GAMES = ("contest", "encounter", "full")
+_LIMITS = {"width": (1, 1024), "steps": (1, 10**12), "seed": (0, 2**32 - 1), "checkpoints": (1, 10_000)}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Plan:
     opponent: str = SELF_PLAY
     side: str = "either"
     vary: bool = False
+    width: int = 128  # of each hidden layer
     steps: int = 1_000_000
     seed: int = 0
     checkpoints: int = 10
@@ -34,7 +36,7 @@ class Plan:
         """The same plan with each word in its own spelling."""
         if (self.task is None) == (self.scenario is None):
             raise BadInput("give a task or a scenario to train on, and not both")
-        for name, least, most in (("steps", 1, 10**12), ("seed", 0, 2**32 - 1), ("checkpoints", 1, 10_000)):
+        for name, (least, most) in _LIMITS.items():
             number = getattr(self, name)
             if not isinstance(number, int) or not least <= number <= most:
                 raise BadInput(f"{name} must be a whole number from {least} to {most:,}, not {quote(number)}")

@@ -16,7 +16,6 @@ from .learner import numpy_layers, restore_torch, torch_tensors
 from .plan import SELF_PLAY, Plan
 from .pool import Pool
 
-WIDTH = 128
 LEARNING_RATE = 1e-3
 ENTROPY = 0.05
 EPOCHS = 2
@@ -43,12 +42,12 @@ class Ppo:
             self.env,
             learning_rate=lambda _: LEARNING_RATE * self._left,
             n_steps=STEPS_EACH,
-            batch_size=max(256, self.rollout // BATCHES),
+            batch_size=max(64, self.rollout // BATCHES),
             n_epochs=EPOCHS,
             gamma=1.0,  # the value is the plain sum of the rewards
             gae_lambda=LAMBDA,
             policy_kwargs={
-                "net_arch": [WIDTH, WIDTH],
+                "net_arch": [plan.width] * 2,
                 "activation_fn": torch.nn.ReLU,
                 "optimizer_kwargs": {"eps": 1e-5, "fused": True},
             },
@@ -68,7 +67,7 @@ class Ppo:
                 if done // self.rollout % SNAPSHOT_EVERY == 0:
                     self.pool.add(self.network())
                 self.env.opponents = self.pool.opponents()
-            self.model.learn(self.rollout, rewards, log_interval=None, reset_num_timesteps=done == first)
+            self.model.learn(self.rollout, rewards, reset_num_timesteps=done == first)
             done += self.rollout
             tell(done)
         return done, {"reward": rewards.total / max(1, rewards.episodes)}

@@ -18,7 +18,7 @@ from .learner import numpy_layers, restore_torch, torch_tensors
 from .lessons import make_lessons
 from .plan import Plan
 
-HIDDEN = (192, 192, 192)
+DEPTH = 3
 BATCH = 512
 LEARNING_RATE = 3e-3
 DECAY = 0.05
@@ -38,7 +38,7 @@ class Taught:
         if plan.vary and not self.bout.is_contest:
             raise BadInput("only a single contest can be varied")
         torch.manual_seed(plan.seed)
-        sizes = (self.bout.encoder.size, *HIDDEN, len(self.bout.actions.moves))
+        sizes = (self.bout.encoder.size, *[plan.width] * DEPTH, len(self.bout.actions.moves))
         modules = [module for pair in pairwise(sizes) for module in (torch.nn.Linear(*pair), torch.nn.ReLU())]
         self.model = torch.nn.Sequential(*modules[:-1])
         self.optimizer = torch.optim.AdamW(self.model.parameters(), weight_decay=DECAY, fused=True)

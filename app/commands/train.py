@@ -37,6 +37,7 @@ def command(
     opponent: Annotated[str | None, _option("--opponent", "AGENT", "Any agent, or self (the default).")] = None,
     side: Annotated[str | None, _option("--side", "SIDE", "target, grapplers, or either (the default).")] = None,
     vary: Annotated[bool, typer.Option("--vary", help="With taught: also other motives, house rules and HP.")] = False,
+    width: Annotated[int | None, _option("--width", "N", "Units in each hidden layer. Default: 128.")] = None,
     steps: Annotated[int | None, _option("--steps", "N", "Decisions to learn from. Default: 1000000.")] = None,
     seed: Annotated[int | None, _option("--seed", "N", "Fixes the whole run. Default: 0.")] = None,
     checkpoints: Annotated[int | None, _option("--checkpoints", "N", "How many to make. Default: 10.")] = None,
@@ -56,7 +57,7 @@ def command(
 
     check_extra()
     given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
-    given |= {"vary": vary or None, "steps": steps, "seed": seed, "checkpoints": checkpoints}
+    given |= {"vary": vary or None, "width": width, "steps": steps, "seed": seed, "checkpoints": checkpoints}
     if scenario is not None:
         found = ruled_scenario(scenario, rule)
         given["scenario"] = scenario_table(found)
