@@ -34,6 +34,7 @@ def parse_roster(text: str, rules: HouseRules = _DEFAULT_RULES) -> Roster:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if len(text) > MOST_LETTERS or text.count("\n") > MOST_LINES:
         raise BadInput(f"a roster may have at most {MOST_LETTERS:,} characters and {MOST_LINES:,} lines")
+    text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)  # a terminal's colours
     if rows := table_rows(text):
         return _roster(*read_grid(rows, rules), rules)
     lines = [(f"line {number}", _unquoted(line)) for number, line in enumerate(text.split("\n"), start=1)]

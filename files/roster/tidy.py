@@ -13,7 +13,6 @@ _PLAIN: dict[int, int | str | None] = {
     ord("±"): "+",
 }
 _MARKUP = (
-    (re.compile(r"\x1b\[[\d;]{0,20}m"), ""),
     (re.compile(r"<br ?/?>", re.I), " "),
     (re.compile(r"</?(?:b|i|em|strong|u)>", re.I), ""),
     (re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]|]{1,200})\]\]"), r"\1"),

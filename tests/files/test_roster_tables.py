@@ -44,6 +44,10 @@ def workbook(path, **sheets):
     return book
 
 
+def coloured(text):
+    return "".join(f"\x1b[32m{line}\x1b[0m\n" for line in text.splitlines())
+
+
 LAYOUTS = {
     "plain": ROWS,
     "titled": [["Dock gang", *[""] * 5], [], *ROWS, [], ["Total", "", "5", "18", "", ""]],
@@ -77,7 +81,7 @@ def test_encodings(encoding, tmp_path):
 
 
 @pytest.mark.parametrize("name", CLEAN)
-@pytest.mark.parametrize("change", [str.upper, "```\n{}\n```".format, "Docks\n\n{}\n\n".format])
+@pytest.mark.parametrize("change", [str.upper, "```\n{}\n```".format, "Docks\n\n{}\n\n".format, coloured])
 def test_samples_saved_again(name, change):
     text = (ROSTERS / name).read_text(encoding="utf-8-sig")
     stats = [[repr(each).casefold() for each in parse_roster(saved).fighters] for saved in (text, change(text))]
