@@ -24,6 +24,8 @@ def turn_words(moment: Moment, moves: Sequence[Move]) -> str:
     if bidding := state.now.bidding:
         return turn_text(fight.setup, bidding, Turn.of(bidding, moves))
     paid = Counter(move.by for move in moves if move.by is not None)
+    if state.step is Step.RACE and moment.side and not paid:
+        return side_does(fight.setup, moment.side, "spend", "nothing on initiative")
     if state.step not in BY_POINTS or not paid:
         return fight.words(state, moves[0])
     names, hp = [fighter.name for fighter in fight.setup.fighters], state.hp

@@ -2,7 +2,7 @@
 
 from ...files.log import Stale, saved_logs
 from ...files.log.acts import HpRange, Join, Redo, Remove, SetBonus, SetFirst, SetHp, SetScore, Settings, Undo
-from .fight import RunningFight
+from .fight import RunningFight, strengths
 from .requests import Dice, Play, Request, Skip, Total
 from .view import Choice, Row, Tip, View
 
@@ -29,4 +29,5 @@ __all__ = [
     "Undo",
     "View",
     "saved_logs",
+    "strengths",
 ]

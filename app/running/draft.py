@@ -45,7 +45,7 @@ class Draft:
             case Play(moves, done):
                 self._play(moves, done)
             case Skip():
-                if len(way := [*ahead(self.moment)]) == 1:
+                if len(way := [*ahead(self.moment, bidding=True)]) == 1:
                     raise BadInput(f"this can't be skipped. {self._prompt}")
                 self._skip_to(way[-1])
             case _:

@@ -1,5 +1,6 @@
 """The running fight: it takes entries, saves them, lets the AI reply, and gives advice."""
 
+import re
 import secrets
 import threading
 from collections.abc import Callable, Sequence
@@ -15,7 +16,8 @@ from ...files.log.acts import Redo, Settings, Undo
 from ...files.log.history import History, Moment
 from ...files.tables import from_table, to_table
 from ...rules import BadInput
-from ...rules.errors import pick
+from ...rules.errors import pick, quote
+from ...solver.opponents import FIXED_NAMES
 from ...solver.scenario import AnyScenario, bhakashal_only
 from .draft import Draft, Interrupted, rng_at
 from .requests import Request
@@ -26,12 +28,23 @@ _REPLY_SECONDS = 0.5
 _SEEDS = 1_000_000
 
 
+def strengths() -> list[str]:
+    """The built-in agents, as a menu would list them."""
+    usual = ["random", "never", "all-in", "cheapest-lead:2"]
+    return [*usual, *(name for name in agent_names() if name not in (*FIXED_NAMES, EXACT)), EXACT]
+
+
 def built_in_agent(name: str) -> NamedAgent:
     """A log or a page may name only these, since a user's own agent is code to run."""
     word, colon, number = name.partition(":")
-    word = pick(word, [each.partition(":")[0] for each in agent_names()], "strength")
-    if colon and f"{word}:N" not in agent_names():
-        raise BadInput(f"the strength {word} takes no number")
+    try:
+        word = pick(word, [each.partition(":")[0] for each in agent_names()], "strength")
+        if colon and f"{word}:N" not in agent_names():
+            raise BadInput(f"the strength {word} takes no number")
+    except BadInput:
+        if re.search(r"[:./\\]", name):
+            raise BadInput(f"{quote(name)} is not built in, and is run only if --strength names it") from None
+        raise
     return load_agent(word + colon + number)
 
 
@@ -74,13 +87,15 @@ class RunningFight:
         settings = _checked(replace(settings, strength=player.name, seed=seed))
         return cls(Journal.create(History.of(found, settings), log), agent, patient)
 
-    def begun(self) -> "RunningFight":
+    def begun(self, progress: Callable[[float], None] | None = None) -> "RunningFight":
         """Start the solver, and let the AI move if it is to. After an undo, it is for the table to go on."""
         with self._writing:
-            self._agent(self._history.settings)
+            agent = self._agent(self._history.settings)
             if self._history.now.fight.mover(self._history.now.state) is not None:
                 if not self._patient:
                     self._counsellor_at(self._history.now).begin()
+                elif agent.name == EXACT:
+                    self.solve(progress)
                 if not self._history.undone:
                     self._go_on()
         return self

@@ -36,14 +36,14 @@ class Play:
 
 @dataclass(frozen=True)
 class Skip:
-    """Nobody acts, up to the next roll or the next decision that must be made."""
+    """Nobody acts or bids, up to the next roll or the next decision that must be made."""
 
 
 Request = Dice | Play | Skip | Overrule | Undo | Redo | Settings
 
 
 def idle_move(moment: Moment, bidding: bool = False) -> Move | None:
-    """What happens if this decision is skipped. The bidding is skipped only by naming a move that comes after it."""
+    """What happens if this decision is skipped. Dice alone never skip the `bidding`."""
     step = moment.state.step
     if moment.side is None or step in _ASKED or (step is Step.BIDDING and not bidding):
         return None

@@ -51,19 +51,20 @@ def recent_logs() -> list[Path]:
     return saved_logs()
 
 
-def built_in_logs() -> list[str]:
-    return sorted(path.stem for path in _BUILT_IN.glob(f"*{_SUFFIX}"))
+def _built_in_logs() -> list[Path]:
+    return sorted(_BUILT_IN.glob(f"*{_SUFFIX}"))
 
 
-def find_log(source: str | os.PathLike[str]) -> Path:
+def find_log(source: str | os.PathLike[str], built_in: bool = True) -> Path:
     """A log by its file, a built-in's name, or the name of one in the user's data folder."""
     name = os.fspath(source)
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (pathlib raises on a name too long)
         return Path(name)
-    known = {path.stem: path for path in (*saved_logs(), *_BUILT_IN.glob(f"*{_SUFFIX}"))}
+    known = {path.stem: path for path in (*saved_logs(), *(_built_in_logs() if built_in else ()))}
     for stem, path in known.items():
         if fold(name) in (fold(stem), fold(path.name)):
             return path
-    likely = nearest(name, known, 0.75)
-    hint = f"Did you mean {quote(likely)}?" if likely else f"The built-in ones are: {', '.join(built_in_logs())}"
-    raise BadInput(f"{name}: there is no such file or built-in log. {hint}")
+    hint = f". The built-in ones are: {', '.join(path.stem for path in _built_in_logs())}" if built_in else ""
+    if likely := nearest(name, known, 0.75):
+        hint = f". Did you mean {quote(likely)}?"
+    raise BadInput(f"{name}: there is no such log{hint}")

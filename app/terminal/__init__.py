@@ -1,0 +1,1 @@
+"""A running fight in a terminal, or on a pipe."""

@@ -1,0 +1,92 @@
+"""Lines in and out: with editing and completion on a terminal, and plainly on a pipe."""
+
+import logging
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from prompt_toolkit import PromptSession
+
+PROMPT = "> "
+_LONGEST_LINE = 2000
+
+
+class Console:
+    """`words` gives what Tab completes to, and `notice` a line to show while the GM thinks."""
+
+    def __init__(self, words: Callable[[], Iterable[str]], notice: Callable[[], str | None]) -> None:
+        self._words, self._notice = words, notice
+        self._screen = sys.stdout.isatty()
+        self._keyboard = sys.stdin is not None and sys.stdin.isatty()
+        self._fancy = self._screen and os.environ.get("TERM") != "dumb"
+        self._session: PromptSession[str] | None = None
+
+    def say(self, text: str = "", indent: str = "", strong: bool = False) -> None:
+        if self._screen and text:
+            width = max(20, shutil.get_terminal_size().columns - 1)
+            hanging = indent or " " * 4
+            lines = (textwrap.fill(line, width, subsequent_indent=hanging) for line in (indent + text).split("\n"))
+            text = "\n".join(lines)
+        else:
+            text = indent + text
+        print(f"\x1b[1m{text}\x1b[0m" if strong and self._fancy else text, flush=True)
+
+    def ask(self) -> str | None:
+        """A line, or None at the end of input."""
+        if self._keyboard and self._fancy:
+            try:
+                with _notices_above_prompt():
+                    return self._editor().prompt()
+            except EOFError:
+                return None
+        print(PROMPT, end="", flush=True)
+        line = _read_line()
+        if not self._keyboard or line is None:
+            print("".join(letter if letter.isprintable() else " " for letter in (line or "")[:_LONGEST_LINE]))
+        return line
+
+    def _editor(self) -> "PromptSession[str]":
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.completion import WordCompleter
+
+        if self._session is None:
+            self._session = PromptSession(
+                PROMPT,
+                completer=WordCompleter(lambda: sorted(set(self._words())), ignore_case=True),
+                complete_while_typing=False,
+                reserve_space_for_menu=3,
+                rprompt=lambda: self._notice() or "",
+                refresh_interval=1,
+            )
+        return self._session
+
+
+def _read_line() -> str | None:
+    if sys.stdin is None:
+        return None
+    # As bytes where possible, so that one bad byte is one typo and not the end of the fight.
+    raw = getattr(sys.stdin, "buffer", None)
+    line = raw.readline().decode(sys.stdin.encoding or "utf-8", "replace") if raw else sys.stdin.readline()
+    return line.lstrip("\ufeff").rstrip("\r\n") if line else None
+
+
+@contextmanager
+def _notices_above_prompt() -> Iterator[None]:
+    """The solver's thread may log while a line is being typed."""
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    handlers = [each for each in logging.getLogger("grapplewise").handlers if isinstance(each, logging.StreamHandler)]
+    streams = [handler.stream for handler in handlers]
+    with patch_stdout():
+        for handler in handlers:
+            handler.setStream(sys.stderr)
+        try:
+            yield
+        finally:
+            for handler, stream in zip(handlers, streams, strict=True):
+                handler.setStream(stream)
