@@ -5,12 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .advice import Advice
-    from .advisor import advise, odds
+    from .advisor import advise, odds, solve
     from .contest_odds import Odds
+    from .encounter import FightAnswer
 
-__all__ = ["Advice", "Odds", "advise", "odds"]
+__all__ = ["Advice", "FightAnswer", "Odds", "advise", "odds", "solve"]
 
-_HOMES = {"Advice": "advice", "Odds": "contest_odds", "advise": "advisor", "odds": "advisor"}
+_HOMES = {
+    "Advice": "advice",
+    "Odds": "contest_odds",
+    "advise": "advisor",
+    "odds": "advisor",
+    "solve": "advisor",
+    "FightAnswer": "encounter",
+}
 
 
 def __getattr__(name: str) -> Any:

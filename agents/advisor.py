@@ -8,8 +8,9 @@ from typing import Any
 from ..files.scenario import ScenarioSource, change_scenario, load_scenario
 from ..rules import BadInput, bhakashal
 from ..solver.budget import BUDGET, EXACT_BUDGET, Work
-from ..solver.opponents import fixed_opponent
-from ..solver.scenario import bhakashal_only
+from ..solver.opponents import Opponent, fixed_opponent
+from ..solver.response import Rival, response_work
+from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.search import TooLarge
 from ..solver.solved import SolvedGame
 from ..solver.table import table_work
@@ -46,12 +47,15 @@ def advise(
         found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
     )
     try:
-        opponent = None if against is None else fixed_opponent(against)
+        opponent = None if against is None else _opponent(against, found, position.bidding.held)
     except BadInput as error:
         raise error.at("--against") from None
 
     def work(setup: bhakashal.Setup) -> Work:
-        return table_work(SolvedGame(bhakashal.Contest(setup), found.motives), position.bidding, opponent)
+        game = SolvedGame(bhakashal.Contest(setup), found.motives)
+        if isinstance(opponent, Rival):
+            return response_work(game, position.bidding)
+        return table_work(game, position.bidding, opponent)
 
     budget = _budget(found.setup, work, exact)
     if round is not None:
@@ -79,6 +83,8 @@ def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = Fal
         if opens is not None or held:
             raise BadInput("--opens and --held are for the bhakashal system, and this scenario is mecha")
         return mecha.odds(loaded)
+    if loaded.system == "swarm":
+        raise BadInput("a swarm has no single contest to give odds on. Try solve, with --rounds 1 for the first round")
     found = bhakashal_only(loaded, "odds")
     opener = None if opens is None else read_side(opens, "--opens")
 
@@ -114,6 +120,17 @@ def solve(
     from .encounter import fight_answer
 
     return fight_answer(asked, exact, progress)
+
+
+def _opponent(name: str, scenario: BhakashalScenario, held: bool) -> Opponent | Rival | None:
+    """`exact` is best play, which needs no opponent."""
+    from ..envs.bout import Bout
+    from .registry import EXACT, in_batches, is_fixed, load_agent
+
+    if is_fixed(name):
+        return fixed_opponent(name)
+    agent, bout = load_agent(name), Bout.contest(scenario, held=held)
+    return None if agent.name == EXACT else Rival(agent.name, in_batches(agent.policy(bout), bout))
 
 
 def _budget(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work], exact: bool) -> Work:

@@ -1,6 +1,7 @@
 """Scenario files, and the built-in scenarios."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +20,13 @@ ScenarioSource = AnyScenario | Mapping[str, Any] | str | os.PathLike[str]
 
 _BUILT_IN = Path(__file__).with_name("scenarios")
 _OWN_KEYS = {"format": int, "system": Literal[SYSTEMS], "title": Annotated[str, Limits(0, 200)], "motives": Motives}
+_SLIPS = {
+    "[“”]": "It has curly quotes: use straight ones",
+    "[−–]": "Use a plain hyphen for a minus",
+    "^```": "Remove the code fence",
+    r"^[\w-]+\s*=\s*[A-Za-z]": "Put text in quotes, and write true and false in small letters",
+    "^[^=[]*[,;\t][^=]*$": "If this is a roster, give it with --target or --grapplers",
+}
 
 
 def built_in_scenarios() -> list[str]:
@@ -93,11 +101,15 @@ def _find(name: str) -> Path:
 
 
 def _parse(text: str) -> Table:
+    if not text.strip():
+        raise BadInput("the file is empty")
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
-        curly = ". It has curly quotes: use straight ones" if "“" in text or "”" in text else ""
-        raise BadInput(f"this is not valid TOML: {error}{curly}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        hint = next((f". {hint}" for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
+        raise BadInput(f"this is not valid TOML: {error}{f': {quote(line)}' if line else ''}{hint}") from None
     except (RecursionError, ValueError):
         raise BadInput("this is not valid TOML: a value is nested too deeply, or is too long") from None
 

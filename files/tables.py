@@ -203,7 +203,8 @@ def _read_scalar(kind: type, value: object, limits: Limits) -> Any:
     if isinstance(value, float) and math.isnan(value):
         raise BadInput("needs a number, not nan")
     if not limits.least <= cast(float, value) <= limits.most:
-        raise BadInput(f"{quote(value)} is outside the range {limits.least:g} to {limits.most:g}")
+        hint = f". {limits.hint}" if limits.hint else ""
+        raise BadInput(f"{quote(value)} is outside the range {limits.least:g} to {limits.most:g}{hint}")
     return value
 
 
@@ -220,6 +221,7 @@ def _read_text(text: str, limits: Limits) -> str:
     text = unicodedata.normalize("NFC", text.strip())
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") or letter in _REORDERING for letter in text):
         raise BadInput(f"{quote(text)} has a control character in it")
+    text = " ".join(text.split())
     if len(text) > limits.most:
         raise BadInput(f"{quote(text)} is longer than {limits.most:g} characters")
     if len(text) < limits.least:

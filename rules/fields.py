@@ -14,6 +14,7 @@ class Limits:
 
     least: float
     most: float
+    hint: str = ""  # the likely mistake, for a number outside them
 
 
 @dataclass(frozen=True)

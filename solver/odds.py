@@ -51,7 +51,7 @@ def sampled_odds(game: ContestGame, contest: bhakashal.Contest, budget: Work) ->
     for number, scores in enumerate(zip(*columns, strict=True)):
         opener = Side.TARGET if number + 0.5 < contest.target_opens * SAMPLES else Side.GRAPPLERS
         root = Bidding(scores, hp, (0,) * len(hp), opener, Stage.SPENDING, contest.held)
-        played = SolvedPosition(game, root, budget.part(2 / SAMPLES)).outlook(root)
+        played = SolvedPosition(game, root, budget.part(1 / SAMPLES)).outlook(root)
         changes.append(np.subtract(played, Outlook.at(game, root, game.ending(root).result)))
     mean = np.maximum(0, np.add(no_spend_odds(contest), np.mean(changes, axis=0)))
     mean[: len(Result)] /= mean[: len(Result)].sum()

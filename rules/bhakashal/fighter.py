@@ -8,7 +8,7 @@ from ..errors import BadInput
 from ..fields import HitPoints, Key, Limits, Modifier, Name
 from .weapons import Against, Weapon
 
-Ability = Annotated[int, Limits(-10, 10)]
+Ability = Annotated[int, Limits(-10, 10, "Give the modifier, such as 2, and not the score")]
 ArmourClass = Annotated[int, Limits(-20, 20)]
 
 

@@ -1,0 +1,50 @@
+"""Timing that benchmarks share."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[[], T], repeats: int = 5) -> tuple[T, float]:
+    """The answer and the median time. With repeats, one run goes first to compile and warm up."""
+    if repeats > 1:
+        work()
+    seconds = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        answer = work()
+        seconds.append(time.perf_counter() - start)
+    return answer, median(seconds)
+
+
+class Process(NamedTuple):
+    out: str
+    seconds: float
+    megabytes: float
+
+
+def process(*arguments: str) -> Process:
+    """One whole Python process, with its peak memory."""
+    # Through a small parent, since Linux counts a child's peak from the size of the process that forked it.
+    launcher = subprocess.run(
+        [sys.executable, "-P", __file__, *arguments], stdout=subprocess.PIPE, text=True, check=True
+    )
+    out, _, figures = launcher.stdout.rpartition("\0")
+    return Process(out, *map(float, figures.split()))
+
+
+def grapplewise(*arguments: str) -> Process:
+    return process("-m", "grapplewise", *arguments)
+
+
+if __name__ == "__main__":
+    began = time.perf_counter()
+    _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, [sys.executable, *sys.argv[1:]]), 0)
+    print(f"\0{time.perf_counter() - began} {usage.ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3)}")
+    sys.exit(os.waitstatus_to_exitcode(status))

@@ -1,0 +1,90 @@
+"""One contest: the kernels beside plain search, a scalar sweep and OpenSpiel, and whole commands beside bare Numba."""
+
+import json
+import math
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from grapplewise.agents import advise, odds
+from grapplewise.files import change_scenario, load_scenario, save_scenario
+from grapplewise.rules import Side
+from grapplewise.rules.bhakashal import Contest
+from grapplewise.solver.contest import SolvedContest
+
+from ._measure import grapplewise, process, timed
+from ._open_spiel import alpha_beta_value
+from ._plain import memoised_search, scalar_odds
+
+POSITION = {"scores": [30, 26, 25, 24], "opens": "target"}
+DETERMINED = change_scenario("alley", {"motives.grapplers": "determined"})
+SPIDERS = change_scenario(
+    "alley", {"grapplers": [{"name": "Spider", "count": 4, "class": "Spider", "level": 2, "dex": 2, "hp": 8}]}
+)
+GIANTS = load_scenario(
+    {
+        "target": {"name": "Giant", "level": 12, "hp": 120},
+        "grapplers": [{"name": "Ogre", "count": 4, "level": 6, "hp": 60}],
+        "motives": {"grapplers": "determined"},
+    }
+)
+ONE_FUNCTION = "import numba\n@numba.njit(cache=True)\ndef twice(x):\n    return 2 * x\ntwice(1)\n"
+
+
+def agree(first: float, second: float) -> None:
+    if not math.isclose(first, second, abs_tol=1e-9):
+        raise SystemExit(f"The answers differ: {first} and {second}")
+
+
+def one_position() -> None:
+    advice, fast = timed(lambda: advise("alley", **POSITION), 21)
+    game, root = advice.weighing.game, advice.position.bidding
+    outlook, plain = timed(lambda: memoised_search(game, root), 1)
+    agree(outlook.value(Side.TARGET, game.motives.target, advice.weighing.since), advice.value["target"])
+    print(
+        f"One position, default motives: {fast * 1e3:.1f} ms; plain memoised Python {plain:.1f} s; {plain / fast:.0f}×"
+    )
+    print(f"One position, both determined: {timed(lambda: advise(DETERMINED, **POSITION))[1]:.3f} s")
+
+
+def every_roll(folder: Path) -> None:
+    answer, fast = timed(lambda: odds(DETERMINED, opens="target"))
+    solved = SolvedContest(Contest(DETERMINED.setup, opens=Side.TARGET), DETERMINED.motives)
+    outlook, scalar = timed(lambda: scalar_odds(solved), 3)
+    agree(outlook.held, answer.p["held"])
+    memory = grapplewise("odds", "alley", "--grapplers-motive", "determined").megabytes
+    print(f"Odds, both determined: {fast:.2f} s, {memory:.0f} MB; scalar sweep {scalar:.2f} s; {scalar / fast:.1f}×")
+    answer, seconds = timed(lambda: odds(SPIDERS), 3)
+    print(f"Odds, four hired Spiders: {seconds:.2f} s, exact: {answer.exact}")
+    save_scenario(GIANTS, path := folder / "giants.toml")
+    for command in (("advise", "--scores", "30,26,25,24,22", "--opens", "target"), ("odds",)):
+        ran = grapplewise(*command, str(path), "--json")
+        exact = json.loads(ran.out)["exact"]
+        print(
+            f"120 HP against 4 × 60, whole `{command[0]}`: {ran.seconds:.1f} s, {ran.megabytes:.0f} MB, exact: {exact}"
+        )
+
+
+def open_spiel() -> None:
+    ruthless = change_scenario("alley", {"motives.target": "ruthless", "motives.grapplers": "ruthless"})
+    for scores, hp in (([26, 25, 24, 13], [4, 3, 3, 3]), ([27, 26, 24, 13], [6, 4, 3, 3])):
+        advice, fast = timed(lambda scores=scores, hp=hp: advise(ruthless, scores=scores, hp=hp, opens="target"))
+        value, slow = timed(lambda it=advice: alpha_beta_value(it.weighing.game, it.position.bidding), 1)
+        agree(value, advice.value["target"])
+        print(f"OpenSpiel, {scores}, HP {hp}: both {value:g}; {fast * 1e3:.1f} ms to {slow:.3f} s; {slow / fast:.0f}×")
+
+
+def whole_process(folder: Path) -> None:
+    (bare := folder / "bare.py").write_text(ONE_FUNCTION)
+    ask = ("advise", "alley", "--rolls", "19,19,18,5", "--opens", "target")
+    pairs = [(grapplewise(*ask).seconds, process(str(bare)).seconds) for _ in range(12)][1:]
+    ours, theirs = map(median, zip(*pairs, strict=True))
+    print(f"Whole `advise`, warm: {ours:.2f} s; loading one cached Numba function {theirs:.2f} s; {ours / theirs:.2f}×")
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        one_position()
+        every_roll(Path(folder))
+        open_spiel()
+        whole_process(Path(folder))
