@@ -76,10 +76,10 @@ TASKS = {
         _contest("pair-bid-v0", "One contest, two on one", _PAIR),
         _contest("alley-bid-v0", "One contest of the alley, three on one", "alley"),
         Task("rosters-bid-v0", "One contest, with random rosters", lambda: HELD_OUT_ROSTERS, TRAINING_ROSTERS),
-        _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL),
+        _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL, stake=12),
         _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
         _encounter("alley-full-v0", "The whole alley fight by the full rules, with no known optimum", "alley", "full"),
-        _encounter("swarm-encounter-v0", "Four attackers try to pin a knight", "swarm", stake=24),
+        _encounter("swarm-encounter-v0", "Four attackers try to pin a knight", "swarm", stake=80),
         _encounter("mecha-encounter-v0", "One machine tries to catch another", "mecha", stake=12),
     )
 }

@@ -15,11 +15,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
+from support import scenario
 
 from grapplewise.envs import TASKS, bid_aec, encounter_aec, get_task, task_aec
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
-from support import scenario
 
 IDS = sorted(name for name in gymnasium.registry if name.startswith("grapplewise/"))
 SINGLE = [(name, {}) for name in IDS] + [

@@ -2,6 +2,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from support import bidding, scenario
 
 from grapplewise.envs import Bout, get_task
 from grapplewise.envs.episode import Episode
@@ -10,7 +11,6 @@ from grapplewise.files.scenario import change_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import Stage
 from grapplewise.solver import Search
-from support import bidding, scenario
 
 RULES = [
     {},

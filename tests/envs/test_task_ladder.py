@@ -4,6 +4,7 @@ from random import Random
 
 import gymnasium
 import pytest
+from support import DATA, bidding, scenario
 
 from grapplewise.envs import TASKS, Bout, get_task
 from grapplewise.envs.episode import Episode
@@ -11,7 +12,6 @@ from grapplewise.rules import PASS, BadInput, Side
 from grapplewise.rules.bhakashal.bidding import PAY
 from grapplewise.solver import Search
 from grapplewise.solver.search import TooLarge
-from support import DATA, bidding, scenario
 
 FROZEN = json.loads((DATA / "tasks.json").read_text())
 
@@ -44,7 +44,7 @@ def test_the_optimum_is_plain_searchs(name):
     bout, search = task.bout, Search(task.bout.game, task.bout.motives)
     if bout.is_contest:
         assert task.value("target") == pytest.approx(bout.worth(search.outlook(bout.start), Side.TARGET))
-    assert task.value("target") + task.value("grapplers") == pytest.approx(6)
+    assert task.value("target") + task.value("grapplers") == pytest.approx(bout.motives.target.stake)
     rng = Random(0)
     start = bout.start if bout.is_contest else bout.engine.at_round(2, hp=(3, 3))
     for _ in range(5):
