@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..rules import Side, bhakashal
 from ..rules.bhakashal.bidding import NO_ROLL, Bidding, Stage, members
@@ -16,11 +16,15 @@ from ..solver.motives import MOTIVES
 from ..solver.opponents import ALL_IN, Opponent
 from ..solver.outlook import TOLERANCE, Outlook
 from ..solver.position import SolvedPosition
+from ..solver.positions import Rival
 from ..solver.scenario import BhakashalScenario
 from ..solver.solved import SolvedGame
 from ..solver.turn import Turn
 from .answers import assumptions, by_side, chances, turn_json, values
 from .position import Position
+
+if TYPE_CHECKING:
+    from ..solver.response import Response
 
 _RUNNERS_UP = 3
 _WHAT_IF_BUDGET = BUDGET.part(0.08)
@@ -59,20 +63,30 @@ class Weighing:
         scenario: BhakashalScenario,
         root: Bidding,
         budget: Work,
-        against: Opponent | None = None,
+        against: Opponent | Rival | None = None,
         endings: Endings | None = None,
     ) -> None:
         self.game = SolvedGame(bhakashal.Contest(scenario.setup), scenario.motives)
         self.root = root
         self.since = Outlook.at(self.game, root)
-        self.solved = SolvedPosition(self.game, root, budget, against, endings=endings)
+        self.solved: SolvedPosition | Response
+        if isinstance(against, Rival):
+            from ..solver import response
+
+            self.solved = response.Response(self.game, root, budget, against, endings=endings)
+        else:
+            self.solved = SolvedPosition(self.game, root, budget, against, endings=endings)
         self._best_outlook = self.solved.outlook(root)
         turn = self.solved.turn(root)
         self.best = Option(turn, self._reply(turn), self._best_outlook, 0.0)
 
     def _reply(self, turn: Turn) -> Turn | None:
-        after, against = turn.after(self.root, self.game.rules), self.solved.against
-        return None if after.stage is Stage.OVER or (against and against.kind == "random") else self.solved.turn(after)
+        after, solved = turn.after(self.root, self.game.rules), self.solved
+        if after.stage is Stage.OVER:
+            return None
+        if not isinstance(solved, SolvedPosition):
+            return solved.reply(after)
+        return None if solved.against and solved.against.kind == "random" else solved.turn(after)
 
     def _worth(self, outlook: Outlook) -> float:
         return outlook.value(self.root.turn, self.game.motives[self.root.turn], self.since)
@@ -182,6 +196,8 @@ class Advice:
 
     def _what_ifs(self) -> Iterator[WhatIf]:
         scenario, root, against = self.scenario, self.weighing.root, self.weighing.solved.against
+        if isinstance(against, Rival):  # it was made for this scenario, and has its own way to play
+            return
         for name in _OTHER_MOTIVES:
             if scenario.motives[self.side.other] != MOTIVES[name]:
                 motives = scenario.motives.changed(self.side.other, MOTIVES[name])
@@ -254,7 +270,7 @@ def _pads(option: Option, other: Option) -> bool:
 def weigh(
     scenario: BhakashalScenario,
     position: Position | Bidding,
-    against: Opponent | None = None,
+    against: Opponent | Rival | None = None,
     endings: Endings | None = None,
     budget: Work = BUDGET,
 ) -> Advice:

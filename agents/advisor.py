@@ -1,6 +1,7 @@
 """The public questions, and the choice between an exact answer and an estimate."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -9,7 +10,7 @@ from ..files.scenario import ScenarioSource, change_scenario, load_scenario
 from ..rules import BadInput, bhakashal
 from ..solver.budget import BUDGET, EXACT_BUDGET, Work
 from ..solver.opponents import Opponent, fixed_opponent
-from ..solver.response import Rival, response_work
+from ..solver.positions import Rival
 from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.search import TooLarge
 from ..solver.solved import SolvedGame
@@ -54,6 +55,8 @@ def advise(
     def work(setup: bhakashal.Setup) -> Work:
         game = SolvedGame(bhakashal.Contest(setup), found.motives)
         if isinstance(opponent, Rival):
+            from ..solver.response import response_work
+
             return response_work(game, position.bidding)
         return table_work(game, position.bidding, opponent)
 
@@ -124,11 +127,11 @@ def solve(
 
 def _opponent(name: str, scenario: BhakashalScenario, held: bool) -> Opponent | Rival | None:
     """`exact` is best play, which needs no opponent."""
-    from ..envs.bout import Bout
-    from .registry import EXACT, in_batches, is_fixed, load_agent
-
-    if is_fixed(name):
+    with suppress(BadInput):
         return fixed_opponent(name)
+    from ..envs.bout import Bout
+    from .registry import EXACT, in_batches, load_agent
+
     agent, bout = load_agent(name), Bout.contest(scenario, held=held)
     return None if agent.name == EXACT else Rival(agent.name, in_batches(agent.policy(bout), bout))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from os.path import isdir, isfile
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 from ..envs.bout import Bout
@@ -13,8 +14,8 @@ from ..rules import BadInput, Policy
 from ..rules.errors import fold, nearest, quote
 from ..solver.opponents import FIXED_NAMES, fixed_opponent
 from .jobs.job import digest
-from .network import RUN_POLICY, load_network, network_policy, shipped_networks
-from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named
+from .network import RUN_POLICY, NetworkPolicy, load_network, network_policy, shipped_networks
+from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named, observe
 
 EXACT = "exact"
 
@@ -79,6 +80,17 @@ def load_agent(source: AgentSource, folder: str | Path = "") -> NamedAgent:
     likely = nearest(name, agent_names())
     hint = f"Use one of: {', '.join(agent_names())}, a trained policy's path, or module:callable"
     raise BadInput(f"unknown agent {quote(name)}. {f'Did you mean {quote(likely)}?' if likely else hint}")
+
+
+def in_batches(policy: Policy[Any], bout: Bout) -> Any:
+    """`policy` for a contest, as a `BatchPolicy` if it is a network."""
+    if not isinstance(policy, NetworkPolicy):
+        return policy
+    return SimpleNamespace(
+        choices=policy.choices,
+        choose=lambda positions: policy.best(observe(bout, positions), positions.mask),
+        by_reach=True,
+    )
 
 
 def _built_in(name: str) -> NamedAgent | None:

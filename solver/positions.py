@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,13 @@ class BatchPolicy(Protocol):
 
     def choose(self, positions: Positions, /) -> NDArray[Any]:
         """For each position, a place in `BIDS`, or a row of probabilities."""
+
+
+class Rival(NamedTuple):
+    """An agent to advise against: a `Policy` or a `BatchPolicy` for the bidding."""
+
+    name: str
+    policy: Any
 
 
 def ask(policy: Policy[Bidding] | BatchPolicy, positions: Positions) -> NDArray[Any]:

@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from ..rules.bhakashal.bidding import Bidding, Stage, resolve
 from .budget import Work
 from .endings import Endings, contest_endings
 from .outlook import Outlook, better, preference
-from .positions import Positions
+from .positions import Positions, Rival
 from .search import TooLarge
 from .table import ContestGame, _budgets_in_play, _lattice, _spans
 from .turn import Turn
@@ -20,11 +19,10 @@ from .web import Web, web_work
 _SECONDS_IN_A_BATCH, _SECONDS_ALONE = 2e-6, 2e-5  # to ask about one position
 
 
-class Rival(NamedTuple):
-    """An agent to advise against: a `Policy` or a `BatchPolicy` for the bidding."""
-
-    name: str
-    policy: Any
+def response_work(game: ContestGame, root: Bidding) -> Work:
+    """What a `Response` would take, besides asking the policy."""
+    cells = math.prod(budget + 1 for budget in _budgets_in_play(game, root))
+    return web_work(cells * math.prod(map(len, _spans(game.reaches(root), None))))
 
 
 class Response:
@@ -45,15 +43,17 @@ class Response:
         self.game, self.root, self.against, self.endings = game, root, against, endings
         self._budget, self._responder = budget, responder or root.turn
         self._later: dict[Bidding, Response] = {}
-        budgets, reaches = _budgets_in_play(game, root), game.reaches(root)
-        work = web_work(math.prod(budget + 1 for budget in budgets) * math.prod(map(len, _spans(reaches, None))))
+        budgets = _budgets_in_play(game, root)
         try:
-            if not work.fits(budget):
+            if not (work := response_work(game, root)).fits(budget):
                 raise TooLarge(f"it would take about {work}")
             self._short = self._short_of(root)
             self._web = self._trace(budgets, endings or contest_endings(game.setup, game.motives, root.hp, budgets))
         except TooLarge as error:
-            raise error.at(f"this position is too large for a best response to {against.name}") from None
+            raise TooLarge(
+                f"this position is too large for a best response to {against.name}: {error}. "
+                "Shrink it with --rule hp_cap=N or a higher floor; --exact allows more time"
+            ) from None
 
     def _short_of(self, state: Bidding) -> list[int]:
         short: list[int] = Positions.of(self.game, [state]).short[0].tolist()

@@ -54,6 +54,7 @@ class Web:
         self._paid = lattice.budgets - self._budgets
         self._whole_budgets = (game.budgets(start) - self._paid).astype(np.int32)
         self._plays: Plays = np.zeros(4 * lattice.size, np.uint16)
+        self._pending = np.zeros(lattice.size // 16 + 1, np.uint64)
         self._found, self._waiting, self._rows = np.empty((3, 4 * lattice.size), np.int32)
         self._best: Keys = np.empty((2, lattice.size), endings.keys.dtype)
         self._stops = np.empty(lattice.size, np.uint8)
@@ -99,17 +100,16 @@ class Web:
         ways, askers = zip(
             *(self._way(players.get(side), side, np.array(short, np.int32)) for side in Side), strict=True
         )
-        roots = np.unique(roots)
-        self._found[: len(roots)], self._plays[roots] = roots, 1
-        done, count, answered = 0, len(roots), self._found[:0]
-        while done < count or len(answered):
-            state = (self._plays, self._found, done, count, answered, self._waiting)
-            count, waiting = kernels.explore(self.grid, np.array(ways), *state)
-            done, self.nodes, answered = count, self._found[:count], self._waiting[:waiting].copy()
+        starts, count = np.unique(roots).astype(np.int32), 0
+        while len(starts):
+            lists = self._plays, self._pending, self._found[count:], self._waiting
+            found, waiting = kernels.explore(self.grid, np.array(ways), starts, *lists)
+            count, starts = count + found, self._waiting[:waiting].copy()
+            self.nodes = self._found[:count]
             for side, asker in enumerate(askers):
-                if asker and len(own := answered[answered & 1 == side]):
+                if asker and len(own := starts[starts & 1 == side]):
                     asker(own)
-        self.nodes.sort()
+        self.nodes.sort(kind="stable")  # quick, since they come in runs
 
     def _way(self, player: Any, side: Side, short: Rows) -> tuple[int, Callable[[Nodes], None] | None]:
         if player is None:
@@ -153,7 +153,7 @@ class Web:
             positions = Positions(self.game, self.start, side, nodes & 2 == 0, budgets, reaches, mask, short)
             answers = ask(policy, positions)
             if again and not first and not _same(answers, ask(policy, positions)):
-                raise BadInput("it answers one position in different ways. For an exact answer, return probabilities")
+                raise BadInput("the agent answers one position in different ways. Have it return probabilities")
             self._record(nodes, answers)
 
     def _record(self, nodes: Nodes, answers: NDArray[Any]) -> None:

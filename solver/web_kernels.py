@@ -7,7 +7,7 @@ leads to a lower node. A set of moves is a bit for each place in `BIDS`.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
 from .compiled import compiled, inlined, swapped
@@ -16,6 +16,7 @@ from .outlook import TOLERANCE
 
 Nodes = NDArray[np.int32]
 Plays = NDArray[np.uint16]
+Words = NDArray[np.uint64]
 
 RESPOND, RANDOM, NEVER, ASK = range(4)  # how a side finds its moves
 MOVES = (1 << 14) - 1
@@ -91,50 +92,62 @@ def _after(grid: Grid, node: int, move: int) -> int:
 
 
 @inlined
-def _push(grid: Grid, node: int, plays: Plays, found: Nodes, count: int) -> int:
-    moves = plays[np.uint64(node)] & MOVES
+def _meet(node: int, plays: Plays, pending: Words) -> int:
+    """Put a node in `pending`, and give 1, if it is new."""
+    if node < 0 or plays[np.uint64(node)]:
+        return 0
+    plays[np.uint64(node)] = 1
+    pending[np.uint64(node >> 6)] |= np.uint64(1) << np.uint64(node & 63)
+    return 1
+
+
+@inlined
+def _push(grid: Grid, node: int, moves: int, plays: Plays, pending: Words) -> int:
+    met = 0
     while moves:
-        later = _after(grid, node, trailing_zeros(moves))
+        met += _meet(_after(grid, node, trailing_zeros(moves)), plays, pending)
         moves &= moves - 1
-        if later >= 0 and not plays[np.uint64(later)]:
-            plays[np.uint64(later)], found[np.uint64(count)] = 1, later
-            count += 1
-    return count
+    return met
 
 
 @compiled
 def explore(
-    grid: Grid, ways: Ints, plays: Plays, found: Nodes, done: int, count: int, answered: Nodes, waiting: Nodes
+    grid: Grid, ways: Ints, starts: Nodes, plays: Plays, pending: Words, found: Nodes, waiting: Nodes
 ) -> tuple[int, int]:
-    """Add to the `count` nodes `found` all that follow from those `answered` and those past `done`.
+    """List in `found` the new nodes that follow from `starts`, which are roots, or else were waiting.
 
     It stops at each choice of a side whose way is `ASK`, and lists it in `waiting` with its legal moves as its play.
-    Gives how many nodes are found, and how many wait.
+    Gives how many are found, and how many wait. `pending` is a bit for each node: taking the highest first keeps to
+    memory that is at hand.
     """
-    asked = 0
-    for node in answered:
-        count = _push(grid, node, plays, found, count)
-    while done < count:
-        node = found[np.uint64(done)]
-        done += 1
-        way = ways[node & 1]
+    count, asked, left, word = 0, 0, 0, 0
+    for start in starts:
+        play, word = plays[start], max(word, start >> 6)
+        left += _push(grid, start, play & MOVES, plays, pending) if play else _meet(start, plays, pending)
+    while left:
+        while not pending[np.uint64(word)]:
+            word -= 1
+        bit: Any = 63 - np.int64(leading_zeros(pending[np.uint64(word)]))
+        pending[np.uint64(word)] ^= np.uint64(1) << np.uint64(bit)
+        node = found[np.uint64(count)] = word << 6 | bit
+        count, left, way = count + 1, left - 1, ways[np.uint64(node & 1)]
         moves = 1 if way == NEVER else _legal(grid, node >> 2, node & 1)
         plays[np.uint64(node)] = moves | BEST_OF if way == RESPOND else moves
         if way == ASK and moves > 1:
-            waiting[asked] = node
+            waiting[np.uint64(asked)] = node
             asked += 1
         else:
-            count = _push(grid, node, plays, found, count)
+            left += _push(grid, node, moves, plays, pending)
     return count, asked
 
 
 @inlined
-def _better(pool: Floats, prefers: Floats, first: Any, second: Any) -> bool:
+def _better(pool: Floats, prefers: Floats, side: int, first: Any, second: Any) -> bool:
     if first != second:
-        for row in range(len(prefers)):
+        for row in range(prefers.shape[1]):
             gap = 0.0
             for column in range(pool.shape[1]):
-                gap += prefers[row, column] * (pool[first, column] - pool[second, column])
+                gap += prefers[np.uint64(side), row, column] * (pool[first, column] - pool[second, column])
             if abs(gap) > TOLERANCE:
                 return gap > 0
     return False
@@ -166,7 +179,6 @@ def back_up(
     place in `weights`.
     """
     spare, width = np.uint64(len(pool) - len(nodes)), pool.shape[1]
-    preferences = prefers[0], prefers[1]
     for place in range(len(nodes)):
         node = nodes[place]
         play = plays[np.uint64(node)]
@@ -177,7 +189,7 @@ def back_up(
             while moves:
                 other = _row_after(grid, node, trailing_zeros(moves), rows)
                 moves &= moves - 1
-                row = other if _better(pool, preferences[node & 1], other, row) else row
+                row = other if _better(pool, prefers, node & 1, other, row) else row
         else:
             row, spare = spare, spare + np.uint64(1)
             for column in range(width):

@@ -16,9 +16,7 @@ from ...solver.contest import SolvedContest
 from ...solver.matchup import WHOLE, Record, matchup, seat_records
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.search import Search
-from ..network import NetworkPolicy
-from ..registry import make_policy
-from ..user_agents import observe
+from ..registry import in_batches, make_policy
 from .figures import Score, scored
 
 
@@ -46,17 +44,6 @@ def pair_outlook(bout: Bout, policies: Mapping[Side, Policy[Any]]) -> Outlook:
         players = {side: in_batches(policy, bout) for side, policy in policies.items()}
         return matchup(cast(SolvedContest, bout.solution), players)
     return Search(bout.game, bout.motives, policies).outlook(bout.start)
-
-
-def in_batches(policy: Policy[Any], bout: Bout) -> Any:
-    """`policy` for a contest, as a `BatchPolicy` if it is a network."""
-    if not isinstance(policy, NetworkPolicy):
-        return policy
-    return SimpleNamespace(
-        choices=policy.choices,
-        choose=lambda positions: policy.best(observe(bout, positions), positions.mask),
-        by_reach=True,
-    )
 
 
 def tallies(bout: Bout, state: Any, choices: Sequence[tuple[Move, float]]) -> NDArray[np.float64]:

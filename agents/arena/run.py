@@ -11,6 +11,7 @@ import numpy as np
 
 from ...envs.tasks import Task, get_task
 from ...rules import BadInput, Side
+from ...rules.bhakashal.fight import Fight
 from ...rules.errors import quote
 from ...solver.contest import SolvedContest
 from ...solver.matchup import matchup_work
@@ -28,6 +29,7 @@ _GAMES_A_JOB = 100
 _SECONDS_A_PART = 3
 _UNSTEADY = "it answers one position in different ways, so it was sampled. Return probabilities for exact figures"
 
+_OPTIMUM = object()  # among batches, which are otherwise an agent's or a seating's
 _log = logging.getLogger(__name__)
 
 Batches = Mapping[Any, list[Job]]
@@ -55,28 +57,30 @@ def arena(
     if not 2 <= games <= MOST_GAMES:
         raise BadInput(f"games must be from 2 to {MOST_GAMES:,}, not {games}")
     run = partial(run_jobs, workers=workers, cluster=cluster, fresh=fresh)
-    field = _Field(get_task(task), run, games, seed)
+    field = _Field(get_task(task), run, sample, games, seed)
     names = [field.enter(name) for name in agents]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise BadInput(f"{quote(twice)} is listed twice")
     rival = None if rival is None else field.enter(rival)
     if field.full and len(names) == 1 and rival is None:
         raise BadInput(f"{field.task.name} has no known optimum to score against. List two agents, or give a rival")
-    field.prepare(sample)
+    field.prepare()
     return field.play(names, rival, exploitability)
 
 
 class _Field:
     """The agents in one arena, and what is known of them so far."""
 
-    def __init__(self, task: Task, run: Callable[..., list[Outcome]], games: int, seed: int) -> None:
+    def __init__(self, task: Task, run: Callable[..., list[Outcome]], sample: bool, games: int, seed: int) -> None:
         self.task, self.run, self.games, self.seed = task, run, games, seed
         self.full = task.bouts[0].full
         self.loaded: dict[str, NamedAgent] = {EXACT: load_agent(EXACT)}
         self.errors: dict[str, str] = {}
         self.trials: dict[str, Any] = {}
-        self.survey: dict[str, Any] = {"optimum": None, "small": task.bouts[0].is_contest}
-        self.sample = False
+        self.optimum: dict[Side, float] = {}
+        # A fight with bidding has millions of positions to ask an agent about, even one on one.
+        self.fight = isinstance(task.bouts[0].engine, Fight)
+        self.sample = sample or self.fight
 
     def enter(self, name: str) -> str:
         """The agent's own spelling of its name."""
@@ -93,22 +97,20 @@ class _Field:
                 self.errors[agent.name] = str(error).removeprefix(f"{agent.name}: ")
         return agent.name
 
-    def prepare(self, sample: bool) -> None:
-        """Try out users' agents, and see whether the task can be searched."""
-        batches = {
-            name: [self._job(work.trial, [name], agent=name)] for name, each in self.loaded.items() if each.own_code
-        }
-        if not (self.full or self.survey["small"]):
-            self.survey = self._results({"": [self._survey_job()]}, "Solving the task")[""][0]
-        self.trials = {name: found[0] for name, found in self._results(batches, "Trying the agents").items()}
-        self.sample = sample or not self.survey["small"]
+    def prepare(self) -> None:
+        """Try out users' agents. Solve a fight first, and once, for every worker to find in the cache."""
+        own = [name for name, each in self.loaded.items() if each.own_code]
+        trials = self._results({name: [self._job(work.trial, [name], agent=name)] for name in own}, "Trying the agents")
+        self.trials = {name: found[0] for name, found in trials.items()}
+        if self.fight:
+            self._results(self._optimum_batch(), "Solving the task")
 
     def play(self, names: list[str], rival: str | None, exploit: bool) -> Standings:
         fit = [name for name in names if name not in self.errors]
         seatings: list[Seated] = list(permutations(fit, 2)) if rival is None else []
         if rival is not None and rival not in self.errors:
             seatings = [seated for name in fit for seated in ((name, rival), (rival, name))]
-        batches: dict[Any, list[Job]] = {} if self.full or self.survey["optimum"] else {"": [self._survey_job()]}
+        batches = self._optimum_batch()
         for name in () if self.full else fit:
             if self._sampled(name):
                 seatings += [(name, EXACT), (EXACT, name)]
@@ -116,7 +118,6 @@ class _Field:
                 batches[name] = self._score_jobs(name, exploit)
         batches |= {seated: self._seating_jobs(seated, scored=fit) for seated in seatings}
         results = self._results(batches, "Arena")
-        self.survey = results.get("", [self.survey])[0]
         for name, error in self.errors.items():
             _log.warning("The agent %s failed: %s", name, error)
         return self._standings(names, rival, results, exploit)
@@ -133,8 +134,8 @@ class _Field:
         # A user's code may read files that we know nothing of, so its results serve only to resume a run.
         return Job(function, arguments, " against ".join(names), repr(depends), keep=not own_code)
 
-    def _survey_job(self) -> Job:
-        return Job(work.survey, {"task": self.task.name}, self.task.name)
+    def _optimum_batch(self) -> dict[Any, list[Job]]:
+        return {} if self.full or self.optimum else {_OPTIMUM: [Job(work.optimum, {"task": self.task.name})]}
 
     def _score_jobs(self, name: str, exploit: bool) -> list[Job]:
         jobs = []
@@ -165,10 +166,12 @@ class _Field:
             own = [next(outcomes) for _ in batch]
             if (error := next((each.error for each in own if each.error), None)) is None:
                 results[key] = [each.result for each in own]
-            elif key == "":
+            elif key is _OPTIMUM:
                 raise BadInput(f"{self.task.name} could not be solved: {error}")
             else:
                 self._blame([key] if isinstance(key, str) else key, error)
+        if _OPTIMUM in results:
+            self.optimum = {Side(side): value for side, value in results.pop(_OPTIMUM)[0].items()}
         return results
 
     def _blame(self, names: Sequence[str], error: str) -> None:
@@ -180,13 +183,13 @@ class _Field:
         self, names: list[str], rival: str | None, results: dict[Any, list[Any]], exploit: bool
     ) -> Standings:
         fit = [name for name in names if name not in self.errors]
-        optimum = self.survey["optimum"] and {Side(side): tidy(value) for side, value in self.survey["optimum"].items()}
+        optimum = {side: tidy(value) for side, value in self.optimum.items()} or None
         records = {name: self._records(name, results) for name in fit if optimum}
         seatings = [key for key in results if isinstance(key, tuple) and self.errors.keys().isdisjoint(key)]
         values = {seated: self._values(seated, results, records) for seated in seatings}
         figures: dict[str, dict[str, Figure]] = {name: {} for name in fit}
         for name, record in records.items():
-            figures[name] = scored(self.survey["optimum"], record, exploit and not self._sampled(name))
+            figures[name] = scored(self.optimum, record, exploit and not self._sampled(name))
         if rival is None:
             pairings = [pairing(values, *pair) for pair in combinations(fit, 2)]
             for name, rating in ratings(values, fit).items():
@@ -207,7 +210,7 @@ class _Field:
         records = {}
         for seat, (side, seated) in enumerate(zip(Side, [(name, EXACT), (EXACT, name)], strict=True)):
             records[side] = np.array([game[seat][1:] for block in results[seated] for game in block]).T
-            records[side][0] += self.survey["optimum"][side]
+            records[side][0] += self.optimum[side]
         return records
 
     def _values(self, seated: Seated, results: dict[Any, list[Any]], records: dict[str, Any]) -> Any:
@@ -216,7 +219,7 @@ class _Field:
         if results[seated]:
             return results[seated][0]
         name, seat = _facing_exact(seated)
-        value, total = records[name][seat][0], sum(self.survey["optimum"].values())
+        value, total = records[name][seat][0], sum(self.optimum.values())
         return [value if side is seat else total - value for side in Side]
 
     def _note(self, name: str) -> str | None:

@@ -14,31 +14,19 @@ from ...envs.tasks import get_task
 from ...rules import Policy, Side
 from ...solver.matchup import Record
 from ...solver.opponents import fixed_opponent
-from ...solver.search import Search, TooLarge
 from ..jobs.job import digest
 from ..registry import EXACT, load_agent
 from .exact import pair_outlook, records, tallies
 from .matches import play_match
 
-MOST_SEARCHED = 400_000  # positions
 _TRIAL_GAMES = 200
 _TRIAL_POSITIONS = 500
 _TRIAL_REPEATS = 4
 
 
-def survey(task: str) -> dict[str, Any]:
-    """Each side's value under best play, and whether agents can be followed through the whole game."""
-    bouts = get_task(task).bouts
-    optimum = {side: get_task(task).value(side) for side in Side}
-    return {"optimum": optimum, "small": all(bout.is_contest or _searchable(bout) for bout in bouts)}
-
-
-def _searchable(bout: Bout) -> bool:
-    try:
-        Search(bout.game, bout.motives, most_states=MOST_SEARCHED).outlook(bout.start)
-    except TooLarge:
-        return False
-    return True
+def optimum(task: str) -> dict[Side, float]:
+    """Each side's value under best play."""
+    return {side: get_task(task).value(side) for side in Side}
 
 
 def trial(task: str, agent: str, folder: str) -> dict[str, Any]:
@@ -70,7 +58,7 @@ def play_games(task: str, seated: list[str], folder: str, seed: int, first: int,
     bouts, by_bout = get_task(task).bouts, defaultdict(list)
     for number in range(first, first + count):
         by_bout[int(random.Random(f"{seed} {number}").random() * len(bouts))].append(number)
-    games = {}
+    games: dict[int, Any] = {}
     with _seeded(f"{seed} {first}"):
         for place, numbers in by_bout.items():
             # Of many rosters, a copy: its tables are then let go.

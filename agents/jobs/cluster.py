@@ -42,7 +42,7 @@ def run_on_cluster(requests: Mapping[str, str], address: str) -> Generator[tuple
         run = uuid.uuid4().hex
         keys = {f"grapplewise-{run}{key}": key for key in requests}
         futures = [client.submit(_perform, requests[key], run, code_version(), key=name) for name, key in keys.items()]
-        for future in as_completed(futures):  # type: ignore[no-untyped-call]
+        for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
             yield keys[future.key], _reply(future, address)
 
 

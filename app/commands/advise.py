@@ -37,7 +37,10 @@ def command(
     spent: Annotated[str | None, _list("HP already paid on this roll, for hp_cap.")] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Advise against never, cheapest-lead:N, all-in or random, not best play."),
+        typer.Option(
+            metavar="NAME",
+            help="Advise against this agent, not best play: never, cheapest-lead:N, all-in, random, or any in arena.",
+        ),
     ] = None,
     round_: Annotated[
         int | None,

@@ -17,8 +17,8 @@ from grapplewise.solver.budget import BUDGET, Work
 from grapplewise.solver.contest import SolvedContest
 from grapplewise.solver.matchup import matchup, seat_records
 from grapplewise.solver.opponents import fixed_opponent
-from grapplewise.solver.positions import BadMove, Positions, checked
-from grapplewise.solver.response import Response, Rival
+from grapplewise.solver.positions import BadMove, Positions, Rival, checked
+from grapplewise.solver.response import Response
 from grapplewise.solver.search import TooLarge
 from grapplewise.solver.table import Table
 
