@@ -5,7 +5,8 @@ import logging
 import sys
 import threading
 import uuid
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -34,16 +35,17 @@ def check_address(address: str) -> str:
 
 def run_on_cluster(requests: Mapping[str, str], address: str) -> Generator[tuple[str, str], None, None]:
     """Each request's key and reply, as they finish. Dask gives a lost worker's jobs to the others."""
-    with _connect(address) as client:
-        from distributed import as_completed
-
-        if not client.nthreads():
-            _log.info("The cluster at %s has no workers yet. Waiting for one.", address)
-        run = uuid.uuid4().hex
-        keys = {f"grapplewise-{run}{key}": key for key in requests}
-        futures = [client.submit(_perform, requests[key], run, code_version(), key=name) for name, key in keys.items()]
-        for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
-            yield keys[future.key], _reply(future, address)
+    client = _connect(address)
+    try:
+        yield from _replies(client, requests)
+    except BadInput:
+        raise
+    except Exception as error:  # Dask has many ways to say that a scheduler is gone, or can't run our code
+        cause = f"the cluster at {address} failed ({error_text(error)})"
+        raise BadInput(f"{cause}. Finished jobs are saved: run the same command again to go on") from None
+    finally:
+        with suppress(Exception):
+            client.close()
 
 
 def _connect(address: str) -> Any:
@@ -57,19 +59,19 @@ def _connect(address: str) -> Any:
         raise BadInput(f"no Dask scheduler answers at {address} ({error_text(error)})") from None
 
 
-def _reply(future: Any, address: str) -> str:
-    from distributed import KilledWorker
+def _replies(client: Any, requests: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    from distributed import KilledWorker, as_completed
 
-    try:
-        reply: str = future.result()
-    except KilledWorker:
-        return json.dumps({"error": "every worker that tried it died"})
-    except BadInput:
-        raise
-    except Exception as error:
-        cause = f"the cluster at {address} failed ({error_text(error)})"
-        raise BadInput(f"{cause}. Finished jobs are saved: run the same command again to go on") from None
-    return reply
+    if requests and not client.nthreads():
+        _log.info("The cluster has no workers yet. Waiting for one.")
+    run = uuid.uuid4().hex
+    keys = {f"grapplewise-{run}{key}": key for key in requests}
+    futures = client.map(_perform, list(requests.values()), key=list(keys), run=run, version=code_version())
+    for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
+        try:
+            yield keys[future.key], future.result()
+        except KilledWorker:
+            yield keys[future.key], json.dumps({"error": "every worker that tried it died"})
 
 
 def _perform(request: str, run: str, version: str) -> str:

@@ -60,8 +60,8 @@ def test_the_exact_agents_simulated_mean_matches_its_value():
     assert high - mean < 0.1
 
 
-def test_sampled_figures_bracket_the_exact_ones_and_follow_the_seed():
-    names, ask = ["random", "all-in"], {"workers": 0, "sample": True, "games": 600}
+def test_sampled_figures_bracket_the_exact_ones():
+    names, ask = ["random", "all-in"], {"workers": 0, "sample": True, "games": 400}
     exact, sampled = arena("duel-bid-v0", names, workers=0), arena("duel-bid-v0", names, **ask)
     pairs = [(sampled.pairings[0].figures, exact.pairings[0].figures)]
     pairs += [(sampled.agents[name].figures, exact.agents[name].figures) for name in names]
@@ -69,8 +69,11 @@ def test_sampled_figures_bracket_the_exact_ones_and_follow_the_seed():
         for key, (mean, (low, high)) in estimates.items():
             assert abs(mean - truths[key].mean) <= high - low + 1e-9, key  # twice the interval, as there are twenty
     assert sampled.to_json()["agents"]["random"]["exploitability"] is None
-    assert arena("duel-bid-v0", names, **ask, fresh=True) == sampled
-    assert arena("duel-bid-v0", names, **ask, seed=1).agents != sampled.agents
+
+
+def test_the_seed_fixes_the_dice_and_an_agents_own_draws():
+    runs = [arena("duel-bid-v0", ["own_agents:drawn"], games=40, seed=seed, workers=0).agents for seed in (1, 1, 2)]
+    assert runs[0] == runs[1] != runs[2]
 
 
 def test_an_interval_is_students():

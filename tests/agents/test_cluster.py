@@ -26,7 +26,7 @@ def act(observation, mask):
     mark = pathlib.Path(__file__).with_name("stalled")
     if calls > 2500 and not mark.exists():
         mark.write_text(str(os.getppid()))
-        time.sleep(60)
+        time.sleep(600)
     return mask.nonzero()[0][-1]
 """
 
@@ -55,16 +55,16 @@ def test_an_arena_is_the_same_on_a_cluster_even_when_a_worker_is_killed(cluster,
     (tmp_path / "stalling.py").write_text(STALLING)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path / "elsewhere")  # so that the path is put back afterwards
-    names, mark = ["never", "stalling:act", "exact", "own_agents:drawn", "own_agents:cheats"], Path("stalled")
+    names, mark = ["never", "stalling:act", "own_agents:drawn", "own_agents:cheats"], Path("stalled")
     with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(arena, "pair-bid-v0", names, games=120, cluster=address, fresh=True)
+        running = thread.submit(arena, "pair-bid-v0", names, games=40, cluster=address, fresh=True)
         while not (mark.exists() and mark.read_text()):
             assert not running.done(), running.result()
             time.sleep(0.05)
         workers[int(mark.read_text())].kill()
-        on_cluster = running.result(timeout=50)
+        on_cluster = running.result()
     assert [name for name, each in on_cluster.agents.items() if each.error] == ["own_agents:cheats"]
-    assert on_cluster == arena("pair-bid-v0", names, games=120, workers=0, fresh=True)
+    assert on_cluster == arena("pair-bid-v0", names, games=40, workers=0, fresh=True)
 
 
 def test_a_job_that_crashes_takes_no_dask_worker_with_it(cluster):

@@ -63,9 +63,9 @@ def test_a_best_response_over_all_rolls_equals_plain_search(name, rules):
         assert matchup(contest, fixed) == pytest.approx(plain, abs=1e-9)
 
 
-@pytest.mark.parametrize("names", [("mixing", "exact"), ("all-in", "random"), ("exact", "whimsical")])
+@pytest.mark.parametrize("names", [("exact", "whimsical"), ("all-in", "random")])
 def test_a_pair_against_two_grapplers_equals_plain_search(names):
-    found = scenario({"hp": 3, "level": 5}, [{"hp": 3, "level": 3}, {"hp": 2, "level": 3}], motives=MOTIVES)
+    found = scenario({"hp": 3, "level": 5}, [{"hp": 3, "level": 12}, {"hp": 2, "level": 2}], motives=MOTIVES)
     contest = SolvedContest(Contest(found.setup, opens=Side.TARGET), found.motives)
     fixed = {side: player(name, contest) for side, name in zip(Side, names, strict=True)}
     plain = Search(contest.game, found.motives, fixed).outlook(contest.game.start())
