@@ -9,7 +9,7 @@ from ..network import Network, layer_tensors, tensor_layers
 from .checkpoint import Tensors
 
 SIZE = 4
-SLIPS = 0.15
+SLIPS = 0.4
 
 
 @dataclass(frozen=True, eq=False)

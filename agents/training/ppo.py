@@ -16,9 +16,9 @@ from .learner import numpy_layers, restore_torch, torch_tensors
 from .plan import SELF_PLAY, Plan
 from .pool import Pool
 
-LEARNING_RATE = 1e-3
-ENTROPY = 0.05
-EPOCHS = 2
+LEARNING_RATE = 2e-3
+ENTROPY = 0.15  # with much less, it learns to pass before it has learnt when to stop paying
+EPOCHS = 3
 LAMBDA = 0.9
 MOST_ENVS = 1024
 STEPS_EACH = 16

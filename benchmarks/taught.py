@@ -1,0 +1,57 @@
+"""The taught network beside the advisor's estimate, on the positions of the benchmark `estimate`."""
+
+from itertools import islice
+
+import numpy as np
+
+from grapplewise.agents.arena.figures import figure
+from grapplewise.agents.network import Network, network_policy
+from grapplewise.envs import Bout
+from grapplewise.envs.observation import BID_ACTIONS, BiddingEncoder
+from grapplewise.rules import PASS
+from grapplewise.solver import Outlook
+from grapplewise.solver.position import SolvedPosition
+from grapplewise.solver.table import Table
+from grapplewise.solver.turn import Turn
+
+from .estimate import SMALL, positions
+
+POSITIONS = 200
+
+
+def network_turn(network: Network, table: Table) -> Turn:
+    game, state, moves = table.game, table.root, []
+    encoder = BiddingEncoder(game)
+    while True:
+        (action,) = network.act(encoder.encode(state)[None], BID_ACTIONS.mask(game.moves(state))[None])
+        if (move := BID_ACTIONS.moves[action]) == PASS:
+            return Turn.of(table.root, moves)
+        state = game.after(state, move)
+        moves.append(move)
+
+
+def regret(table: Table, turn: Turn) -> float:
+    """What a whole turn gives away, in HP, with best play afterwards."""
+    game, root = table.game, table.root
+    best, played = (
+        table.outlook(state).value(root.turn, game.motives[root.turn], Outlook.at(game, root))
+        for state in (root, turn.after(root, game.rules))
+    )
+    return best - played
+
+
+def run() -> None:
+    network = network_policy("taught", Bout.contest("alley")).network
+    taught, estimate = np.transpose(
+        [
+            (
+                regret(table, network_turn(network, table)),
+                regret(table, SolvedPosition(table.game, table.root, SMALL).turn(table.root)),
+            )
+            for table in islice(positions(seed=2), POSITIONS)
+        ]
+    )
+    for name, regrets in (("estimate", estimate), ("taught", taught), ("taught less estimate", taught - estimate)):
+        found = figure(regrets)
+        assert found and found.interval
+        print(f"{name:21} mean regret {found.mean:.3f} HP (95%: {found.interval[0]:.3f} to {found.interval[1]:.3f})")
