@@ -8,7 +8,7 @@ from ..rules.bhakashal.fight import Fight, State, Step
 from ..rules.bhakashal.fight.steps import settle
 from ..solver.compiled import Stopwatch
 from ..solver.encounter.playouts import WholeTurns, sample_outlook
-from ..solver.encounter.rough import QUICK, RoughFight
+from ..solver.encounter.rough import RoughHabits
 from ..solver.encounter.solution import Progress
 from ..solver.outlook import TOLERANCE, Outlook
 from ..solver.scenario import BhakashalScenario
@@ -16,7 +16,7 @@ from .answers import assumptions, by_side, chances, values
 from .best_play import Option
 from .fight import FightAdvisor, notices
 
-FIGHTS = 400  # played for an estimate
+FIGHTS = 500  # played for an estimate
 _ESTIMATED = f"{FIGHTS} simulated fights, each choice made by looking one step ahead"
 
 
@@ -78,7 +78,7 @@ def fight_answer(asked: BhakashalScenario, exact: bool, progress: Progress | Non
 def estimate(scenario: BhakashalScenario, progress: Progress | None = None) -> FightAnswer:
     """What comes of playing the fight well, though not perfectly."""
     stopwatch, fight = Stopwatch(), simply(scenario).setup.fight()
-    policy = WholeTurns(fight, RoughFight(fight, scenario.motives, QUICK).turn)
+    policy = WholeTurns(fight, RoughHabits(fight, scenario.motives).turn)
     outlook, interval = sample_outlook(fight, policy, FIGHTS, progress)
     answer = _answer(scenario, outlook, False, stopwatch.seconds)
     return replace(answer, method=_ESTIMATED, interval={result.value: interval[result] for result in Result})

@@ -2,9 +2,9 @@
 
 import logging
 import threading
-import time
 from collections.abc import Sequence
 from functools import cached_property
+from time import monotonic
 from typing import NamedTuple
 
 from ..rules import Move
@@ -61,12 +61,12 @@ def fight_budget(rounds: int, exact: bool = False) -> Work:
 
 def notices(doing: str) -> Progress:
     """Progress as lines in the log, once the work has turned out to be long."""
-    due = time.monotonic() + _SECONDS_BETWEEN_NOTICES / 2
+    due = monotonic() + _SECONDS_BETWEEN_NOTICES / 2
 
     def notice(share: float) -> None:
         nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_NOTICES
+        if monotonic() >= due:
+            due = monotonic() + _SECONDS_BETWEEN_NOTICES
             _log.info("%s: %.0f%%", doing, 100 * share)
 
     return notice

@@ -9,6 +9,7 @@ from ..rules.errors import quote
 from ..solver.budget import Work
 from ..solver.compiled import Stopwatch
 from ..solver.opponents import Opponent
+from ..solver.positions import Rival
 from ..solver.scenario import BhakashalScenario
 from .advice import Advice, weigh
 from .fight import FightAdvisor, notices
@@ -18,7 +19,7 @@ from .position import Position
 def weigh_in_fight(
     scenario: BhakashalScenario,
     position: Position,
-    against: Opponent | None,
+    against: Opponent | Rival | None,
     budget: Work,
     exact: bool,
     number: int,

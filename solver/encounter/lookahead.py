@@ -27,7 +27,7 @@ _POINTS = {
     Step.BOOST: At.BOOST,
     Step.CONTEST: At.CONTEST,
 }
-_POINT_BY_POINT = (Step.RACE, Step.SAVE_TOP_UP, Step.ATTACK_TOP_UP)
+POINT_BY_POINT = (Step.RACE, Step.SAVE_TOP_UP, Step.ATTACK_TOP_UP)
 _FREE_BLOWS = (Step.EXTRA_ATTACK, Step.OPPORTUNITY, Step.PARTING)
 
 
@@ -154,7 +154,7 @@ class Lookahead(ABC):
         if bidding := state.now.bidding:
             return [*self.position(state, bidding).turn(bidding).moves, PASS]
         step, side, moves = state.step, self.game.mover(state), [self.choices(state)[0][0]]
-        while step in _POINT_BY_POINT and moves[-1] != PASS:
+        while step in POINT_BY_POINT and moves[-1] != PASS:
             state = self.game.after(state, moves[-1])
             if state.step is not step or self.game.mover(state) is not side:
                 break

@@ -9,9 +9,10 @@ from ...rules import Side
 from ...rules.bhakashal.initiative import Race, after_race_move, race_moves, score, start_race, target_first
 from ...rules.dice import D6
 from ..endings import Floats, Ints, Keys
-from .grid import Grid
+from .grid import Grid, Mask
 
 _LEADERS = (Side.TARGET, None, Side.GRAPPLERS)
+_MOST_RACES = 300
 _PLENTY = 1 << 20  # of HP: the rules say who may pay, and the grid says who can
 
 
@@ -48,8 +49,8 @@ class Initiative:
         races = _Races(grid, endings.keys, self._can_pay)
         total, fighters, last = grid.blank(), len(grid.shape), None
         for (his, theirs), chances in sorted(self._starts.items(), key=lambda start: start[0][::-1]):
-            if grid.rules.hp_cap is not None and theirs != last:
-                races.solved.clear()  # with a cap, races from other dice share little and take much memory
+            if theirs != last and len(races.solved) > _MOST_RACES:
+                races.solved.clear()  # with a cap, races from other dice share little
             last = theirs
             keys = races.keys(start_race(his, theirs, (_PLENTY,) * fighters, grid.rules))
             total += chances * endings.ranked.take(keys >> endings.half, axis=0)
@@ -59,19 +60,24 @@ class Initiative:
 class _Races:
     """Each position of the race, as the target's key for its ending in every cell."""
 
-    def __init__(self, grid: Grid, ends: Keys, can_pay: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> None:
+    def __init__(self, grid: Grid, ends: Keys, can_pay: Mask) -> None:
         self.grid, self.ends, self.can_pay = grid, ends, can_pay
         self.solved: dict[Race, Keys] = {}
 
     def keys(self, race: Race) -> Keys:
         if race.turn is None:
             return self.ends[_LEADERS.index(race.leader)]  # type: ignore[no-any-return]
-        fighters = len(race.hp)
-        spent = (0,) * fighters if self.grid.rules.hp_cap is None else race.spent
-        race = race._replace(hp=(_PLENTY,) * fighters, spent=spent)
+        race = race._replace(hp=(_PLENTY,) * len(race.hp), spent=self._telling(race))
         if race not in self.solved:
             self.solved[race] = self._chosen(race)
         return self.solved[race]
+
+    def _telling(self, race: Race) -> tuple[int, ...]:
+        """What was spent matters only if the cap could stop him before his score is down to 1."""
+        cap = self.grid.rules.hp_cap
+        if cap is None:
+            return (0,) * len(race.spent)
+        return tuple(max(spent, cap - race.scores[who > 0]) for who, spent in enumerate(race.spent))
 
     def _chosen(self, race: Race) -> Keys:
         stop, *paying = race_moves(race, self.grid.rules)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules import Result, Side, bhakashal
+from ...rules import Move, Result, Side, bhakashal
 from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
 from ...rules.bhakashal.bonus import grapple_bonus
 from ...rules.bhakashal.fight import Fight, State, sheet
@@ -26,14 +26,15 @@ from ..search import TooLarge, best_of
 from ..solved import SolvedGame
 from ..turn import Turn
 from .grid import COLUMNS, Gang, every_gang
-from .lookahead import Aftermath, Lookahead, rollers_in
+from .lookahead import POINT_BY_POINT, Aftermath, Lookahead, rollers_in
 from .points import At, Next, Point
 from .solution import Progress
 
-QUICK = Work(1.5e-3, BUDGET.memory)  # for one bidding of the many in a sample
+_QUICK = Work(1.5e-3, BUDGET.memory)  # for one bidding of the many in a sample
 _FOR_ADVICE = Work(0.1, BUDGET.memory)
 _SAMPLES = 2 * len(D20)
 _HORIZON = 12  # rounds: a longer fight is judged as one of this length
+_ONE_BLOW = 6  # HP that a single blow might well take
 _LEAST_STAKE = 1e-6
 _RESULT_COLUMNS = len(Result)
 
@@ -98,7 +99,7 @@ class RoughFight(Lookahead):
         *chances, his, theirs, wounded, their_wounded = self._change(self.course.plain(near), self._shape(hp), way)
         target, gang = self.setup.health(hp, Side.TARGET), self.setup.health(hp, Side.GRAPPLERS)
         health = target.hp + his, gang.hp + theirs, target.wounded + wounded, gang.wounded + their_wounded
-        return Outlook(*chances, *health)
+        return Outlook._make((*chances, *health))
 
     def _new_change(self, point: Next, shape: _Shape, way: int = 0) -> Outlook:
         course = self.course
@@ -145,7 +146,7 @@ class RoughFight(Lookahead):
         his = grapple_bonus(self.setup.target, self.game.rules, hp[0], boosted=boosted)
         bonuses = [bonus if left else None for bonus, left in zip((his, *theirs), hp, strict=True)]
         roots = list(_rolled(Bidding((), hp, (0,) * len(hp), opener, Stage.SPENDING, held), bonuses))
-        outlooks = [SolvedPosition(self._contest, root, QUICK).outlook(root) for root in roots]
+        outlooks = [SolvedPosition(self._contest, root, _QUICK).outlook(root) for root in roots]
         change: Floats = np.mean(outlooks, axis=0) - Outlook.at(self._contest, roots[0])
         return change
 
@@ -156,7 +157,7 @@ class RoughFight(Lookahead):
             state.now.scores, hp, (0,) * len(hp), state.first or Side.GRAPPLERS, Stage.SPENDING, state.held
         )
         roots = _rolled(so_far, bonuses)
-        return Outlook.mixed((self._bid(state, root, QUICK).outlook(root), 1 / _SAMPLES) for root in roots)
+        return Outlook.mixed((self._bid(state, root, _QUICK).outlook(root), 1 / _SAMPLES) for root in roots)
 
     def solve_position(self, state: State, bidding: Bidding) -> _Bid:
         return self._bid(state, bidding, self.effort)
@@ -181,6 +182,23 @@ class RoughFight(Lookahead):
         alone = contest_endings(self.setup, self.motives, bidding.hp, budgets)
         changes = self._changes(self.aftermath(state, rollers_in(bidding)), self._shape(state.hp))
         return Endings(_then(alone.ranked[alone.keys >> alone.half], changes), alone.offsets, self.motives)
+
+
+class RoughHabits(RoughFight):
+    """For many simulated fights: bids are quick, and a choice of action is made once for all HP that are much alike."""
+
+    def __init__(self, fight: Fight, motives: Motives) -> None:
+        super().__init__(fight, motives, _QUICK)
+        self._habits: dict[object, list[Move]] = {}
+
+    def turn(self, state: State) -> list[Move]:
+        if state.now.bidding or state.step in POINT_BY_POINT:
+            return super().turn(state)
+        fighters = zip(self.setup.fighters, state.hp, strict=True)
+        alike = state._replace(hp=tuple(hp and 1 + (hp >= fighter.half) + (hp > _ONE_BLOW) for fighter, hp in fighters))
+        if alike not in self._habits:
+            self._habits[alike] = super().turn(state)
+        return self._habits[alike]
 
 
 def _rolled(so_far: Bidding, bonuses: Sequence[int | None]) -> Iterator[Bidding]:

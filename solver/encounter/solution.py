@@ -110,7 +110,11 @@ class Solution:
 
     def _to_store(self, plan: list[Point]) -> set[Point]:
         chosen, room = set(), _STORED_BYTES
-        for point in filter(self._costly, reversed(plan)):
+        # A round's start comes before earlier rounds' contests, which can soon be worked out from it.
+        by_need = sorted(
+            filter(self._costly, plan), key=lambda point: point.round - 2 * self.course.starts_round(point)
+        )
+        for point in by_need:
             room -= self._bytes(point)
             if room >= 0:
                 chosen.add(point)

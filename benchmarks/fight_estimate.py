@@ -1,0 +1,25 @@
+"""The estimate for a fight that is too large, tried on fights that are not, beside their exact answers."""
+
+from grapplewise.agents.advisor import solve
+from grapplewise.agents.encounter import FightAnswer, estimate
+from grapplewise.files.scenario import change_scenario, load_scenario
+
+VARIANTS = {
+    "the alley": {"encounter.pursuits": 0},
+    "one pursuit": {"encounter.pursuits": 1},
+    "determined grapplers": {"motives.grapplers": {"preset": "determined"}},
+    "desperate, Byam with a dagger": {"motives.grapplers": {"preset": "desperate"}, "target.weapon": "dagger"},
+}
+
+
+def _row(label: str, answer: FightAnswer) -> None:
+    chances = "".join(f"{p:10.1%}" for p in answer.p.values())
+    print(f"{label:44}{chances}" + "".join(f"{hp:10.2f}" for hp in answer.hp_lost.values()), flush=True)
+
+
+def run() -> None:
+    print(f"{'':44}   escaped  standoff      held    his HP  their HP")
+    for name, changes in VARIANTS.items():
+        scenario = change_scenario(load_scenario("alley"), changes)
+        _row(f"{name}: exact", solve(scenario, exact=True, progress=lambda _: None))
+        _row(f"{name}: estimate", estimate(scenario))
