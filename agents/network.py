@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -142,20 +142,35 @@ def load_network(source: str | os.PathLike[str]) -> Network:
     """A network from its .safetensors file, or from a run's folder. Nothing is unpickled."""
     path = Path(source)
     path = path / RUN_POLICY if os.path.isdir(path) else path  # noqa: PTH112 (pathlib raises on a name too long)
+    if path.suffix != ".safetensors":
+        raise BadInput(f"{path}: a network is a .safetensors file or a run's folder. Pickled models are never loaded")
+    return _parsed(path, read_file(path), read_file(path.with_suffix(".json")))
+
+
+@lru_cache(maxsize=4)
+def _parsed(path: Path, weights: bytes, card_text: bytes) -> Network:
+    """Remembered, so that a file's policies in many bouts share one network, and their calls can be batched."""
     try:
-        layers = _layers(read_tensors(path))
+        layers = _layers(read_tensors(weights))
     except BadInput as error:
         raise error.at(str(path)) from None
     try:
-        card = _card(path.with_suffix(".json"))
+        card = _card(card_text)
     except BadInput as error:
         raise error.at(str(path.with_suffix(".json"))) from None
     return Network(layers, card["observation"], card["actions"], card["sorts_grapplers"], card.get("about", {}))
 
 
-def read_tensors(path: Path) -> dict[str, NDArray[Any]]:
+def read_file(path: Path) -> bytes:
     try:
-        return safetensors.numpy.load(read_bytes(path, _MOST_BYTES))
+        return read_bytes(path, _MOST_BYTES)
+    except BadInput as error:
+        raise error.at(str(path)) from None
+
+
+def read_tensors(data: bytes) -> dict[str, NDArray[Any]]:
+    try:
+        return safetensors.numpy.load(data)
     except (safetensors.SafetensorError, KeyError, TypeError):
         raise BadInput("this is not a safetensors file, or it is damaged. Pickled models are never loaded") from None
 
@@ -171,8 +186,8 @@ def read_json(data: bytes) -> dict[str, Any]:
     return table
 
 
-def _card(path: Path) -> dict[str, Any]:
-    card = {"sorts_grapplers": False} | read_json(read_bytes(path))
+def _card(text: bytes) -> dict[str, Any]:
+    card = {"sorts_grapplers": False} | read_json(text)
     check_format(card.get("format"), FORMAT)
     for key, kind in (("observation", str), ("actions", str), ("sorts_grapplers", bool)):
         if not isinstance(card.get(key), kind):

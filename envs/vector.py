@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -36,7 +36,7 @@ class BoutVecEnv(VecEnv):
         self.opponents = opponents
         self.render_mode = None
         self._bouts, self._seats = bouts, seats(side)
-        self._policies: dict[tuple[Any, Bout], tuple[Policy[Any], Batched | None]] = {}
+        self._policies: dict[tuple[Any, Bout], tuple[Policy[Any], Opponent]] = {}
         self._slots: list[_Slot] = []
         self._actions: list[int] = []
         self._rng, self._batch_rng = Random(), np.random.default_rng()
@@ -75,12 +75,12 @@ class BoutVecEnv(VecEnv):
         rng = self._rng
         bout, side, opponent = one_of(self._bouts, rng), one_of(self._seats, rng), one_of(self.opponents, rng)
         if hasattr(opponent, "act"):
-            return _Slot(Episode(bout, rng, {}), side, opponent)
+            return _Slot(Episode(bout, rng, {}), side, cast(Batched, opponent))
         key = (opponent if isinstance(opponent, str) else id(opponent), bout)
         if key not in self._policies:
-            policy = opponent_policy(opponent, bout)
-            self._policies[key] = policy, getattr(policy, "batched", None)
-        policy, batched = self._policies[key]
+            self._policies[key] = opponent_policy(opponent, bout), opponent  # kept, so that its id stays its own
+        policy = self._policies[key][0]
+        batched = getattr(policy, "batched", None)
         return _Slot(Episode(bout, rng, {} if batched else {side.other: policy}), side, batched)
 
     def _answer(self, slots: list[_Slot]) -> None:

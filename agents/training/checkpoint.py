@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...files.text import check_format, write_whole
 from ...rules import BadInput
-from ..network import read_json, read_tensors
+from ..network import read_file, read_json, read_tensors
 from .plan import Plan
 
 FORMAT = 1
@@ -46,8 +46,9 @@ def save_checkpoint(folder: Path, run: Run, tensors: Tensors) -> None:
 
 
 def load_checkpoint(folder: Path) -> tuple[Run, Tensors]:
+    data = read_file(folder / CHECKPOINT)
     try:
-        tensors = read_tensors(folder / CHECKPOINT)
+        tensors = read_tensors(data)
         if _RUN not in tensors:
             raise BadInput("this is not a Grapplewise checkpoint")
         table = read_json(tensors.pop(_RUN).tobytes())

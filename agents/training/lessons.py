@@ -28,7 +28,7 @@ _SLIPS = (
     0.5,
 )  # the share of random moves in each play of a roll: best play alone would show few positions
 _TABLE = Work(0.03, 2e8)  # a roll that needs more is skipped
-_PATIENCE = 20_000  # rosters in a row with nothing to teach
+_PATIENCE = 2000  # rosters in a row with nothing to teach
 
 _Item = TypeVar("_Item")
 Look = Callable[[Any], Outlook]

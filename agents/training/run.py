@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,15 +25,6 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int], None]
 Checkpointed = Callable[[Run], None]
-
-
-def check_extra() -> None:
-    try:
-        missing = [name for name in ("torch", "stable_baselines3", "sb3_contrib") if not find_spec(name)]
-    except ImportError as error:
-        missing = [error.name or str(error)]
-    if missing:
-        raise BadInput(f"training needs the rl extra ({missing[0]} is missing). Run: pip install 'grapplewise[rl]'")
 
 
 def train(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpointed) -> Run:
@@ -61,6 +52,14 @@ def resume(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpoin
     return _go_on(replace(run, plan=plan), tensors, training, scoring, folder, progress, checkpointed)
 
 
+def _check_extra() -> None:
+    for name in ("torch", "stable_baselines3", "sb3_contrib"):
+        try:
+            import_module(name)
+        except ImportError as error:
+            raise BadInput(f"training needs the rl extra ({error}). Run: pip install 'grapplewise[rl]'") from None
+
+
 def _made(folder: Path) -> list[Path]:
     return [folder / CHECKPOINT, folder / RUN_POLICY, (folder / RUN_POLICY).with_suffix(".json"), folder / "curve.csv"]
 
@@ -77,6 +76,7 @@ def _go_on(
     plan, examiner = run.plan, Examiner(scoring)
     if plan.opponent != SELF_PLAY:
         make_policy(plan.opponent, training[0])  # a bad name is refused before any folder is made
+    _check_extra()
     with _lean_torch():
         learner = _learner(plan, training, tensors)
         try:

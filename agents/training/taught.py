@@ -23,7 +23,7 @@ BATCH = 512
 LEARNING_RATE = 3e-3
 DECAY = 0.05
 SHOWINGS = 24  # of each lesson, on average
-MOST_LESSONS = 2_000_000
+MOST_BYTES = 600_000_000  # of lessons
 
 _log = logging.getLogger(__name__)
 
@@ -45,7 +45,8 @@ class Taught:
 
     @cached_property
     def _lessons(self) -> tuple[torch.Tensor, torch.Tensor]:
-        count, told = min(MOST_LESSONS, max(BATCH, self.plan.steps // SHOWINGS)), 0
+        most = MOST_BYTES // (4 * (self.bout.encoder.size + len(self.bout.actions.moves)))
+        count, told = min(most, max(BATCH, self.plan.steps // SHOWINGS)), 0
 
         def tell(made: int) -> None:
             nonlocal told

@@ -53,9 +53,7 @@ def command(
     from ...agents.network import RUN_POLICY
     from ...agents.training.checkpoint import load_checkpoint
     from ...agents.training.plan import Plan
-    from ...agents.training.run import check_extra
 
-    check_extra()
     given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
     given |= {"vary": vary or None, "width": width, "steps": steps, "seed": seed, "checkpoints": checkpoints}
     if scenario is not None:
