@@ -1,0 +1,1 @@
+"""The page for a phone at the table, and the server behind it."""

@@ -1,0 +1,88 @@
+"""Slow work, done in other processes so that it never holds up a fight."""
+
+import json
+import sys
+import threading
+import time
+from typing import Any, Literal, NamedTuple
+
+from ...agents.jobs import Job
+from ...agents.jobs.worker import Worker
+from .guard import Refused
+
+MOST_WAITING = 4
+_MOST_KEPT = 16
+_MOST_SECONDS = 600.0
+_FORGOTTEN_SECONDS = 3.0  # a page that still wants its answer asks more often than this
+
+
+class Progress(NamedTuple):
+    state: Literal["waiting", "working", "done", "failed"]
+    result: Any = None
+    error: str | None = None
+
+
+class Lane:
+    """One job at a time, a short queue, and the latest answers. Asking again is how to wait."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._waiting: dict[str, tuple[Job, float]] = {}
+        self._working: str | None = None
+        self._finished: dict[str, Progress] = {}
+        self._worker = Worker(1, sys.path)
+
+    def ask(self, key: str, job: Job) -> Progress:
+        """A failure is told once, so that the next to ask has it tried again."""
+        with self._lock:
+            if found := self._finished.pop(key, None):
+                if found.state == "done":
+                    self._finished[key] = found
+                return found
+            if key != self._working:
+                self._forget()
+                if key not in self._waiting and len(self._waiting) >= MOST_WAITING:
+                    raise Refused(429, "The solver is busy. Try again in a moment.")
+                self._waiting[key] = job, time.monotonic()
+                self._begin_next()
+            return Progress("working" if key == self._working else "waiting")
+
+    def result(self, key: str) -> Any:
+        with self._lock:
+            return self._finished[key].result if key in self._finished else None
+
+    def close(self) -> None:
+        with self._lock:
+            self._waiting.clear()
+            self._worker.stop()
+
+    def _forget(self) -> None:
+        since = time.monotonic() - _FORGOTTEN_SECONDS
+        self._waiting = {key: (job, asked) for key, (job, asked) in self._waiting.items() if asked > since}
+
+    def _begin_next(self) -> None:
+        if self._working is None and self._waiting:
+            self._working = key = next(iter(self._waiting))
+            job, _ = self._waiting.pop(key)
+            threading.Thread(target=self._work, args=(key, job), daemon=True).start()
+
+    def _work(self, key: str, job: Job) -> None:
+        started, limit = time.monotonic(), threading.Timer(_MOST_SECONDS, self._worker.stop)
+        limit.daemon = True
+        limit.start()
+        try:
+            reply = json.loads(self._worker.ask(job.request))
+        except OSError as error:
+            reply = {"error": f"no process could be started for it: {error.strerror}"}
+        limit.cancel()
+        with self._lock:
+            if time.monotonic() - started >= _MOST_SECONDS:
+                self._worker.stop()
+                self._worker = Worker(1, sys.path)
+                reply = {"error": f"it was stopped after {_MOST_SECONDS:g} s. The command line has no such limit"}
+            self._finished[key] = Progress("failed" if "error" in reply else "done", **reply)
+            if len(self._finished) > _MOST_KEPT:
+                del self._finished[next(iter(self._finished))]
+            self._working = None
+            self._forget()
+            self._begin_next()

@@ -1,0 +1,57 @@
+// Talking to the server, which may be restarting or out of reach.
+
+import { byId, pause } from "./dom.js";
+
+const RETRY_MS = 1000;
+const GIVE_UP_MS = 20000;
+const POLL_MS = 400;
+
+export class Refusal extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function send(path, body) {
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`/api/${path}`, { ...(body && post), signal: AbortSignal.timeout(GIVE_UP_MS) });
+  if (response.ok) return response.json();
+  const { error } = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, error ?? `The server failed (${response.status}). Its terminal may say why.`);
+}
+
+/**
+ * GET, or POST `body`, again and again until the server answers or `wanted()` is false.
+ * An entry is safe to send twice: it names the one that it follows, so the second is refused.
+ */
+export async function ask(path, body, wanted = () => true) {
+  for (;;) {
+    try {
+      const answer = await send(path, body);
+      byId("offline").hidden = true;
+      return answer;
+    } catch (error) {
+      byId("offline").hidden = error instanceof Refusal;
+      if (error instanceof Refusal) throw error;
+      await pause(RETRY_MS);
+      if (!wanted()) throw new Refusal(0, "No answer from the computer. Is `grapplewise serve` still running?");
+    }
+  }
+}
+
+/** Slow work's result, or null once it is no longer wanted. `onWait` is told "waiting" or "working". */
+export async function paper(kind, about, wanted, onWait = () => {}) {
+  while (wanted()) {
+    const { state, result, error } = await ask(`papers/${kind}`, about, wanted).catch((refusal) => {
+      if (refusal.status !== 429 && wanted()) throw refusal;
+      return { state: "waiting" };
+    });
+    if (!wanted()) break;
+    if (state === "done") return result;
+    if (state === "failed") throw new Refusal(0, error);
+    onWait(state);
+    await pause(POLL_MS);
+  }
+  return null;
+}

@@ -1,0 +1,61 @@
+"""The answers that take seconds: odds, card, report and review. Each is worked out in a worker process."""
+
+from pathlib import Path
+
+from ...files.tables import Table
+from ...rules import Result, Side
+
+
+def odds(scenario: Table) -> Table:
+    from ...agents.advisor import odds
+    from ...reports.bidding import result_text, said
+    from ...reports.odds import odds_text
+    from ...reports.words import percent
+
+    found = odds(scenario)
+    setup = found.scenario.setup
+    return {
+        "exact": found.exact,
+        "results": [
+            {
+                "result": result,
+                "words": said(setup, result_text(setup, result, held=False)).rstrip("."),
+                "p": found.p[result],
+                "best_play": percent(found.p[result]),
+                "no_spend": percent(found.p_no_spend[result]),
+            }
+            for result in Result
+        ],
+        # Under the table: what each side pays, the motives and the basis.
+        "notes": odds_text(found).rpartition("\n\n")[2].splitlines(),
+    }
+
+
+def card(scenario: Table, side: str) -> str:
+    from ...agents.card import make_card
+    from ...files.scenario import load_scenario
+    from ...reports.card import card_html
+
+    return card_html(make_card(load_scenario(scenario), side=Side(side)))
+
+
+def report(scenario: Table) -> str:
+    from ...files.scenario import load_scenario
+    from ...reports.report import report_html
+
+    return report_html(load_scenario(scenario))
+
+
+def review(log: str) -> Table:
+    from ...agents.review import review
+    from ...reports.review import account_rows, decision_rows, headline
+    from ...reports.words import house_rules_text, motives_text
+
+    found = review(Path(log))
+    changed = house_rules_text(found.scenario.setup.house_rules)
+    return {
+        "headline": headline(found),
+        "decisions": [row._asdict() for row in decision_rows(found)],
+        "account": account_rows(found),
+        "notes": [f"Motives: {motives_text(found.scenario.motives)}.", *[f"House rules: {changed}."] * bool(changed)],
+    }

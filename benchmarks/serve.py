@@ -1,0 +1,124 @@
+"""Ten fights at once through `serve`, on loopback: errors, lost entries, and the wait for advice and for an entry."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+from random import Random
+from statistics import median, quantiles
+from typing import Any
+
+from grapplewise.agents.advisor import advise
+from grapplewise.agents.fight import FightAdvisor
+from grapplewise.files import load_scenario
+from grapplewise.files.log import Journal
+from grapplewise.solver.cache import cache_folder
+
+TABLES = 10
+ENTRIES = 60  # at each table, in as many fights as that takes
+PAUSE = 0.5  # between a table's taps, on average: several times as fast as people play
+SCENARIO = "alley"
+
+
+@dataclass
+class Tally:
+    advice: list[float] = field(default_factory=list)
+    entry: list[float] = field(default_factory=list)
+    bases: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    numbers: dict[str, int] = field(default_factory=dict)  # by fight: how many entries its log should have
+
+
+@contextmanager
+def server(data: Path, cache: Path) -> Iterator[int]:
+    """Its port. It is killed, not stopped, so that only what was on the disk is counted."""
+    folders = {"GRAPPLEWISE_DATA": data, "GRAPPLEWISE_CACHE": cache, "NUMBA_CACHE_DIR": cache_folder() / "compiled"}
+    environment = os.environ | {name: str(path) for name, path in folders.items()}
+    command = [sys.executable, "-P", "-m", "grapplewise", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            yield int(re.findall(r":(\d+)/", process.stdout.readline())[0])
+        finally:
+            process.kill()
+
+
+def call(line: HTTPConnection, tally: Tally, path: str, body: object = None, status: int = 200) -> tuple[Any, float]:
+    began = time.perf_counter()
+    line.request(
+        "POST" if body else "GET", f"/api/{path}", body and json.dumps(body), {"content-type": "application/json"}
+    )
+    response = line.getresponse()
+    text = response.read()
+    if response.status != status:
+        tally.errors.append(f"{path}: {response.status} {text.decode()}")
+    return json.loads(text) if response.status == status else None, time.perf_counter() - began
+
+
+def play(port: int, tally: Tally, pause: float, varied: bool, table: int) -> None:
+    """Tap each die and take the advice, as the page would. Every tenth entry is sent twice."""
+    rng, view = Random(table), None
+    line_up = {"scenario": SCENARIO, "changes": {"house_rules.critical": str(20 + table)} if varied else {}}
+    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as line:
+        for count in range(ENTRIES):
+            time.sleep(rng.uniform(0, 2 * pause))
+            if view is None or view["ending"]:
+                view, _ = call(line, tally, "fights", {"line_up": line_up, "settings": {"ai": "none"}}, 201)
+                tally.numbers[view["id"]] = 0
+            path = f"fights/{view['id']}"
+            if view["side"]:
+                tip, seconds = call(line, tally, f"{path}/advice")
+                tally.advice.append(seconds)
+                tally.bases.append(re.search("whole fight|one contest|rule of thumb", tip["basis"])[0])
+                # Grapplers who gave up would leave nothing to measure.
+                act = {"act": "move", "moves": ["pass"] if view["step"] == "give_up" else tip["moves"]}
+            else:
+                act = {"act": "dice", "dice": [rng.choice(view["rolls"][0]["keys"])["die"]]}
+            entry, name = {"number": view["number"], "acts": [act]}, view["id"]
+            view, seconds = call(line, tally, path, entry)
+            tally.entry.append(seconds)
+            tally.numbers[name] += view is not None
+            if count % 10 == 0:
+                call(line, tally, path, entry, 409)
+
+
+def measure(title: str, pause: float, solved: bool) -> None:
+    tally = Tally()
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder)
+        with server(data, cache_folder() if solved else data / "cache") as port, ThreadPoolExecutor(TABLES) as tables:
+            time.sleep(3)  # as long as the quickest GM takes to set up
+            list(tables.map(partial(play, port, tally, pause, not solved), range(TABLES)))
+        saved = {path.stem: Journal(path).history.number for path in (data / "fights").iterdir()}
+    astray = sum(abs(number - saved.get(name, 0)) for name, number in tally.numbers.items())
+    times = [
+        f"{median(each):.3f} {quantiles(each, n=20)[-1]:.3f} {max(each):.3f}" for each in (tally.advice, tally.entry)
+    ]
+    shares = ", ".join(f"{basis} {count / len(tally.bases):.0%}" for basis, count in Counter(tally.bases).most_common())
+    print(
+        f"{title:36}{len(tally.entry):8}{len(tally.errors):7}{astray:9}{times[0]:>20}{times[1]:>20}  {shares}",
+        flush=True,
+    )
+    for error in tally.errors[:3]:
+        print(f"  {error}")
+
+
+def run() -> None:
+    advise(SCENARIO, rolls=[19, 19, 18, 5], opens="target")  # compiles, if this machine never has
+    FightAdvisor(load_scenario(SCENARIO)).prepare()
+    print(f"{TABLES} tables. Astray: entries lost or made twice. Seconds: median, 95th percentile, longest")
+    print(f"{'':36}{'entries':>8}{'errors':>7}{'astray':>9}{'advice':>20}{'entry':>20}  advice rested on")
+    measure(f"solved already, a tap each {PAUSE} s", PAUSE, solved=True)
+    measure(f"ten to solve, a tap each {PAUSE} s", PAUSE, solved=False)
+    measure("solved already, no pause", 0, solved=True)
+    measure("ten to solve, no pause", 0, solved=False)

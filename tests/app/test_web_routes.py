@@ -1,0 +1,217 @@
+"""The routes, called as the page calls them."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import ROOT
+from web_support import BYAM, DUEL, KUTYA, until
+
+from grapplewise.agents import odds
+from grapplewise.app.running import RunningFight, Settings, saved_logs
+from grapplewise.app.web import library as shelves
+from grapplewise.app.web.library import Library
+from grapplewise.app.web.line_up import read_line_up
+from grapplewise.app.web.routes import make_app
+from grapplewise.files import load_scenario, save_scenario
+from grapplewise.files.log import Journal
+
+
+def served(*files):
+    return TestClient(make_app(Library(files)), base_url="http://localhost")
+
+
+@pytest.fixture
+def page(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRAPPLEWISE_DATA", str(tmp_path))
+    with served() as client:
+        yield client
+
+
+def begin(page, line_up=DUEL, **settings):
+    answer = page.post("/api/fights", json={"line_up": line_up, "settings": {"ai": "none", **settings}})
+    assert answer.status_code == 201, answer.text
+    return f"/api/fights/{answer.json()['id']}"
+
+
+def enter(page, fight, *acts):
+    answer = page.post(fight, json={"number": page.get(fight).json()["number"], "acts": acts})
+    assert answer.status_code == 200, answer.text
+    return answer.json()
+
+
+def dice(*shown):
+    return {"act": "dice", "dice": shown}
+
+
+def test_a_line_up_is_echoed_with_its_doubts_motives_and_rules(page):
+    changes = {"motives.grapplers": "desperate", "house_rules.hp_cap": "2"}
+    form = {"target": f"{BYAM}, MV 12", "grapplers": KUTYA, "changes": changes}
+    read = page.post("/api/line-up", json=form).json()
+    assert [each["bonus"] for each in read["fighters"]] == [11, 7, 6, 8]
+    assert read["fighters"][0]["ignored"] == ["MV 12"]
+    assert read["motives"]["grapplers"].startswith("desperate")
+    assert (read["switches"]["house_rules.hp_cap"], read["switches"]["encounter.rounds"]) == ("2", "4")
+
+
+def test_all_that_the_form_offers_is_taken(page):
+    home = page.get("/api/home").json()
+    assert {"alley", "byam"} <= {each["name"] for each in home["scenarios"]}
+    forms = [{"scenario": each["name"]} for each in home["scenarios"]]
+    values = [(place, value) for place, values in home["switches"].items() for value in values or ["3"]]
+    forms += [DUEL | {"changes": {place: value}} for place, value in values]
+    forms += [DUEL | {"changes": {"motives.target": name}} for name in home["motives"]]
+    for form in forms:
+        assert page.post("/api/line-up", json=form).status_code == 200, form
+
+
+def test_the_page_can_never_name_a_file_or_code(page, tmp_path):
+    scenario, roster = tmp_path / "mine.toml", tmp_path / "gang.txt"
+    save_scenario(load_scenario("alley"), scenario)
+    roster.write_text(KUTYA)
+    RunningFight.start(read_line_up(DUEL, {})[0], tmp_path / "outside.jsonl", Settings(ai="none")).close()
+    for body, cause in (
+        ({"line_up": {"scenario": str(scenario)}}, "unknown scenario"),
+        ({"line_up": {"scenario": "swarm"}}, "unknown scenario"),
+        ({"line_up": {"scenario": "alley", "grapplers": str(roster)}}, "grapplers: "),
+        ({"line_up": DUEL, "settings": {"strength": "json:loads"}}, "not built in"),
+        ({"line_up": DUEL, "log": str(tmp_path / "new.jsonl")}, "unknown key"),
+    ):
+        answer = page.post("/api/fights", json=body)
+        assert (answer.status_code, cause in answer.json()["error"]) == (400, True), answer.text
+    assert saved_logs() == []
+    for name in ("../outside", str(tmp_path / "outside"), "outside"):
+        assert page.post("/api/papers/review", json={"fight": name}).status_code == 404
+    for path in ("/page/..%2Froutes.py", "/page/routes.py", "/docs", "/openapi.json", "/papers/odds/x"):
+        assert page.get(path).status_code == 404
+
+
+def test_files_named_on_the_command_line_are_offered(page, tmp_path):
+    duel, _ = read_line_up(DUEL, {})
+    save_scenario(duel, tmp_path / "docks.toml")
+    RunningFight.start(duel, tmp_path / "tuesday.jsonl", Settings(ai="none")).close()
+    with served(tmp_path / "docks.toml", tmp_path / "tuesday.jsonl") as client:
+        home = client.get("/api/home").json()
+        assert (home["scenarios"][0]["name"], home["fights"][0]["id"]) == ("docks", "tuesday")
+        enter(client, "/api/fights/tuesday", dice(3))
+    assert Journal(tmp_path / "tuesday.jsonl").history.number == 1
+
+
+def test_the_same_entry_from_many_tabs_at_once_is_made_once(page):
+    fight = begin(page)
+    with ThreadPoolExecutor(8) as tabs:
+        answers = list(tabs.map(lambda _: page.post(fight, json={"number": 0, "acts": [dice(3)]}), range(8)))
+    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 7
+    assert Journal(saved_logs()[0]).history.number == 1
+
+
+def test_advice_can_be_sent_back_as_it_came(page):
+    fight = begin(page)
+    view = enter(page, fight, dice(1, 6, 19, 20))
+    assert [row["score"] for row in view["fighters"]] == [27, 28]
+    tip = page.get(f"{fight}/advice?why=true").json()
+    assert (tip["number"], tip["side"]) == (view["number"], "target")
+    assert re.fullmatch(rf"{re.escape(tip['instruction'])}: {re.escape(tip['outcome'])}", tip["line"])
+    assert "Motives" in dict(tip["why"])
+    assert enter(page, fight, {"act": "move", "moves": tip["moves"]})["side"] == "grapplers"
+
+
+def test_the_pad_marks_the_dice_that_make_a_critical(page):
+    fight = begin(page)
+    rolls = enter(page, fight, dice(1, 6))["rolls"]
+    assert [(roll["whose"], roll["sum"]) for roll in rolls] == [("Ansa", "d20 + 8"), ("Brel", "d20 + 8")]
+    assert [key["die"] for key in rolls[0]["keys"] if key["meets"]] == [17, 18, 19, 20]
+
+
+def test_every_overrule_reaches_the_fight(page):
+    fight = begin(page)
+    enter(
+        page, fight, {"act": "bonus", "who": 1, "roll": "grapple", "change": -2}, {"act": "first", "side": "grapplers"}
+    )
+    enter(page, fight, dice(19, {"total": 26}))
+    enter(page, fight, {"act": "hp", "who": 0, "hp": 1}, {"act": "score", "who": 0, "score": 31})
+    view = enter(page, fight, {"act": "range", "who": 0, "low": 1, "high": 3}, {"act": "join", "line": "2x Oska, hp 2"})
+    ansa, brel, *joined = view["fighters"]
+    assert (view["side"], ansa["score"], ansa["jack"], ansa["believed"]) == ("grapplers", 31, True, [1, 3])
+    assert (brel["score"], [row["name"] for row in joined]) == (26, ["Oska 1", "Oska 2"])
+    places = [enter(page, fight, act)["fighters"][2]["place"] for act in ({"act": "remove", "who": 2}, {"act": "undo"})]
+    assert [*places, enter(page, fight, {"act": "redo"})["fighters"][2]["place"]] == ["gone", "free", "gone"]
+    assert enter(page, fight, {"act": "settings", "ai": "none", "strength": "never"})["settings"]["strength"] == "never"
+
+
+_WORDS = st.sampled_from(["pass", "pay 0", "target", "grapple", "alley", "Oska, hp 2", "\ud800", "", "none"])
+_KEYS = st.sampled_from(
+    "who hp dice total moves done line side roll change low high score ai seed strength "  # noqa: SIM905
+    "scenario target grapplers changes encounter.rounds motives.target fight line_up".split()
+)
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 6) | st.integers() | st.floats() | _WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_KEYS, inner, max_size=3),
+    max_leaves=5,
+)
+_ACTS = st.sampled_from(["dice", "move", "join", "hp", "bonus", "score", "first", "remove", "range", "settings", "x"])
+
+
+def test_any_request_gets_an_answer_or_a_reason(page):
+    fight = begin(page, strength="never")
+
+    @settings(max_examples=120)
+    @given(_ACTS, st.dictionaries(_KEYS, _VALUES, max_size=3), _VALUES)
+    def check(act, keys, anything):
+        number = page.get(fight).json()["number"]
+        entry = {"number": number, "acts": [keys | {"act": act}]}
+        for path, body in ((fight, anything), ("/api/line-up", keys), ("/api/fights", anything), (fight, entry)):
+            answer = page.post(path, content=json.dumps(body), headers={"content-type": "application/json"})
+            assert answer.status_code == 200 or (answer.status_code == 400 and answer.json()["error"])
+        assert answer.status_code == 200 or page.get(fight).json()["number"] == number
+
+    check()
+    for broken in (b"", b"{", b"\xff\xfe\xfd", b"[" * 100_000, b"9" * 5000):
+        answer = page.post(fight, content=broken, headers={"content-type": "application/json"})
+        assert answer.json() == {"error": "the request is not valid JSON"}
+
+
+def test_a_damaged_log_is_listed_with_its_cause_and_left_alone(page):
+    begin(page)
+    later = saved_logs()[0].with_name("later.jsonl")
+    later.write_text(text := saved_logs()[0].read_text().replace('"format": 1', '"format": 99', 1))
+    standings = {each["id"]: each["standing"] for each in page.get("/api/home").json()["fights"]}
+    assert "format 99" in standings.pop("later")
+    assert list(standings.values()) == ["round 1 of 1"]
+    assert "format 99" in page.get("/api/fights/later").json()["error"]
+    assert later.read_text() == text
+
+
+def test_a_fight_that_made_room_for_others_opens_again(page, monkeypatch):
+    monkeypatch.setattr(shelves, "_MOST_OPEN", 1)
+    first, second = begin(page), begin(page)
+    assert [enter(page, fight, dice(2))["number"] for fight in (first, second, first)] == [1, 1, 2]
+
+
+def test_the_odds_are_those_of_the_command(page):
+    found = until(lambda: page.post("/api/papers/odds", json={"line_up": DUEL}).json()["result"])
+    assert {each["result"]: each["p"] for each in found["results"]} == odds(read_line_up(DUEL, {})[0]).p
+    assert [note.partition(":")[0] for note in found["notes"][-2:]] == ["Motives", "Basis"]
+
+
+def test_the_docs_list_every_route_and_no_other():
+    source = (ROOT / "app/web/routes.py").read_text()
+    routes = set()
+    for block in source.split("APIRouter(")[1:]:
+        prefix = re.match(r'(?:prefix="(.*?)")?', block)[1] or ""
+        for method, path in re.findall(r'@router\.(\w+)\("(.*?)"', block):
+            routes.add(("POST" if method == "post" else "GET", prefix + path))
+    listed = re.findall(r"^\| `(GET|POST) (\S+)`", (ROOT / "docs/serve.md").read_text(), re.MULTILINE)
+    assert routes == set(listed)
+    assert len(routes) > 5
+
+
+def test_no_script_builds_markup_from_text():
+    scripts = list((ROOT / "app/web/page").glob("*.js"))
+    assert scripts
+    for script in scripts:
+        assert not re.search(r"(inner|outer|Adjacent)HTML|document\.write|srcdoc|https?:", script.read_text()), script
