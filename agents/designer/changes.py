@@ -1,0 +1,195 @@
+"""What a designer may vary, by its short name, and the scenario that results."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import count, cycle, islice
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
+
+from ...files.scenario import change_scenario, load_scenario, scenario_table
+from ...files.sweep import Value
+from ...files.tables import Table, Typed, keys_of, read_value
+from ...rules import BadInput, Side
+from ...rules.errors import fold, pick, quote
+from ...rules.fields import Name
+from ...solver.motives import MOTIVES, Motive
+from ...solver.scenario import AnyScenario
+
+GROUP = "group"
+Changes = Mapping[str, Value]
+
+_NUMBER = r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})"
+_RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*:\s*({_NUMBER}))?", re.ASCII)
+_GROUP_NAMES = (GROUP, "group_size", "count", "grapplers", "grapplers.count")
+_MOTIVE_KEYS = ("motive", *keys_of(Motive))
+_MOST_IN_A_GROUP = 100
+_ROOM_FOR_A_NUMBER = 70  # letters of a copied fighter's name
+
+
+class Span(NamedTuple):
+    """Evenly spaced numbers, which can be counted without being listed."""
+
+    first: Decimal
+    step: Decimal
+    size: int
+
+
+class Axis(NamedTuple):
+    """One `--vary`. `name` says whose key it is, wherever that could be in doubt."""
+
+    name: str
+    parts: tuple[Span | Value, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(part.size if isinstance(part, Span) else 1 for part in self.parts)
+
+    def values(self) -> list[Value]:
+        listed: dict[object, Value] = {}
+        for part in self.parts:
+            span = isinstance(part, Span)
+            for value in (_plain(part.first + n * part.step) for n in range(part.size)) if span else [part]:
+                if (key := fold(value) if isinstance(value, str) else value) in listed:
+                    raise BadInput(f"--vary: {self.name} has the value {quote(value)} twice")
+                listed[key] = value
+        return list(listed.values())
+
+
+def read_axis(scenario: AnyScenario, text: str) -> Axis:
+    """From `level=1..5`, `hp=4..20:4`, `bidding=open,single`, or a switch's bare name for all its values."""
+    typed, equals, values = text.partition("=")
+    try:
+        name = full_name(scenario, typed)
+        if not equals:
+            return Axis(name, tuple(every_value(scenario, name)))
+        return Axis(name, tuple(map(_read_part, values.split(","))))
+    except BadInput as error:
+        raise error.at(f"--vary {quote(text)}") from None
+
+
+def read_changes(scenario: AnyScenario, text: str) -> Changes:
+    """From `bidding=single,tie=target`."""
+    changes: dict[str, Value] = {}
+    try:
+        for typed, equals, value in (setting.partition("=") for setting in text.split(",")):
+            if not equals or isinstance(part := _read_part(value), Span):
+                raise BadInput("it needs the form NAME=VALUE,NAME=VALUE, with one value for each name")
+            if (name := full_name(scenario, typed)) in changes:
+                raise BadInput(f"{name} is given twice")
+            changes[name] = part
+    except BadInput as error:
+        raise error.at(f"--with {quote(text)}") from None
+    return changes
+
+
+def _read_part(text: str) -> Span | Value:
+    text = text.strip().replace("−", "-")
+    if re.fullmatch(_NUMBER, text, re.ASCII):
+        return _plain(Decimal(text))
+    if found := _RANGE.fullmatch(text):
+        first, last, step = (Decimal(number or 1) for number in found.groups())
+        if step <= 0:
+            raise BadInput("a range's step must be above 0. To count down, write 12..1")
+        return Span(first, step.copy_sign(last - first), int(abs(last - first) / step) + 1)
+    if ".." in text or re.fullmatch(r"\d+\s*[-–]\s*\d+", text):
+        raise BadInput(f"{quote(text)} is not a range. Write 1..5, or 4..20:4 for steps of 4, with up to nine digits")
+    if not text:
+        raise BadInput("a value is empty")
+    word: str = read_value(Name, text)
+    return word
+
+
+def _plain(number: Decimal) -> Value:
+    return int(number) if number == int(number) else float(number)
+
+
+def full_name(scenario: AnyScenario, typed: str) -> str:
+    """A fighter's or a motive's key with no side is the grapplers', unless only the target has it."""
+    setup, (first, *rest) = scenario.setup, [fold(part) for part in typed.split(".")]
+    read_value(Name, typed)
+    if ".".join([first, *rest]) in _GROUP_NAMES:
+        return GROUP
+    rules = [*keys_of(type(setup.house_rules)), *keys_of(type(setup.encounter))]
+    sided = {
+        key: f"{side}.{key}"
+        for side, fighter in ((Side.TARGET, setup.target), (Side.GRAPPLERS, setup.grapplers[0]))
+        for key in (*keys_of(type(fighter)), *_MOTIVE_KEYS)
+    }
+    if not rest:
+        short = {**sided, **{key: key for key in (*rules, GROUP)}}
+        return short[pick(first, short, "name")]
+    places = {fold(each.name): f"grapplers.{number}" for number, each in enumerate(setup.grapplers, start=1)}
+    places |= {fold(setup.target.name): "target"} | {key: key for key in (*keys_of(type(setup)), "motives", *rules)}
+    table, key = places[pick(first, places, "name")], ".".join(rest)
+    if table == "multipliers" or rest[0] == "multipliers":
+        return f"multipliers.{typed.rpartition('.')[2].strip()}"
+    if table == "motives":
+        return key if len(rest) > 1 else f"{key}.motive"
+    return key if table in ("house_rules", "encounter") and key in rules else f"{table}.{key}"
+
+
+def _place(scenario: AnyScenario, name: str) -> str:
+    """Where a full name is in a scenario's file."""
+    first, _, rest = name.partition(".")
+    for table in ("house_rules", "encounter"):
+        if first in keys_of(type(getattr(scenario.setup, table))):
+            return f"{table}.{name}"
+    return f"motives.{name.removesuffix('.motive')}" if rest in _MOTIVE_KEYS else name
+
+
+def every_value(scenario: AnyScenario, name: str) -> Sequence[str]:
+    """The values of a switch or a motive."""
+    hint = get_type_hints(type(scenario.setup.house_rules)).get(name)
+    if name.endswith(".motive"):
+        return list(MOTIVES)
+    if hint is bool:
+        return ["false", "true"]
+    if get_origin(hint) is not Literal:
+        raise BadInput(f"give its values, as in {name}=1..4 or {name}=A,B")
+    return get_args(hint)
+
+
+def changes_text(changes: Changes) -> str:
+    return ", ".join(f"{name}={value}" for name, value in changes.items())
+
+
+def changed(scenario: AnyScenario, changes: Changes) -> AnyScenario:
+    """The group is sized first, and a motive is set before its keys. Whoever is on full HP stays on full HP."""
+    try:
+        table = scenario_table(scenario)
+        if GROUP in changes:
+            table["grapplers"] = list(_group(table["grapplers"], changes[GROUP]))
+        # The widest first, so that `grapplers.2.level` and `target.stake` are not overwritten.
+        names = sorted(changes.keys() - {GROUP}, key=lambda name: (not name.endswith(".motive"), name.count("."), name))
+        places = {_place(scenario, name): Typed(changes[name]) for name in names}
+        presets = {place: {"preset": value} for place, value in places.items() if re.fullmatch(r"motives\.\w+", place)}
+        return change_scenario(load_scenario(table), _maximums(table, places) | places | presets)
+    except BadInput as error:
+        raise error.at(changes_text(changes)) from None
+
+
+def _group(grapplers: list[Table], size: Value) -> Iterator[Table]:
+    """The first so many; past the last, copies from the first on."""
+    if not isinstance(size, int) or not 1 <= size <= _MOST_IN_A_GROUP:
+        raise BadInput(f"a group is a whole number of grapplers, from 1 up to what the rules allow, not {quote(size)}")
+    taken: set[str] = set()
+    for each in islice(cycle(grapplers), size):
+        numbered = (f"{each['name'][:_ROOM_FOR_A_NUMBER]} ({number})" for number in count(2))
+        name = each["name"] if each["name"] not in taken else next(name for name in numbered if name not in taken)
+        taken.add(name)
+        yield each | {"name": name}
+
+
+def _maximums(table: Table, places: Mapping[str, Any]) -> Table:
+    """The `max_hp` that goes with each changed `hp`, unless that is varied too."""
+    fighters = [("target",), *((f"grapplers.{number + 1}", "grapplers") for number in range(len(table["grapplers"])))]
+    found = {}
+    for fighter, own in zip([table["target"], *table["grapplers"]], fighters, strict=True):
+        hp, most = (_first(places, (f"{place}.{key}" for place in own)) for key in ("hp", "max_hp"))
+        if hp and not most and fighter["hp"] == fighter.get("max_hp"):
+            found[f"{own[0]}.max_hp"] = hp
+    return found
+
+
+def _first(places: Mapping[str, Any], wanted: Iterable[str]) -> Any:
+    return next((places[place] for place in wanted if place in places), None)

@@ -1,0 +1,99 @@
+"""What initiative and boosts are worth in a whole fight, and how played fights turn out."""
+
+from collections import Counter
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+from ...rules import CHANCE, PASS, Move, Policy, Result, Side, bhakashal
+from ...rules.bhakashal.bidding import Bidding, Stage
+from ...rules.bhakashal.fight import Fight, State, Step, sheet
+from ...rules.game import draw
+from ...solver.encounter.playouts import WholeTurns
+from ...solver.encounter.rough import RoughFight, RoughHabits
+from ...solver.encounter.solution import Progress
+from ...solver.outlook import Outlook
+from ...solver.solved import SolvedGame
+from ...solver.table import table_work
+from ..answers import values
+from ..fight import FightAdvisor
+
+_SLOWEST_BIDDING = 0.1  # seconds, for a high roll: past this, playing many fights perfectly takes too long
+_HIGH_ROLL = 16
+
+
+class Player(NamedTuple):
+    policy: Policy[State]
+    solved: bool  # whether it plays the exact solution, or only looks one step ahead
+
+
+class Played(NamedTuple):
+    """How many of the fights had each figure."""
+
+    fights: int
+    solved: bool
+    rounds_held: Counter[int]  # rounds that ended with the target held
+    hp_lost: dict[Side, Counter[int]]
+
+
+def player(advisor: FightAdvisor) -> Player:
+    """The best play for both sides that is quick enough for many fights."""
+    fight, motives = advisor.fight, advisor.scenario.motives
+    setup, game = fight.setup, SolvedGame(bhakashal.Contest(fight.setup), motives)
+    scores = tuple(_HIGH_ROLL + bonus for bonus in setup.bonuses(setup.hp))
+    high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
+    if isinstance(advisor.solver, RoughFight) or table_work(game, high).seconds > _SLOWEST_BIDDING:
+        return Player(WholeTurns(fight, RoughHabits(fight, motives).turn), False)
+    return Player(WholeTurns(fight, advisor.turn), True)
+
+
+def play_fights(advisor: FightAdvisor, fights: int, progress: Progress) -> Played:
+    """The seed is fixed, so the answer is too."""
+    fight, rng, (policy, solved) = advisor.fight, Random(0), player(advisor)
+    played, start = Played(fights, solved, Counter(), {side: Counter() for side in Side}), fight.start()
+    for done in range(fights):
+        progress(done / fights)
+        end, rounds = _play(fight, policy, rng)
+        played.rounds_held[rounds] += 1
+        for side, lost in played.hp_lost.items():
+            lost[fight.health(start, side).hp - fight.health(end, side).hp] += 1
+    return played
+
+
+def _play(fight: Fight, policy: Policy[State], rng: Random) -> tuple[State, int]:
+    state, rounds = fight.start(), 0
+    while (mover := fight.mover(state)) is not None:
+        before = state
+        if mover is CHANCE:
+            state = fight.after_roll(state, draw(fight.chances(state), rng))
+        else:
+            state = fight.after(state, draw(policy.choices(state), rng))
+        rounds += state.round > before.round and state.held
+    return state, rounds + (fight.ending(state).result is Result.HELD)
+
+
+def by_opener(advisor: FightAdvisor) -> dict[Side, Outlook]:
+    """How the fight ends once each side has won the first round's initiative, with no HP lost yet."""
+    start = advisor.fight.start()
+    return {side: advisor.outlook(start._replace(first=side).go(Step.CONTEST)) for side in Side}
+
+
+def boost_worths(advisor: FightAdvisor) -> list[float]:
+    """What his first try at a boost, his second and so on are worth to a target whom all hold as round 2 starts.
+
+    An estimate looks no further than the try at hand, so it gives only the first.
+    """
+    fight, motives = advisor.fight, advisor.scenario.motives
+    tries, since = sheet.boost_tries(fight.setup), Outlook.at(fight, fight.start())
+    if not tries or fight.setup.encounter.rounds == 1:
+        return []
+
+    def held(left: int) -> State:
+        return fight.at_round(2, holders=fight.start().standing, boosts=tries - left)
+
+    if advisor.method().exact:
+        outlooks = [advisor.outlook(held(left)) for left in range(tries + 1)]
+    else:
+        options = dict(advisor.options(held(tries).go(Step.BOOST)))
+        outlooks = [options[PASS], options[Move("boost", 0)]]
+    return [more - fewer for fewer, more in pairwise(values(each, motives, since)[Side.TARGET] for each in outlooks)]

@@ -1,0 +1,82 @@
+"""Everything that a scenario's report shows, as numbers."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...rules import Side, bhakashal
+from ...solver.budget import BUDGET, Work
+from ...solver.contest import SolvedContest
+from ...solver.outlook import Outlook
+from ...solver.scenario import BhakashalScenario
+from ..contest_odds import Odds, contest_odds
+from ..encounter import FightAnswer, fight_answer, hp_worth, simply
+from ..fight import FightAdvisor, notices
+from .fights import Played, boost_worths, by_opener, play_fights
+from .spending import Situation, SpendingMap, situations, spending_map, widest_gap
+
+FIGHTS = 1000
+_STAKES = (1, 2, 3, 4, 6, 8, 12, 20)
+_FOR_A_STAKE = BUDGET.part(0.2)
+
+
+class AtStake(NamedTuple):
+    """One side's play if a win were worth `stake` to it."""
+
+    stake: float
+    odds: Odds
+    gaps: dict[Situation, int]  # the widest that is worth paying for
+    gaps_exact: bool
+
+
+@dataclass(frozen=True)
+class Findings:
+    scenario: BhakashalScenario
+    contest: Odds
+    contest_by_opener: dict[Side, Odds]
+    maps: list[SpendingMap]
+    stakes: dict[Side, list[AtStake]]
+    fight: FightAnswer  # the next three are exact if this is
+    fight_by_opener: dict[Side, Outlook]
+    hp_worth: tuple[dict[int, float], ...]
+    boosts: list[float]
+    played: Played
+
+
+def findings(scenario: BhakashalScenario) -> Findings:
+    advisor = FightAdvisor(simply(scenario))
+    fight = fight_answer(scenario, False, None)
+    return Findings(
+        scenario=scenario,
+        contest=_odds(scenario, BUDGET),
+        contest_by_opener={side: _odds(scenario, BUDGET, side) for side in Side},
+        maps=[spending_map(scenario, situation) for situation in situations(scenario.setup)],
+        stakes=_stakes(scenario),
+        fight=fight,
+        fight_by_opener=by_opener(advisor),
+        hp_worth=fight.hp_worth or hp_worth(advisor),
+        boosts=boost_worths(advisor),
+        played=play_fights(advisor, FIGHTS, notices("Playing fights")),
+    )
+
+
+def _odds(scenario: BhakashalScenario, budget: Work, opens: Side | None = None) -> Odds:
+    solved = SolvedContest(bhakashal.Contest(scenario.setup, opens=opens), scenario.motives)
+    return contest_odds(scenario, solved, budget)
+
+
+def _stakes(scenario: BhakashalScenario) -> dict[Side, list[AtStake]]:
+    progress, found = notices("Trying other stakes"), {side: list[AtStake]() for side in Side}
+    tried = [(side, stake) for side in Side for stake in sorted({*_STAKES, scenario.motives[side].stake})]
+    for done, (side, stake) in enumerate(tried):
+        progress(done / len(tried))
+        found[side].append(_at_stake(scenario, side, stake))
+    return found
+
+
+def _at_stake(scenario: BhakashalScenario, side: Side, stake: float) -> AtStake:
+    motives = scenario.motives
+    staked = replace(scenario, motives=motives.changed(side, replace(motives[side], stake=stake)))
+    own = [each for each in situations(scenario.setup) if each.side is side and each.whose_hp == each.who]
+    gaps = {each: widest_gap(staked, each) for each in own}
+    exact = all(exact for _, exact in gaps.values())
+    return AtStake(stake, _odds(staked, _FOR_A_STAKE), {each: gap for each, (gap, _) in gaps.items()}, exact)

@@ -1,0 +1,42 @@
+"""`grapplewise compare`."""
+
+from typing import Annotated
+
+import typer
+
+from ...solver.scenario import AnyScenario
+from .. import sweep_options as flags
+from ..job_options import Cluster, Fresh, Workers
+from ..options import Json, takes_scenario
+
+_WITH = "One variant with several changes, as in bidding=single,tie=target. Repeatable."
+
+
+@takes_scenario
+def command(
+    scenario: AnyScenario,
+    vary: flags.Vary = None,
+    together: Annotated[list[str] | None, typer.Option("--with", metavar="CHANGES", help=_WITH)] = None,
+    fight: flags.WholeFight = None,
+    held: flags.Held = False,
+    opens: flags.Opens = None,
+    exact: flags.Exact = False,
+    simulate: flags.Simulate = None,
+    out: flags.Out = None,
+    measure: flags.Measure = None,
+    as_json: Json = False,
+    hours: flags.Hours = 1,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    fresh: Fresh = False,
+) -> None:
+    """Set house rules or motives beside the scenario as it is, one change at a time.
+
+    Both sides are solved again for each. Try: compare alley --vary bidding --vary target.motive
+    """
+    from ...agents.designer.grids import plan_comparison
+
+    question = flags.read_question(scenario, fight, held, opens, exact, simulate)
+    plan = plan_comparison(scenario, vary or [], together or [], question, hours)
+    output = flags.Output(out or [], measure, as_json).checked(plan.unsolved)
+    output.give(plan.run(workers, cluster, fresh))

@@ -1,0 +1,35 @@
+"""`grapplewise sweep`."""
+
+from ...solver.scenario import AnyScenario
+from .. import sweep_options as flags
+from ..job_options import Cluster, Fresh, Workers
+from ..options import Json, takes_scenario
+
+
+@takes_scenario
+def command(
+    scenario: AnyScenario,
+    vary: flags.Vary = None,
+    fight: flags.WholeFight = None,
+    held: flags.Held = False,
+    opens: flags.Opens = None,
+    exact: flags.Exact = False,
+    simulate: flags.Simulate = None,
+    out: flags.Out = None,
+    measure: flags.Measure = None,
+    as_json: Json = False,
+    hours: flags.Hours = 1,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    fresh: Fresh = False,
+) -> None:
+    """Solve every combination of the values given, to a table, CSV, Markdown or a chart.
+
+    If it is interrupted, the same command goes on from where it stopped. Try: sweep alley --vary level=1..5
+    """
+    from ...agents.designer.grids import plan_sweep
+
+    question = flags.read_question(scenario, fight, held, opens, exact, simulate)
+    plan = plan_sweep(scenario, vary or [], question, hours)
+    output = flags.Output(out or [], measure, as_json).checked(plan.unsolved)
+    output.give(plan.run(workers, cluster, fresh))

@@ -1,0 +1,89 @@
+"""What `compare`, `sweep` and `results` share: their flags, and where their results go."""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from ..files.sweep import MOST_FIGHTS, Question, Results, results_text
+from ..files.text import write_whole
+from ..rules import BadInput, Side
+from ..rules.errors import pick
+from ..solver.scenario import AnyScenario
+from .output import checked_ending
+
+_PICTURES = (".png", ".svg", ".pdf")
+_VARY = (
+    "As in level=1..5, target.hp=4..20:4, class=Spider,Spartan, group=1..4, target.motive=timid,desperate, or a house "
+    "rule such as bidding=open,single. A key with no side is the grapplers'. A switch or a motive with no values takes "
+    "them all. Any place of --set will do. Repeatable."
+)
+_OUT = (
+    "Write it here too: .csv, .md, .txt, .json (which `results` opens), or a chart as .png, .svg or .pdf. Repeatable."
+)
+_MEASURE = "What a chart shows: a result such as held; or target_value, grapplers_hp_lost and the like."
+_SCOPE = "The whole fight, or one contest. Default: a contest for Bhakashal, else the fight."
+_SIMULATE = "Estimate from N whole fights, played by the solver's advice with the scenario's own effects."
+
+Vary = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_VARY)]
+WholeFight = Annotated[bool | None, typer.Option("--fight/--contest", help=_SCOPE, show_default=False)]
+Held = Annotated[bool, typer.Option("--held", help="The target is already held when the contest starts.")]
+Opens = Annotated[str | None, typer.Option(metavar="SIDE", help="Who spends first in it. Default: by initiative.")]
+Exact = Annotated[bool, typer.Option("--exact", help="Solve each cell exactly or mark it failed; never estimate.")]
+Simulate = Annotated[int | None, typer.Option(min=1, max=MOST_FIGHTS, metavar="N", help=_SIMULATE)]
+Hours = Annotated[float, typer.Option(min=0, metavar="H", help="Refuse work that is reckoned to take longer.")]
+Out = Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_OUT)]
+Measure = Annotated[str | None, typer.Option(metavar="NAME", help=_MEASURE)]
+
+
+def read_question(
+    scenario: AnyScenario, fight: bool | None, held: bool, opens: str | None, exact: bool, simulate: int | None
+) -> Question:
+    whole = (scenario.system != "bhakashal" or bool(simulate)) if fight is None else fight
+    opener = None if opens is None else Side(pick(opens, map(str, Side), "side for --opens"))
+    return Question("fight" if whole else "contest", held, opener, exact, simulate)
+
+
+class Output(NamedTuple):
+    files: list[Path]
+    measure: str | None
+    as_json: bool
+
+    def checked(self, results: Results) -> "Output":
+        """Find out what can't be written now, from `results` with no figures yet, and not after the work."""
+        from ..reports.sweep.tables import measures_of
+
+        endings = {checked_ending(path, (".csv", ".md", ".txt", ".json", *_PICTURES)) for path in self.files}
+        if endings.intersection(_PICTURES):
+            from ..reports.sweep.chart import check_chart
+
+            check_chart(results)
+        elif self.measure is not None:
+            raise BadInput("--measure is for a chart. Add --out chart.png")
+        return self._replace(measure=self.measure and pick(self.measure, measures_of(results), "--measure"))
+
+    def give(self, results: Results) -> None:
+        """The exit status is 1 if no cell was solved."""
+        from ..reports.sweep.tables import results_table
+
+        for path in self.files:
+            if results.solved or path.suffix.lower() not in _PICTURES:
+                self._write(path, results)
+                typer.echo(f"Wrote {path}", err=True)
+        print(results_text(results) if self.as_json else results_table(results), end="")
+        if not results.solved:
+            raise typer.Exit(1)
+
+    def _write(self, path: Path, results: Results) -> None:
+        from ..reports.spreadsheet import write_csv
+        from ..reports.sweep.tables import results_markdown, results_rows, results_table
+
+        if (ending := path.suffix.lower()) == ".csv":
+            write_csv(path, *results_rows(results))
+        elif ending in _PICTURES:
+            from ..reports.charts import picture
+            from ..reports.sweep.chart import results_chart
+
+            write_whole(path, picture(results_chart(results, self.measure), ending[1:]))
+        else:
+            write_whole(path, {".json": results_text, ".md": results_markdown, ".txt": results_table}[ending](results))

@@ -1,0 +1,161 @@
+"""The stored results of `sweep` and `compare`. They hold no timings, so the same question gives the same bytes."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from ..rules import BadInput, Result, Side
+from ..rules.fields import Limits
+from ..solver.scenario import AnyScenario
+from .scenario import load_scenario, scenario_table
+from .tables import Table, from_table, read_value, to_table
+from .text import check_format, decode, read_bytes
+
+FORMAT = 1
+MOST_CELLS = 10_000
+MOST_FIGHTS = 1_000_000
+_MOST_BYTES = 50_000_000
+
+Value = int | float | str
+_Words = Annotated[str, Limits(1, 1000)]
+_Chance = Annotated[float, Limits(0, 1)]
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is asked of every cell."""
+
+    scope: Literal["contest", "fight"] = "contest"
+    held: bool = False
+    opens: Side | None = None
+    exact: bool = False  # refuse rather than estimate
+    simulate: Annotated[int, Limits(1, MOST_FIGHTS)] | None = None  # fights to play by the scenario's own effects
+
+
+@dataclass(frozen=True)
+class Figures:
+    """`p` is by the system's names for the results; `value` and `hp_lost` are by side."""
+
+    p: Mapping[str, float]
+    value: Mapping[str, float]
+    hp_lost: Mapping[str, float]
+    exact: bool
+    method: str | None = None  # how an estimate was made
+    margin: float | None = None  # a sample's chances are within this, at 95%
+
+    @property
+    def measures(self) -> dict[str, float]:
+        """Every figure, by the name of its column."""
+        sided = {f"{side}_{name}": getattr(self, name)[side] for name in ("value", "hp_lost") for side in Side}
+        return {**self.p, **sided}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The scenario with some changes, and its figures or else why it has none."""
+
+    changes: Mapping[str, Value]
+    figures: Figures | None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Results:
+    """A sweep's cells are a whole grid, with the last name changing fastest. A comparison's first is its baseline."""
+
+    kind: Literal["sweep", "compare"]
+    scenario: AnyScenario
+    question: Question
+    cells: tuple[Cell, ...]
+
+    @property
+    def varied(self) -> dict[str, list[Value]]:
+        """Each name's values, in the order that they were asked for."""
+        found: dict[str, dict[Value, None]] = {}
+        for cell in self.cells:
+            for name, value in cell.changes.items():
+                found.setdefault(name, {})[value] = None
+        return {name: list(values) for name, values in found.items()}
+
+    @property
+    def result_names(self) -> dict[Result, str]:
+        """The results that a cell can have. One grab destroys no machine."""
+        grab = self.scenario.system == "mecha" and self.question.scope == "contest"
+        names: dict[Result, str] = dict(self.scenario.setup.RESULT_NAMES)
+        return {result: name for result, name in names.items() if not (grab and result is Result.ESCAPED)}
+
+    @property
+    def solved(self) -> list[Figures]:
+        return [cell.figures for cell in self.cells if cell.figures]
+
+    def to_json(self) -> Table:
+        return {
+            "format": FORMAT,
+            "kind": self.kind,
+            "exact": all(cell.figures and cell.figures.exact for cell in self.cells),
+            "question": dict.fromkeys(asdict(self.question)) | to_table(self.question),
+            "cells": [
+                {"changes": dict(cell.changes), **(asdict(cell.figures) if cell.figures else {}), "error": cell.error}
+                for cell in self.cells
+            ],
+            "scenario": scenario_table(self.scenario),
+        }
+
+
+def results_text(results: Results) -> str:
+    return json.dumps(results.to_json(), indent=2, allow_nan=False) + "\n"
+
+
+def load_results(path: str | os.PathLike[str]) -> Results:
+    try:
+        try:
+            table = json.loads(decode(read_bytes(Path(path), _MOST_BYTES)))
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise BadInput(f"this is not the JSON that sweep or compare writes with --out FILE.json: {error}") from None
+        check_format(_part(table, "format", object), FORMAT)
+        return _results(table)
+    except ValueError as error:  # BadInput, or a number too long to read
+        raise BadInput(f"{os.fspath(path)}: {error}") from None
+
+
+def _part(table: object, key: str, kind: type) -> Any:
+    if not isinstance(table, dict) or key not in table or not isinstance(table[key], kind):
+        raise BadInput(f"this is not what sweep or compare writes: {key} is missing, or of the wrong kind")
+    return table[key]
+
+
+def _results(table: Table) -> Results:
+    kind = read_value(Literal["sweep", "compare"], _part(table, "kind", str))
+    cells = []
+    for number, entry in enumerate(_part(table, "cells", list), start=1):
+        try:
+            cells.append(_cell(entry))
+        except BadInput as error:
+            raise error.at(f"cell {number}") from None
+    scenario, question = (_part(table, key, dict) for key in ("scenario", "question"))
+    results = Results(kind, load_scenario(scenario), from_table(Question, question), tuple(cells))
+    if not cells or any(figures.p.keys() != set(results.result_names.values()) for figures in results.solved):
+        raise BadInput("there are no cells, or their results are not all those of the scenario's system")
+    if kind == "sweep" and len({tuple(cell.changes) for cell in cells}) > 1:
+        raise BadInput("the cells of a sweep must all change the same things")
+    return results
+
+
+def _cell(entry: object) -> Cell:
+    changes = {
+        read_value(_Words, name): read_value(_Words if isinstance(value, str) else float, value)
+        for name, value in _part(entry, "changes", dict).items()
+    }
+    if (error := _part(entry, "error", object)) is not None:
+        return Cell(changes, None, read_value(_Words, error))
+    p = {name: read_value(_Chance, chance) for name, chance in _part(entry, "p", dict).items()}
+    value, lost = (
+        {side.value: read_value(float, _part(_part(entry, key, dict), side, object)) for side in Side}
+        for key in ("value", "hp_lost")
+    )
+    method = read_value(_Words | None, _part(entry, "method", object))
+    margin = read_value(_Chance | None, _part(entry, "margin", object))
+    return Cell(changes, Figures(p, value, lost, _part(entry, "exact", bool), method, margin))

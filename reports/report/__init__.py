@@ -1,0 +1,26 @@
+"""One scenario written up for its designer."""
+
+from ...agents.designer.findings import findings
+from ...files.scenario import ScenarioSource, load_scenario
+from ...solver.scenario import bhakashal_only
+from ..document import Document, document_html
+from . import course, odds, spending, stakes, worth
+
+
+def report(scenario: ScenarioSource) -> Document:
+    found = findings(bhakashal_only(load_scenario(scenario), "report"))
+    sections = [
+        odds.section(found),
+        spending.section(found),
+        worth.hp_section(found),
+        worth.edges_section(found),
+        course.section(found),
+        stakes.section(found),
+        odds.assumptions(found),
+    ]
+    return Document(found.scenario.title or odds.line_up(found.scenario.setup), odds.lead(found), sections)
+
+
+def report_html(scenario: ScenarioSource) -> str:
+    """The page that `grapplewise report` writes."""
+    return document_html(report(scenario))

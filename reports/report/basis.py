@@ -1,0 +1,26 @@
+"""How each kind of figure was got."""
+
+from collections.abc import Iterable
+
+from ...agents.contest_odds import Odds
+from ...agents.encounter import FightAnswer
+from ...solver.estimate import METHOD
+from ...solver.odds import SAMPLES
+from ..document import Basis
+
+
+def of_contests(contests: Iterable[Odds]) -> Basis:
+    if margins := [each.margin for each in contests if each.margin is not None]:
+        within = f"The sampling alone leaves each chance within {max(margins) * 100:.1f} points (95%)"
+        return Basis(False, f"one contest, from {SAMPLES} sampled rolls. {within}")
+    return Basis(True, "one contest, over every roll")
+
+
+def of_positions(exact: bool) -> Basis:
+    return Basis(exact, "each position solved, with the contest weighed alone" if exact else METHOD)
+
+
+def of_fight(fight: FightAnswer) -> Basis:
+    if fight.exact:
+        return Basis(True, "the whole fight, with simple effects")
+    return Basis(False, "the fight is too large to solve, so its contests are judged from a few sampled rolls")

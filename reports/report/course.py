@@ -1,0 +1,70 @@
+"""How fights turn out: the rounds held and the HP lost."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+
+from matplotlib.figure import FigureBase
+
+from ...agents.designer.findings import Findings
+from ...rules import Side
+from ..best_play import counted
+from ..bidding import said, side_does, side_name
+from ..charts import SIDE_COLOURS, Chart, as_percent, legend, short, whole_numbers
+from ..document import Basis, Exhibit, Section
+from ..words import listed, number, percent
+
+_Z95 = 1.96
+_MOST_BARS = 14
+
+
+def section(found: Findings) -> Section:
+    played, setup, fight = found.played, found.scenario.setup, found.fight
+    how = "by best play" if played.solved else "by looking one step ahead"
+    margin = 100 * _Z95 * 0.5 / played.fights**0.5
+    basis = Basis(False, f"{played.fights:,} fights played {how}. Each share is within {margin:.1f} points (95%)")
+    held = Counter(dict.fromkeys(range(min(setup.encounter.rounds, _MOST_BARS - 1) + 1), 0) | played.rounds_held)
+    mean = sum(rounds * fights for rounds, fights in held.items()) / played.fights
+    rounds = _histogram(
+        "Rounds held",
+        f"{setup.target.name} is never held in {percent(held[0] / played.fights)} of fights. "
+        f"On average he is held for {counted(mean, 'round')}.",
+        basis,
+        f"Rounds that end with {short(setup.target.name, 14)} held",
+        {Side.GRAPPLERS: ("Share of fights", held)},
+    )
+    losses = [side_does(setup, side, "lose", f"{number(fight.hp_lost[side])} HP") for side in Side]
+    caption = said(setup, f"{listed(losses)} on average, paid and struck" + (" (exact)" if fight.exact else ""))
+    names = {side: said(setup, f"{side_name(setup, side)} ").rstrip(" .") for side in Side}
+    lost = {side: (names[side], played.hp_lost[side]) for side in Side}
+    return Section("How fights go", [], [rounds, _histogram("HP lost", caption, basis, "HP lost in the fight", lost)])
+
+
+def _histogram(
+    title: str, caption: str, basis: Basis, label: str, counts: Mapping[Side, tuple[str, Counter[int]]]
+) -> Exhibit:
+    top = max(max(own) for _, own in counts.values())
+    width = top // _MOST_BARS + 1
+    bins = [range(start, start + width) for start in range(0, top + 1, width)]
+    shares = {
+        side: (name, [sum(own[each] for each in span) / own.total() for span in bins])
+        for side, (name, own) in counts.items()
+    }
+    table = [[title, *(name for name, _ in shares.values())]]
+    for place, span in enumerate(bins):
+        name = f"{span[0]}–{span[-1]}" if width > 1 else str(span[0])
+        table.append([name, *(percent(own[place]) for _, own in shares.values())])
+    return Exhibit(title, caption, basis, table, Chart(partial(_draw, label, bins, shares), 2.6))
+
+
+def _draw(label: str, bins: list[range], shares: Mapping[Side, tuple[str, list[float]]], figure: FigureBase) -> None:
+    axes, width = figure.subplots(), 0.8 * len(bins[0]) / len(shares)
+    for place, (side, (name, own)) in enumerate(shares.items()):
+        middles = [(span[0] + span[-1]) / 2 + (place - (len(shares) - 1) / 2) * width for span in bins]
+        axes.bar(middles, own, width, color=SIDE_COLOURS[side], label=short(name))
+    axes.set(xlabel=label, ylabel="Share of fights")
+    axes.grid(axis="y")
+    as_percent(axes.yaxis)
+    whole_numbers(axes.xaxis)
+    if len(shares) > 1:
+        legend(axes)

@@ -1,0 +1,106 @@
+"""Heat maps of when to spend."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import FigureBase
+
+from ...agents.designer.findings import Findings
+from ...agents.designer.spending import Situation, Spend, SpendingMap
+from ...rules import Side, bhakashal
+from ...rules.bhakashal.bidding import NO_ROLL
+from ..charts import GREY, INK, Chart, draw_cells, short
+from ..document import Exhibit, Section
+from ..words import listed, number
+from .basis import of_positions
+
+_HUES = {Side.TARGET: "Blues", Side.GRAPPLERS: "Oranges"}
+_HOW_TO_READ = (
+    "The dice are down, and a fighter is short of the lead. A number is the HP that his side should pay now, and a "
+    "darker cell gains more over conceding. A dot says to concede. In a blank cell he can't close the gap without "
+    "passing his floor or the cap. Fighters who aren't named rolled too low to matter."
+)
+_DOLLAR_AUCTION = (
+    "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put him "
+    "off, or concede a small gap because he has more HP to spare."
+)
+
+
+def section(found: Findings) -> Section:
+    setup = found.scenario.setup
+    return Section("When to spend", [_HOW_TO_READ, _DOLLAR_AUCTION], [exhibit(setup, each) for each in found.maps])
+
+
+def exhibit(setup: bhakashal.Setup, found: SpendingMap) -> Exhibit:
+    table = [["HP left", *(f"Gap {gap}" for gap in found.gaps)]]
+    for hp, row in reversed(list(zip(found.totals, found.cells, strict=True))):
+        table.append([str(hp), *(f"{cell.pays} (+{number(cell.gain)})" if cell.pays else _mark(cell) for cell in row)])
+    chart = Chart(partial(draw_map, setup, found), 1 + 0.19 * max(len(found.totals), 8))
+    caption = f"{_position(setup, found.situation)} {_in_short(setup, found)}".strip()
+    return Exhibit(_title(setup, found.situation), caption, of_positions(found.exact), table, chart)
+
+
+def _title(setup: bhakashal.Setup, situation: Situation) -> str:
+    aims = {
+        "alone": "buying the only critical",
+        "outbid": "outbidding a critical",
+        "second": "buying a second critical",
+    }
+    by = "" if situation.whose_hp == situation.who else f", by {setup.target.name}'s HP"
+    return f"{setup.fighters[situation.who].name}: {aims[situation.kind]}{by}"
+
+
+def _position(setup: bhakashal.Setup, situation: Situation) -> str:
+    scores = zip(setup.fighters, situation.scores, strict=True)
+    rivals = [
+        f"{fighter.name} has {score}"
+        for who, (fighter, score) in enumerate(scores)
+        if who != situation.who and score != NO_ROLL
+    ]
+    others = listed(rivals) if rivals else "Nobody else can reach a critical"
+    return f"{others}, and {setup.fighters[situation.who].name} needs {situation.scores[situation.who]}."
+
+
+def _in_short(setup: bhakashal.Setup, found: SpendingMap) -> str:
+    if not (
+        totals := [hp for hp, row in zip(found.totals, found.cells, strict=True) if any(cell.pays for cell in row)]
+    ):
+        return "It never pays to spend."
+    if found.situation.whose_hp != found.situation.who:
+        return (
+            f"It pays to spend only with {setup.target.name} on {totals[-1]} HP or less."
+            if totals[-1] < found.totals[-1]
+            else ""
+        )
+    paying = [gap for gap, cell in zip(found.gaps, found.cells[-1], strict=True) if cell.pays]
+    if not paying:
+        return "On full HP, he concedes."
+    if paying == found.gaps[: len(paying)] and len(paying) > 1:
+        return f"On full HP, it pays to spend at a gap of up to {paying[-1]}."
+    return f"On full HP, it pays to spend at a gap of {listed([*map(str, paying)], 'or')}."
+
+
+def _mark(cell: Spend) -> str:
+    return str(cell.pays) if cell.pays else "·" if cell.affordable else ""
+
+
+def draw_map(setup: bhakashal.Setup, found: SpendingMap, figure: FigureBase) -> None:
+    axes, fighter = figure.subplots(), setup.fighters[found.situation.whose_hp]
+    gains = np.array(
+        [[cell.gain if cell.pays else -1 if cell.affordable else np.nan for cell in row] for row in found.cells]
+    )
+    hues = colormaps[_HUES[found.situation.side]](np.linspace(0.25, 0.95, 64))
+    colours = ListedColormap(hues).with_extremes(under=(GREY, 0.16), bad=(GREY, 0))
+    texts = [[*map(_mark, row)] for row in found.cells]
+    mesh = draw_cells(axes, gains, texts, colours, (0, np.nanmax(gains, initial=0.5)))
+    axes.set_xticks(range(len(found.gaps)), map(str, found.gaps))
+    axes.set_yticks(range(len(found.totals)), map(str, found.totals))
+    axes.set(xlabel="Points short of the lead", ylabel=f"{short(fighter.name, 14)}'s HP")
+    if below := sum(hp < fighter.half for hp in found.totals):
+        axes.axhline(below - 0.5, color=INK, linewidth=0.8, linestyle="--")
+        axes.text(len(found.gaps) - 0.55, below - 0.6, "below half", ha="right", va="top", fontsize=8)
+    if (gains >= 0).any():
+        bar = figure.colorbar(mesh, label="Gain over conceding (HP)", aspect=25)
+        bar.outline.set_visible(False)  # type: ignore[operator]

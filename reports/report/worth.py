@@ -1,0 +1,107 @@
+"""What an HP, the initiative and a boost are worth."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from matplotlib.figure import FigureBase
+
+from ...agents.answers import chances
+from ...agents.designer.findings import Findings
+from ...rules import Side, bhakashal
+from ...rules.bhakashal.bidding import members
+from ...rules.bhakashal.fight import sheet
+from ...solver.outlook import ANY_MARK
+from ..bidding import said, side_does, side_name
+from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, draw_lines, legend, short, whole_numbers
+from ..document import Basis, Exhibit, Section
+from ..words import listed, number, percent
+from .basis import of_contests, of_fight
+from .odds import odds_exhibit
+
+_ORDINALS = ("1st", "2nd", "3rd")
+
+
+def hp_section(found: Findings) -> Section:
+    meaning = (
+        "An HP costs 1 at face value (the dashed line). It costs more if it takes its owner below half, or leaves "
+        "him less to bid with later. Each point is what his side would lose if he started the fight one HP lower."
+    )
+    return Section("What an HP is worth", [meaning], [_hp_exhibit(found, side) for side in Side])
+
+
+def _hp_exhibit(found: Findings, side: Side) -> Exhibit:
+    setup = found.scenario.setup
+    own = {who: found.hp_worth[who] for who in members(side, len(setup.fighters))}
+    totals = range(max(map(len, own.values())), 0, -1)
+    table = [["HP", *(setup.fighters[who].name for who in own)]]
+    table += [[str(hp), *(f"{worth[hp]:.2f}" if hp in worth else "" for worth in own.values())] for hp in totals]
+    who, hp = max(((who, hp) for who in own for hp in own[who]), key=lambda at: (round(own[at[0]][at[1]], 2), at[1]))
+    name = setup.fighters[who].name
+    caption = f"The dearest takes {name} from {hp} to {hp - 1}, and costs {number(own[who][hp])}."
+    if hp != setup.hp[who]:
+        caption += f" The first that he loses costs {number(own[who][setup.hp[who]])}."
+    chart = Chart(partial(_draw_hp, setup, own))
+    return Exhibit(f"To {side_name(setup, side)}", caption, of_fight(found.fight), table, chart)
+
+
+def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], figure: FigureBase) -> None:
+    axes = figure.subplots()
+    lines = [Line(short(setup.fighters[who].name), [*own.values()], PALETTE[who]) for who, own in worths.items()]
+    axes.axhline(1, color=GREY, linewidth=1, linestyle="--")
+    draw_lines(axes, range(1, max(map(len, worths.values())) + 1), lines)
+    axes.set(xlabel="HP left before losing one", ylabel="Cost of losing it (HP)")
+    axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))
+    axes.invert_xaxis()
+    whole_numbers(axes.xaxis)
+    legend(axes, 5)
+
+
+def edges_section(found: Findings) -> Section:
+    setup, motives = found.scenario.setup, found.scenario.motives
+    contests, fights = found.contest_by_opener, found.fight_by_opener
+    in_contest = {side: contests[side].value[side] - contests[side.other].value[side] for side in Side}
+    worth = {(side, first): fights[first].value(side, motives[side], ANY_MARK) for side in Side for first in Side}
+    in_fight = {side: worth[side, side] - worth[side, side.other] for side in Side}
+    exhibits = [
+        _initiative(
+            setup, "one contest", in_contest, of_contests(contests.values()), [contests[side].p for side in Side]
+        ),
+        _initiative(
+            setup, "the first round", in_fight, of_fight(found.fight), [chances(fights[side]) for side in Side]
+        ),
+    ]
+    chance = percent(found.contest.target_opens)
+    paragraphs = [
+        f"Whoever wins initiative spends first. Left to the dice, that is {setup.target.name} {chance} of the time."
+    ]
+    if found.boosts:
+        exhibits.append(_boosts(found))
+    else:
+        why = "a fight of one round has no hold to break" if sheet.boost_tries(setup) else "he has no STR or DEX bonus"
+        paragraphs.append(f"{setup.target.name} gets no boost: {why}.")
+    return Section("Initiative and boosts", paragraphs, exhibits)
+
+
+def _initiative(
+    setup: bhakashal.Setup, when: str, worth: Mapping[Side, float], basis: Basis, odds: Sequence[Mapping[str, float]]
+) -> Exhibit:
+    caption = f"Opening is worth {listed([f'{number(worth[side])} HP to {side_name(setup, side)}' for side in Side])}."
+    names = [short(said(setup, side_does(setup, side, "open")).rstrip("."), 44) for side in Side]
+    return odds_exhibit(setup, f"Initiative in {when}", caption, basis, list(zip(names, odds, strict=True)))
+
+
+def _boosts(found: Findings) -> Exhibit:
+    name, worths = found.scenario.setup.target.name, found.boosts
+    tries = [_ORDINALS[count] if count < len(_ORDINALS) else f"{count + 1}th" for count in range(len(worths))]
+
+    def draw(figure: FigureBase) -> None:
+        axes = figure.subplots()
+        bars = axes.bar(tries, worths, 0.55, color=SIDE_COLOURS[Side.TARGET])
+        axes.bar_label(bars, [*map(number, worths)], padding=2)
+        axes.set(xlabel="Try that he has left", ylabel="Worth of having it (HP)", xlim=(-0.8, len(tries) - 0.2))
+        axes.margins(y=0.15)
+
+    caption = f"What each try adds to the fight's worth for {name}, if all the grapplers hold him as round 2 starts."
+    caption += "" if found.fight.exact else " Only the first could be weighed."
+    table = [["Try", "Worth (HP)"], *([each, number(worth)] for each, worth in zip(tries, worths, strict=True))]
+    return Exhibit("Each boost", caption, of_fight(found.fight), table, Chart(draw, 2.1))

@@ -1,0 +1,165 @@
+"""Results as text, as Markdown and as rows for a spreadsheet."""
+
+from collections import defaultdict
+
+from ...agents.designer.changes import GROUP, changes_text
+from ...files.sweep import Cell, Figures, Results
+from ...rules import Side
+from ..best_play import counted
+from ..markup import markdown_table, markdown_text
+from ..spreadsheet import Cell as Entry
+from ..words import house_rules_text, listed, motives_text, percent
+
+_MOST_FAILURES = 10
+_SIDED = {
+    "target_value": "Target's value",
+    "grapplers_value": "Grapplers' value",
+    "target_hp_lost": "Target's HP lost",
+    "grapplers_hp_lost": "Grapplers' HP lost",
+}
+_SHORT = dict(zip(_SIDED, ["Value T", "Value G", "Lost T", "Lost G"], strict=True))
+
+
+def measure_name(measure: str) -> str:
+    return _SIDED.get(measure, measure.capitalize())
+
+
+def is_chance(measure: str) -> bool:
+    return measure not in _SIDED
+
+
+def figure_text(measure: str, figure: float) -> str:
+    return percent(figure) if is_chance(measure) else f"{round(figure, 2) + 0.0:.2f}"
+
+
+def shift_text(measure: str, shift: float) -> str:
+    """In percentage points for a chance."""
+    if not shift:
+        return "0"
+    return f"{round(100 * shift, 1) + 0.0:+.1f}" if is_chance(measure) else f"{round(shift, 2) + 0.0:+.2f}"
+
+
+def basis_text(figures: Figures | None) -> str:
+    if figures is None:
+        return "failed"
+    return "exact" if figures.exact else f"estimate ±{100 * figures.margin:.1f}" if figures.margin else "estimate"
+
+
+def cell_name(results: Results, cell: Cell) -> str:
+    text = changes_text(cell.changes)
+    if results.kind == "compare" and cell is results.cells[0]:
+        return f"As given ({text})" if len(cell.changes) == 1 else "As given"
+    return text
+
+
+def heading(results: Results) -> str:
+    question, scenario = results.question, results.scenario
+    if question.scope == "fight":
+        rounds = "" if "rounds" in results.varied else f", up to {counted(scenario.setup.encounter.rounds, 'round')}"
+        asked = f"the whole fight{rounds}"
+    elif scenario.system == "mecha":
+        asked = "one grab by the first machine"
+    else:
+        opens = {Side.TARGET: ", the target opening", Side.GRAPPLERS: ", the grapplers opening", None: ""}
+        asked = f"one contest{' while held' if question.held else ''}{opens[question.opens]}"
+    return f"{scenario.title}: {asked}" if scenario.title else asked[0].upper() + asked[1:]
+
+
+def measures_of(results: Results) -> list[str]:
+    return [*results.result_names.values(), *_SIDED]
+
+
+def _table(results: Results) -> tuple[list[list[str]], int]:
+    """The rows, header first, and how many columns name the cell."""
+    measures, compared = measures_of(results), results.kind == "compare"
+    names = [""] if compared else list(results.varied)
+    rows = [[*names, *(_SHORT.get(measure, measure_name(measure)) for measure in measures), "Basis"]]
+    baseline = results.cells[0].figures if compared else None
+    for cell in results.cells:
+        own = cell.figures.measures if cell.figures else {}
+        named = [cell_name(results, cell)] if compared else map(str, cell.changes.values())
+        shown = (figure_text(measure, own[measure]) if own else "" for measure in measures)
+        rows.append([*named, *shown, basis_text(cell.figures)])
+        if baseline and own and cell is not results.cells[0]:
+            rows.append(["  change", *(shift_text(each, own[each] - baseline.measures[each]) for each in measures), ""])
+    return rows, len(names)
+
+
+def assumed(results: Results) -> list[str]:
+    """What every cell rests on, except where it is varied."""
+    scenario, question = results.scenario, results.question
+    lines = [
+        f"Motives, unless varied: {motives_text(scenario.motives)}.",
+        f"House rules, unless varied: {house_rules_text(scenario.setup.house_rules) or 'the defaults'}.",
+    ]
+    if scenario.system == "bhakashal" and question.scope == "fight" and not question.simulate:
+        lines.append("Whole fights are solved for simple effects.")
+    elif scenario.system == "bhakashal" and question.scope == "contest" and not (question.held or question.opens):
+        lines.append("Initiative is rolled, with no HP spent on it.")
+    return lines
+
+
+def _notes(results: Results) -> list[str]:
+    key = "Both sides are solved again for each row. Value and Lost are in HP, for the target (T) and grapplers (G)."
+    notes = [key, *assumed(results)]
+    if results.kind == "compare":
+        usual = changes_text(results.cells[0].changes)
+        notes.insert(
+            1, f"A change is from the scenario as given{f' ({usual})' if usual else ''}; for a chance, in points."
+        )
+    if any(name.endswith(".hp") for name in results.varied):
+        notes.append("A fighter on full HP stays on full HP as hp changes, unless max_hp is varied too.")
+    if GROUP in results.varied:
+        notes.append("A group is the first so many grapplers, and then copies of them in the same order.")
+    methods = dict.fromkeys(figures.method for figures in results.solved if figures.method)
+    notes += [f"ESTIMATE: {method}." for method in methods]
+    if any(figures.margin for figures in results.solved):
+        notes.append("± is the 95% margin on each chance, in points, for the sampling alone.")
+    if idle := _idle(results):
+        in_contest = results.question.scope == "contest"
+        notes.append(f"No figure changes with {listed(idle, 'or')}." + " Try --fight." * in_contest)
+    failed = [f"FAILED {cell_name(results, cell)}: {cell.error}" for cell in results.cells if cell.error]
+    more = len(failed) - _MOST_FAILURES
+    return notes + failed[:_MOST_FAILURES] + [f"And {more:,} more failed."] * (more > 0)
+
+
+def _idle(results: Results) -> list[str]:
+    """The names that make no difference."""
+    idle = []
+    for name in results.varied:
+        alike: dict[object, list[Figures]] = defaultdict(list)
+        for number, cell in enumerate(results.cells):
+            others = () if results.kind == "compare" and not number else cell.changes.items()
+            if cell.figures:
+                alike[tuple(each for each in others if each[0] != name)].append(cell.figures)
+        groups = [group for group in alike.values() if len(group) > 1]
+        if groups and all(each == group[0] for group in groups for each in group):
+            idle.append(name)
+    return idle
+
+
+def results_table(results: Results) -> str:
+    rows, left = _table(results)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.ljust] * left + [str.rjust] * (len(widths) - left - 1) + [str.ljust]
+    lines = ["  ".join(pad(*each) for pad, *each in zip(pads, row, widths, strict=True)).rstrip() for row in rows]
+    return "\n".join([heading(results), "", *lines, "", *_notes(results)]) + "\n"
+
+
+def results_markdown(results: Results) -> str:
+    (header, *rows), left = _table(results)
+    notes = "\n".join(f"- {markdown_text(note)}" for note in _notes(results))
+    return f"# {markdown_text(heading(results))}\n\n{markdown_table(header, rows, left)}\n\n{notes}\n"
+
+
+def results_rows(results: Results) -> tuple[list[str], list[list[Entry]]]:
+    """A header and a row for each cell. A comparison leaves blank what a row doesn't change."""
+    names, measures = list(results.varied), measures_of(results)
+    context = " ".join([f"{heading(results)}.", *assumed(results)])
+    rows: list[list[Entry]] = []
+    for cell in results.cells:
+        found = cell.figures
+        own = [*map(found.measures.get, measures), found.exact, found.margin, found.method] if found else []
+        blank = [None] * (len(measures) + 3)
+        rows.append([*map(cell.changes.get, names), *(own or blank), cell.error, context])
+    return [*names, *measures, "exact", "margin", "method", "error", "assumptions"], rows
