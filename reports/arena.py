@@ -29,7 +29,7 @@ _MEANINGS = {
     "value": "Value: against best play, over both seats.",
     "exploitability": "Exploitability: what it gets less than the optimum against an exact best response.",
     "regret": "Regret and best moves: for each real decision against best play; * only where passing is wrong.",
-    "rating": "Rating: the difference between two is the margin to expect when they meet.",
+    "rating": "Rating: a fit to the margins in this field. Punishing a weak rival can lift it above best play's.",
     "margin": "Margin: what the agent gets above an even share, over both seats.",
     "behind_as_target": "Behind: how much more the first agent got against that rival, on the same dice.",
 }

@@ -22,6 +22,8 @@ def read_saved(path: Path) -> Reply | None:
         found = saved["format"]
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return None
+    if type(found) is not int or found < 1:
+        return None
     try:
         check_format(found, FORMAT)
     except BadInput as error:

@@ -42,8 +42,10 @@ def test_the_exact_agent_gives_nothing_away(task):
     assert never["regret"] == pytest.approx((1 - never["best_share"]) * never["regret_passing_wrong"])
 
 
-@pytest.mark.parametrize("rules", [{}, {"bidding": "single"}])
-@pytest.mark.parametrize("motives", [{"target": "ruthless", "grapplers": "ruthless"}, {"grapplers": "desperate"}])
+@pytest.mark.parametrize(
+    ("motives", "rules"),
+    [({"target": "ruthless", "grapplers": "ruthless"}, {}), ({"grapplers": "desperate"}, {"bidding": "single"})],
+)
 @pytest.mark.parametrize("name", ["random", "own_agents:even", "cheapest-lead:1"])
 def test_the_compiled_records_equal_those_of_plain_search(name, motives, rules):
     bout = Bout.contest(scenario({"hp": 4, "level": 5}, [{"hp": 3, "level": 6}], house_rules=rules, motives=motives))

@@ -14,6 +14,7 @@ from support import DATA
 
 from grapplewise.agents.arena import arena
 from grapplewise.agents.jobs import Job, run_jobs
+from grapplewise.agents.jobs.job import code_version
 from grapplewise.rules import BadInput
 
 # It stalls once, well after its trial, and says which Dask worker it is on.
@@ -48,6 +49,12 @@ def cluster(tmp_path_factory):
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+@pytest.fixture(autouse=True)
+def code_as_it_is_now():
+    """The checkout may have been edited since the suite began, and workers would then refuse it."""
+    code_version.cache_clear()
 
 
 def test_an_arena_is_the_same_on_a_cluster_even_when_a_worker_is_killed(cluster, tmp_path, monkeypatch):

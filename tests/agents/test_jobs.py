@@ -73,7 +73,9 @@ def test_a_result_is_reused_only_while_nothing_has_changed(diary, monkeypatch):
     assert done(squares([2], diary))
 
 
-@pytest.mark.parametrize("damage", [b"", b'{"format": 1, "resu', b"[]", b"\xff\x00", b'{"format": 1}'])
+@pytest.mark.parametrize(
+    "damage", [b"", b'{"format": 1, "resu', b"[]", b"\xff\x00", b'{"format": 1}', b'{"format": "1"}']
+)
 def test_a_damaged_result_is_worked_out_again(damage, diary, saved):
     (job,) = squares([6], diary)
     saved.mkdir()

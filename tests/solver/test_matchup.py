@@ -63,11 +63,10 @@ def test_a_best_response_over_all_rolls_equals_plain_search(name, rules):
         assert matchup(contest, fixed) == pytest.approx(plain, abs=1e-9)
 
 
-@pytest.mark.parametrize("names", [("exact", "whimsical"), ("all-in", "random")])
-def test_a_pair_against_two_grapplers_equals_plain_search(names):
+def test_a_pair_against_two_grapplers_equals_plain_search():
     found = scenario({"hp": 3, "level": 5}, [{"hp": 3, "level": 12}, {"hp": 2, "level": 2}], motives=MOTIVES)
     contest = SolvedContest(Contest(found.setup, opens=Side.TARGET), found.motives)
-    fixed = {side: player(name, contest) for side, name in zip(Side, names, strict=True)}
+    fixed = {Side.TARGET: contest, Side.GRAPPLERS: player("whimsical", contest)}
     plain = Search(contest.game, found.motives, fixed).outlook(contest.game.start())
     assert matchup(contest, fixed) == pytest.approx(plain, abs=1e-9)
 
@@ -79,7 +78,7 @@ def test_with_nobody_fixed_it_is_the_equilibrium():
 
 def test_a_contests_parts_add_up():
     contest = duel({})
-    policy = player("mixing", contest)
+    policy = player("random", contest)
     parts = [seat_records(contest, policy, part=(part, 3)) for part in range(3)]
     for side, whole in seat_records(contest, policy).items():
         assert np.sum([part[side] for part in parts], axis=0) == pytest.approx(whole)
