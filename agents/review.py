@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from ..files.log import Journal, find_log
-from ..files.log.acts import Chooser, Join, Moved, Remove, spelt
+from ..files.log.acts import Chooser, Join, Moved, Overrule, Remove, spelt
 from ..files.log.history import Beat, History, Moment
 from ..rules import PASS, Move, Side
 from ..rules.bhakashal import Setup
@@ -109,7 +109,7 @@ def review(log: str | os.PathLike[str], progress: Callable[[float], None] | None
 
 
 def _events(history: History) -> Iterator[list[Beat]]:
-    """Whole turns and whole groups of dice, however they were entered, and single overrules."""
+    """Whole turns, whole groups of dice and runs of overrules, however they were entered."""
     event: list[Beat] = []
     for beat in (beat for entry in history.played for beat in entry):
         if event and not _continues(event[-1], beat):
@@ -123,6 +123,8 @@ def _events(history: History) -> Iterator[list[Beat]]:
 def _continues(last: Beat, beat: Beat) -> bool:
     if isinstance(last.what, Move) and isinstance(beat.what, Move):
         return last.what != PASS and last.before.same_turn(beat.before)
+    if isinstance(last.what, Overrule) and isinstance(beat.what, Overrule):
+        return True
     step = last.before.state.step
     grouped = step in (Step.INITIATIVE, Step.CONTEST) and bool(beat.before.state.now.scores)
     return isinstance(last.what, int) and isinstance(beat.what, int) and grouped and beat.before.state.step is step
@@ -163,9 +165,10 @@ class _Books:
 
     def enter(self, event: list[Beat]) -> None:
         first, after = event[0], event[-1].after
-        if isinstance(first.what, Join | Remove):  # his HP are neither gained nor lost
-            was, now = (Outlook.at(moment.fight, moment.state) for moment in (first.before, after))
-            self._mark = Outlook(*(mark + new - old for mark, new, old in zip(self._mark, now, was, strict=True)))
+        for beat in event:
+            if isinstance(beat.what, Join | Remove):  # his HP are neither gained nor lost
+                was, now = (Outlook.at(moment.fight, moment.state) for moment in (beat.before, beat.after))
+                self._mark = Outlook(*(mark + new - old for mark, new, old in zip(self._mark, now, was, strict=True)))
         before, self._worth = self._worth, self.worth(after)
         change = {side: self._worth[side] - before[side] for side in Side}
         if isinstance(first.act, Moved):

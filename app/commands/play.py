@@ -58,8 +58,8 @@ def command(**given: Any) -> None:
 
 
 def _changes(ai: str | None, strength: str | None, dice: str | None, seed: int | None) -> dict[str, Any]:
-    ai = ai if ai is None else pick(ai, ("target", "grapplers", "both", "none"), "side for --ai:")
-    dice = dice if dice is None else pick(dice, ("typed", "rolled"), "choice for --dice:")
+    ai = ai if ai is None else pick(ai, ("target", "grapplers", "both", "none"), "--ai")
+    dice = dice if dice is None else pick(dice, ("typed", "rolled"), "--dice")
     if ai and not dice:
         dice = "rolled" if ai == "both" else "typed"
     given = {"ai": ai, "strength": strength, "dice": dice, "seed": seed}

@@ -8,7 +8,7 @@ from ...agents.counsel.turns import closed
 from ...files.log.acts import MOST_POINTS, Act, Chooser, Moved, Overrule, Rolled, spelt
 from ...files.log.history import BY_POINTS, History, Moment, beats
 from ...rules import CHANCE, PASS, BadInput, Move
-from ...rules.bhakashal.bidding import NO_ROLL
+from ...rules.bhakashal.bidding import BIDS, NO_ROLL, side_of
 from ...rules.bhakashal.fight import Roll, Step
 from ...rules.errors import quote
 from ...rules.game import draw
@@ -105,7 +105,7 @@ class Draft:
         for count, move in enumerate(moves):
             turn_open = not count or (moves[count - 1] != PASS and start.same_turn(later))
             if not (turn_open and later.side and move in later.fight.moves(later.state)):
-                raise BadInput(_refusal(start, later, move, moves[:count].count(move), turn_open))
+                raise BadInput(_refusal(start, later, move, moves[:count].count(move)))
             later = later.after(move)
         self._do(Moved(start.state.step, tuple(map(spelt, closed(start, moves) if done else moves))))
 
@@ -182,19 +182,16 @@ def _die(roll: Roll, given: int | Total) -> int:
     return roll.die(given.total)
 
 
-def _refusal(start: Moment, later: Moment, move: Move, made: int, turn_open: bool) -> str:
-    """Why a point or a move can't be made, after `made` like it."""
+def _refusal(start: Moment, later: Moment, move: Move, made: int) -> str:
+    """Why a move can't be made at `later`, after `made` like it in the turn that began at `start`."""
     fight, state, _ = start
-    names, prompt = [fighter.name for fighter in fight.setup.fighters], fight.prompt(state).text
-    ours = move.by is not None and 0 <= move.by < len(names) and (move.by == 0) == (start.side == "target")
-    if not (state.step in BY_POINTS and move.verb in ("pay", "lower") and ours and move.by is not None):
-        return f"{quote(move.verb)} is not a legal move here. {prompt}"
-    name, bidding = names[move.by], state.now.bidding
-    if bidding and NO_ROLL in (bidding.scores[who] for who in (move.by, move.at or 0) if 0 <= who < len(names)):
+    verb, by, at, _ = move
+    known = move in BIDS and all(who is None or who < len(state.hp) for who in (by, at))
+    if by is None or not (known and state.step in BY_POINTS and side_of(by) is start.side):
+        return f"{quote(verb)} is not a legal move here. {fight.prompt(state).text}"
+    name, bidding, amount = fight.setup.fighters[by].name, state.now.bidding, f"only {made}" if made else "no"
+    if bidding and NO_ROLL in (bidding.scores[by], bidding.scores[at or 0]):
         return "only those who rolled in this contest can spend, or be lowered"
-    if move.verb == "lower":
-        return f"{name} has {made or 'no'} excess to spend here: excess is a score's points above a critical"
-    if not (turn_open and fight.setup.house_rules.may_pay(later.state.hp[move.by], made) == 0):
-        return f"{name} can put {f'only {made}' if made else 'no'} HP on this roll"
-    limit = "he must keep 1 HP" if later.state.hp[move.by] <= 1 else "that is the cap"
-    return f"{name} can pay {f'only {made}' if made else 'no'} HP: {limit}"
+    if verb == "lower":
+        return f"{name} has {amount} excess to spend here: excess is a score's points above a critical"
+    return f"{name} can pay {amount} HP here" + (": he must keep 1 HP" if later.state.hp[by] == 1 else "")

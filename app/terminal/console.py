@@ -17,9 +17,9 @@ _LONGEST_LINE = 2000
 
 
 class Console:
-    """`words` gives what Tab completes to, and `notice` a line to show while the GM thinks."""
+    """`words` gives what Tab may complete to after the text so far, and `notice` a line to show while the GM thinks."""
 
-    def __init__(self, words: Callable[[], Iterable[str]], notice: Callable[[], str | None]) -> None:
+    def __init__(self, words: Callable[[str], Iterable[str]], notice: Callable[[], str | None]) -> None:
         self._words, self._notice = words, notice
         self._screen = sys.stdout.isatty()
         self._keyboard = sys.stdin is not None and sys.stdin.isatty()
@@ -54,10 +54,13 @@ class Console:
         from prompt_toolkit import PromptSession
         from prompt_toolkit.completion import WordCompleter
 
+        def words() -> list[str]:
+            return sorted(set(self._words(self._editor().default_buffer.document.text_before_cursor)))
+
         if self._session is None:
             self._session = PromptSession(
                 PROMPT,
-                completer=WordCompleter(lambda: sorted(set(self._words())), ignore_case=True),
+                completer=WordCompleter(words, ignore_case=True),
                 complete_while_typing=False,
                 reserve_space_for_menu=3,
                 rprompt=lambda: self._notice() or "",

@@ -98,6 +98,9 @@ class LineReader:
     def read(self) -> list[Dice | Play]:
         words = self.words
         while words.left:
+            if self.moment.state.step is Step.OVER:
+                spare = f"the fight would be over before {quote(' '.join(words.left))}"
+                raise BadInput(spare if self.requests else "the fight is over. Type review, undo or quit")
             if _DIE.fullmatch(words.next):
                 self._add(self._dice())
             elif not (self._tie() or self._bare_effect()):
@@ -183,7 +186,7 @@ class LineReader:
         return self._objects(verb, by)
 
     def _objects(self, verb: str, by: int | None) -> _Clause:
-        words, names, other, times = self.words, names_at(self.moment), None, None
+        words, other, times = self.words, None, None
         counted = verb in ("pay", "lower")
         words.skip(*_FILLERS[2:])
         if counted and is_number(words.next):
@@ -196,7 +199,7 @@ class LineReader:
             verb == "pay" and by is times is None
         )
         if takes_name and words.left and not (_DIE.fullmatch(words.next) or self._verb() or words.next in _FILLERS):
-            other = words.name(names)
+            other = self._object(verb)
         if counted and times is None:
             words.skip("by")
             times = words.number("the number") if is_number(words.next) else 1
@@ -204,6 +207,18 @@ class LineReader:
         if times is not None and not 0 <= times <= _MOST_POINTS:
             raise BadInput(f"the number of points must be from 0 to {_MOST_POINTS}, not {times}")
         return _Clause("pass" if times == 0 else verb, by, other, times or 1)
+
+    def _object(self, verb: str) -> int:
+        """A name that is too short to be clear will do, if only one of those that it fits can be meant."""
+        names = names_at(self.moment)
+        found, used = self.words.fitting(names)
+        way = [moment for moment in ahead(self.moment, bidding=True) if moment.side]
+        moves = [move for moment in way for move in moment.fight.moves(moment.state) if move.verb == verb]
+        meant = {move.by if move.at is None else move.at for move in moves if move.by == moves[0].by or not move.at}
+        if len(possible := [who for who in found if who in meant]) != 1:
+            return self.words.name(names)
+        del self.words.left[:used]
+        return possible[0]
 
     def _details(self, moment: Moment, verb: str) -> dict[str, Move]:
         moves = moment.fight.moves(moment.state)

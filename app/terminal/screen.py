@@ -7,33 +7,35 @@ from ..running import Row, Tip, View
 from .moves import typed
 
 HELP = """\
-Enter             take the advice, or roll the dice that are wanted
-19 19 18 5        dice, in the order asked for; =30 is a total. They skip any optional decision before them
-pay 2             spend HP; name a grappler first: myk pay 1, loga pay 2
-lower loga 3      spend excess on an opponent's score
-pass              spend nothing, or don't act. Other moves: strike, flee, boost, step, rejoin, use, give up, ...
-skip              nobody acts or bids until the next roll
-why               the reason for the advice, and the runners-up
-moves             every legal move
-status, story     the fighters; the fight so far
-advice            ask again, as the whole fight may now be solved
-undo [N], redo [N]
+Enter            take the advice, or roll the dice that are wanted
+19 19 18 5       dice, skipping any optional decision; =30 is a total
+pay 2            spend HP. For grapplers: myk pay 1, loga pay 2
+lower loga 3     spend excess on an opponent's score
+pass             spend nothing, or don't act
+moves            every legal move: strike, flee, boost, step, rejoin, ...
+skip             nobody acts or bids until the next roll
+why              the reason for the advice, and the runners-up
+advice           ask again, as the whole fight may now be solved
+undo 2, redo     take entries back, or put them back
+status, story    the fighters; the fight so far
 
-hp byam 7         overrule HP; +2 or -2 changes it
-bonus myk +1      change his grapple rolls from now on; or add attack, damage, save or initiative. 0 ends it
-score loga 28     overrule a score that is on the table
-first byam        who opens the bidding, in place of initiative
-add STAT LINE     a grappler joins: add Tor, Spider 2, hp 7, DEX +1
-remove myk        a grappler leaves
-range byam 6-10   all that the other side knows of his HP; range byam off ends it
+hp byam 7        overrule HP; +2 or -2 changes it
+bonus myk +1     change his grapple rolls from now on; 0 ends it
+                 (or: bonus myk attack +1; damage; save; initiative)
+score loga 28    overrule a score that is on the table
+first byam       who opens the bidding, in place of initiative
+add STAT LINE    a grappler joins: add Tor, Spider 2, hp 7, DEX +1
+remove myk       a grappler leaves
+range byam 6-10  all that the other side knows of his HP; off ends it
 
-ai SIDE           who the AI runs: target, grapplers, both or none
-strength NAME     exact, all-in, cheapest-lead:2, never, random, ...
-dice rolled       roll all dice from the seed; dice typed ends it
-review            grade the decisions so far
-quit              every entry is saved already
+ai SIDE          who the AI runs: target, grapplers, both or none
+strength NAME    exact, all-in, cheapest-lead:2, never, random, ...
+dice rolled      roll all dice from the seed; dice typed ends it
+review           grade the decisions so far
+quit             every entry is saved already
 
-Tab completes. Any word or name can be shortened, and one line can hold several moves and dice."""
+Tab completes, and any word or name can be shortened. One line can hold
+several moves and dice: step loga 13 pay 3"""
 
 
 def _fighter(row: Row, score: bool = False) -> str:

@@ -77,7 +77,7 @@ class Session:
             if (line := self.console.ask()) is None:
                 return
             try:
-                self._take(line)
+                self.take(line)
             except BadInput as error:
                 self.console.say(f"Not entered: {error}", indent="  ")
                 self._ask_again = self.running.view().number != self.view.number
@@ -104,7 +104,11 @@ class Session:
             self._standing = standing
             self._say(standing)
         self.console.say(screen.question(view), strong=view.side is None)
-        self.tip = self.running.advice(_ADVICE_SECONDS)
+        try:
+            self.tip = self.running.advice(_ADVICE_SECONDS)
+        except BadInput as error:  # an agent may not know a fight that someone has joined
+            self.tip = None
+            self._say(f"No advice: {error}")
         if self.tip:
             self.console.say(f"==> {self.tip.line}", strong=True)
             for line in screen.under_advice(view, self.tip):
@@ -123,11 +127,17 @@ class Session:
             "Solved: the advice stands" if later.moves == self.tip.moves else "Solved, with other advice: type advice"
         )
 
-    def _completions(self) -> Iterator[str]:
-        yield from (*self._commands, *ENTRIES, "add", *VERBS, *names_at(self.view.moment))
-        yield from (detail_name(self.view.moment, move) for move, _ in self.view.choices if move.detail)
+    def _completions(self, typed: str = "") -> list[str]:
+        """A name is followed by a move, and anything else mostly by a name."""
+        moment = self.view.moment
+        names = [*names_at(moment), *(detail_name(moment, move) for move, _ in self.view.choices if move.detail)]
+        *before, _ = typed.lstrip().split(" ")
+        if not before:
+            return [*self._commands, *ENTRIES, "add", *VERBS, *names]
+        return [*VERBS] if Words(before[-1]).fitting(names)[0] and plain(before[-1]) not in VERBS else names
 
-    def _take(self, line: str) -> None:
+    def take(self, line: str) -> None:
+        """Do what one line says, or raise `BadInput` and change nothing."""
         if len(line) > _LONGEST_LINE:
             raise BadInput(f"the line is over {_LONGEST_LINE} characters")
         words = Words(line)
@@ -165,6 +175,8 @@ class Session:
         if view.number == before.number:
             raise BadInput("that is so already")
         if view.number > before.number + 1:  # the AI played on, an entry at a time
+            if view.settings != before.settings:
+                self._told(settings_words(view.settings, view.scenario.setup.target.name))
             self._told(*(line for entry in view.story[len(before.story) :] for line in entry))
         else:
             self._told(*view.said)
@@ -173,6 +185,8 @@ class Session:
     def _accept(self) -> None:
         if self.view.ending:
             self._quit()
+        elif self.view.side and not self.tip:
+            raise BadInput("there is no advice to take. Type moves for a list")
         else:
             self._enter(Play(self.tip.moves) if self.tip else Dice())
 

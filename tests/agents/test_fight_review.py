@@ -1,0 +1,116 @@
+"""A review against plain search."""
+
+import pytest
+from fight_support import duel, pay, play_at_random, started
+
+from grapplewise.agents.review import PARTS, review
+from grapplewise.app.running import Dice, Join, Play, Remove, Undo
+from grapplewise.reports.review import review_text
+from grapplewise.rules import PASS, Move, Side
+from grapplewise.rules.bhakashal.fighter import Fighter
+from grapplewise.solver.outlook import Outlook
+from grapplewise.solver.search import Search
+from grapplewise.solver.solved import SolvedGame
+
+
+def adds_up(found):
+    *parts, outcome = (found.account[part] for part in PARTS)
+    return all(sum(part[side] for part in parts) == pytest.approx(outcome[side], abs=1e-9) for side in Side)
+
+
+@pytest.mark.parametrize("motives", [{"target": "ruthless", "grapplers": "ruthless"}, {"grapplers": "desperate"}])
+def test_the_exact_ai_on_both_sides_gives_nothing_away(tmp_path, motives):
+    decisions = []
+    for seed in range(8):
+        scenario = duel(rounds=3, grapplers=2, motives=motives)
+        found = review(started(scenario, tmp_path / str(seed), ai="both", dice="rolled", seed=seed).path)
+        assert found.exact and found.ending
+        for side in Side:  # so all that was not expected is luck
+            expected, luck, outcome = (found.account[part][side] for part in ("expected", "luck", "outcome"))
+            assert expected + luck == pytest.approx(outcome, abs=1e-9)
+        decisions += found.decisions
+    assert {decision.given_away for decision in decisions} == {0}
+    assert len({decision.moment.state.step for decision in decisions}) >= 4
+
+
+@pytest.mark.parametrize("point_by_point", [False, True])
+def test_a_planted_blunder_is_one_decision_at_its_true_cost(tmp_path, point_by_point):
+    scenario = duel(rounds=1)
+    fight = started(scenario, tmp_path / "log")
+    before = fight.enter(Dice((1, 6, 20, 18)))
+    if point_by_point:
+        for move in (*pay(0, 3).moves, PASS):
+            after = fight.enter(Play((move,), done=False))
+    else:
+        after = fight.enter(pay(0, 3))
+    while not fight.view().ending:
+        tip = fight.advice()
+        fight.enter(Play(tip.moves) if tip else Dice())
+
+    search, since = (
+        Search(SolvedGame(before.fight, scenario.motives), scenario.motives),
+        Outlook.at(before.fight, before.state),
+    )
+    best, played = (
+        search.outlook(view.state).value(Side.TARGET, scenario.motives.target, since) for view in (before, after)
+    )
+    found = review(fight.path)
+    (blunder,) = [decision for decision in found.decisions if decision.given_away]
+    assert blunder.given_away == pytest.approx(best - played) and best - played > 1
+    assert (blunder.side, blunder.played) == (Side.TARGET, (*pay(0, 3).moves, PASS))
+    assert blunder.better[0] == search.choices(before.state)[0][0]
+    assert found.account["other_sides_decisions"][Side.GRAPPLERS] == pytest.approx(blunder.given_away)
+    assert "Ansa pays 3 HP (4 → 1)\n" in review_text(found) and "Better: Ansa" in review_text(found)
+
+
+def test_luck_averages_to_nothing(tmp_path):
+    fight, luck = started(duel(rounds=1), tmp_path / "log"), []
+    fight.enter(Dice((1, 6)), Dice((19,)))
+    his_die = review(fight.path).account["luck"][Side.TARGET]
+    for die in range(1, 21):
+        fight.enter(Dice((die,)))
+        luck.append(review(fight.path).account["luck"][Side.TARGET] - his_die)
+        fight.enter(Undo())
+    assert sum(luck) == pytest.approx(0, abs=1e-9) and min(luck) < -1
+
+
+def test_a_choice_between_equals_and_a_turn_with_no_choice_are_no_decisions(tmp_path):
+    fight = started(duel(rounds=1), tmp_path / "log")
+    fight.enter(Dice((1, 6, 2, 2)), Play((PASS,)), Play((PASS,)))
+    assert "bidding" not in [decision.moment.state.step for decision in review(fight.path).decisions]
+
+
+def test_a_spend_past_the_floor_that_pays_off_gives_away_nothing(tmp_path):
+    fight = started(duel(rounds=1, motives={"target": {"stake": 12, "floor": 4}}), tmp_path / "log")
+    fight.enter(Dice((1, 6, 18, 2)), pay(0), Play((Move("flee", 0),)))
+    found = review(fight.path)
+    assert found.given_away(Side.TARGET) == 0
+    assert found.account["rest"][Side.TARGET] == pytest.approx(12 - 1 - 6)
+
+
+def test_one_who_joins_and_leaves_is_no_gain_or_loss(tmp_path):
+    fight = started(duel(rounds=1), tmp_path / "log")
+    fight.enter(Join(Fighter("Corm", 3)), Remove(2))
+    assert review(fight.path).account["overrules"] == pytest.approx(dict.fromkeys(Side, 0))
+
+
+@pytest.mark.parametrize("effects", ["simple", "full"])
+def test_the_parts_add_up_whatever_was_played(tmp_path, effects):
+    for seed in range(3):
+        fight = started(duel(effects), tmp_path / str(seed), seed=seed)
+        play_at_random(fight, seed, entries=14)
+        found = review(fight.path)
+        assert adds_up(found)
+        assert all(decision.given_away >= 0 for decision in found.decisions)
+        assert effects == "simple" or "ESTIMATE" in review_text(found)
+
+
+def test_the_built_in_log(cli):
+    found = cli("review", "byam", "--json").json
+    assert (found["result"], found["exact"]) == ("escaped", False)
+    assert {decision["side"] for decision in found["decisions"]} == {"target", "grapplers"}
+    assert min(decision["given_away"] for decision in found["decisions"]) == 0
+    # In the last round Byam could have left, and a stand-off is worth half of his stake of 6.
+    (stayed,) = [decision for decision in found["decisions"] if decision["played"] == ["strike 0 3"]]
+    assert (stayed["better_words"], stayed["round"]) == ("Byam flees", 4)
+    assert 0 < stayed["given_away"] <= 3 + 1e-9
