@@ -1,0 +1,44 @@
+"""A card's rules as a way to bid."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...files.card import Rule
+from ...rules import Move, Side
+from ...rules.bhakashal.bidding import BIDS, Bidding
+from ...solver.positions import Positions
+from ...solver.solved import SolvedGame
+from .reading import FACTS, Reader, Reading, Rows
+
+
+class Bidder:
+    """Before each point it takes the first rule that fits, and it stops when none does.
+
+    `floors` may raise the game's own.
+    """
+
+    by_reach = True
+
+    def __init__(self, game: SolvedGame[Any], side: Side, rules: Sequence[Rule], floors: Sequence[int] = ()) -> None:
+        self.rules = rules
+        aims, limit = [(rule.action, rule.by) for rule in rules], max((rule.limit for rule in rules), default=0)
+        self._reader = Reader(game.setup, [*map(max, game.floors, floors or game.floors)], side, aims, limit)
+
+    def choose(self, positions: Positions) -> Rows:
+        return self._moves(self._reader.read_positions(positions))
+
+    def choices(self, state: Bidding) -> Sequence[tuple[Move, float]]:
+        return [(BIDS[self._moves(self._reader.read_states([state]))[0]], 1.0)]
+
+    def _moves(self, reading: Reading) -> Rows:
+        moves, paid, facts = reading
+        chosen = np.zeros(len(moves), np.int64)
+        for place, rule in enumerate(self.rules):
+            fits = (chosen == 0) & (paid[:, place] <= rule.limit)
+            for condition in rule.when:
+                seen = facts[:, place, FACTS.index(condition.fact)]
+                fits &= seen >= condition.number if condition.test == "at_least" else seen <= condition.number
+            chosen[fits] = moves[fits, place]
+        return chosen

@@ -1,0 +1,77 @@
+"""The rolls of a contest: all of them, or a weighted sample that favours those where a few HP can matter."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules import Side
+from ...rules.bhakashal.bidding import Bidding, Stage
+from ...rules.dice import D20
+from ...solver.contest import SolvedContest
+from ...solver.endings import Floats, Ints
+
+_FAR_OFF = 0.04  # how much less often a roll is drawn if a few HP won't turn it
+
+
+class Rolls(NamedTuple):
+    """Each roll's reaches by fighter, who opens it (0 for the target), and its weight."""
+
+    reaches: NDArray[Any]
+    openers: NDArray[Any]
+    weights: Floats
+
+    def part(self, chosen: Ints) -> "Rolls":
+        return Rolls(self.reaches[chosen], self.openers[chosen], self.weights[chosen])
+
+    def by_diagonal(self, contest: SolvedContest) -> Iterator[tuple[int, "Rolls"]]:
+        """The groups that one table serves. Where each side has a single turn, a table has one opener."""
+        diagonals = 2 * self.reaches[:, 0] - self.reaches.sum(axis=1)
+        keys = 2 * diagonals + self.openers * (contest.game.rules.bidding == "single")
+        for key in np.unique(keys).tolist():
+            yield key >> 1, self.part(np.flatnonzero(keys == key))
+
+    def biddings(self, contest: SolvedContest) -> Iterator[Bidding]:
+        start, sides = contest.game.start(), tuple(Side)
+        scores = self.reaches - contest.budgets + contest.game.rules.critical - 1
+        for own, opener in zip(scores.tolist(), self.openers.tolist(), strict=True):
+            yield Bidding(tuple(own), start.hp, (0,) * len(own), sides[opener], Stage.SPENDING, start.held)
+
+
+def all_rolls(contest: SolvedContest) -> Rolls:
+    """Dice that leave a fighter out of the bidding count as one."""
+    axes: list[dict[int, float]] = [{tuple(Side).index(side): chance for side, chance in contest.openers.items()}]
+    for bonus, budget in zip(contest.contest.bonuses, contest.budgets, strict=True):
+        faces = Counter(max(0, die + bonus + budget - contest.game.rules.critical + 1) for die, _ in D20)
+        axes.append({reach: count / len(D20) for reach, count in faces.items()})
+    weights = np.ones(())
+    for axis in axes:
+        weights = np.multiply.outer(weights, list(axis.values()))
+    grids = np.meshgrid(*(np.array(list(axis), np.int32) for axis in axes), indexing="ij", copy=False)
+    return Rolls(np.stack(grids[1:], axis=-1).reshape(weights.size, -1), grids[0].ravel(), weights.ravel())
+
+
+def some_rolls(contest: SolvedContest, side: Side, limit: int, count: int, seed: int) -> Rolls:
+    """About `count` rolls, for a `side` that pays up to `limit` HP. Weighted sums over them are unbiased."""
+    rng, rolls = np.random.default_rng(seed), all_rolls(contest)
+    if len(rolls.weights) <= count:
+        return rolls
+    sizes = rolls.weights * np.where(_close(contest, rolls.reaches, side, limit), 1, _FAR_OFF)
+    # Priority sampling (Duffield, Lund and Thorup): likely rolls are all taken, at their own weight.
+    priorities = sizes / (1 - rng.random(len(sizes)))
+    threshold = np.partition(priorities, -count - 1)[-count - 1]
+    chosen = np.flatnonzero(priorities > threshold)
+    return rolls.part(chosen)._replace(weights=rolls.weights[chosen] * np.maximum(1, threshold / sizes[chosen]))
+
+
+def _close(contest: SolvedContest, reaches: Ints, side: Side, limit: int) -> Any:
+    margins = reaches - np.array(contest.budgets, np.int32)
+    best, points = margins[:, 1:].max(axis=1), np.maximum(margins[:, 1:], 0).sum(axis=1)
+    his, theirs = margins[:, 0], points + np.minimum(best, 0)
+    stake = min(contest.game.motives[side.other].stake, 2 * limit)
+    if side is Side.TARGET:
+        return (reaches[:, 0] > 0) & (points - his < limit + 1) & ((his - theirs <= stake) | (points > 1))
+    able = reaches[:, 1:].any(axis=1) & (np.maximum(his, 0) - theirs < limit + 1)
+    return able & ((points < reaches[:, 0] + 1) | (points == 0))

@@ -1,0 +1,43 @@
+"""`grapplewise card`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...rules.errors import BadInput
+from ...solver.scenario import AnyScenario
+from ..options import Json, print_json, takes_scenario
+
+_log = logging.getLogger(__name__)
+_OUT = "Write it to a .txt, .md or printable .html file, or store it as .json for the arena and play."
+_AGAINST = "Tune it for one opponent: exact (best play), all-in, never, cheapest-lead:N or random."
+
+
+@takes_scenario
+def command(
+    scenario: AnyScenario,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT)] = None,
+    side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose card: grapplers or target.")] = "grapplers",
+    against: Annotated[str | None, typer.Option(metavar="NAME", help=_AGAINST)] = None,
+    held: Annotated[bool, typer.Option("--held", help="Tune it for a contest in which the target is held.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Make half a page of rules of thumb for one side, with what they cost."""
+    from ...agents.card import make_card
+    from ...files.text import write_whole
+    from ...reports.card import card_json, card_text, card_writer
+
+    # Refused now, not after the search.
+    layout = card_writer(out) if out else card_text
+    if out and not out.parent.is_dir():
+        raise BadInput(f"{out}: can't be written: there is no such folder")
+    card = make_card(scenario, side, against, held)
+    if out:
+        write_whole(out, layout(card))
+        _log.info("Wrote %s", out)
+    if as_json:
+        print_json(card_json(card))
+    elif not out:
+        print(layout(card), end="")

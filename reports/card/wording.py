@@ -1,0 +1,128 @@
+"""A card's rules as sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from ...files.card import Action, Condition, Fact, Rule
+from ...rules import Side, bhakashal
+from ..bidding import is_many, said, side_name
+from ..words import listed
+
+_AFTERWARDS = tuple(Fact)[: tuple(Fact).index(Fact.EDGE)]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _bound(condition: Condition, noun: str = "") -> str:
+    """For example: 2+ points; at most 1 critical; 3+ for no noun."""
+    if condition.test == "at_least":
+        return f"{condition.number}+ {noun}s" if noun else f"{condition.number}+"
+    if not condition.number:
+        return f"no {noun}".strip()
+    return f"at most {counted(condition.number, noun) if noun else condition.number}"
+
+
+def _difference(least: int, unit: str) -> str:
+    return f"{least}+ {unit} above" if least > 0 else f"at most {-least} {unit} below" if least else "no lower than"
+
+
+class Voice:
+    """Speaks to `side` as "you"."""
+
+    def __init__(self, setup: bhakashal.Setup, side: Side) -> None:
+        self.setup, self.side = setup, side
+        self.target, self.critical = setup.target.name, setup.house_rules.critical
+        self.many, self.they_many = is_many(setup, side), is_many(setup, side.other)
+        self.they = side_name(setup, side.other)
+        self.theirs = "theirs" if self.they_many else f"{self.they}’s"
+
+    def _they(self, one: str, many: str) -> str:
+        return f"{self.they} {many if self.they_many else one}"
+
+
+class RuleWords(Voice):
+    """It words what the vocabulary has."""
+
+    def rule(self, rule: Rule) -> str:
+        """For example: Byam is held: pay up to 2 HP if it buys one more critical, with no drop below half."""
+        now = listed([self._now(each) for each in rule.when if each.fact not in _AFTERWARDS])
+        then = [self._afterwards(each) for each in rule.when if each.fact in _AFTERWARDS]
+        if rule.pays:
+            goal, *more = self._goal(rule)
+            then = more + then
+            action = f"pay {'up to ' * (rule.limit > 1)}{rule.limit} HP if it {goal}" + ", with " * bool(then)
+        else:
+            action = self._excess() + ", but only with " * bool(then)
+        return said(self.setup, f"{now}{': ' * bool(now)}{action}{listed(then)}")
+
+    def _excess(self) -> str:
+        if self.side is Side.TARGET:
+            return f"spend excess on {'the lowest' if self.they_many else self.theirs} critical"
+        return f"spend excess on {self.they}" + " from your highest score" * self.many
+
+    def _goal(self, rule: Rule) -> list[str]:
+        """What paying does, and what it leaves the other side."""
+        winning, level = "leaves you winning", "leaves you level on points"
+        return {
+            Action.WIN: [winning],
+            Action.CRITICAL: [f"buys {'one more' if self.many else 'a'} critical"],
+            Action.LEAD: [f"puts you {counted(rule.by, 'point')} ahead" if rule.by else level],
+            Action.PRICE: [
+                winning if self.side is Side.GRAPPLERS else "leaves you a critical",
+                f"{self.they} needing {rule.by}+ HP to pass you",
+            ],
+            Action.SAFE: [winning, f"{self.they} short of the spare HP to pass you"],
+            Action.BEYOND: ["puts you ahead", f"{self.they} short of the spare HP to draw level"],
+        }[rule.action]
+
+    def _afterwards(self, condition: Condition) -> str:
+        bound, number = _bound(condition), condition.number
+        return {
+            Fact.WOUNDS: "no drop below half",
+            Fact.OWN_POINTS: f"{_bound(condition, 'point')} of your own",
+            Fact.OWN_CRITICALS: f"{_bound(condition, 'critical')} of your own",
+            Fact.OWN_SPARE: f"{bound} spare HP {'among your criticals' if self.many else 'of your own'}",
+            Fact.SPARE_EDGE: f"your spare HP {_difference(number, 'HP')} {self.theirs} (count criticals only)",
+            Fact.LEAD: f"a lead of {bound} points" if number else f"no fewer points than {self.they}",
+            Fact.THEIR_PRICE: f"{self.they} needing {bound} HP to pass you",
+            Fact.THEY_BLEED: f"{self.they} unable to pass you and be at half or more",
+        }[condition.fact]
+
+    def _now(self, condition: Condition) -> str:
+        has, number, yes = self._they("has", "have"), condition.number, condition.test == "at_least"
+        last_word = "you have the last word" if yes else "you go first"
+        most = f"{self.they} can’t reach {self.critical + number} on spare HP"
+        return {
+            Fact.EDGE: f"your ceiling is {_difference(number, 'point' + 's' * (number != -1))} {self.theirs}",
+            Fact.THEIR_CRITICALS: f"{has} {'a critical' if yes and number == 1 else _bound(condition, 'critical')}",
+            Fact.THEIR_POINTS: f"{has} {_bound(condition, 'point')}",
+            Fact.THEIR_MOST: f"their ceiling is {_bound(condition, 'point')}" if self.they_many and number else most,
+            Fact.THEIR_PAID: f"{has} paid {_bound(condition)} HP on this roll",
+            Fact.WINNING: "you are not winning",
+            Fact.HELD: f"{'you are' if self.side is Side.TARGET else f'{self.target} is'} {'held' if yes else 'free'}",
+            Fact.ANSWERING: last_word if self.setup.house_rules.bidding == "single" else f"{has} just had a turn",
+        }[condition.fact]
+
+    def terms(self, rules: Sequence[Rule]) -> Iterator[tuple[str, str]]:
+        """What the reader must know to follow `rules` exactly, and no more."""
+        text, miss = " ".join(map(self.rule, rules)), self.critical - 1
+        passing, paying = "pass you" in text, any(rule.pays for rule in rules)
+        if paying:
+            yield "Pay", "spare HP only, the least that does it, and none if it is so already."
+            yield "Limits", "count all that you pay on this roll."
+        if paying and self.many:
+            order = f"of those on {miss}+, whoever has most spare HP; if none can, the highest score"
+            new = " For one more critical, skip those who have one." * ("one more critical" in text)
+            yield "Who pays:", f"{order}. Ties go to most spare HP, then the first listed.{new}"
+        if any(word in text for word in ("point", "pass you", "ahead", "ceiling")):
+            yield "Points", f"are what a side’s scores have over {miss}, added up."
+        if passing:
+            yield "To pass", "is to have more points" + ", counted as if their best score paid" * self.they_many + "."
+        if "ceiling" in text:
+            yield "Ceiling:", "a side’s points if it paid all its spare HP."
+        if rules:
+            yield (
+                "Out:",
+                f"whoever can’t reach {self.critical} on spare HP. He never pays or passes. Spend no excess on him.",
+            )
