@@ -18,6 +18,7 @@ from .network import RUN_POLICY, NetworkPolicy, load_network, network_policy, sh
 from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named, observe
 
 EXACT = "exact"
+_CARD = "card"
 
 
 class Agent(Protocol):
@@ -50,7 +51,7 @@ AgentSource = str | Agent | Act
 
 def agent_names() -> list[str]:
     """The built-in agents."""
-    return [*FIXED_NAMES, EXACT, *shipped_networks()]
+    return [*FIXED_NAMES, EXACT, _CARD, *shipped_networks()]
 
 
 def make_policy(source: AgentSource, bout: Bout) -> Policy[Any]:
@@ -58,7 +59,7 @@ def make_policy(source: AgentSource, bout: Bout) -> Policy[Any]:
 
 
 def load_agent(source: AgentSource, folder: str | Path = "") -> NamedAgent:
-    """An agent from a built-in's name, a trained policy's path, `module:callable`, a function, or an `Agent`.
+    """An agent from a built-in's name, a network's or a card's path, `module:callable`, a function, or an `Agent`.
 
     Paths and modules are looked for in `folder`, by default the current one.
     """
@@ -72,13 +73,16 @@ def load_agent(source: AgentSource, folder: str | Path = "") -> NamedAgent:
     if built_in := _built_in(name):
         return built_in
     path = Path(folder, name)
+    if path.suffix.lower() == ".json":
+        weights = path.with_suffix(".safetensors")  # a network has a JSON file too
+        return _trained(name, weights) if isfile(weights) else _stored_card(name, path)  # noqa: PTH113
     if name and (path.suffix == ".safetensors" or isfile(path) or isdir(path)):  # noqa: PTH112, PTH113 (any length)
         return _trained(name, path)
     if ":" in name:
         module, found = import_named(name, Path(folder).absolute())
         return _users(name, found, filter(None, [getattr(module, "__file__", None)]))
     likely = nearest(name, agent_names())
-    hint = f"Use one of: {', '.join(agent_names())}, a trained policy's path, or module:callable"
+    hint = f"Use one of: {', '.join(agent_names())}, a trained policy's or a card's path, or module:callable"
     raise BadInput(f"unknown agent {quote(name)}. {f'Did you mean {quote(likely)}?' if likely else hint}")
 
 
@@ -99,6 +103,8 @@ def _built_in(name: str) -> NamedAgent | None:
         return NamedAgent(opponent.name, lambda bout: opponent.policy(bout.solved))
     if fold(name) == EXACT:
         return NamedAgent(EXACT, _best_play)
+    if fold(name) == _CARD:
+        return NamedAgent(_CARD, partial(_card_policy, _CARD))
     shipped = (each for each in shipped_networks() if fold(each) == fold(name))
     return next((NamedAgent(each, partial(network_policy, each)) for each in shipped), None)
 
@@ -111,8 +117,21 @@ def _best_play(bout: Bout) -> Policy[Any]:
     return FightAdvisor(bout.scenario)
 
 
+def _card_policy(source: str | Path, bout: Bout) -> Policy[Any]:
+    from .card import card_policy
+
+    return card_policy(source, bout)
+
+
+def _stored_card(name: str, path: Path) -> NamedAgent:
+    from ..files.card import load_plan
+
+    load_plan(path)  # a bad file is refused now, not in the middle of a run
+    return NamedAgent(name, partial(_card_policy, path), (path,))
+
+
 def _trained(name: str, path: Path) -> NamedAgent:
-    load_network(path)  # a bad file is refused now, not in the middle of a run
+    load_network(path)  # as for a card
     weights = path / RUN_POLICY if path.is_dir() else path
     return NamedAgent(name, partial(network_policy, path), (weights, weights.with_suffix(".json")))
 

@@ -8,8 +8,8 @@ from ..job_options import Cluster, Fresh, Workers
 from ..options import Json, print_json
 
 _AGENTS = (
-    "Names, with commas between: never, cheapest-lead:N, all-in, random, exact, a shipped network, a trained policy's "
-    "path, or module:callable for your own function of an observation and a mask."
+    "Names, with commas between: never, cheapest-lead:N, all-in, random, exact, card, ppo, taught, a trained policy's "
+    "or a card's file, or module:callable for your own function of an observation and a mask."
 )
 
 

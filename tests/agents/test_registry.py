@@ -33,8 +33,8 @@ def network(tmp_path):
 
 
 def test_names_are_spelt_one_way():
-    typed = [" Never", "ALL_IN", "cheapest lead:02", "Exact"]
-    assert [load_agent(name).name for name in typed] == ["never", "all-in", "cheapest-lead:2", "exact"]
+    typed = [" Never", "ALL_IN", "cheapest lead:02", "Exact", "Card"]
+    assert [load_agent(name).name for name in typed] == ["never", "all-in", "cheapest-lead:2", "exact", "card"]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,7 @@ def test_names_are_spelt_one_way():
         ("x" * 5000, "unknown agent"),
         ("cheapest-lead", "needs a limit"),
         ("nowhere.safetensors", "nowhere.safetensors: can't be read"),
+        ("nowhere.json", "nowhere.json: can't be read"),
         ("no_such_module:act", "there is no module 'no_such_module'"),
         ("own_agents:absent", "own_agents has no 'absent'"),
         ("own_agents.py:first", "as in my_agent:act"),
