@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from matplotlib import style
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -144,7 +145,7 @@ def shares_height(rows: int) -> float:
 
 def draw_cells(
     axes: Axes, values: Any, texts: Sequence[Sequence[str]], colours: Any, limits: tuple[float, float]
-) -> Any:
+) -> QuadMesh:
     """A heat map of `values[row][column]`, with row 0 at the bottom and a cell at each whole number."""
     edges = [[place - 0.5 for place in range(size + 1)] for size in (len(values[0]), len(values))]
     mesh = axes.pcolormesh(*edges, values, cmap=colours, vmin=limits[0], vmax=limits[1])

@@ -33,6 +33,9 @@ class Span(NamedTuple):
     step: Decimal
     size: int
 
+    def values(self) -> list[Value]:
+        return [_plain(self.first + steps * self.step) for steps in range(self.size)]
+
 
 class Axis(NamedTuple):
     """One `--vary`. `name` says whose key it is, wherever that could be in doubt."""
@@ -47,8 +50,7 @@ class Axis(NamedTuple):
     def values(self) -> list[Value]:
         listed: dict[object, Value] = {}
         for part in self.parts:
-            span = isinstance(part, Span)
-            for value in (_plain(part.first + n * part.step) for n in range(part.size)) if span else [part]:
+            for value in part.values() if isinstance(part, Span) else [part]:
                 if (key := fold(value) if isinstance(value, str) else value) in listed:
                     raise BadInput(f"--vary: {self.name} has the value {quote(value)} twice")
                 listed[key] = value
@@ -106,6 +108,8 @@ def _plain(number: Decimal) -> Value:
 def full_name(scenario: AnyScenario, typed: str) -> str:
     """A fighter's or a motive's key with no side is the grapplers', unless only the target has it."""
     setup, (first, *rest) = scenario.setup, [fold(part) for part in typed.split(".")]
+    if not all([first, *rest]):
+        raise BadInput("a name is missing. The form is NAME=VALUE, as in target.level=3")
     read_value(Name, typed)
     if ".".join([first, *rest]) in _GROUP_NAMES:
         return GROUP
@@ -115,17 +119,25 @@ def full_name(scenario: AnyScenario, typed: str) -> str:
         for side, fighter in ((Side.TARGET, setup.target), (Side.GRAPPLERS, setup.grapplers[0]))
         for key in (*keys_of(type(fighter)), *_MOTIVE_KEYS)
     }
+    if first in sided and rest and first not in _names(scenario):  # a key within a key, as in gear.sets
+        return ".".join([sided[first], *rest])
     if not rest:
         short = {**sided, **{key: key for key in (*rules, GROUP)}}
         return short[pick(first, short, "name")]
-    places = {fold(each.name): f"grapplers.{number}" for number, each in enumerate(setup.grapplers, start=1)}
-    places |= {fold(setup.target.name): "target"} | {key: key for key in (*keys_of(type(setup)), "motives", *rules)}
+    places = _names(scenario) | {key: key for key in (*keys_of(type(setup)), "motives", *rules)}
     table, key = places[pick(first, places, "name")], ".".join(rest)
     if table == "multipliers" or rest[0] == "multipliers":
         return f"multipliers.{typed.rpartition('.')[2].strip()}"
     if table == "motives":
         return key if len(rest) > 1 else f"{key}.motive"
     return key if table in ("house_rules", "encounter") and key in rules else f"{table}.{key}"
+
+
+def _names(scenario: AnyScenario) -> dict[str, str]:
+    """Each fighter's place, by his name."""
+    grapplers = enumerate(scenario.setup.grapplers, start=1)
+    places = {fold(each.name): f"grapplers.{number}" for number, each in grapplers}
+    return places | {fold(scenario.setup.target.name): "target"}
 
 
 def _place(scenario: AnyScenario, name: str) -> str:

@@ -25,5 +25,5 @@ def command(scenario: AnyScenario, out: Annotated[Path | None, typer.Option(meta
     layouts = {".html": document_html, ".htm": document_html, ".md": document_markdown, ".txt": document_text}
     ending = checked_ending(out, layouts)
     document = report(scenario)
-    write_whole(out, layouts[ending](document))  # type: ignore[operator]
+    write_whole(out, layouts[ending](document))
     print(f"{document.lead}\nWrote {out}")

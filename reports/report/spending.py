@@ -103,4 +103,4 @@ def draw_map(setup: bhakashal.Setup, found: SpendingMap, figure: FigureBase) -> 
         axes.text(len(found.gaps) - 0.55, below - 0.6, "below half", ha="right", va="top", fontsize=8)
     if (gains >= 0).any():
         bar = figure.colorbar(mesh, label="Gain over conceding (HP)", aspect=25)
-        bar.outline.set_visible(False)  # type: ignore[operator]
+        bar.outline.set_visible(False)

@@ -10,7 +10,7 @@ from ...agents.designer.findings import Findings
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import members
 from ...rules.bhakashal.fight import sheet
-from ...solver.outlook import ANY_MARK
+from ...solver.outlook import ANY_MARK, TOLERANCE
 from ..bidding import said, side_does, side_name
 from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, draw_lines, legend, short, whole_numbers
 from ..document import Basis, Exhibit, Section
@@ -86,6 +86,8 @@ def _initiative(
     setup: bhakashal.Setup, when: str, worth: Mapping[Side, float], basis: Basis, odds: Sequence[Mapping[str, float]]
 ) -> Exhibit:
     caption = f"Opening is worth {listed([f'{number(worth[side])} HP to {side_name(setup, side)}' for side in Side])}."
+    if odds[0] == odds[1] and all(abs(each) < TOLERANCE for each in worth.values()):
+        caption = "Here it makes no difference who opens."
     names = [short(said(setup, side_does(setup, side, "open")).rstrip("."), 44) for side in Side]
     return odds_exhibit(setup, f"Initiative in {when}", caption, basis, list(zip(names, odds, strict=True)))
 

@@ -91,7 +91,7 @@ def _framed(results: Results, chart: Chart) -> Chart:
 
     def draw(figure: FigureBase) -> None:
         figure.suptitle(short(heading(results), 75), fontweight="bold")
-        above, below = figure.subfigures(2, 1, height_ratios=[chart.height, foot])
+        above, below = figure.subfigures(2, 1, squeeze=False, height_ratios=[chart.height, foot]).flat
         chart.draw(above)
         below.text(0.01, 0.5, "\n".join(lines), fontsize=7.5, va="center")
 

@@ -142,7 +142,9 @@ def results_table(results: Results) -> str:
     rows, left = _table(results)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.ljust] * left + [str.rjust] * (len(widths) - left - 1) + [str.ljust]
-    lines = ["  ".join(pad(*each) for pad, *each in zip(pads, row, widths, strict=True)).rstrip() for row in rows]
+    lines = [
+        "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)).rstrip() for row in rows
+    ]
     return "\n".join([heading(results), "", *lines, "", *_notes(results)]) + "\n"
 
 
