@@ -53,8 +53,8 @@ class Chart(NamedTuple):
     """Sizes are in inches. At the default width, its text can be read on a phone."""
 
     draw: Callable[[FigureBase], None]
-    height: float = 2.9
-    width: float = 4.4
+    height: float = 2.7
+    width: float = 4.1
 
 
 class Line(NamedTuple):

@@ -36,7 +36,7 @@ class Findings:
     maps: list[SpendingMap]
     stakes: dict[Side, list[AtStake]]
     fight: FightAnswer  # the next three are exact if this is
-    fight_by_opener: dict[Side, Outlook]
+    fight_by_opener: dict[Side, Outlook]  # empty if not: an estimate's noise would be larger than the difference
     hp_worth: tuple[dict[int, float], ...]
     boosts: list[float]
     played: Played
@@ -52,7 +52,7 @@ def findings(scenario: BhakashalScenario) -> Findings:
         maps=[spending_map(scenario, situation) for situation in situations(scenario.setup)],
         stakes=_stakes(scenario),
         fight=fight,
-        fight_by_opener=by_opener(advisor),
+        fight_by_opener=by_opener(advisor) if fight.exact else {},
         hp_worth=fight.hp_worth or hp_worth(advisor),
         boosts=boost_worths(advisor),
         played=play_fights(advisor, FIGHTS, notices("Playing fights")),

@@ -23,4 +23,6 @@ def of_positions(exact: bool) -> Basis:
 def of_fight(fight: FightAnswer) -> Basis:
     if fight.exact:
         return Basis(True, "the whole fight, with simple effects")
-    return Basis(False, "the fight is too large to solve, so its contests are judged from a few sampled rolls")
+    return Basis(
+        False, "a rough guide. The fight is too large to solve, so it is judged from a few sampled rolls, with no blows"
+    )

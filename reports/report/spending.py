@@ -20,29 +20,29 @@ _HUES = {Side.TARGET: "Blues", Side.GRAPPLERS: "Oranges"}
 _HOW_TO_READ = (
     "The dice are down, and a fighter is short of the lead. A number is the HP that his side should pay now, and a "
     "darker cell gains more over conceding. A dot says to concede. In a blank cell he can't close the gap without "
-    "passing his floor or the cap. Fighters who aren't named rolled too low to matter."
+    "passing his floor or the cap. The dashed line is half HP. Fighters who aren't named rolled too low to matter."
 )
 _DOLLAR_AUCTION = (
     "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put him "
-    "off, or concede a small gap because he has more HP to spare."
+    "off, pay a point short to settle for a tie, or concede a small gap because he has more HP to spare."
 )
 
 
 def section(found: Findings) -> Section:
     setup = found.scenario.setup
-    return Section("When to spend", [_HOW_TO_READ, _DOLLAR_AUCTION], [exhibit(setup, each) for each in found.maps])
+    return Section("When to spend", [_HOW_TO_READ, _DOLLAR_AUCTION], [_exhibit(setup, each) for each in found.maps])
 
 
-def exhibit(setup: bhakashal.Setup, found: SpendingMap) -> Exhibit:
+def _exhibit(setup: bhakashal.Setup, found: SpendingMap) -> Exhibit:
     table = [["HP left", *(f"Gap {gap}" for gap in found.gaps)]]
     for hp, row in reversed(list(zip(found.totals, found.cells, strict=True))):
         table.append([str(hp), *(f"{cell.pays} (+{number(cell.gain)})" if cell.pays else _mark(cell) for cell in row)])
     chart = Chart(partial(draw_map, setup, found), 1 + 0.19 * max(len(found.totals), 8))
-    caption = f"{_position(setup, found.situation)} {_in_short(setup, found)}".strip()
-    return Exhibit(_title(setup, found.situation), caption, of_positions(found.exact), table, chart)
+    caption = f"{_position(setup, found.situation)} {_in_short(setup, found)}"
+    return Exhibit(title(setup, found.situation), caption, of_positions(found.exact), table, chart)
 
 
-def _title(setup: bhakashal.Setup, situation: Situation) -> str:
+def title(setup: bhakashal.Setup, situation: Situation) -> str:
     aims = {
         "alone": "buying the only critical",
         "outbid": "outbidding a critical",
@@ -60,26 +60,22 @@ def _position(setup: bhakashal.Setup, situation: Situation) -> str:
         if who != situation.who and score != NO_ROLL
     ]
     others = listed(rivals) if rivals else "Nobody else can reach a critical"
-    return f"{others}, and {setup.fighters[situation.who].name} needs {situation.scores[situation.who]}."
+    either = " Either grappler may pay." if situation.kind == "second" else ""
+    return f"{others}, and {setup.fighters[situation.who].name} needs {situation.scores[situation.who]}.{either}"
 
 
 def _in_short(setup: bhakashal.Setup, found: SpendingMap) -> str:
-    if not (
-        totals := [hp for hp, row in zip(found.totals, found.cells, strict=True) if any(cell.pays for cell in row)]
-    ):
+    rows = zip(found.totals, found.cells, strict=True)
+    paying = {hp: [gap for gap, cell in zip(found.gaps, row, strict=True) if cell.pays] for hp, row in rows}
+    if not any(paying.values()):
         return "It never pays to spend."
-    if found.situation.whose_hp != found.situation.who:
-        return (
-            f"It pays to spend only with {setup.target.name} on {totals[-1]} HP or less."
-            if totals[-1] < found.totals[-1]
-            else ""
-        )
-    paying = [gap for gap, cell in zip(found.gaps, found.cells[-1], strict=True) if cell.pays]
-    if not paying:
-        return "On full HP, he concedes."
-    if paying == found.gaps[: len(paying)] and len(paying) > 1:
-        return f"On full HP, it pays to spend at a gap of up to {paying[-1]}."
-    return f"On full HP, it pays to spend at a gap of {listed([*map(str, paying)], 'or')}."
+    name = setup.fighters[found.situation.whose_hp].name
+    if not (gaps := paying[found.totals[-1]]):
+        return f"It pays to spend only with {name} on {max(hp for hp in paying if paying[hp])} HP or less."
+    which = (
+        f"up to {gaps[-1]}" if gaps == found.gaps[: len(gaps)] and len(gaps) > 1 else listed([*map(str, gaps)], "or")
+    )
+    return f"With {name} on full HP, it pays to spend at a gap of {which}."
 
 
 def _mark(cell: Spend) -> str:
@@ -100,7 +96,6 @@ def draw_map(setup: bhakashal.Setup, found: SpendingMap, figure: FigureBase) -> 
     axes.set(xlabel="Points short of the lead", ylabel=f"{short(fighter.name, 14)}'s HP")
     if below := sum(hp < fighter.half for hp in found.totals):
         axes.axhline(below - 0.5, color=INK, linewidth=0.8, linestyle="--")
-        axes.text(len(found.gaps) - 0.55, below - 0.6, "below half", ha="right", va="top", fontsize=8)
     if (gains >= 0).any():
         bar = figure.colorbar(mesh, label="Gain over conceding (HP)", aspect=25)
         bar.outline.set_visible(False)

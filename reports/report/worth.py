@@ -1,17 +1,17 @@
 """What an HP, the initiative and a boost are worth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 
 from matplotlib.figure import FigureBase
 
-from ...agents.answers import chances
+from ...agents import answers
 from ...agents.designer.findings import Findings
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import members
 from ...rules.bhakashal.fight import sheet
 from ...solver.outlook import ANY_MARK, TOLERANCE
-from ..bidding import said, side_does, side_name
+from ..bidding import side_name
 from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, draw_lines, legend, short, whole_numbers
 from ..document import Basis, Exhibit, Section
 from ..words import listed, number, percent
@@ -19,6 +19,8 @@ from .basis import of_contests, of_fight
 from .odds import odds_exhibit
 
 _ORDINALS = ("1st", "2nd", "3rd")
+
+_ByOpener = Mapping[Side, Mapping[str, float]]
 
 
 def hp_section(found: Findings) -> Section:
@@ -57,39 +59,31 @@ def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], 
 
 
 def edges_section(found: Findings) -> Section:
-    setup, motives = found.scenario.setup, found.scenario.motives
-    contests, fights = found.contest_by_opener, found.fight_by_opener
-    in_contest = {side: contests[side].value[side] - contests[side.other].value[side] for side in Side}
-    worth = {(side, first): fights[first].value(side, motives[side], ANY_MARK) for side in Side for first in Side}
-    in_fight = {side: worth[side, side] - worth[side, side.other] for side in Side}
-    exhibits = [
-        _initiative(
-            setup, "one contest", in_contest, of_contests(contests.values()), [contests[side].p for side in Side]
-        ),
-        _initiative(
-            setup, "the first round", in_fight, of_fight(found.fight), [chances(fights[side]) for side in Side]
-        ),
-    ]
+    name, contests = found.scenario.setup.target.name, found.contest_by_opener
+    values, odds = ({side: getattr(each, key) for side, each in contests.items()} for key in ("value", "p"))
+    exhibits = [_initiative(found, "one contest", of_contests(contests.values()), values, odds)]
+    if fights := found.fight_by_opener:
+        values = {side: answers.values(each, found.scenario.motives, ANY_MARK) for side, each in fights.items()}
+        odds = {side: answers.chances(each) for side, each in fights.items()}
+        exhibits.append(_initiative(found, "the first round of the fight", of_fight(found.fight), values, odds))
     chance = percent(found.contest.target_opens)
-    paragraphs = [
-        f"Whoever wins initiative spends first. Left to the dice, that is {setup.target.name} {chance} of the time."
-    ]
+    paragraphs = [f"Whoever wins initiative spends first. Left to the dice, that is {name} {chance} of the time."]
     if found.boosts:
         exhibits.append(_boosts(found))
+    elif sheet.boost_tries(found.scenario.setup):
+        paragraphs.append(f"{name} gets no boost: a fight of one round has no hold to break.")
     else:
-        why = "a fight of one round has no hold to break" if sheet.boost_tries(setup) else "he has no STR or DEX bonus"
-        paragraphs.append(f"{setup.target.name} gets no boost: {why}.")
+        paragraphs.append(f"{name} gets no boost: he has no STR or DEX bonus.")
     return Section("Initiative and boosts", paragraphs, exhibits)
 
 
-def _initiative(
-    setup: bhakashal.Setup, when: str, worth: Mapping[Side, float], basis: Basis, odds: Sequence[Mapping[str, float]]
-) -> Exhibit:
+def _initiative(found: Findings, when: str, basis: Basis, values: _ByOpener, odds: _ByOpener) -> Exhibit:
+    setup, worth = found.scenario.setup, {side: values[side][side] - values[side.other][side] for side in Side}
     caption = f"Opening is worth {listed([f'{number(worth[side])} HP to {side_name(setup, side)}' for side in Side])}."
-    if odds[0] == odds[1] and all(abs(each) < TOLERANCE for each in worth.values()):
+    if odds[Side.TARGET] == odds[Side.GRAPPLERS] and all(abs(each) < TOLERANCE for each in worth.values()):
         caption = "Here it makes no difference who opens."
-    names = [short(said(setup, side_does(setup, side, "open")).rstrip("."), 44) for side in Side]
-    return odds_exhibit(setup, f"Initiative in {when}", caption, basis, list(zip(names, odds, strict=True)))
+    rows = [(f"Opened by {short(side_name(setup, side))}", odds[side]) for side in Side]
+    return odds_exhibit(setup, f"Initiative in {when}", caption, basis, rows)
 
 
 def _boosts(found: Findings) -> Exhibit:

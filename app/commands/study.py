@@ -1,0 +1,39 @@
+"""`grapplewise study`."""
+
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated
+
+import typer
+
+from ...reports import studies
+from ...rules.errors import BadInput, pick
+
+_OUT = "The folder to write to. Default: reports/published in a checkout, and otherwise the current folder."
+
+
+def command(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Leave it out to list them.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FOLDER", help=_OUT)] = None,
+) -> None:
+    """Rebuild one of the published studies. Most take a minute or more."""
+    found = pkgutil.iter_modules(studies.__path__)
+    names = [module.name.replace("_", "-") for module in found if not module.name.startswith("_")]
+    if name is None:
+        for each in names:
+            print(f"{each:{max(map(len, names))}}  {str(_study(each).__doc__).splitlines()[0]}")
+        return
+    name, published = pick(name, names, "study"), Path(studies.__file__).parent.with_name("published")
+    folder = out or (published if published.is_dir() else Path())
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"--out: {folder} can't be used as a folder: {error.strerror}") from None
+    _study(name).build(folder)
+    print(f"Wrote {name} to {folder}")
+
+
+def _study(name: str) -> ModuleType:
+    return import_module(f".{name.replace('-', '_')}", studies.__name__)
