@@ -73,7 +73,7 @@ class CardMaker:
 
     def costs(self, rules: tuple[Rule, ...], opponents: Opponents = USUAL) -> dict[str, Cost]:
         rivals = [self._rival(self.held, opponent) for opponent in dict.fromkeys(opponents)]
-        return {rival.name: rival.cost(rules, self._words.limit) for rival in rivals}
+        return {rival.name: rival.cost(rules, self._words) for rival in rivals}
 
     @cached_property
     def _habits(self) -> tuple[Habits, bool]:

@@ -19,8 +19,9 @@ from ...solver.position import SolvedPosition
 from ...solver.table import Table
 from .paths import Paths, payoff, traced_paths, walked_paths
 from .policy import Bidder
-from .rolls import all_rolls, some_rolls
+from .rolls import Rolls, all_rolls, some_rolls
 from .vocabulary import Vocabulary
+from .walks import best_payoffs
 
 BEST_PLAY = "exact"
 SAMPLES = 400
@@ -78,11 +79,11 @@ class Rival:
                 )
         return self._paths[effort]
 
-    def cost(self, rules: Sequence[Rule], limit: int) -> Cost:
-        """`limit` is the vocabulary's, and only guides an estimate's choice of rolls."""
+    def cost(self, rules: Sequence[Rule], words: Vocabulary) -> Cost:
+        """Only an estimate needs `words`."""
         card = Bidder(self.game, self.side, rules)
         if not self.exact:
-            return self._sampled(card, limit)
+            return self._sampled(card, words)
         value = self._value(card) if rules else self._never
         return Cost(_tidy(self._best - value), _tidy(self._best - self._never))
 
@@ -130,16 +131,21 @@ class Rival:
                 state = replies.get(state) or replies.setdefault(state, self._reply(state, rng))
         return payoff(self.game, state, self.side)
 
-    def _sampled(self, card: Bidder, limit: int) -> Cost:
+    def _best_from(self, root: Bidding, words: Vocabulary, roll: Rolls, rng: Random) -> float:
+        if self.opponent and self.opponent.kind == "lead":
+            # In a shorter war he would soon run out of HP, so try all that a card could do against the real one.
+            paths = walked_paths(self.contest, words, lambda state: self._reply(state, rng), roll, most_replies=1)
+            return float(best_payoffs(paths)[0])
+        return self._worth(SolvedPosition(self.game, root, _QUICK, self.opponent, responder=self.side).outlook(root))
+
+    def _sampled(self, card: Bidder, words: Vocabulary) -> Cost:
         """From other rolls than the search saw, so that a card can't look good by fitting those."""
-        rolls, rng = some_rolls(self.contest, self.side, limit, SAMPLES, seed=1), Random(1)
+        rolls, rng = some_rolls(self.contest, self.side, words.limit, SAMPLES, seed=1), Random(1)
         never, short = Bidder(self.game, self.side, ()), []
-        for root in rolls.biddings(self.contest):
+        for place, root in enumerate(rolls.biddings(self.contest)):
             replies: dict[Bidding, Bidding] = {}
             values = [self._played(root, player, replies, rng) for player in (card, never)]
-            best = self._worth(
-                SolvedPosition(self.game, root, _QUICK, self.opponent, responder=self.side).outlook(root)
-            )
+            best = self._best_from(root, words, rolls.part(np.array([place])), rng)
             # A lucky game against `random` may beat the best on average. Otherwise the best is at least what was got.
             best = best if self.name == "random" else max(best, *values)
             short.append([best - value for value in values])

@@ -50,6 +50,9 @@ class Vocabulary:
         stake = min(math.ceil(game.motives[side.other].stake), 100)
         prices = {3, 4, stake // 2, stake // 2 + 1, *range(stake - 2, stake + 2)}
         numbers = {Action.LEAD: _LEADS, Action.PRICE: sorted(price for price in prices if price > 1)}
+        # A grappler's excess lowers both sides alike, so it can't turn a contest that the higher critical wins.
+        if side is Side.GRAPPLERS and game.rules.one_critical_each == "higher":
+            numbers[Action.EXCESS] = ()
         self.aims: list[Aim] = [(action, by) for action in Action for by in numbers.get(action, (0,))]
         self.reader = Reader(game.setup, game.floors, side, self.aims, self.limit)
         self._single = game.rules.bidding == "single"

@@ -17,6 +17,8 @@ from ..words import house_rules_text, listed, motives_text
 from .habits import HabitWords
 from .wording import RuleWords, counted
 
+HOW = "Before each HP or excess that you spend, take the first rule that fits. When none fits, stop."
+NO_RULES = "Spend nothing: no rule was found that is worth following."
 _OPPONENTS = {BEST_PLAY: "best play", "all-in": "all-in (never backs down)", "never": "never (spends nothing)"}
 _SIZES = ("Alone", "Two", "Three", "Four")
 Lines = Sequence[tuple[str, str]]
@@ -57,9 +59,7 @@ def face(card: Card) -> Face:
         subtitle=", ".join(filter(None, [f"Card for {whose}", tuned])),
         grids=[_grid(card, side) for side in (plan.side, plan.side.other)],
         key=_key(setup),
-        how="Before each HP or excess that you spend, take the first rule that fits. When none fits, stop."
-        if plan.rules
-        else "Spend nothing: no rule was found that is worth following.",
+        how=HOW if plan.rules else NO_RULES,
         rules=[words.rule(rule) for rule in plan.rules],
         terms=list(words.terms(plan.rules)),
         fight=f"Rules of thumb from the whole fight of {counted(setup.encounter.rounds, 'round')}, {solved}.",

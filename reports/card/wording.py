@@ -45,46 +45,40 @@ class RuleWords(Voice):
     """It words what the vocabulary has."""
 
     def rule(self, rule: Rule) -> str:
-        """For example: Byam is held: pay up to 2 HP if it buys one more critical, with no drop below half."""
+        """For example: Byam is held: pay up to 2 HP for one more critical, if that leaves nobody newly below half."""
         now = listed([self._now(each) for each in rule.when if each.fact not in _AFTERWARDS])
-        then = [self._afterwards(each) for each in rule.when if each.fact in _AFTERWARDS]
+        then = listed([self._afterwards(each) for each in rule.when if each.fact in _AFTERWARDS])
         if rule.pays:
-            goal, *more = self._goal(rule)
-            then = more + then
-            action = f"pay {'up to ' * (rule.limit > 1)}{rule.limit} HP if it {goal}" + ", with " * bool(then)
+            action, link = f"pay {'up to ' * (rule.limit > 1)}{rule.limit} HP {self._goal(rule)}", ", if that leaves "
         else:
-            action = self._excess() + ", but only with " * bool(then)
-        return said(self.setup, f"{now}{': ' * bool(now)}{action}{listed(then)}")
+            action, link = self._excess(), ", if things stand with "
+        return said(self.setup, f"{now}{': ' * bool(now)}{action}{link * bool(then)}{then}")
 
     def _excess(self) -> str:
         if self.side is Side.TARGET:
             return f"spend excess on {'the lowest' if self.they_many else self.theirs} critical"
         return f"spend excess on {self.they}" + " from your highest score" * self.many
 
-    def _goal(self, rule: Rule) -> list[str]:
-        """What paying does, and what it leaves the other side."""
-        winning, level = "leaves you winning", "leaves you level on points"
+    def _goal(self, rule: Rule) -> str:
+        gain = "a lead" if self.side is Side.GRAPPLERS else "a critical"
         return {
-            Action.WIN: [winning],
-            Action.CRITICAL: [f"buys {'one more' if self.many else 'a'} critical"],
-            Action.LEAD: [f"puts you {counted(rule.by, 'point')} ahead" if rule.by else level],
-            Action.PRICE: [
-                winning if self.side is Side.GRAPPLERS else "leaves you a critical",
-                f"{self.they} needing {rule.by}+ HP to pass you",
-            ],
-            Action.SAFE: [winning, f"{self.they} short of the spare HP to pass you"],
-            Action.BEYOND: ["puts you ahead", f"{self.they} short of the spare HP to draw level"],
+            Action.WIN: "to take the lead",
+            Action.CRITICAL: f"for {'one more' if self.many else 'a'} critical",
+            Action.LEAD: f"to go {counted(rule.by, 'point')} ahead" if rule.by else "to draw level on points",
+            Action.PRICE: f"for {gain} that {self._they('needs', 'need')} {rule.by}+ HP to pass",
+            Action.SAFE: f"for a lead that {self._they('lacks', 'lack')} the spare HP to pass",
+            Action.BEYOND: f"for more points than {self._they('has', 'have')} the spare HP to match",
         }[rule.action]
 
     def _afterwards(self, condition: Condition) -> str:
-        bound, number = _bound(condition), condition.number
+        bound, number, holders = _bound(condition), condition.number, "your criticals" if self.many else "you"
         return {
-            Fact.WOUNDS: "no drop below half",
-            Fact.OWN_POINTS: f"{_bound(condition, 'point')} of your own",
-            Fact.OWN_CRITICALS: f"{_bound(condition, 'critical')} of your own",
-            Fact.OWN_SPARE: f"{bound} spare HP {'among your criticals' if self.many else 'of your own'}",
+            Fact.WOUNDS: "nobody newly below half",
+            Fact.OWN_POINTS: f"you on {_bound(condition, 'point')}",
+            Fact.OWN_CRITICALS: f"you on {_bound(condition, 'critical')}",
+            Fact.OWN_SPARE: f"{holders} holding {bound} spare HP{' in all' * self.many}",
             Fact.SPARE_EDGE: f"your spare HP {_difference(number, 'HP')} {self.theirs} (count criticals only)",
-            Fact.LEAD: f"a lead of {bound} points" if number else f"no fewer points than {self.they}",
+            Fact.LEAD: f"you {bound} points ahead" if number else "you no worse than level on points",
             Fact.THEIR_PRICE: f"{self.they} needing {bound} HP to pass you",
             Fact.THEY_BLEED: f"{self.they} unable to pass you and be at half or more",
         }[condition.fact]
@@ -99,7 +93,7 @@ class RuleWords(Voice):
             Fact.THEIR_POINTS: f"{has} {_bound(condition, 'point')}",
             Fact.THEIR_MOST: f"their ceiling is {_bound(condition, 'point')}" if self.they_many and number else most,
             Fact.THEIR_PAID: f"{has} paid {_bound(condition)} HP on this roll",
-            Fact.WINNING: "you are not winning",
+            Fact.WINNING: "you don’t have the lead",
             Fact.HELD: f"{'you are' if self.side is Side.TARGET else f'{self.target} is'} {'held' if yes else 'free'}",
             Fact.ANSWERING: last_word if self.setup.house_rules.bidding == "single" else f"{has} just had a turn",
         }[condition.fact]
@@ -107,15 +101,17 @@ class RuleWords(Voice):
     def terms(self, rules: Sequence[Rule]) -> Iterator[tuple[str, str]]:
         """What the reader must know to follow `rules` exactly, and no more."""
         text, miss = " ".join(map(self.rule, rules)), self.critical - 1
-        passing, paying = "pass you" in text, any(rule.pays for rule in rules)
+        passing, paying = "to pass" in text, any(rule.pays for rule in rules)
         if paying:
-            yield "Pay", "spare HP only, the least that does it, and none if it is so already."
+            yield "Pay", "spare HP only, the least that does it, and none if it is done already."
             yield "Limits", "count all that you pay on this roll."
         if paying and self.many:
             order = f"of those on {miss}+, whoever has most spare HP; if none can, the highest score"
             new = " For one more critical, skip those who have one." * ("one more critical" in text)
             yield "Who pays:", f"{order}. Ties go to most spare HP, then the first listed.{new}"
-        if any(word in text for word in ("point", "pass you", "ahead", "ceiling")):
+        if " lead" in text:
+            yield "The lead:", "you win if the scores stand."
+        if passing or "point" in text or "ceiling" in text:
             yield "Points", f"are what a side’s scores have over {miss}, added up."
         if passing:
             yield "To pass", "is to have more points" + ", counted as if their best score paid" * self.they_many + "."
