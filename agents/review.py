@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from ..files.log import Journal, find_log
 from ..files.log.acts import Chooser, Join, Moved, Overrule, Remove, spelt
 from ..files.log.history import Beat, History, Moment
-from ..rules import PASS, Move, Side
+from ..rules import Move, Side
 from ..rules.bhakashal import Setup
 from ..rules.bhakashal.fight import Step
 from ..rules.game import Ending
@@ -122,7 +122,7 @@ def _events(history: History) -> Iterator[list[Beat]]:
 
 def _continues(last: Beat, beat: Beat) -> bool:
     if isinstance(last.what, Move) and isinstance(beat.what, Move):
-        return last.what != PASS and last.before.same_turn(beat.before)
+        return last.leaves_turn_open
     if isinstance(last.what, Overrule) and isinstance(beat.what, Overrule):
         return True
     step = last.before.state.step

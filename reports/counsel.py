@@ -18,9 +18,9 @@ from .words import house_rules_text, listed, motives_text, number, percent, sent
 _RUNNERS_UP = 3
 
 
-def counsel_line(counsel: Counsel) -> str:
+def counsel_line(counsel: Counsel, mid_turn: bool = False) -> str:
     """The one line that a GM needs."""
-    setup, words = counsel.scenario.setup, turn_words(counsel.moment, counsel.moves)
+    setup, words = counsel.scenario.setup, turn_words(counsel.moment, counsel.moves, mid_turn)
     if bidding := counsel.moment.state.now.bidding:
         result, reason = resolve(
             Turn.of(bidding, counsel.moves).scores(bidding.scores), bidding.held, setup.house_rules

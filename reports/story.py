@@ -18,9 +18,11 @@ _BY = {"ai": "AI: ", "ai-contest": "AI (weighing this contest alone): ", "ai-thu
 _ROLLS = {"grapple": "grapple rolls", "attack": "attacks", "save": "saves"}
 
 
-def turn_words(moment: Moment, moves: Sequence[Move]) -> str:
-    """A whole turn, as a clause."""
+def turn_words(moment: Moment, moves: Sequence[Move], mid_turn: bool = False) -> str:
+    """A whole turn, or the rest of one, as a clause."""
     fight, state, _ = moment
+    if mid_turn and moment.side and moves[0] == PASS:
+        return side_does(fight.setup, moment.side, "spend", "no more")
     if bidding := state.now.bidding:
         return turn_text(fight.setup, bidding, Turn.of(bidding, moves))
     paid = Counter(move.by for move in moves if move.by is not None)
@@ -36,19 +38,23 @@ def turn_words(moment: Moment, moves: Sequence[Move]) -> str:
     return f"{pays} to raise {_FOR[state.step]} from {state.now.total} to {state.now.total + paid.total()}"
 
 
-def tell(played: Sequence[Beat]) -> tuple[str, ...]:
+def tell(played: Sequence[Beat], mid_turn: bool = False) -> tuple[str, ...]:
     """What one entry did, a line for each turn, die or overrule. A decision that was skipped has only its upshot."""
-    lines = (" ".join(each) for _, beats in groupby(played, key=lambda beat: id(beat.act)) for each in _act([*beats]))
+    lines: list[str] = []
+    for _, group in groupby(played, key=lambda beat: id(beat.act)):
+        beats = list(group)
+        lines += map(" ".join, _act(beats, mid_turn))
+        mid_turn = beats[-1].leaves_turn_open
     return tuple(filter(None, lines))
 
 
-def _act(beats: list[Beat]) -> Iterator[list[str]]:
+def _act(beats: list[Beat], mid_turn: bool) -> Iterator[list[str]]:
     first, act = beats[0], beats[0].act
     if isinstance(act, acts.Rolled):
         yield from map(_narrated, beats)
     elif isinstance(act, acts.Moved):
         moves = [beat.what for beat in beats if isinstance(beat.what, Move)]
-        turn = said(first.before.fight.setup, turn_words(first.before, moves))
+        turn = said(first.before.fight.setup, turn_words(first.before, moves, mid_turn))
         silent = act.by == "skipped" and moves == [PASS]
         yield [*[_BY.get(act.by, "") + turn] * (not silent), *_jacks(beats), *_upshot(beats)]
     else:

@@ -11,7 +11,8 @@ from typing import Any
 from ...envs.bout import Bout
 from ...files.log.acts import SetHp
 from ...files.log.history import Moment
-from ...rules import BadInput, Policy
+from ...rules import BadInput, Policy, Side
+from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.game import draw
 from ...solver.budget import Work
 from ...solver.scenario import BhakashalScenario
@@ -26,6 +27,7 @@ from .turns import whole_turn
 
 _AT_ONCE = Work(0.4, 3e8)
 _one_solve_at_a_time = threading.Lock()
+_warm = threading.Event()
 
 
 class Counsellor:
@@ -85,7 +87,17 @@ class Counsellor:
             return future.result(patience if self._advisor.ready else 0)
         return None
 
+    def _warm_up(self) -> None:
+        """Have the one-contest solver compiled or loaded before the first dice fall, and before the longer solve."""
+        setup = self.scenario.setup
+        level, unspent = (setup.house_rules.critical,) * len(setup.hp), (0,) * len(setup.hp)
+        bidding = Bidding(level, setup.hp, unspent, Side.TARGET, Stage.SPENDING, held=False)
+        ContestJudge(self.scenario, bidding, _AT_ONCE.part(0.05))
+        _warm.set()
+
     def _prepare(self) -> Counsel | None:
+        if not _warm.is_set():
+            self._warm_up()
         while not self._advisor.ready:
             # In short waits, since the solve under way may be this very fight's.
             if _one_solve_at_a_time.acquire(timeout=0.2):

@@ -125,7 +125,8 @@ class RunningFight:
         history = self._history
         if history.now.side is None:
             return None
-        return Tip(history.number, self._counsel(history.now, rng_at(history), seconds))
+        counsel = self._counsel(history.now, rng_at(history), seconds)
+        return Tip(history.number, counsel, history.mid_turn(len(history.played)))
 
     def enter(self, *requests: Request, number: int | None = None) -> View:
         """Make one entry, with the AI's replies. If `number` is given, the log must still be at that entry."""

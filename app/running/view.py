@@ -68,14 +68,18 @@ class View:
         if isinstance(history.last, Settings):
             return (settings_words(history.last, self.scenario.setup.target.name),)
         if isinstance(history.last, Undo):
-            return tuple(f"Undone: {line}" for line in tell(history.undone[-1]) or ("a skip.",))
+            undone = tell(history.undone[-1], history.mid_turn(len(history.played)))
+            return tuple(f"Undone: {line}" for line in undone or ("a skip.",))
         dropped = ("The AI acted first, so the rest was not entered.",) * self.interrupted
-        return (*tell(history.played[-1]), *dropped) if history.played else ()
+        return (*self._told(len(history.played) - 1), *dropped) if history.played else ()
 
     @cached_property
     def story(self) -> tuple[tuple[str, ...], ...]:
         """What each entry in force did."""
-        return tuple(map(tell, self.history.played))
+        return tuple(map(self._told, range(len(self.history.played))))
+
+    def _told(self, place: int) -> tuple[str, ...]:
+        return tell(self.history.played[place], self.history.mid_turn(place))
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ class Tip:
 
     number: int
     counsel: Counsel
+    mid_turn: bool = False
 
     @property
     def side(self) -> str:
@@ -95,7 +100,7 @@ class Tip:
 
     @property
     def line(self) -> str:
-        return counsel_line(self.counsel)
+        return counsel_line(self.counsel, self.mid_turn)
 
     @property
     def basis(self) -> str:

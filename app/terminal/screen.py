@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...files.log.acts import Moved
 from ...rules.bhakashal.fight import Step
+from ...rules.bhakashal.fight.rounds import GIVE_UP
 from ..running import Row, Tip, View
 from .moves import typed
 
@@ -70,6 +72,14 @@ def question(view: View) -> str:
     owners = ("grapplers" if roll.who is None else view.fighters[roll.who].name for roll in view.rolls)
     dice = ", ".join(f"{owner} {roll}" for owner, roll in zip(owners, view.rolls, strict=True))
     return f"Roll {view.rolls[0].name}: {dice}."
+
+
+def after_the_end(view: View) -> Iterator[str]:
+    last = view.history.played[-1][-1] if view.history.played else None
+    if last and last.what == GIVE_UP and isinstance(last.act, Moved) and last.act.by == "ai":
+        yield "They give up when the prize is not worth the HP. For more of a fight: --grapplers-motive desperate"
+        if not view.settings.unattended:
+            yield "To overrule them now: undo, then pass"
 
 
 def under_advice(view: View, tip: Tip) -> Iterator[str]:

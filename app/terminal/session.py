@@ -70,7 +70,7 @@ class Session:
         self._say("" if unattended else "Type help for all that you can enter.\n")
         self._told(*(line for entry in self.view.story[known:] for line in entry))
         if unattended:
-            self._say(screen.standing(self.view), self.view.prompt)
+            self._say(screen.standing(self.view), self.view.prompt, *screen.after_the_end(self.view))
         while self._playing and not unattended:
             if self._ask_again:
                 self._show()
@@ -114,7 +114,7 @@ class Session:
             for line in screen.under_advice(view, self.tip):
                 self.console.say(line, indent="    ")
         elif view.ending:
-            self._say("Enter leaves. Or: review | undo")
+            self._say(*screen.after_the_end(view), "Enter leaves. Or: review | undo")
 
     def _notice(self) -> str | None:
         """Advice never changes under the GM's finger: he is only told that there is better."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...rules import CHANCE, BadInput, Move, Side
+from ...rules import CHANCE, PASS, BadInput, Move, Side
 from ...rules.bhakashal.fight import Fight, State, Step, overrules
 from ...rules.bhakashal.fight.game import ACTIONS
 from ...rules.errors import quote
@@ -129,6 +129,10 @@ class Beat(NamedTuple):
     after: Moment
     act: Act
 
+    @property
+    def leaves_turn_open(self) -> bool:
+        return isinstance(self.what, Move) and self.what != PASS and self.before.same_turn(self.after)
+
 
 def beats(moment: Moment, act: Act) -> Iterator[Beat]:
     parts: list[Move | int | Overrule]
@@ -168,6 +172,10 @@ class History(NamedTuple):
     @property
     def now(self) -> Moment:
         return self.played[-1][-1].after if self.played else self.start
+
+    def mid_turn(self, entries: int) -> bool:
+        """Whether the first so many entries in force end part-way through a turn of points."""
+        return entries > 0 and self.played[entries - 1][-1].leaves_turn_open
 
     def scenario_at(self, moment: Moment) -> BhakashalScenario:
         """With those who had joined by then."""

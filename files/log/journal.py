@@ -121,7 +121,7 @@ def _replayed(data: bytes) -> tuple[History, bool]:
             history = read_next(history, line)
         except BadInput as error:
             mend = f"The lines before it are sound: a copy of the first {number - 1} will open"
-            raise BadInput(f"line {number}: {str(error).rstrip('.')}. {mend}") from None
+            raise BadInput(f"line {number}: {error}\n{mend}") from None
     return history, cut_off
 
 

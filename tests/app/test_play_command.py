@@ -183,6 +183,13 @@ def test_ai_both_runs_to_the_end_and_an_equal_seed_gives_an_equal_log(play, smal
     assert logs[0].read_bytes() == whole
 
 
+def test_an_ai_that_gives_up_can_be_overruled(play, tmp_path):
+    save_scenario(duel(motives={"grapplers": {"stake": 0}}, rounds=1), tmp_path / "s.toml")
+    ran = play("undo\npass", tmp_path / "s.toml", "--wait", "--set=target.weapon=dagger", "--log", play.log)
+    assert "AI: The grapplers give up." in ran.out and "undo, then pass" in ran.out
+    assert Journal(play.log).history.now.state.step == "free_attack"
+
+
 @pytest.mark.parametrize("how", ["", "LOG", "--log LOG", "alley", "alley --log LOG"])
 def test_resume(play, how):
     assert "grapplewise play --resume" in play(CONTEST).out

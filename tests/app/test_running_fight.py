@@ -70,7 +70,11 @@ def test_the_contests_dice_alone_have_initiative_rolled_from_the_seed(alley):
 def test_a_turn_may_be_entered_a_point_at_a_time(alley):
     alley.enter(Dice((2, 4, 19, 19, 18, 5)))
     assert alley.enter(Play((Move("pay", 0),), done=False)).side is Side.TARGET
-    assert alley.enter(Play((PASS,))).side is Side.GRAPPLERS
+    alley.enter(replace(alley.view().settings, strength="never"))
+    assert alley.advice().line.startswith("Byam spends no more:")
+    view = alley.enter(Play((PASS,)))
+    assert (view.side, view.said) == (Side.GRAPPLERS, ("Byam spends no more.",))
+    assert alley.advice().line.startswith("The grapplers spend nothing:")
 
 
 @pytest.mark.parametrize(
@@ -155,5 +159,8 @@ def test_a_log_cannot_make_us_run_code(alley, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("strength", [name for name in strengths() if name != "exact"])
 def test_every_strength_plays_a_whole_fight(tmp_path, strength):
-    fight = started(load_scenario("alley"), tmp_path / "log", ai="both", dice="rolled", strength=strength)
+    small = strength == "card"  # which searches for its rules first
+    fight = started(
+        duel() if small else load_scenario("alley"), tmp_path / "log", ai="both", dice="rolled", strength=strength
+    )
     assert fight.view().ending

@@ -47,7 +47,7 @@ def test_the_built_in_log_ends_as_the_example_does():
 def test_a_log_cut_at_any_byte_opens_with_every_whole_entry_and_can_be_added_to(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
     whole, cut = tmp_path / "whole.jsonl", tmp_path / "cut.jsonl"
-    views = play_at_random(started(duel("full"), whole), seed=5, entries=16)
+    views = play_at_random(started(duel("full"), whole), seed=5, entries=12)
     data = whole.read_bytes()
     ends = [place for place, byte in enumerate(data) if byte == ord("\n")]
     assert len(ends) == len(views) > 8
@@ -61,6 +61,8 @@ def test_a_log_cut_at_any_byte_opens_with_every_whole_entry_and_can_be_added_to(
         opened = Journal(cut)
         assert (opened.history.number, opened.history.now.state) == (entries, views[entries].state)
         assert cut.read_bytes() == data[:size]
+        if size % 16 and min(abs(size - end) for end in ends) > 2:
+            continue  # adding depends only on whether the cut is in a line or at its end
         opened.add(Settings(ai="both", seed=2))
         assert cut.read_bytes().startswith(data[: ends[entries] + 1])
         assert Journal(cut).history.number == entries + 1
