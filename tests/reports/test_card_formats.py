@@ -1,0 +1,159 @@
+import json
+import re
+from dataclasses import replace
+from html import unescape
+
+import pytest
+from markdown_it import MarkdownIt
+from support import DATA, scenario
+
+from grapplewise.agents.cards.maker import Card
+from grapplewise.agents.cards.rivals import Cost
+from grapplewise.files import load_scenario
+from grapplewise.files.card import Action, Habit, Habits, load_plan
+from grapplewise.files.scenario import save_scenario
+from grapplewise.reports.card import card_html, card_markdown, card_text
+from grapplewise.reports.card.face import face
+from grapplewise.reports.card.habits import HabitWords
+from grapplewise.reports.studies import cards
+from grapplewise.rules import BadInput, Side
+
+STORED = DATA / "formats" / "card-1.json"
+NAMES = ["<b>Ann</b>", "[red]", "=1+1", "*a*|_b_"]
+
+
+def card_for(found, **changes):
+    costs = {"exact": Cost(0.0182, 0.05), "all-in": Cost(0.021, 0.071)}
+    return replace(Card(found, load_plan(STORED), None, False, costs, True), **changes)
+
+
+def shown(html):
+    return unescape(re.sub(r"<[^>]*>", "", html))
+
+
+@pytest.fixture
+def duel(tmp_path):
+    path = tmp_path / "duel.toml"
+    save_scenario(scenario({"hp": 4, "level": 8}, [{"hp": 6, "level": 8}], encounter={"rounds": 2}), path)
+    return path
+
+
+def test_the_alleys_dice():
+    grapplers, target = face(card_for(load_scenario("alley"))).grids
+    assert grapplers.header == ["Grapplers", "HP", "Half", "Floor", "Three", "Two", "Alone"]
+    assert grapplers.rows[2:4] == [
+        ["Bambel", "5", "3", "3", "+6/19", "+5/20", "+3/–"],
+        ["Jack", "≤2", "", "", "+5/20", "+4/–", "+2/–"],
+    ]
+    assert target.rows == [["Byam", "12", "6", "1", "+11/14", "+14/11"], ["Jack", "≤5", "", "", "+10/15", "+13/12"]]
+
+
+def test_fighters_who_are_alike_share_a_row():
+    assert [row[0] for row in face(card_for(load_scenario("zero-levels"))).grids[0].rows] == ["Recruit 1–4", "Jack"]
+
+
+def test_names_stay_text():
+    card = card_for(scenario({"name": NAMES[0]}, [{"name": name, "level": len(name)} for name in NAMES[1:]]))
+    pages = [card_html(card), MarkdownIt("commonmark").enable("table").render(card_markdown(card))]
+    for text in (card_text(card), *map(shown, pages)):
+        assert all(name in text for name in NAMES)
+        assert f"{NAMES[0]} has a critical" in text
+    assert not any("<b>Ann" in page or "<em>" in page for page in pages)
+
+
+def test_an_estimate_says_so_in_every_format():
+    exact = card_for(load_scenario("alley"))
+    rough = replace(exact, costs={"exact": Cost(0.02, 0.05, 0.01)}, habits_exact=False)
+    for layout in (card_text, card_markdown, card_html):
+        sure, unsure = (" ".join(layout(card).split()) for card in (exact, rough))
+        assert "Exact" in sure
+        assert "estimate" not in sure
+        assert "an estimated 0.02 ± 0.01 HP" in unsure
+        assert "an estimate, as it is too large" in unsure
+        assert "Exact" not in unsure
+
+
+def test_habits_in_words():
+    setup = load_scenario("alley").setup
+    habits = Habits(2, 0, Habit(4, 4, 0, 10_000), Habit(2, 3, 0, 5, who=1), False, Habit(1, 4, 0, 9))
+    assert dict(HabitWords(setup, Side.TARGET).lines(habits)) == {
+        "Saves": "Pay up to 2 HP to make one.",
+        "Boosts": "Try one in round 4 (2 a day).",
+        "Stepping out": "Expect Myk to try to step out and strike in rounds 2–3, if you have at most 5 HP. "
+        "Once out, he rejoins next round.",
+        "Giving up": "Expect the grapplers to give up at the first chance, if the grapplers have at most 9 HP in all.",
+    }
+
+
+def test_the_ending_picks_the_format(cli, duel, tmp_path):
+    printed = cli("card", duel).out
+    for name, start in {"a.txt": printed, "a.MD": "# Ansa against Brel", "a.html": "<!doctype html>"}.items():
+        assert cli("card", duel, "--out", tmp_path / name)[:2] == (0, "")
+        assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
+    assert "1. " in printed
+
+
+def test_a_stored_card_is_what_json_prints_and_play_loads_it(cli, duel, tmp_path):
+    path = tmp_path / "card.json"
+    answer = cli("card", duel, "--side", "target", "--against", "cheapest-lead:1", "--out", path, "--json").json
+    assert json.loads(path.read_text(encoding="utf-8")) == answer
+    assert list(answer["costs"]) == ["exact", "all-in", "cheapest-lead:1"]
+    assert load_scenario(answer["scenario"]) == load_scenario(duel)
+    plan = load_plan(path)
+    assert plan.side is Side.TARGET
+    assert 0 < len(plan.rules) == len(answer["words"]["rules"]) <= 6
+    assert cli("play", duel, "--ai", "both", "--strength", path, "--seed", 1, "--log", tmp_path / "log").status == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["alley", "--out", "card.pdf"], "must end in .txt, .md, .html or .json"),
+        (["alley", "--out", "no/such/card.md"], "no such folder"),
+        (["alley", "--side", "grapler"], "Did you mean 'grapplers'"),
+        (["alley", "--against", "exakt"], "Did you mean 'exact'"),
+        (["alley", "--against", "cheapest-lead"], "needs a limit"),
+        (["swarm"], "only the bhakashal system"),
+    ],
+)
+def test_bad_input_names_its_cause(cli, arguments, cause):
+    ran = cli("card", *arguments)
+    assert (ran.status, ran.out) == (2, "")
+    assert cause in ran.err
+
+
+def test_the_first_format_still_opens():
+    plan = load_plan(STORED)
+    assert (plan.side, plan.grapplers_floor, plan.habits.step_out.who) == (Side.GRAPPLERS, "half", 3)
+    assert [(rule.action, rule.limit) for rule in plan.rules[:2]] == [(Action.SAFE, 2), (Action.WIN, 1)]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2, "rules": "new"}, "later Grapplewise"),
+        ({"rules": [{"action": "win", "limit": 1}] * 7}, "from 0 to 6"),
+        ({"rules": [{"action": "win"}]}, "limit must be 1 or more"),
+        ({"rules": [{"action": "wn", "limit": 1}]}, "Did you mean 'win'"),
+        ("[1, 2]", "not a card"),
+        ('{"format": 1,', "not valid JSON"),
+        ('{"format": 1, "format": 1}', "given twice"),
+    ],
+)
+def test_a_bad_card_is_refused_untouched(tmp_path, change, cause):
+    text = change if isinstance(change, str) else json.dumps(json.loads(STORED.read_bytes()) | change)
+    (path := tmp_path / "card.json").write_text(text)
+    with pytest.raises(BadInput, match=cause):
+        load_plan(path)
+    assert path.read_text() == text
+
+
+def test_the_study_publishes_both_figures(monkeypatch, tmp_path):
+    run_jobs = cards.run_jobs
+    monkeypatch.setattr(cards, "run_jobs", lambda jobs, title: run_jobs(jobs, workers=0, title=title))
+    monkeypatch.setattr(cards, "CELLS", [("spartan", "timid"), ("spartan", "hired")])
+    cards.build(tmp_path)
+    page = (tmp_path / "cards.md").read_text(encoding="utf-8")
+    assert re.search(r"\| spartan \| hired \|( 0\.\d+ \| [\d.]+% \| [\d.]+% \|){2}", page)
+    assert "[to print](cards/spartan.html)" in page
+    assert "Card for Spartan" in (tmp_path / "cards" / "spartan.html").read_text(encoding="utf-8")
