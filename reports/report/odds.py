@@ -22,9 +22,10 @@ def lead(found: Findings) -> str:
     def share(chance: float, exact: bool) -> str:
         return percent(chance) if exact else f"an estimated {percent(chance)}"
 
+    rest = "; the rest are stand-offs" if fight.p[Result.STANDOFF] else ""
     return (
         f"If both sides play well, {name} gets away from {share(fight.p[Result.ESCAPED], fight.exact)} of fights and "
-        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held; in a single contest he escapes "
+        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}. In a single contest he escapes "
         f"{share(contest.p[Result.ESCAPED], contest.exact)} of the time."
     )
 
