@@ -1,5 +1,6 @@
 """Servers and a browser for the page's tests. Everything listens and connects on loopback only."""
 
+import math
 import os
 import re
 import shutil
@@ -112,12 +113,13 @@ class Phone:
         )
 
     def middle(self, name):
-        box = self.button(name).bounding_box()
+        (button := self.button(name)).scroll_into_view_if_needed()
+        box = button.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def tap(self, name):
         spot = self.middle(name)
-        if max(abs(now - before) for now, before in zip(spot, self._last, strict=True)) < 25:
+        if math.dist(spot, self._last) < 40:
             self.page.wait_for_timeout(300)  # any sooner, and it would be a double tap
         self.button(name).tap()
         self._last = spot

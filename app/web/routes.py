@@ -30,7 +30,10 @@ _PAGE = Path(__file__).with_name("page")
 # Not from `mimetypes`, which on Windows may call a script plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _PRINTED = ("card", "report")
-_PRINTED_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; sandbox"
+_PRINTED_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+)
 _MOST_ADVISING = 12  # of the 40 threads that serve requests, so that entries always find one
 
 

@@ -46,6 +46,7 @@ def _roll_json(view: View, roll: Roll) -> Table:
         "whose": "The grapplers" if roll.who is None else view.fighters[roll.who].name,
         "name": roll.name,
         "sum": str(roll),
+        "sides": roll.sides,
         "needs": roll.needs,
         "keys": keys,
     }

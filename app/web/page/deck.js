@@ -1,37 +1,27 @@
 // What is under the thumb: the large line, its four buttons, and a pad of dice, points or moves.
 
-import { byId, capital, el, fill, RESULTS } from "./dom.js";
+import { byId, capital, el, patch, RESULTS } from "./dom.js";
 import { showPaper } from "./papers.js";
 import { otherSheet, rollText, typedDice, whySheet } from "./turn_sheets.js";
 
 const MOST_KEYS = 20;
-
-let drawnFor = null;
-let shown = new Map();
+const MOST_ROWS = 4;
 
 /** `attempt` takes an entry's promise, and shows any refusal. */
 export function showDeck(fight, attempt) {
   const { view, tip } = fight;
-  const roll = view.ending ? null : fight.rolls[0];
-  if (drawnFor !== fight) [drawnFor, shown] = [fight, new Map()];
   byId("deck").className = view.side ?? "";
-  redraw("call", [view.number, tip, roll], () => call(view, tip, roll));
-  redraw("actions", [view.number, tip], () => actions(fight, attempt));
-  const points = view.by_points && (view.step !== "race" || fight.paying);
-  const dice = !points && view.rolls.length > 0;
-  redraw("pad", dice ? [roll, view.side] : [view.step, view.choices, view.ending, points && pointSlots(view)], () => {
-    if (view.ending) return endPad();
-    if (dice) return dicePad(fight, roll, attempt);
-    return points ? pointPad(fight, attempt) : movePad(fight, attempt);
-  });
+  patch(byId("call"), call(view, tip, fight.rolls[0]));
+  patch(byId("actions"), actions(fight, attempt));
+  patch(byId("pad"), padFor(fight, attempt));
 }
 
-/** Only when it differs: a button that is replaced while it is pressed loses the tap. */
-function redraw(id, inputs, make) {
-  const [node, text] = [byId(id), JSON.stringify(inputs)];
-  if (shown.get(node) === text) return;
-  shown.set(node, text);
-  fill(node, make());
+function padFor(fight, attempt) {
+  const { ending, by_points, step, rolls } = fight.view;
+  if (ending) return pad("To play on, or another way: Undo", "moves", el("a.button", { href: "#" }, "New fight"));
+  // HP seldom go on initiative, so there the dice stay up until the first is paid.
+  if (by_points && (step !== "race" || fight.paying)) return pointPad(fight, attempt);
+  return rolls.length ? dicePad(fight, fight.rolls[0], attempt) : movePad(fight, attempt);
 }
 
 function call(view, tip, roll) {
@@ -59,11 +49,8 @@ function actions(fight, attempt) {
     el(kind, { "data-key": key, "aria-disabled": !able && "true", onclick: () => able && act() }, words);
   const enter = (act) => () => attempt(fight.enter(act));
   const undo = button("button", "undo", "Undo", view.can_undo, enter({ act: "undo" }));
-  if (view.ending)
-    return [
-      button("button.main.most", "do", "Review the fight", true, () => showPaper("review", { fight: fight.id })),
-      undo,
-    ];
+  const review = () => showPaper("review", { fight: fight.id });
+  if (view.ending) return [button("button.main.most", "do", "Review the fight", true, review), undo];
   if (!view.side) {
     return [
       button("button.more", "roll", "Roll for me", true, enter({ act: "dice" })),
@@ -90,22 +77,29 @@ function dicePad(fight, roll, attempt) {
   if (roll.keys.length > MOST_KEYS) {
     return pad(label, "moves", el("button", { onclick: () => typedDice(fight) }, `Type the roll: ${roll.sum}`));
   }
-  const key = ({ die, total, meets, words }) => {
-    const need = meets > 0 && roll.needs[meets - 1][1];
-    const onclick = () => attempt(fight.die(roll, die));
-    const kind = !meets ? "button" : meets === roll.needs.length ? "button.best" : "button.some";
-    const title = words ? null : [`total ${total}`, need].filter(Boolean).join(", ");
-    if (words)
-      return el(
-        kind,
-        { "data-key": `die-${die}`, onclick },
-        roll.keys.length > 4 && el("b", {}, `${die} `),
-        capital(words),
-      );
-    return el(kind, { "data-key": `die-${die}`, onclick, title }, die);
-  };
-  const kind = roll.keys[0].words ? "moves" : roll.keys.length > 12 ? "dice" : "dice.few";
-  return pad(label, kind, roll.keys.map(key));
+  const enter = (die) => () => attempt(fight.die(roll, die));
+  if (!roll.keys[0].words) {
+    const keys = roll.keys.map((key) => dieKey(roll, key, enter(key.die)));
+    return pad(label, keys.length > 12 ? "dice" : "dice.few", keys);
+  }
+  if (roll.sides === MOST_KEYS) return pad(label, "dice", tableKeys(roll, enter));
+  const named = ({ die, words }) => el("button", { "data-key": `die-${die}`, onclick: enter(die) }, capital(words));
+  return pad(label, "moves", roll.keys.map(named));
+}
+
+function dieKey(roll, { die, total, meets }, onclick) {
+  const kind = !meets ? "button" : meets === roll.needs.length ? "button.best" : "button.some";
+  const title = meets ? `total ${total}, ${roll.needs[meets - 1][1]}` : `total ${total}`;
+  return el(kind, { "data-key": `die-${die}`, onclick, title }, die);
+}
+
+/** A roll on a table, where the numbers that are rolled again can't be tapped. */
+function tableKeys(roll, enter) {
+  return Array.from({ length: roll.sides }, (_, index) => {
+    const die = index + 1;
+    const title = roll.keys.find((key) => key.die === die)?.words;
+    return el("button", { "data-key": `die-${die}`, onclick: enter(die), title, disabled: !title }, die);
+  });
 }
 
 function moveKey(fight, { move, words }, attempt) {
@@ -114,10 +108,12 @@ function moveKey(fight, { move, words }, attempt) {
 }
 
 function movePad(fight, attempt) {
+  const { choices } = fight.view;
+  const keys = choices.map((choice) => moveKey(fight, choice, attempt));
   return pad(
-    "Or tap what happens",
-    "moves",
-    fight.view.choices.map((choice) => moveKey(fight, choice, attempt)),
+    `Or tap what happens${choices.length > 2 * MOST_ROWS ? ": scroll for more" : ""}`,
+    choices.length > MOST_ROWS ? "moves.many" : "moves",
+    keys,
   );
 }
 
@@ -147,8 +143,4 @@ function pointPad(fight, attempt) {
   const whose = side === "target" ? `${fighters[0].name} spends` : "the grapplers spend";
   const keys = [el("div", {}, pointSlots(fight.view).map(key)), moveKey(fight, choices[0], attempt)];
   return pad(`Or tap what ${whose}, a point a tap`, "moves.points", keys);
-}
-
-function endPad() {
-  return pad("", "moves", el("a.button", { href: "#" }, "New fight"));
 }

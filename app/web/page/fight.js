@@ -49,6 +49,7 @@ function draw() {
     byId("round").textContent = `Round ${view.round}/${view.rounds}`;
     fill(byId("fighters"), view.fighters.map(row));
     showStory(view);
+    byId("pad").lastChild.scrollTop = 0;
   }
   revealLatest();
   for (const [who, node] of [...byId("fighters").children].entries()) {

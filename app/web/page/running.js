@@ -4,6 +4,7 @@ import { ask, Refusal } from "./api.js";
 import { pause } from "./dom.js";
 
 const FOLLOW_MS = 1500;
+const SOLVING_MS = 600;
 const STALE = 409;
 // Not "nothing was entered": an entry whose answer was lost on the way is refused like this when it is sent again.
 const MOVED_ON = "The fight had already moved on. Check it before you enter that again.";
@@ -40,7 +41,7 @@ export class RunningFight {
 
   async #follow() {
     while (!this.#closed) {
-      await pause(FOLLOW_MS);
+      await pause(this.tip?.provisional ? SOLVING_MS : FOLLOW_MS);
       if (!this.#closed && !document.hidden && !this.busy) await this.look().catch((error) => this.#tell(error));
     }
   }

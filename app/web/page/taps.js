@@ -1,17 +1,28 @@
 // A double tap counts once. The server can't tell: by the second tap, a new button may be under the finger.
 
+import { byId } from "./dom.js";
+
 const SAME_SPOT_PX = 20;
 const TOUCH_MS = 280;
 const DOUBLE_CLICK_MS = 400;
+const SAID_MS = 2000;
 
 let last = { x: 0, y: 0, time: -Infinity };
 let touched = false;
+let saying = null;
 
 function isRepeat(event) {
   const gap = event.timeStamp - last.time;
   const near = Math.hypot(event.clientX - last.x, event.clientY - last.y) < SAME_SPOT_PX;
   // Not every phone counts its taps in `detail`.
   return near && (touched ? gap < TOUCH_MS : event.detail > 1 && gap < DOUBLE_CLICK_MS);
+}
+
+/** It may have been two equal dice, and then the GM must know that one is still to be entered. */
+function sayIgnored() {
+  byId("double-tap").hidden = false;
+  clearTimeout(saying);
+  saying = setTimeout(() => (byId("double-tap").hidden = true), SAID_MS);
 }
 
 export function ignoreDoubleTaps() {
@@ -27,6 +38,7 @@ export function ignoreDoubleTaps() {
       }
       event.preventDefault();
       event.stopPropagation();
+      sayIgnored();
     },
     true,
   );
