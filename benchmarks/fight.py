@@ -1,72 +1,42 @@
 """The whole fight in the alley, with one pursuit: the time and memory to solve it, and then to advise."""
 
-import gc
+import json
 import os
-import resource
 import statistics
-import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from random import Random
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-from grapplewise.agents.advisor import solve
 from grapplewise.agents.fight import FightAdvisor
 from grapplewise.files.scenario import change_scenario, load_scenario
-from grapplewise.rules import CHANCE
-from grapplewise.rules.game import draw
-from grapplewise.solver.scenario import AnyScenario
+from grapplewise.rules import CHANCE, Side
+from grapplewise.rules.game import draw, play_out
+from grapplewise.solver.cache import cache_folder
+
+from ._measure import grapplewise
 
 ROUNDS = (5, 10, 20, 40)
 ADVISED_FIGHTS = 100
 
 
-class Solved(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    gigabytes: float
-    cached_seconds: float
-
-
-def alley(rounds: int = 4, grapplers: str = "hired", effects: str = "simple") -> AnyScenario:
-    changes = {"encounter.rounds": rounds, "encounter.pursuits": 1, "house_rules.effects": effects}
-    return change_scenario(load_scenario("alley"), {**changes, "motives.grapplers": {"preset": grapplers}})
-
-
-def _quietly(_: float) -> None:
-    pass
-
-
-def _warm_up() -> None:
-    """Load the compiled code, and push any other fight out of memory."""
-    solve(change_scenario(alley(2), {"target.hp": 2, "target.max_hp": 2}), progress=_quietly)
-
-
-def _solve(rounds: int, grapplers: str) -> Solved:
-    with tempfile.TemporaryDirectory() as empty:
-        os.environ["GRAPPLEWISE_CACHE"] = empty  # compiled code was placed on import, and stays where it was
-        _warm_up()
-        started = time.process_time()
-        answer = solve(alley(rounds, grapplers), exact=True, progress=_quietly)
-        cpu_seconds, gigabytes = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-        _warm_up()
-        gc.collect()
-        return Solved(answer.seconds, cpu_seconds, gigabytes, solve(alley(rounds, grapplers)).seconds)
-
-
 def _solving(rounds: int, grapplers: str) -> None:
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # so that each has a peak of memory of its own
-        seconds, cpu_seconds, gigabytes, cached = fresh.submit(_solve, rounds, grapplers).result()
-    figures = f"{seconds:9.1f}{cpu_seconds:9.1f}{seconds / rounds:11.2f}{gigabytes:8.2f}{cached:12.2f}"
+    question = ("--rounds", str(rounds), "--set", "encounter.pursuits=1", "--grapplers-motive", grapplers)
+    # No solved fight is in the cache, but the compiled code is.
+    compiled = os.environ.get("NUMBA_CACHE_DIR") or str(cache_folder() / "compiled")
+    with TemporaryDirectory() as empty, patch.dict(os.environ, GRAPPLEWISE_CACHE=empty, NUMBA_CACHE_DIR=compiled):
+        first, again = (grapplewise("solve", "alley", *question, "--exact", "--json") for _ in range(2))
+    seconds, cached = (json.loads(each.out)["seconds"] for each in (first, again))
+    figures = f"{seconds:9.1f}{seconds / rounds:11.2f}{first.megabytes / 1000:8.2f}{cached:12.2f}{again.seconds:15.2f}"
     print(f"{grapplers:12}{rounds:7}{figures}", flush=True)
 
 
 def _advising(grapplers: str, effects: str) -> None:
     """Fights in which half of the moves are random, so that every kind of decision comes up."""
-    scenario, rng = alley(4, grapplers, effects), Random(0)
-    FightAdvisor(scenario).prepare()
-    seconds = []
+    changes = {"encounter.pursuits": 1, "house_rules.effects": effects, "motives.grapplers": {"preset": grapplers}}
+    scenario, rng, seconds = change_scenario(load_scenario("alley"), changes), Random(0), []
+    warm = FightAdvisor(scenario)
+    play_out(warm.fight, warm.fight.at_round(2, holders=[1]), dict.fromkeys(Side, warm), rng)  # loads compiled code
     for _ in range(ADVISED_FIGHTS):
         advisor = FightAdvisor(scenario)  # which remembers no search
         fight, state = advisor.fight, advisor.fight.start()
@@ -86,7 +56,8 @@ def _advising(grapplers: str, effects: str) -> None:
 
 
 def run() -> None:
-    print("grapplers    rounds  seconds      CPU  s a round      GB  from cache")
+    grapplewise("solve", "alley", "--rounds", "2")  # compiles, if need be
+    print("grapplers    rounds  seconds  s a round      GB  from cache  whole command")
     for rounds, grapplers in ((4, "hired"), (4, "determined"), *((rounds, "hired") for rounds in ROUNDS)):
         _solving(rounds, grapplers)
     print("\nSeconds for a piece of advice (every option, and the best turn), once the fight is solved")

@@ -15,7 +15,6 @@ from grapplewise.solver.encounter.playouts import WholeTurns, sample_outlook
 from grapplewise.solver.outlook import Outlook
 
 FIGHTS = 100_000
-ADVISED_FIGHTS = 2_000  # weighing every effect is slow
 Turns = Callable[[State], list[Move]]
 
 
@@ -58,4 +57,3 @@ def run() -> None:
     _row("exact", simple.fight, simple.outlook(simple.fight.start()))
     _played("simple", simple.fight, exact_policy, FIGHTS)
     _played("full, the same policy", full.fight, exact_policy, FIGHTS)
-    _played("full, advice for full", full.fight, full.turn, ADVISED_FIGHTS)

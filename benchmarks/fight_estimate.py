@@ -8,7 +8,7 @@ VARIANTS = {
     "the alley": {"encounter.pursuits": 0},
     "one pursuit": {"encounter.pursuits": 1},
     "determined grapplers": {"motives.grapplers": {"preset": "determined"}},
-    "desperate, Byam with a dagger": {"motives.grapplers": {"preset": "desperate"}, "target.weapon": "dagger"},
+    "ruthless, one pursuit": {"motives.grapplers": {"preset": "ruthless"}, "encounter.pursuits": 1},
 }
 
 

@@ -1,5 +1,6 @@
 """The exact solution: the outlook from every point of a fight, for every set of HP totals."""
 
+import gc
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
@@ -20,6 +21,7 @@ Progress = Callable[[float], None]  # is told the share that is done, and may ra
 _RECENT_BYTES = 400_000_000  # of arrays that can be worked out again from the next round's start
 _RECENT_LEAST = 48
 _STORED_BYTES = 250_000_000  # written by one solve: the nearest rounds, which are needed first
+_WORTH_COLLECTING = 50_000_000
 _STEP_SECONDS = 6e-7  # for a cell
 _SCRATCH_GRIDS = 40
 _MOST_CELLS = 10_000_000
@@ -98,6 +100,8 @@ class Solution:
         plan = self._plan(goals, self._loaded)
         seconds = [self._work(point).seconds for point in plan]
         to_store, done, whole = self._to_store(plan), 0.0, sum(seconds)
+        if sum(map(self._bytes, plan)) > _WORTH_COLLECTING:
+            gc.collect()  # earlier fights may be held by cycles alone, and the collector can't see how large they are
         for point, part in zip(plan, seconds, strict=True):
             if progress:
                 progress(done / whole)
