@@ -93,7 +93,7 @@ class Phone:
         self.context = browser.new_context(viewport=size, has_touch=touch, is_mobile=touch)
         self.page, self.faults, self._last = self.context.new_page(), [], (0, 0)
         own = link[: link.index("/", len("http://"))]
-        self.page.set_default_timeout(int(os.environ.get("TMO", 180_000)))
+        self.page.set_default_timeout(180_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
         self.page.on("request", lambda sent: sent.url.startswith((own, "data:")) or self.faults.append(sent.url))

@@ -12,7 +12,7 @@ _ADDRESS = "With --lan: listen on this one of the computer's addresses, not on a
 
 
 def command(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help=_FILES, show_default=False)] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help=_FILES, show_default=False)] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8520,
     lan: Annotated[bool, typer.Option("--lan", help="Let a phone in, by a secret link and its QR code.")] = False,
     address: Annotated[str | None, typer.Option(metavar="IP", help=_ADDRESS)] = None,

@@ -24,7 +24,8 @@ def welcome(address: str, port: int, token: str | None) -> str:
     if token is None:
         lines = [f"Grapplewise is at {link(address)}", "Only this computer can open it. For a phone, add --lan."]
     elif hosts := lan_addresses() if address == EVERY_ADDRESS else [address]:
-        lines = [f"On a phone on the same network, scan the code or open {link(hosts[0])}", _qr_code(link(hosts[0]))]
+        lines = [f"Grapplewise is at {link(hosts[0])}", "On a phone on the same network, open that or scan this:"]
+        lines += [_qr_code(link(hosts[0]))]
         lines += [f"If the phone can't reach that, try {link(host)}" for host in hosts[1:]]
         lines += [f"On this computer: {link(LOOPBACK)}"] * (address == EVERY_ADDRESS)
         lines += ["Whoever has the link can run your fights. It still works after a restart; --new-token ends it."]

@@ -59,7 +59,7 @@ def _choice_json(choice: Choice) -> Table:
 
 def tip_json(tip: Tip, why: bool) -> Table:
     """`line` is `instruction`, and in a contest `outcome`: where that leaves it."""
-    line, cut = tip.line, len(turn_words(tip.counsel.moment, tip.moves))
+    line, cut = tip.line, len(turn_words(tip.counsel.moment, tip.moves, tip.mid_turn))
     return {
         "number": tip.number,
         "side": tip.side,

@@ -120,6 +120,13 @@ def test_advice_can_be_sent_back_as_it_came(page):
     assert enter(page, fight, {"act": "move", "moves": tip["moves"]})["side"] == "grapplers"
 
 
+def test_advice_in_the_middle_of_a_turn_is_for_the_rest_of_it(page):
+    fight = begin(page, DUEL | {"grapplers": "Brel, hp 1"})
+    enter(page, fight, dice(1, 6, 19, 2), {"act": "move", "moves": ["pay 0"], "done": False})
+    tip = page.get(f"{fight}/advice").json()
+    assert (tip["instruction"], tip["outcome"]) == ("Ansa spends no more", "one critical beats none.")
+
+
 def test_the_pad_marks_the_dice_that_make_a_critical(page):
     fight = begin(page)
     rolls = enter(page, fight, dice(1, 6))["rolls"]

@@ -5,6 +5,7 @@ import { byId, pause } from "./dom.js";
 const RETRY_MS = 1000;
 const GIVE_UP_MS = 20000;
 const POLL_MS = 400;
+const NO_ANSWER = "No answer from the computer. Is `grapplewise serve` still running?";
 
 export class Refusal extends Error {
   constructor(status, message) {
@@ -13,12 +14,19 @@ export class Refusal extends Error {
   }
 }
 
-async function send(path, body) {
+async function send(path, body, signal) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/${path}`, { ...(body && post), signal: AbortSignal.timeout(GIVE_UP_MS) });
+  const response = await fetch(`/api/${path}`, { ...(body && post), signal });
   if (response.ok) return response.json();
   const { error } = await response.json().catch(() => ({}));
   throw new Refusal(response.status, error ?? `The server failed (${response.status}). Its terminal may say why.`);
+}
+
+/** GET, or POST `body`, and wait as long as it takes. */
+export function askOnce(path, body) {
+  return send(path, body).catch((error) => {
+    throw error instanceof Refusal ? error : new Refusal(0, NO_ANSWER);
+  });
 }
 
 /**
@@ -28,14 +36,14 @@ async function send(path, body) {
 export async function ask(path, body, wanted = () => true) {
   for (;;) {
     try {
-      const answer = await send(path, body);
+      const answer = await send(path, body, AbortSignal.timeout(GIVE_UP_MS));
       byId("offline").hidden = true;
       return answer;
     } catch (error) {
       byId("offline").hidden = error instanceof Refusal;
       if (error instanceof Refusal) throw error;
       await pause(RETRY_MS);
-      if (!wanted()) throw new Refusal(0, "No answer from the computer. Is `grapplewise serve` still running?");
+      if (!wanted()) throw new Refusal(0, NO_ANSWER);
     }
   }
 }

@@ -126,6 +126,12 @@ function pointSlots({ step, side, fighters, choices }) {
   return step === "race" && side === "grapplers" ? grapplers.map(({ who }) => pay(who)) : choices.slice(1);
 }
 
+/** A long name is cut in the middle, since it is often the last word that tells "Dockhand 1" from "Dockhand 2". */
+function shortenable(words) {
+  const cut = Math.max(0, words.lastIndexOf(" "));
+  return el("b.shortenable", {}, el("span", {}, words.slice(0, cut)), el("span", {}, words.slice(cut)));
+}
+
 function pointPad(fight, attempt) {
   const { choices, fighters, side } = fight.view;
   const key = ({ by, at }) => {
@@ -138,7 +144,7 @@ function pointPad(fight, attempt) {
         : [`Lower ${rival}`, "with 1 excess"];
     const onclick = () => legal && attempt(fight.point(legal.move));
     const attributes = { "data-key": `point-${by}-${at ?? "hp"}`, "aria-disabled": !legal && "true", onclick };
-    return el("button.repeats", attributes, el("b", {}, big), " ", el("span.note", {}, small));
+    return el("button.repeats", attributes, shortenable(big), " ", el("span.note", {}, small));
   };
   const whose = side === "target" ? `${fighters[0].name} spends` : "the grapplers spend";
   const keys = [el("div", {}, pointSlots(fight.view).map(key)), moveKey(fight, choices[0], attempt)];

@@ -1,6 +1,6 @@
 // The GM's last word. Each overrule is an entry like any other, so Undo takes it back.
 
-import { ask } from "./api.js";
+import { askOnce } from "./api.js";
 import { capital, el, field, options } from "./dom.js";
 import { readSettings, settingsFields } from "./settings.js";
 import { openSheet, sheetForm, sheetProblem, tryInSheet } from "./sheet.js";
@@ -117,7 +117,7 @@ function joinSheet(fight) {
 
 async function settingsSheet(fight) {
   try {
-    const { strengths } = await ask("home", null, () => false);
+    const { strengths } = await askOnce("home");
     const change = (fields) => fight.enter({ act: "settings", ...readSettings(fields) });
     openSheet(
       "AI and dice",

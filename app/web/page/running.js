@@ -1,6 +1,6 @@
 // One fight as this tab knows it. The server's log is the truth: entries go to it one at a time, in order.
 
-import { ask, Refusal } from "./api.js";
+import { ask, askOnce, Refusal } from "./api.js";
 import { pause } from "./dom.js";
 
 const FOLLOW_MS = 1500;
@@ -78,8 +78,8 @@ export class RunningFight {
     return this.#add({ acts: [{ act: "move", moves: [move], done: false }], fits });
   }
 
-  async why() {
-    return ask(`${this.path}/advice?why=true`, null, () => false);
+  why() {
+    return askOnce(`${this.path}/advice?why=true`);
   }
 
   #add(entry) {

@@ -1,6 +1,6 @@
 // The first screen: saved fights, and the form for a new one with its reading and its odds.
 
-import { ask, paper } from "./api.js";
+import { ask, askOnce, paper } from "./api.js";
 import { byId, capital, el, field, fill, options, pause, RESULTS, signed } from "./dom.js";
 import { showPaper } from "./papers.js";
 import { readSettings, settingsFields } from "./settings.js";
@@ -195,14 +195,16 @@ form.addEventListener("input", ({ target: { name, value, tagName } }) => {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   byId("start").disabled = true;
+  byId("start").classList.add("working");
   try {
     // Never sent twice, since each would be a new fight.
-    const { id } = await ask("fights", { line_up: lineUp(), settings: readSettings(fields) }, () => false);
+    const { id } = await askOnce("fights", { line_up: lineUp(), settings: readSettings(fields) });
     location.hash = encodeURIComponent(id);
   } catch (error) {
     byId("line-up-problem").textContent = capital(error.message);
   } finally {
     byId("start").disabled = false;
+    byId("start").classList.remove("working");
   }
 });
 
