@@ -1,5 +1,6 @@
 """Cards for one side of one scenario."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,8 @@ from .habits import find_habits
 from .rivals import BEST_PLAY, Cost, Rival
 from .search import Trial, find_rules
 from .vocabulary import Vocabulary
+
+_log = logging.getLogger(__name__)
 
 Opponents = tuple[Opponent | None, ...]  # None is best play
 USUAL: Opponents = (None, ALL_IN)
@@ -80,6 +83,8 @@ class CardMaker:
         return find_habits(self.scenario)
 
     def card(self, opponents: Opponents = USUAL) -> Card:
+        if not self._rival(self.held, None).exact:
+            _log.info("This contest is too large to solve exactly. Searching on sampled rolls, for up to a minute.")
         rules, motives, (habits, exact) = self.rules(opponents), self.scenario.motives, self._habits
         plan = Plan(self.side, motives.target.floor, motives.grapplers.floor, rules, habits)
         against = None if opponents == USUAL else self._rival(self.held, opponents[0]).name

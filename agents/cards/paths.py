@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...files.card import Action
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
 from ...solver.contest import SolvedContest
@@ -120,13 +119,13 @@ class _Tracer(Web):
 
 def walked_paths(contest: SolvedContest, words: Vocabulary, reply: Reply, rolls: Rolls, most_replies: int) -> Paths:
     """The same at any size, a position at a time, for as many of `rolls` as `most_replies` allows."""
-    rolls = rolls.part(np.random.default_rng(0).permutation(len(rolls.weights)))
+    rolls = rolls.shuffled()
     walker, roots = _Walker(contest, words, reply), []
     for root in rolls.biddings(contest):
         roots.append(walker.walk(root))
         if walker.replies >= most_replies:
             break
-    weights = rolls.weights[: len(roots)] * len(rolls.weights) / len(roots)
+    weights = rolls.first(len(roots)).weights
     links = np.array(walker.links, np.int32).reshape(-1, len(words.aims) + 1)
     reading = words.reader.read_states(walker.states)
     return _paths(np.array(roots, np.int32), weights, links, reading, words, np.array(walker.payoffs))
@@ -166,13 +165,14 @@ class _Walker:
         """A run of excess is one step for as long as no rule could tell its positions apart."""
         if move.at is None:
             return self.game.after(state, move)
-        reader, seen = self.words.reader, None
-        while True:
-            reading = reader.read_states([state])
-            looks = (reading.moves > 0).tobytes(), reading.paid.tobytes(), self.words.truths(reading).tobytes()
-            if looks != (seen := seen or looks):
-                return state
-            state = self.game.after(state, BIDS[reading.moves[0, self.words.aims.index((Action.EXCESS, 0))]])
+        run = [state]
+        for _ in range(state.scores[move.by or 0] - self.game.rules.critical):
+            run.append(self.game.after(run[-1], move))
+        reading = self.words.reader.read_states(run)
+        looks = np.hstack(
+            [each.astype(np.uint64) for each in (reading.moves, reading.paid, self.words.truths(reading))]
+        )
+        return run[int((looks != looks[0]).any(axis=1).argmax())]
 
 
 def payoff(game: SolvedGame[Bidding], end: Bidding, side: Side) -> float:

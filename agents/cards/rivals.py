@@ -24,7 +24,7 @@ from .vocabulary import Vocabulary
 from .walks import best_payoffs
 
 BEST_PLAY = "exact"
-SAMPLES = 400
+_SAMPLES = 400
 
 # In `matchup_work`'s terms. A card takes about a third of that, except that every move of `random` has to be followed.
 _EXACT = Work(60, 1.2e9)
@@ -33,6 +33,7 @@ _QUICK = Work(1.5e-3, BUDGET.memory)  # for one position of a contest that is to
 _TRACED_ROLLS = 40_000  # divided by the vocabulary's limit, since the paths from a roll grow with it
 _WALKED_ROLLS = 1500
 _REPLIES = {True: 2500, False: 10_000}  # by whether each has to be solved
+_MOST_SCORED = 20_000  # replies, after which an estimate makes do with fewer rolls
 _Z95 = 1.96
 
 
@@ -63,6 +64,7 @@ class Rival:
         self._work = matchup_work(contest)
         self.exact = self._work.fits(_EXACT_FOR_RANDOM if self.name == "random" else _EXACT)
         self._paths: dict[float, Paths] = {}
+        self._replies = 0
 
     def paths(self, words: Vocabulary, effort: float) -> Paths:
         """`effort` is a share of the usual number of rolls."""
@@ -115,6 +117,7 @@ class Rival:
 
     def _reply(self, state: Bidding, rng: Random) -> Bidding:
         """The opponent's whole turn, at any size."""
+        self._replies += 1
         if self.opponent is None:
             return SolvedPosition(self.game, state, _QUICK).turn(state).after(state, self.game.rules)
         if self.opponent.kind != "random":
@@ -140,8 +143,8 @@ class Rival:
 
     def _sampled(self, card: Bidder, words: Vocabulary) -> Cost:
         """From other rolls than the search saw, so that a card can't look good by fitting those."""
-        rolls, rng = some_rolls(self.contest, self.side, words.limit, SAMPLES, seed=1), Random(1)
-        never, short = Bidder(self.game, self.side, ()), []
+        rolls, rng = some_rolls(self.contest, self.side, words.limit, _SAMPLES, seed=1).shuffled(), Random(1)
+        never, short, last_reply = Bidder(self.game, self.side, ()), [], self._replies + _MOST_SCORED
         for place, root in enumerate(rolls.biddings(self.contest)):
             replies: dict[Bidding, Bidding] = {}
             values = [self._played(root, player, replies, rng) for player in (card, never)]
@@ -149,9 +152,14 @@ class Rival:
             # A lucky game against `random` may beat the best on average. Otherwise the best is at least what was got.
             best = best if self.name == "random" else max(best, *values)
             short.append([best - value for value in values])
+            if self._replies > last_reply:
+                break
+        rolls = rolls.first(len(short))
         terms = rolls.weights[:, None] * short
         given_away, gap = terms.sum(axis=0).tolist()
-        return Cost(_tidy(given_away), _tidy(gap), float(_Z95 * terms[:, 0].std() * len(terms) ** 0.5))
+        # A roll that is always drawn adds no error, unless the opponent's moves are drawn too.
+        unsure = 1 if self.name == "random" else 1 - rolls.drawn
+        return Cost(_tidy(given_away), _tidy(gap), float(_Z95 * np.sum(terms[:, 0] ** 2 * unsure) ** 0.5))
 
 
 def _tidy(hp: float) -> float:

@@ -17,14 +17,23 @@ _FAR_OFF = 0.04  # how much less often a roll is drawn if a few HP won't turn it
 
 
 class Rolls(NamedTuple):
-    """Each roll's reaches by fighter, who opens it (0 for the target), and its weight."""
+    """Each roll's reaches by fighter, who opens it (0 for the target), its weight, and its chance of being drawn."""
 
     reaches: NDArray[Any]
     openers: NDArray[Any]
     weights: Floats
+    drawn: Floats
 
     def part(self, chosen: Ints) -> "Rolls":
-        return Rolls(self.reaches[chosen], self.openers[chosen], self.weights[chosen])
+        return Rolls(self.reaches[chosen], self.openers[chosen], self.weights[chosen], self.drawn[chosen])
+
+    def shuffled(self) -> "Rolls":
+        return self.part(np.random.default_rng(0).permutation(len(self.weights)))
+
+    def first(self, count: int) -> "Rolls":
+        """The first few of shuffled rolls, weighted to stand for them all."""
+        few, share = self.part(np.arange(count)), count / len(self.weights)
+        return few._replace(weights=few.weights / share, drawn=few.drawn * share)
 
     def by_diagonal(self, contest: SolvedContest) -> Iterator[tuple[int, "Rolls"]]:
         """The groups that one table serves. Where each side has a single turn, a table has one opener."""
@@ -50,7 +59,8 @@ def all_rolls(contest: SolvedContest) -> Rolls:
     for axis in axes:
         weights = np.multiply.outer(weights, list(axis.values()))
     grids = np.meshgrid(*(np.array(list(axis), np.int32) for axis in axes), indexing="ij", copy=False)
-    return Rolls(np.stack(grids[1:], axis=-1).reshape(weights.size, -1), grids[0].ravel(), weights.ravel())
+    reaches = np.stack(grids[1:], axis=-1).reshape(weights.size, -1)
+    return Rolls(reaches, grids[0].ravel(), weights.ravel(), np.broadcast_to(1.0, weights.size))
 
 
 def some_rolls(contest: SolvedContest, side: Side, limit: int, count: int, seed: int) -> Rolls:
@@ -63,7 +73,8 @@ def some_rolls(contest: SolvedContest, side: Side, limit: int, count: int, seed:
     priorities = sizes / (1 - rng.random(len(sizes)))
     threshold = np.partition(priorities, -count - 1)[-count - 1]
     chosen = np.flatnonzero(priorities > threshold)
-    return rolls.part(chosen)._replace(weights=rolls.weights[chosen] * np.maximum(1, threshold / sizes[chosen]))
+    drawn = np.minimum(1, sizes[chosen] / threshold)
+    return rolls.part(chosen)._replace(weights=rolls.weights[chosen] / drawn, drawn=drawn)
 
 
 def _close(contest: SolvedContest, reaches: Ints, side: Side, limit: int) -> Any:

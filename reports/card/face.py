@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...agents.cards.maker import Card
-from ...agents.cards.rivals import BEST_PLAY, SAMPLES, Cost
+from ...agents.cards.rivals import BEST_PLAY, Cost
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bonus import grapple_bonus, group_bonus
 from ...rules.bhakashal.fight import sheet
@@ -53,7 +53,7 @@ def face(card: Card) -> Face:
     words, house = RuleWords(setup, plan.side), house_rules_text(setup.house_rules)
     tuned = f"tuned against {opponent_text(card.against)}" if card.against else ""
     whose = side_name(setup, plan.side)
-    solved = "solved with simple effects" if card.habits_exact else "an estimate, as it is too large to solve"
+    solved = ", solved with simple effects" if card.habits_exact else ": an estimate, as it is too large to solve"
     return Face(
         title=card.scenario.title or f"{setup.target.name} against {listed([each.name for each in setup.grapplers])}",
         subtitle=", ".join(filter(None, [f"Card for {whose}", tuned])),
@@ -62,7 +62,7 @@ def face(card: Card) -> Face:
         how=HOW if plan.rules else NO_RULES,
         rules=[words.rule(rule) for rule in plan.rules],
         terms=list(words.terms(plan.rules)),
-        fight=f"Rules of thumb from the whole fight of {counted(setup.encounter.rounds, 'round')}, {solved}.",
+        fight=f"Rules of thumb from the whole fight of {counted(setup.encounter.rounds, 'round')}{solved}.",
         habits=HabitWords(setup, plan.side).lines(plan.habits),
         costs_are=_costs_are(card),
         costs=[(f"Gives away against {opponent_text(name)}", _cost_text(cost)) for name, cost in card.costs.items()],
@@ -86,7 +86,7 @@ def _costs_are(card: Card) -> str:
     contest = f"{target} held" if card.held else f"{target} free and either side opening"
     if card.exact:
         return f"In one contest, with {contest}. Exact, over every roll."
-    return f"In one contest, with {contest}. Too large to solve: estimates are from {SAMPLES} rolls."
+    return f"In one contest, with {contest}. Too large to solve: estimates are from sampled rolls."
 
 
 def _cost_text(cost: Cost) -> str:

@@ -50,7 +50,7 @@ class HabitWords(Voice):
         if habit is None:
             return "Never." if ours else f"Don’t expect {self.they} to."
         when = self._when(habit, 1, "you have" if ours else self._they("has", "have"), " in all" * gang)
-        return said(self.setup, f"give up {when}" if ours else f"expect {self.they} to give up {when}")
+        return said(self.setup, when if ours else f"expect {self.they} to give up {when}")
 
     def _never_held(self) -> str:
         return "No chance in a fight of one round." if self.setup.encounter.rounds == 1 else ""

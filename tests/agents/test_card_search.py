@@ -103,6 +103,7 @@ def test_an_estimate_is_near_the_exact_cost(monkeypatch):
     rules = maker.rules()[:2]
     exact = maker.costs(rules)
     monkeypatch.setattr(rivals, "_EXACT", Work(0, 0))
+    monkeypatch.setattr(rivals, "_SAMPLES", 100)
     for name, cost in CardMaker(found, Side.TARGET).costs(rules).items():
         assert not cost.exact
         assert 0 < cost.margin < 0.1
