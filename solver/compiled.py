@@ -1,5 +1,6 @@
 """Numba as the kernels use it: cached for the user, timed apart from solving, and announced when it compiles."""
 
+import contextlib
 import logging
 import threading
 import time
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 from .cache import cache_folder
@@ -16,17 +18,32 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _log = logging.getLogger(__name__)
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own stops the program at a damaged file or a full disk."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, code)
+
+
 def compiled(function: Function) -> Function:
     """Compile at the first call. Numba notices a change only in the function's own file, so keep its helpers there."""
     users_own = numba.config.CACHE_DIR
     # Beside the source, as Numba would have it, the cache outlives an uninstall and shadows the next install.
     numba.config.CACHE_DIR = users_own or str(cache_folder() / "compiled")
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # no folder can be written to
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
-    finally:
-        numba.config.CACHE_DIR = users_own
+    kernel = numba.njit(nogil=True, error_model="numpy")(function)
+    with contextlib.suppress(RuntimeError):  # no folder can be written to
+        kernel._cache = _Cache(function)
+    numba.config.CACHE_DIR = users_own
+    return cast(Function, kernel)
 
 
 def inlined(function: Function) -> Function:

@@ -12,9 +12,9 @@ from ..rules.dice import D20
 from .budget import EXACT_BUDGET, Work
 from .contest import SolvedContest
 from .endings import Floats, Ints
+from .lattice import make_lattice
 from .outlook import ANY_MARK, Outlook
 from .search import TooLarge
-from .table import _lattice
 from .web import FIELDS, Players, Web, by_reach, web_work
 
 WHOLE = (0, 1)
@@ -79,7 +79,7 @@ def _rolls(
         raise TooLarge(f"following a policy through every roll would take about {work}. Raise a floor, or set hp_cap")
     game, fighters = contest.game, len(contest.budgets)
     start = game.start()._replace(spent=(0,) * fighters)
-    web = Web(game, start, _lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
+    web = Web(game, start, make_lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
     margins, chances = _margins(contest, merged=all(by_reach(player, game) for player in players))
     reaches, shorts = np.maximum(margins, 0), np.maximum(-margins, 0)
     diagonals = 2 * reaches[:, 0] - reaches.sum(axis=1)

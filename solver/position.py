@@ -15,6 +15,14 @@ _ESTIMATE = 0.4  # of the budget: a longer war than that hardly ever changes the
 _FOLLOW_UP = 0.01  # of the budget, for each later position that an estimate's shorter war does not reach
 
 
+def ended(game: ContestGame, state: Bidding, endings: Endings | None) -> Outlook:
+    """The outlook once the bidding is over: by a fight's `endings`, or as the contest leaves it."""
+    result = resolve(state.scores, state.held, game.rules).result
+    if endings is None:
+        return Outlook.at(game, state, result)
+    return Outlook(*endings.ranked[endings.rank(result, state.hp)].tolist())
+
+
 class SolvedPosition:
     """Answers as a `Table` does, and also after moves that the solver would never make."""
 
@@ -55,10 +63,7 @@ class SolvedPosition:
         if state.stage is not Stage.OVER:
             known = self._in_table(state)
             return self._table.outlook(known) if known else self._beyond(state).outlook(state)
-        result = resolve(state.scores, state.held, self.game.rules).result
-        if self.endings is None:
-            return Outlook.at(self.game, state, result)
-        return Outlook(*self.endings.ranked[self.endings.rank(result, state.hp)].tolist())
+        return ended(self.game, state, self.endings)
 
     def turn(self, state: Bidding) -> Turn:
         """The best turn from `state`, or the fixed opponent's own."""

@@ -1,18 +1,19 @@
 """The exact best response to any policy, from one position in a bidding."""
 
-import math
 from collections import deque
 
 import numpy as np
 
 from ..rules import PASS, Move, Side
-from ..rules.bhakashal.bidding import Bidding, Stage, resolve
+from ..rules.bhakashal.bidding import Bidding, Stage
 from .budget import Work
 from .endings import Endings, contest_endings
+from .lattice import budgets_in_play, count_states, make_lattice
 from .outlook import Outlook, better, preference
+from .position import ended
 from .positions import Positions, Rival
 from .search import TooLarge
-from .table import ContestGame, _budgets_in_play, _lattice, _spans
+from .table import ContestGame
 from .turn import Turn
 from .web import Web, web_work
 
@@ -21,8 +22,7 @@ _SECONDS_IN_A_BATCH, _SECONDS_ALONE = 2e-6, 2e-5  # to ask about one position
 
 def response_work(game: ContestGame, root: Bidding) -> Work:
     """What a `Response` would take, besides asking the policy."""
-    cells = math.prod(budget + 1 for budget in _budgets_in_play(game, root))
-    return web_work(cells * math.prod(map(len, _spans(game.reaches(root), None))))
+    return web_work(count_states(game, root))
 
 
 class Response:
@@ -43,7 +43,7 @@ class Response:
         self.game, self.root, self.against, self.endings = game, root, against, endings
         self._budget, self._responder = budget, responder or root.turn
         self._later: dict[Bidding, Response] = {}
-        budgets = _budgets_in_play(game, root)
+        budgets = budgets_in_play(game, root)
         try:
             if not (work := response_work(game, root)).fits(budget):
                 raise TooLarge(f"it would take about {work}")
@@ -60,7 +60,7 @@ class Response:
         return short
 
     def _trace(self, budgets: list[int], endings: Endings) -> Web:
-        policy, lattice = self.against.policy, _lattice(budgets, self.game.reaches(self.root), None)
+        policy, lattice = self.against.policy, make_lattice(budgets, self.game.reaches(self.root), None)
         most_asked = self._budget.seconds / (_SECONDS_IN_A_BATCH if hasattr(policy, "choose") else _SECONDS_ALONE)
         web = Web(self.game, self.root, lattice, endings, most_asked)
         web.enter(lattice.diagonal, self.root.turn if self.root.stage is Stage.SPENDING else self.root.turn.other)
@@ -92,10 +92,7 @@ class Response:
     def _outlook(self, state: Bidding) -> Outlook:
         if state.stage is not Stage.OVER:
             return Outlook(*self._web.expected(self._web.node(state)).tolist())
-        result = resolve(state.scores, state.held, self.game.rules).result
-        if self.endings is None:
-            return Outlook.at(self.game, state, result)
-        return Outlook(*self.endings.ranked[self.endings.rank(result, state.hp)].tolist())
+        return ended(self.game, state, self.endings)
 
     def turn(self, state: Bidding) -> Turn:
         """The responder's best turn from `state`, with the fewest points among those that end alike."""

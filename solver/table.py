@@ -1,6 +1,5 @@
 """A solved position: the ending and the best turn for it, and for every position that can follow."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -13,8 +12,8 @@ from ..rules.bhakashal.bidding import Bidding, Stage, resolve
 from ..rules.game import WIN
 from . import diagonal
 from .budget import Work
-from .diagonal import Lattice
 from .endings import RESULTS, Endings, Floats, contest_endings, contest_endings_work, verdicts
+from .lattice import budgets_in_play, count_states, make_lattice
 from .opponents import Opponent
 from .outlook import Outlook, better, preference
 from .solved import SolvedGame
@@ -24,27 +23,15 @@ ContestGame = SolvedGame[Bidding]
 _SIDES = tuple(Side)
 
 
-def _spans(reaches: Sequence[int], tops: Sequence[int] | None) -> list[range]:
-    """The reaches that each grappler can come to. He can't lose more than the target has."""
-    if tops is None:
-        return [range(max(0, reach - reaches[0]), reach + 1) for reach in reaches[1:]]
-    return [range(top + 1) for top in tops[1:]]
-
-
 def table_work(game: ContestGame, root: Bidding, against: Opponent | None = None) -> Work:
     """What `Table(game, root, against)` would take."""
-    budgets, reaches = _budgets_in_play(game, root), game.reaches(root)
-    states = math.prod(budget + 1 for budget in budgets) * math.prod(map(len, _spans(reaches, None)))
+    budgets, states = budgets_in_play(game, root), count_states(game, root)
     ranking, key_bytes = contest_endings_work(budgets)
     seconds, memory = (1.2e-8, 2 * key_bytes + 1) if against is None else (5e-8, 13)
     if against and against.kind == "random":
         seconds, memory = 2e-7, 9 + 16 * len(Outlook._fields)
     rows = states / (budgets[0] + 1)
     return Work(ranking.seconds + states * seconds + rows * 3e-8, ranking.memory + states * memory)
-
-
-def _budgets_in_play(game: ContestGame, root: Bidding) -> list[int]:
-    return [budget if reach else 0 for budget, reach in zip(game.budgets(root), game.reaches(root), strict=True)]
 
 
 class Table:
@@ -66,9 +53,9 @@ class Table:
         tops: Sequence[int] | None = None,
     ) -> None:
         self.game, self.root, self.against, self.responder = game, root, against, responder or root.turn
-        budgets = game.budgets(root) if tops else _budgets_in_play(game, root)
+        budgets = game.budgets(root) if tops else budgets_in_play(game, root)
         self.endings = endings or contest_endings(game.setup, game.motives, root.hp, budgets)
-        self.lattice = _lattice(budgets, game.reaches(root), tops)
+        self.lattice = make_lattice(budgets, game.reaches(root), tops)
         self._limits = [field.tolist() for field in self.lattice[:5]]  # lists are quicker than arrays from Python
         opens = root.stage is Stage.SPENDING
         self._hands_over = {side: game.rules.bidding == "open" or (opens and side is root.turn) for side in Side}
@@ -179,16 +166,3 @@ class Table:
     def turn_starting(self, state: Bidding, move: Move) -> Turn:
         """The best turn that begins with `move`."""
         return Turn.of(state, [] if move == PASS else [move, *self.turn(self.game.after(state, move)).moves])
-
-
-def _lattice(budgets: Sequence[int], reaches: Sequence[int], tops: Sequence[int] | None) -> Lattice:
-    spans, fighters = _spans(reaches, tops), len(budgets)
-    budget_steps, reach_steps, step = [0] * fighters, [0] * fighters, 1
-    for who in (0, *range(fighters - 1, 0, -1)):
-        budget_steps[who], step = step, step * (budgets[who] + 1)
-    plane = step
-    for who in range(fighters - 1, 0, -1):
-        reach_steps[who], step = step, step * len(spans[who - 1])
-    lows = [0, *(span[0] for span in spans)]
-    arrays = [np.array(numbers, np.int64) for numbers in (budgets, lows, tops or reaches, budget_steps, reach_steps)]
-    return Lattice(*arrays, 2 * reaches[0] - sum(reaches), plane, step)  # type: ignore[arg-type, call-arg]

@@ -9,11 +9,11 @@ from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
 from ...solver.contest import SolvedContest
 from ...solver.endings import Floats, Ints
+from ...solver.lattice import make_lattice
 from ...solver.opponents import Opponent
 from ...solver.outlook import Outlook
 from ...solver.positions import Positions
 from ...solver.solved import SolvedGame
-from ...solver.table import _lattice
 from ...solver.web import Web
 from .reading import Reading, Rows
 from .rolls import Rolls
@@ -49,7 +49,7 @@ def _paths(roots: Rows, weights: Floats, links: Rows, reading: Reading, words: V
 def traced_paths(contest: SolvedContest, words: Vocabulary, opponent: Opponent | None, rolls: Rolls) -> Paths:
     """For a contest that can be solved exactly. With no `opponent`, the other side plays best."""
     start = contest.game.start()._replace(spent=(0,) * len(contest.budgets))
-    web = _Tracer(contest.game, start, _lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
+    web = _Tracer(contest.game, start, make_lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
     side, other = words.reader.side, _OneDraw() if opponent and opponent.kind == "random" else opponent or contest
     parts = []
     for diagonal, own in rolls.by_diagonal(contest):
