@@ -37,8 +37,9 @@ class SolvedContest:
         return contest_endings(self.game.setup, self.game.motives, self._fresh.hp, self.budgets)
 
     def _sweep(self) -> Sweep:
-        fighters = zip(self._fresh.hp, self.contest.bonuses, self.game.floors, strict=True)
-        return Sweep([Entrant({hp: bonus}, floor) for hp, bonus, floor in fighters], self.game.rules)
+        fighters = zip(self.game.setup.fighters, self.contest.bonuses, self.game.floors, strict=True)
+        entrants = [Entrant({each.hp: bonus}, floor, kind=each.half) for each, bonus, floor in fighters]
+        return Sweep(entrants, self.game.rules)
 
     def odds_work(self) -> Work:
         ranking, key_bytes = contest_endings_work(self.budgets)

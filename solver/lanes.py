@@ -24,7 +24,9 @@ class Gang(NamedTuple):
     rungs: Ints  # [block, grappler]: his place in `chances`
     places: Ints  # [block]: its part of an ending's place
     slots: Ints  # [block]: its place in the answer, or -1 if no contest starts there
-    block_steps: Ints  # [grappler]
+    paid: Ints  # [block, grappler]: the block that his paying leads to
+    stand_ins: Ints  # [block, grappler]: the twin who has paid in that block, or himself
+    exchanges: Lanes  # [twin, grappler, lane]: the lane with those two's reaches exchanged
     lane_steps: Ints  # [grappler]
     reaches: Lanes  # [grappler, lane]
     chances: Floats  # [grappler, rung, reach]: the chance that he rolls it
@@ -61,6 +63,12 @@ def _take(best: Keys, at: Any, source: Any, legal: Keys) -> None:
     """One move, in the lanes where it is legal."""
     for lane in range(np.uint64(len(legal))):
         best[at + lane] = max(best[at + lane], best[source + lane] & legal[lane])
+
+
+@inlined
+def _take_exchanged(best: Keys, at: Any, source: Any, exchanged: Lanes, legal: Keys) -> None:
+    for lane in range(np.uint64(len(legal))):
+        best[at + lane] = max(best[at + lane], best[source + np.uint32(exchanged[lane])] & legal[lane])
 
 
 @inlined
@@ -165,9 +173,13 @@ def sweep_blocks(
                 back, own = lanes + gang.lane_steps[who], gang.budgets[block, who]
                 if reach - budget > 1:
                     _take(his, np.uint64(his_at), np.uint64(his_at - back), bidding[who])
-                paid = np.uint64(((block - gang.block_steps[who]) % ring * rows + reach + 1) * lanes)
+                paid = np.uint64((gang.paid[block, who] % ring * rows + reach + 1) * lanes)
                 at, lowered = np.uint64(their_at), np.uint64(their_at - back)
                 can_lower = reach and gang.reaches[who, -1] > own + 1
+                twin = gang.stand_ins[block, who]
+                if own and twin != who:
+                    _take_exchanged(theirs, at, paid, gang.exchanges[twin, who], bidding[who])
+                    own = 0  # his paying is dealt with
                 if own and can_lower:
                     _take_two(theirs, at, paid, bidding[who], lowered, excess[who])
                 elif own:

@@ -2,10 +2,11 @@
 
 import math
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from .lanes import Gang, sweep_blocks
 from .outlook import Outlook
 
 _SIDES = tuple(Side)
-_MOST_THREADS = 4  # each has a ring of its own, and memory is soon what they wait for
+_SMALL_RING_BYTES = 50_000_000
 _STATES_A_TILE = 1_000_000
 
 
@@ -28,6 +29,8 @@ class Entrant(NamedTuple):
     bonuses: Mapping[int, int | None]
     floor: int
     dice: Sequence[tuple[int, float]] = D20  # one sure face, if he has already rolled
+    # Equal grapplers of one kind, with one starting HP, are twins: no ending may depend on which of them is which.
+    kind: int | None = None
 
 
 class _Ladder:
@@ -72,24 +75,26 @@ class Sweep:
         self._rows = max(map(self._target.top, self._ways)) + 1
         self._spans = [ladder.top(each.bonuses) + 1 for ladder, each in zip(self._ladders, entrants[1:], strict=True)]
         self._rungs = [len(ladder.hp) for ladder in self._ladders]
-        self._lanes, self._blocks = math.prod(self._spans), math.prod(self._rungs)
-        steps = zip(_steps(self._rungs), self._ladders, strict=True)
-        self._ring = 1 + max((step for step, ladder in steps if ladder.budgets.any()), default=0)
+        gang = list(entrants[1:])
+        self._eldest = [who if each.kind is None else gang.index(each) for who, each in enumerate(gang)]
+        self._lanes, self._blocks = math.prod(self._spans), self._count_blocks(0)
+        payers = [who for who, ladder in enumerate(self._ladders) if ladder.budgets.any()]
+        self._ring = 1 + (self._count_blocks(payers[0] + 1) if payers else 0)
         self.states = len(self._target.hp) * self._blocks * self._rows * self._lanes
 
     def work(self, openers: int = 1, key_bytes: int = 4) -> Work:
         """What `solve` would take on two cores."""
         runs = openers if self.rules.bidding == "single" else 1
         seconds = runs * self.states * (4e-10 * key_bytes + 8e-8 / self._lanes)
-        tables = (self._blocks + _MOST_THREADS * self._ring) * self._rows * self._lanes * key_bytes
-        return Work(seconds, tables + self._blocks * 150 + self._lanes * 150)
+        block = self._rows * self._lanes * key_bytes
+        tables = (self._blocks + _most_threads(self._ring * block) * self._ring) * block
+        return Work(seconds, tables + math.prod(self._rungs) * 150 + self._lanes * 220)
 
     def solve(self, endings: Endings, held: bool, openers: Sequence[Side]) -> dict[Side, Floats]:
         """For each opener, outlooks by [the target's own bonus, then `also`][each fighter's starting HP, rising]."""
-        places = np.zeros((), np.int64)
-        for ladder, offsets in zip(self._ladders, endings.offsets[1:], strict=True):
-            places = np.add.outer(places, offsets[ladder.hp])
-        gang = self._gang._replace(places=places.ravel())
+        grapplers = zip(self._ladders, endings.offsets[1:], self._gang.rungs.T, strict=True)
+        places = np.sum([offsets[ladder.hp[rungs]] for ladder, offsets, rungs in grapplers], axis=0)
+        gang = self._gang._replace(places=places)
         starts = [len(ladder.starts) for ladder in (self._target, *self._ladders)]
         answer = np.zeros((starts[0], math.prod(starts[1:]), len(self._ways), len(Side), len(Outlook._fields)))
         if self.rules.bidding == "open":
@@ -100,22 +105,42 @@ class Sweep:
         shaped = np.moveaxis(answer.reshape(*starts, *answer.shape[2:]), -3, 0)
         return {opener: shaped[..., _SIDES.index(opener), :] for opener in openers}
 
+    def _count_blocks(self, first: int) -> int:
+        """For the grapplers from `first` on. Twins count once for each set of HP, in whatever order they have it."""
+        twins = Counter(self._eldest[first:])
+        return math.prod(math.comb(self._rungs[eldest] + count - 1, count) for eldest, count in twins.items())
+
     @cached_property
     def _gang(self) -> Gang:
-        rungs = np.indices(self._rungs).reshape(len(self._rungs), -1)
-        ladders = list(zip(self._ladders, self.entrants[1:], strict=True))
+        grapplers = range(len(self._rungs))
+        twins = [pair for pair in combinations(grapplers, 2) if self._eldest[pair[0]] == self._eldest[pair[1]]]
+        rungs = np.indices(self._rungs).reshape(len(grapplers), -1)
+        reaches = np.indices(self._spans, np.int32).reshape(len(grapplers), -1)
+        lane_steps = np.array(_steps(self._spans))
+        exchanges = np.zeros((len(grapplers), len(grapplers), self._lanes * bool(twins)), np.int32)
+        for elder, younger in twins:
+            rungs = rungs[:, rungs[elder] <= rungs[younger]]
+            gap = (reaches[younger] - reaches[elder]) * (lane_steps[elder] - lane_steps[younger])
+            exchanges[elder, younger] = np.arange(self._lanes) + gap
+        # Of twins with equal HP it is the first who pays, which keeps them in order.
+        stand_ins = np.tile(grapplers, (self._blocks, 1))
+        for elder, younger in reversed(twins):
+            stand_ins[rungs[elder] == rungs[younger], younger] = elder
+        numbers = np.ravel_multi_index(tuple(rungs), self._rungs)
         slots = np.full(self._rungs, -1)
         starts = [list(ladder.starts.values()) for ladder in self._ladders]
         slots[np.ix_(*starts)] = np.arange(math.prod(map(len, starts))).reshape([*map(len, starts)])
-        most = max(self._rungs), max(self._spans) - 1
+        most, ladders = (max(self._rungs), max(self._spans) - 1), zip(self._ladders, self.entrants[1:], strict=True)
         return Gang(
             budgets=np.stack([ladder.budgets[own] for ladder, own in zip(self._ladders, rungs, strict=True)], axis=1),
             rungs=np.ascontiguousarray(rungs.T),
             places=np.zeros(0, np.int64),
-            slots=slots.ravel(),
-            block_steps=np.array(_steps(self._rungs)),
-            lane_steps=np.array(_steps(self._spans)),
-            reaches=np.indices(self._spans, np.int32).reshape(len(self._spans), -1),
+            slots=slots.ravel()[numbers],
+            paid=np.searchsorted(numbers, numbers[:, None] - np.array(_steps(self._rungs))[stand_ins]),
+            stand_ins=stand_ins,
+            exchanges=exchanges,
+            lane_steps=lane_steps,
+            reaches=reaches,
             chances=np.stack([ladder.chances(entrant.bonuses, *most) for ladder, entrant in ladders]),
         )
 
@@ -127,7 +152,8 @@ class Sweep:
         answers = dict(zip(target.starts.values(), answer, strict=True))
         sides = np.array([side in handing for side in Side], np.int64), np.array([*map(_SIDES.index, openers)])
         game = (endings.keys, endings.ranked, verdicts(self.rules, held), *sides)
-        threads = min(cores(), _MOST_THREADS, len(target.hp), 1 + self.states // _STATES_A_TILE)
+        room = _most_threads(self._ring * row * endings.keys.itemsize)
+        threads = min(cores(), room, len(target.hp), 1 + self.states // _STATES_A_TILE)
         his = np.empty(self._lanes + self._blocks * row, endings.keys.dtype)
         rings = np.empty((threads, self._lanes + self._ring * row), endings.keys.dtype)
         tiles = min(self._blocks, 32, max(2 * threads, self._blocks * row // _STATES_A_TILE)) if threads > 1 else 1
@@ -139,6 +165,11 @@ class Sweep:
             sweep_blocks(*arguments)
 
         _pipeline(solve_tile, len(target.hp), tiles, threads)
+
+
+def _most_threads(ring_bytes: int) -> int:
+    """Each has a ring of its own, and memory is soon what they wait for."""
+    return 4 if ring_bytes < _SMALL_RING_BYTES else 2
 
 
 def _steps(sizes: Sequence[int]) -> list[int]:

@@ -1,5 +1,6 @@
 """The compiled kernels against the plain search over the real rules."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -93,6 +94,20 @@ def test_sweep_equals_the_tables_roll_by_roll(found, held, opens):
         rolls = {(*old, int(new)): p * n / 20 for old, p in rolls.items() for new, n in zip(scores, ways, strict=True)}
     mean = Outlook.mixed((solved.outlook(bidding(found.setup, each, opens, held=held)), p) for each, p in rolls.items())
     assert same(solved.odds(), mean, found.motives)
+
+
+@settings(max_examples=40)
+@given(scenarios(most_hp=(5, 5)), st.lists(st.integers(0, 1), min_size=2, max_size=4), st.booleans())
+def test_merging_twins_changes_nothing(found, picks, held):
+    kinds = found.setup.grapplers
+    gang = tuple(replace(kinds[pick % len(kinds)], name=f"Twin {number}") for number, pick in enumerate(picks))
+    solved = SolvedContest(Contest(replace(found.setup, grapplers=gang), held=held), found.motives)
+    merged = solved._sweep()
+    apart = sweep.Sweep([entrant._replace(kind=None) for entrant in merged.entrants], merged.rules)
+    assert merged.states <= apart.states
+    for opener in Side:
+        outlooks = [Outlook(*each.solve(solved.endings, held, [opener])[opener].ravel()) for each in (merged, apart)]
+        assert same(*outlooks, found.motives)
 
 
 @pytest.mark.parametrize("threads", [2, 3])
