@@ -43,6 +43,8 @@ _LEVEL = r"(?:level|lvl|lv)\b\.?"
 _SKILL = r"(?:grappl(?:ing|e)|martial[ -]arts?)"
 _ALONE = r"(?= ?(?:[,;.)]|and\b|$))"
 _PATTERNS = {
+    # A name that looks like a tag, a style or a formula is still only a name.
+    "odd_name": r"<(?P<element>[a-z]\w*)[^<>]{0,80}>(?:[^<>]{0,80}</(?P=element)>)?|^\[[a-z/][a-z ]{0,40}\]|^=[^\s,;]+",
     "quoted": r"(?<!\S)(?:[\"“„«][^\W\d][^\"“”»]{0,60}[\"“”»]|['\u2018][^\W\d][^'’]{0,60}['’](?!\w))",
     "level": rf"(?:\d{{1,3}}(?:st|nd|rd|th)[ -]?|\d{{1,3}}-|(?:{'|'.join([*ORDINALS, 'zero'])})[ -]){_LEVEL}",
     "level_word": rf"{_LEVEL}:? (?:{'|'.join(NUMBER_WORDS)})\b",

@@ -201,3 +201,12 @@ def test_workbooks_that_would_hang_or_crash(old, new, cause, tmp_path):
             bad.writestr(name, good.read(name).replace(old.encode(), new.encode()))
     with pytest.raises(BadInput, match=cause):
         load_roster(tmp_path / "bad.xlsx")
+
+
+@pytest.mark.parametrize("name", ["<b>Ann</b>", "[red]", "=1+1", "<script>alert(1)</script>", "<img src=x>Ann"])
+@pytest.mark.parametrize(
+    "form", ["{}, Spider 2, <b>hp</b> 8", "{} (Spider 2; hp 8)", "Name,Class,Level,HP\n{},Spider,2,8"]
+)
+def test_a_name_that_looks_like_markup_stays_as_typed(name, form):
+    (fighter,) = parse_roster(form.format(name)).fighters
+    assert (fighter.name, fighter.class_name, fighter.level, fighter.hp) == (name, "Spider", 2, 8)
