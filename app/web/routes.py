@@ -34,6 +34,7 @@ _PRINTED_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
+_ADVICE_SECONDS = 0.1  # for the whole-fight solver. Then quicker advice goes out, and the page asks again
 _MOST_ADVISING = 12  # of the 40 threads that serve requests, so that entries always find one
 
 
@@ -135,7 +136,7 @@ def _fight_routes(library: Library) -> APIRouter:
     @router.get("/{name}/advice")
     async def advice(name: str, why: bool = False) -> Response:
         def advise() -> Table | None:
-            tip = library.fight(name).advice()
+            tip = library.fight(name).advice(_ADVICE_SECONDS)
             return tip_json(tip, why) if tip else None
 
         return JSONResponse(await to_thread.run_sync(advise, limiter=advising))
