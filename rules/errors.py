@@ -44,3 +44,10 @@ def pick(word: str, known: Iterable[str], kind: str) -> str:
         raise BadInput(f"unknown {kind} {quote(word)}. Did you mean {quote(likely)}?")
     listed = ", ".join(known[:_MOST_LISTED]) + (", …" if len(known) > _MOST_LISTED else "")
     raise BadInput(f"unknown {kind} {quote(word)}. Use one of: {listed}")
+
+
+def missing_extra(what: str, extra: str) -> BadInput:
+    return BadInput(
+        f"{what} needs the {extra} extra, grapplewise[{extra}]. In the checkout, run: pip install '.[{extra}]' "
+        f"(or, if you use run.py: python3 run.py install {extra})"
+    )

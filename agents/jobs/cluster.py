@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, missing_extra, quote
 from .job import code_version, error_text
 from .worker import Worker
 
@@ -52,7 +52,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise BadInput("a cluster needs Dask. Install it with: pip install 'grapplewise[cluster]'") from None
+        raise missing_extra("a cluster", "cluster") from None
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:  # what answers there may be anything
