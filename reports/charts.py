@@ -14,6 +14,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..rules import Result, Side
+from .words import percent
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
@@ -24,7 +25,7 @@ INK = "#202124"  # in a page, this becomes the colour of its text
 
 _MARKERS = "osD^v"
 _MOST_MARKED = 30
-_LEAST_LABELLED_SHARE = 0.08
+_LEAST_LABELLED = 0.08
 _UNDATED: Mapping[str, dict[str, Any]] = {
     "png": {"Software": None},
     "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
@@ -94,12 +95,13 @@ def short(text: object, most: int = 22) -> str:
     return " " + label if label.startswith("_") else label  # a legend would leave it out
 
 
-def legend(axes: Axes, columns: int = 3) -> None:
+def legend(axes: Axes) -> None:
     """Under the whole figure, where it covers no data."""
     handles, labels = axes.get_legend_handles_labels()
     figure = axes.figure
-    room = int(figure.bbox.width / figure.dpi / (0.5 + 0.07 * max(map(len, labels))))
-    figure.legend(handles, labels, loc="outside lower center", ncols=max(1, min(columns, room)))
+    inches = sum(0.42 + 0.072 * len(label) for label in labels)
+    columns = len(labels) if inches < figure.bbox.width / figure.dpi else 2
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns)
 
 
 def as_percent(axis: Any) -> None:
@@ -128,7 +130,9 @@ def draw_shares(
     for result, name in names.items():
         shares = [chances[result] for _, chances in rows]
         bars = axes.barh(places, shares, 0.5, starts, color=RESULT_COLOURS[result], label=name)
-        labels = [f"{share:.0%}" if _LEAST_LABELLED_SHARE <= share < 0.995 else "" for share in shares]
+        labels = [
+            (f"{share:.0%}" if share < 0.995 else percent(share)) * (share >= _LEAST_LABELLED) for share in shares
+        ]
         axes.bar_label(bars, labels, label_type="center", color="black" if result is Result.STANDOFF else "white")
         starts = [start + share for start, share in zip(starts, shares, strict=True)]
     for place, (name, _) in enumerate(rows):

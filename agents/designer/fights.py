@@ -1,5 +1,6 @@
 """What initiative and boosts are worth in a whole fight, and how played fights turn out."""
 
+import math
 from collections import Counter
 from itertools import pairwise
 from random import Random
@@ -20,6 +21,8 @@ from ..fight import FightAdvisor
 
 _SLOWEST_BIDDING = 0.1  # seconds, for a high roll: past this, playing many fights perfectly takes too long
 _HIGH_ROLL = 16
+_MOST_TURNS = 20_000
+_Z95 = 1.96
 
 
 class Player(NamedTuple):
@@ -30,10 +33,22 @@ class Player(NamedTuple):
 class Played(NamedTuple):
     """How many of the fights had each figure."""
 
-    fights: int
     solved: bool
+    results: Counter[Result]
     rounds_held: Counter[int]  # rounds that ended with the target held
     hp_lost: dict[Side, Counter[int]]
+
+    @property
+    def fights(self) -> int:
+        return self.results.total()
+
+    @property
+    def margin(self) -> float:
+        """Any share of the fights is within this, at 95%."""
+        return _Z95 * 0.5 / math.sqrt(self.fights)
+
+    def mean(self, counts: Counter[int]) -> float:
+        return sum(figure * fights for figure, fights in counts.items()) / self.fights
 
 
 def player(advisor: FightAdvisor) -> Player:
@@ -47,29 +62,33 @@ def player(advisor: FightAdvisor) -> Player:
     return Player(WholeTurns(fight, advisor.turn), True)
 
 
-def play_fights(advisor: FightAdvisor, fights: int, progress: Progress) -> Played:
-    """The seed is fixed, so the answer is too."""
+def play_fights(advisor: FightAdvisor, most: int, progress: Progress) -> Played:
+    """Long fights are fewer. They are counted in turns and the seed is fixed, so every machine plays the same ones."""
     fight, rng, (policy, solved) = advisor.fight, Random(0), player(advisor)
-    played, start = Played(fights, solved, Counter(), {side: Counter() for side in Side}), fight.start()
-    for done in range(fights):
-        progress(done / fights)
-        end, rounds = _play(fight, policy, rng)
+    played, start, turns = Played(solved, Counter(), Counter(), {side: Counter() for side in Side}), fight.start(), 0
+    while (done := max(played.fights / most, turns / _MOST_TURNS)) < 1:
+        progress(done)
+        end, rounds, taken = _play(fight, policy, rng)
+        turns += taken
+        played.results[fight.ending(end).result] += 1
         played.rounds_held[rounds] += 1
         for side, lost in played.hp_lost.items():
             lost[fight.health(start, side).hp - fight.health(end, side).hp] += 1
     return played
 
 
-def _play(fight: Fight, policy: Policy[State], rng: Random) -> tuple[State, int]:
-    state, rounds = fight.start(), 0
+def _play(fight: Fight, policy: Policy[State], rng: Random) -> tuple[State, int, int]:
+    """The last state, the rounds held and the turns taken."""
+    state, rounds, turns = fight.start(), 0, 0
     while (mover := fight.mover(state)) is not None:
         before = state
         if mover is CHANCE:
             state = fight.after_roll(state, draw(fight.chances(state), rng))
         else:
             state = fight.after(state, draw(policy.choices(state), rng))
+            turns += state.step is not before.step or fight.mover(state) is not mover
         rounds += state.round > before.round and state.held
-    return state, rounds + (fight.ending(state).result is Result.HELD)
+    return state, rounds + (fight.ending(state).result is Result.HELD), turns
 
 
 def by_opener(advisor: FightAdvisor) -> dict[Side, Outlook]:

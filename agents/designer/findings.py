@@ -1,15 +1,16 @@
 """Everything that a scenario's report shows, as numbers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...rules import Side, bhakashal
+from ...rules import Result, Side, bhakashal
 from ...solver.budget import BUDGET, Work
 from ...solver.contest import SolvedContest
 from ...solver.outlook import Outlook
 from ...solver.scenario import BhakashalScenario
 from ..contest_odds import Odds, contest_odds
-from ..encounter import FightAnswer, fight_answer, hp_worth, simply
+from ..encounter import fight_answer, hp_worth, simply
 from ..fight import FightAdvisor, notices
 from .fights import Played, boost_worths, by_opener, play_fights
 from .spending import Situation, SpendingMap, situations, spending_map, widest_gap
@@ -28,6 +29,14 @@ class AtStake(NamedTuple):
     gaps_exact: bool
 
 
+class FightOdds(NamedTuple):
+    """The solver's if they are exact, and otherwise those of the fights that were played."""
+
+    p: Mapping[str, float]
+    hp_lost: Mapping[str, float]
+    exact: bool
+
+
 @dataclass(frozen=True)
 class Findings:
     scenario: BhakashalScenario
@@ -35,7 +44,7 @@ class Findings:
     contest_by_opener: dict[Side, Odds]
     maps: list[SpendingMap]
     stakes: dict[Side, list[AtStake]]
-    fight: FightAnswer  # the next three are exact if this is
+    fight: FightOdds  # the next three are exact if this is
     fight_by_opener: dict[Side, Outlook]  # empty if not: an estimate's noise would be larger than the difference
     hp_worth: tuple[dict[int, float], ...]
     boosts: list[float]
@@ -44,19 +53,25 @@ class Findings:
 
 def findings(scenario: BhakashalScenario) -> Findings:
     advisor = FightAdvisor(simply(scenario))
-    fight = fight_answer(scenario, False, None)
+    solved = fight_answer(scenario, False, None) if advisor.method().exact else None
+    played = play_fights(advisor, FIGHTS, notices("Playing fights"))
     return Findings(
         scenario=scenario,
         contest=_odds(scenario, BUDGET),
         contest_by_opener={side: _odds(scenario, BUDGET, side) for side in Side},
         maps=[spending_map(scenario, situation) for situation in situations(scenario.setup)],
         stakes=_stakes(scenario),
-        fight=fight,
-        fight_by_opener=by_opener(advisor) if fight.exact else {},
-        hp_worth=fight.hp_worth or hp_worth(advisor),
+        fight=FightOdds(solved.p, solved.hp_lost, True) if solved else _as_played(played),
+        fight_by_opener=by_opener(advisor) if solved else {},
+        hp_worth=hp_worth(advisor),
         boosts=boost_worths(advisor),
-        played=play_fights(advisor, FIGHTS, notices("Playing fights")),
+        played=played,
     )
+
+
+def _as_played(played: Played) -> FightOdds:
+    p = {result.value: played.results[result] / played.fights for result in Result}
+    return FightOdds(p, {side.value: played.mean(lost) for side, lost in played.hp_lost.items()}, False)
 
 
 def _odds(scenario: BhakashalScenario, budget: Work, opens: Side | None = None) -> Odds:

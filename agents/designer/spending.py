@@ -32,7 +32,10 @@ class Situation(NamedTuple):
 
     def bidding(self, setup: bhakashal.Setup, gap: int, hp: int) -> Bidding:
         scores = put(self.scores, self.who, self.scores[self.who] - gap)
-        return Bidding(scores, put(setup.hp, self.whose_hp, hp), (0,) * len(scores), self.side, Stage.ANSWERING, False)
+        left = put(setup.hp, self.whose_hp, hp)
+        if self.kind == "second":  # or else the first would simply outbid him
+            left = tuple(own if who in (0, self.who) else 1 for who, own in enumerate(left))
+        return Bidding(scores, left, (0,) * len(scores), self.side, Stage.ANSWERING, False)
 
 
 class Spend(NamedTuple):
@@ -98,9 +101,9 @@ def spend(scenario: BhakashalScenario, situation: Situation, gap: int, hp: int) 
 
 
 def _gaps(scenario: BhakashalScenario, situation: Situation) -> list[int]:
-    """Out to where nobody would pay: past the stake, or past his HP."""
+    """Out to where nobody would pay, past the stake or past his HP, if there is room."""
     widest = min(int(scenario.motives[situation.side].stake) + 1, scenario.setup.fighters[situation.who].max_hp)
-    return spread(max(_LEAST_GAPS, widest), _MOST_GAPS)
+    return list(range(1, 1 + min(max(_LEAST_GAPS, widest), _MOST_GAPS)))
 
 
 def spending_map(scenario: BhakashalScenario, situation: Situation) -> SpendingMap:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ...agents.contest_odds import Odds
-from ...agents.encounter import FightAnswer
+from ...agents.designer.fights import Played
+from ...agents.designer.findings import FightOdds
 from ...solver.estimate import METHOD
 from ...solver.odds import SAMPLES
 from ..document import Basis
@@ -20,9 +21,15 @@ def of_positions(exact: bool) -> Basis:
     return Basis(exact, "each position solved, with the contest weighed alone" if exact else METHOD)
 
 
-def of_fight(fight: FightAnswer) -> Basis:
+def of_fight(fight: FightOdds) -> Basis:
     if fight.exact:
         return Basis(True, "the whole fight, with simple effects")
     return Basis(
         False, "a rough guide. The fight is too large to solve, so it is judged from a few sampled rolls, with no blows"
     )
+
+
+def of_played(played: Played) -> Basis:
+    how = "by best play" if played.solved else "by looking one step ahead"
+    within = f"The sampling alone leaves each share within {100 * played.margin:.1f} points (95%)"
+    return Basis(False, f"{played.fights:,} fights played {how}. {within}")

@@ -13,22 +13,19 @@ from ..bidding import said, side_does, side_name
 from ..charts import SIDE_COLOURS, Chart, as_percent, legend, short, whole_numbers
 from ..document import Basis, Exhibit, Section
 from ..words import listed, number, percent
+from .basis import of_played
 
-_Z95 = 1.96
 _MOST_BARS = 14
 
 
 def section(found: Findings) -> Section:
     played, setup, fight = found.played, found.scenario.setup, found.fight
-    how = "by best play" if played.solved else "by looking one step ahead"
-    margin = 100 * _Z95 * 0.5 / played.fights**0.5
-    basis = Basis(False, f"{played.fights:,} fights played {how}. Each share is within {margin:.1f} points (95%)")
+    basis = of_played(played)
     held = Counter(dict.fromkeys(range(min(setup.encounter.rounds, _MOST_BARS - 1) + 1), 0) | played.rounds_held)
-    mean = sum(rounds * fights for rounds, fights in held.items()) / played.fights
     rounds = _histogram(
         "Rounds held",
-        f"{setup.target.name} is never held in {percent(held[0] / played.fights)} of fights. "
-        f"On average he is held for {counted(mean, 'round')}.",
+        f"{setup.target.name} is held at some point in {percent(1 - held[0] / played.fights)} of fights. "
+        f"Over all fights, he is held for {counted(played.mean(held), 'round')} on average.",
         basis,
         f"Rounds that end with {short(setup.target.name, 14)} held",
         {Side.GRAPPLERS: ("Share of fights", held)},

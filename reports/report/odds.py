@@ -9,7 +9,7 @@ from ..bidding import said, side_does
 from ..charts import Chart, draw_shares, shares_height, short
 from ..document import Basis, Exhibit, Section
 from ..words import house_rules_text, listed, motives_text, number, percent
-from .basis import of_contests
+from .basis import of_contests, of_fight, of_played
 
 
 def line_up(setup: bhakashal.Setup) -> str:
@@ -55,11 +55,7 @@ def _whole_fight(found: Findings) -> Exhibit:
     setup, fight = found.scenario.setup, found.fight
     pursuits = counted(setup.encounter.pursuits, "pursuit") if setup.encounter.pursuits else "no pursuit"
     caption = f"Up to {counted(setup.encounter.rounds, 'round')}, with {pursuits}. It is an escape if they give up."
-    if fight.interval:
-        margin = max(abs(end - fight.p[result]) for result, ends in fight.interval.items() for end in ends)
-        basis = Basis(False, f"{fight.method}. The sampling alone leaves each chance within {margin * 100:.1f} points")
-    else:
-        basis = Basis(True, "every choice and roll, with simple effects")
+    basis = of_fight(fight) if fight.exact else of_played(found.played)
     rows = [("With best play" if fight.exact else "With good play", fight.p)]
     return odds_exhibit(setup, "The whole fight", caption, basis, rows)
 

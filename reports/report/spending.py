@@ -60,8 +60,8 @@ def _position(setup: bhakashal.Setup, situation: Situation) -> str:
         if who != situation.who and score != NO_ROLL
     ]
     others = listed(rivals) if rivals else "Nobody else can reach a critical"
-    either = " Either grappler may pay." if situation.kind == "second" else ""
-    return f"{others}, and {setup.fighters[situation.who].name} needs {situation.scores[situation.who]}.{either}"
+    alone = " His ally has no HP to spare." if situation.kind == "second" else ""
+    return f"{others}, and {setup.fighters[situation.who].name} needs {situation.scores[situation.who]}.{alone}"
 
 
 def _in_short(setup: bhakashal.Setup, found: SpendingMap) -> str:
@@ -69,12 +69,13 @@ def _in_short(setup: bhakashal.Setup, found: SpendingMap) -> str:
     paying = {hp: [gap for gap, cell in zip(found.gaps, row, strict=True) if cell.pays] for hp, row in rows}
     if not any(paying.values()):
         return "It never pays to spend."
-    name = setup.fighters[found.situation.whose_hp].name
-    if not (gaps := paying[found.totals[-1]]):
-        return f"It pays to spend only with {name} on {max(hp for hp in paying if paying[hp])} HP or less."
-    which = (
-        f"up to {gaps[-1]}" if gaps == found.gaps[: len(gaps)] and len(gaps) > 1 else listed([*map(str, gaps)], "or")
-    )
+    name, top = setup.fighters[found.situation.whose_hp].name, found.totals[-1]
+    if not (gaps := paying[top]):
+        about = "about " if len(found.totals) < top else ""
+        return f"It pays to spend only with {name} on {about}{max(hp for hp in paying if paying[hp])} HP or less."
+    if gaps == found.gaps:
+        return f"With {name} on full HP, it pays to spend at every gap shown."
+    which = f"up to {gaps[-1]}" if 1 < len(gaps) == gaps[-1] else listed([*map(str, gaps)], "or")
     return f"With {name} on full HP, it pays to spend at a gap of {which}."
 
 

@@ -55,7 +55,7 @@ def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], 
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))
     axes.invert_xaxis()
     whole_numbers(axes.xaxis)
-    legend(axes, 5)
+    legend(axes)
 
 
 def edges_section(found: Findings) -> Section:
@@ -95,7 +95,7 @@ def _boosts(found: Findings) -> Exhibit:
         bars = axes.bar(tries, worths, 0.55, color=SIDE_COLOURS[Side.TARGET])
         axes.bar_label(bars, [*map(number, worths)], padding=2)
         axes.set(xlabel="Try that he has left", ylabel="Worth of having it (HP)", xlim=(-0.8, len(tries) - 0.2))
-        axes.margins(y=0.15)
+        axes.set_ylim(1.2 * min(0, *worths), 1.2 * max(0.1, *worths))
 
     caption = f"What each try adds to the fight's worth for {name}, if all the grapplers hold him as round 2 starts."
     caption += "" if found.fight.exact else " Only the first could be weighed."

@@ -19,7 +19,7 @@ from ._publish import publish
 _PLAYERS = ("exact", "card", "cheapest-lead:2", "never", "all-in", "random")
 _CONTESTS = ("alley-bid-v0", "pair-bid-v0", "duel-bid-v0")
 _FIGHT = "duel-encounter-v0"
-_FIGHTS = 2000
+_FIGHTS = 1000
 _COLUMNS = {
     "exploitability": "Exploitability",
     "value": "Value",

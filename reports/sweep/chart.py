@@ -180,7 +180,7 @@ def _panels(grid: _Grid) -> Chart:
             if place % columns:
                 axes.set_ylabel("")
         if as_lines:
-            charts.legend(table.flat[0], _MOST_LINES)
+            charts.legend(table.flat[0])
         else:
             bar = figure.colorbar(mesh, ax=table.flat[: len(panels)], label=_label(grid.measure), aspect=25 * rows)
             if is_chance(grid.measure):

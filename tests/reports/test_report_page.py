@@ -108,8 +108,8 @@ def test_many_hp_are_shown_at_even_steps():
 def test_played_fights_agree_with_the_exact_answer(found):
     played = found.played
     for side, counts in played.hp_lost.items():
-        mean = sum(lost * fights for lost, fights in counts.items()) / played.fights
-        assert mean == pytest.approx(found.fight.hp_lost[side], abs=0.15)
+        assert played.mean(counts) == pytest.approx(found.fight.hp_lost[side], abs=0.15)
+    assert played.results["held"] / played.fights == pytest.approx(found.fight.p["held"], abs=played.margin)
     assert set(played.rounds_held) == {0, 1, 2, 3}
     assert played.rounds_held[0] / played.fights < 1 - found.fight.p["held"]
 
@@ -163,12 +163,13 @@ def test_names_stay_plain_text(page, document):
 
 def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     monkeypatch.setattr(fight_module, "fight_budget", lambda *_: Work(0, 0))
-    monkeypatch.setattr(findings_module, "FIGHTS", 50)
+    monkeypatch.setattr("grapplewise.agents.designer.fights._MOST_TURNS", 300)
     document = report(replace(change_scenario(DUEL, {"encounter.rounds": 2, "target.str": 2}), title="Rough"))
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}
     assert not any(exact[title] for title in ("The whole fight", "To Ansa", "Each boost"))
     assert all(exact[title] for title in ("One contest", "Ansa: outbidding a critical"))
     assert "gets away from an estimated" in document.lead
+    assert 10 < int(exhibits(document)["The whole fight"].basis.how.split()[0]) < 300
 
 
 def test_the_ending_picks_the_format(cli, tmp_path):
