@@ -61,18 +61,25 @@ class CardMaker:
         }
         self._words = Vocabulary(self._contests[held].game, side)
         self._rivals: dict[tuple[bool, Opponent | None], Rival] = {}
+        self._rules: dict[Opponents, tuple[Rule, ...]] = {}
 
     def _rival(self, held: bool, opponent: Opponent | None) -> Rival:
         return self._rivals.setdefault((held, opponent), Rival(self._contests[held], self.side, opponent))
 
     def rules(self, opponents: Opponents = USUAL) -> tuple[Rule, ...]:
-        """The GM will use them in both kinds of contest, so the other kind counts a little too."""
-        trials = [
+        if opponents not in self._rules:
+            # Starting from the usual card too keeps a tuned one from being the worse of the two.
+            seeded = opponents != USUAL and self._rival(self.held, None).exact
+            self._rules[opponents] = find_rules(self._words, self._trials(opponents), self.rules() if seeded else ())
+        return self._rules[opponents]
+
+    def _trials(self, opponents: Opponents) -> list[Trial]:
+        """The GM will use a card in both kinds of contest, so the other kind counts a little too."""
+        return [
             Trial(self._rival(self.held != minor, opponent).paths(self._words, _MINOR_EFFORT if minor else 1), minor)
             for minor in (False, True)
             for opponent in opponents
         ]
-        return find_rules(self._words, trials)
 
     def costs(self, rules: tuple[Rule, ...], opponents: Opponents = USUAL) -> dict[str, Cost]:
         rivals = [self._rival(self.held, opponent) for opponent in dict.fromkeys(opponents)]

@@ -41,9 +41,10 @@ class Trial(NamedTuple):
     minor: bool = False
 
 
-def find_rules(words: Vocabulary, trials: Sequence[Trial]) -> tuple[Rule, ...]:
-    """The rules that leave least to gain, with the worst of the trials counting most."""
-    lines = _Search(words, trials).best()
+def find_rules(words: Vocabulary, trials: Sequence[Trial], known: Sequence[Rule] = ()) -> tuple[Rule, ...]:
+    """The rules that leave least to gain, with the worst of the trials counting most. It also starts from `known`."""
+    start = tuple((words.aims.index((rule.action, rule.by)), rule.limit, words.bits(rule.when)) for rule in known)
+    lines = _Search(words, trials).best(start)
     return tuple(Rule(*words.aims[aim], limit, words.among(bits)) for aim, limit, bits in lines)
 
 
@@ -104,11 +105,11 @@ class _Search:
     def _plain_loss(self, leaning: Floats, lines: Lines) -> float:
         return float(leaning @ self._missed(lines) / leaning.sum()) + _wordiness(lines)
 
-    def best(self) -> Lines:
+    def best(self, known: Lines) -> Lines:
         # Judged by the worst trial from the outset, it would settle on a poor compromise before the rules that cost
         # nothing against either opponent.
         starts = dict.fromkeys(self._grown(partial(self._plain_loss, leaning)) for leaning in self._leanings)
-        return min(map(self._improved, starts), key=self._loss)
+        return min(map(self._improved, [*starts, known] if known else starts), key=self._loss)
 
     def _grown(self, loss: Callable[[Lines], float]) -> Lines:
         lines: Lines = ()

@@ -1,6 +1,7 @@
 """The actions and conditions that the search may put on a card."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,9 @@ class Vocabulary:
             return 0
         fleeting = {Fact.ANSWERING: not self._single, Fact.WINNING: self.aims[aim][0] is not Action.CRITICAL}
         return sum(1 << bit for bit, each in enumerate(self.conditions) if fleeting.get(each.fact))
+
+    def bits(self, conditions: Sequence[Condition]) -> int:
+        return sum(1 << self.conditions.index(condition) for condition in conditions)
 
     def among(self, bits: int) -> tuple[Condition, ...]:
         return tuple(condition for bit, condition in enumerate(self.conditions) if bits >> bit & 1)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from ...rules.errors import BadInput
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
@@ -27,12 +26,10 @@ def command(
     """Make half a page of rules of thumb for one side, with what they cost."""
     from ...agents.card import make_card
     from ...files.text import write_whole
-    from ...reports.card import card_json, card_text, card_writer
+    from ...reports.card import LAYOUTS, card_json, card_text
+    from ..output import checked_ending
 
-    # Refused now, not after the search.
-    layout = card_writer(out) if out else card_text
-    if out and not out.parent.is_dir():
-        raise BadInput(f"{out}: can't be written: there is no such folder")
+    layout = LAYOUTS[checked_ending(out, LAYOUTS)] if out else card_text
     card = make_card(scenario, side, against, held)
     if out:
         write_whole(out, layout(card))

@@ -1,5 +1,5 @@
 """A card as text, Markdown, printable HTML or a stored file."""
 
-from .formats import card_html, card_json, card_markdown, card_text, card_writer
+from .formats import LAYOUTS, card_html, card_json, card_markdown, card_text
 
-__all__ = ["card_html", "card_json", "card_markdown", "card_text", "card_writer"]
+__all__ = ["LAYOUTS", "card_html", "card_json", "card_markdown", "card_text"]

@@ -2,8 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rich.cells import cell_len
@@ -12,7 +11,6 @@ from ...agents.answers import assumptions
 from ...agents.cards.maker import Card
 from ...files.card import plan_table
 from ...files.scenario import scenario_table
-from ...rules.errors import BadInput, quote
 from ..markup import markdown_table, markdown_text, render_html
 from .face import Grid, Lines, face
 
@@ -108,20 +106,10 @@ def _stored(card: Card) -> str:
     return json.dumps(card_json(card), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-_WRITERS = {
+LAYOUTS: Mapping[str, Callable[[Card], str]] = {
     ".txt": card_text,
-    ".text": card_text,
     ".md": card_markdown,
-    ".markdown": card_markdown,
     ".html": card_html,
     ".htm": card_html,
     ".json": _stored,
 }
-
-
-def card_writer(path: Path) -> Callable[[Card], str]:
-    """The layout that a file's ending asks for."""
-    if (ending := path.suffix.lower()) not in _WRITERS:
-        hint = ". For a PDF, print the .html from a browser" if ending == ".pdf" else ""
-        raise BadInput(f"{quote(path.name)} must end in .txt, .md, .html or .json{hint}")
-    return _WRITERS[ending]

@@ -108,8 +108,8 @@ def test_a_stored_card_is_what_json_prints_and_play_loads_it(cli, duel, tmp_path
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["alley", "--out", "card.pdf"], "must end in .txt, .md, .html or .json"),
-        (["alley", "--out", "no/such/card.md"], "no such folder"),
+        (["alley", "--out", "card.pdf"], "must end in one of .txt, .md, .html"),
+        (["alley", "--out", "no/such/card.md"], "is not a folder"),
         (["alley", "--side", "grapler"], "Did you mean 'grapplers'"),
         (["alley", "--against", "exakt"], "Did you mean 'exact'"),
         (["alley", "--against", "cheapest-lead"], "needs a limit"),
