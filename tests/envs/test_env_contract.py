@@ -1,9 +1,11 @@
 """What every environment promises."""
 
+import re
 import subprocess
 import sys
 import warnings
 from collections import Counter
+from copy import deepcopy
 from random import Random
 from statistics import fmean, stdev
 from types import SimpleNamespace
@@ -15,7 +17,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
-from support import scenario
+from support import ROOT, scenario
 
 from grapplewise.envs import TASKS, bid_aec, encounter_aec, get_task, task_aec
 from grapplewise.rules import PASS, BadInput, Move, Side
@@ -211,6 +213,14 @@ def test_only_the_full_rules_let_a_side_spend_below_its_floor():
     assert (lowest("solved"), lowest("full")) == ((7, "simple"), (1, "full"))
 
 
+@pytest.mark.parametrize("name", ["Bid-v0", "Encounter-v0", "Swarm-v0", "Mecha-v0"])
+def test_a_copy_plays_on_like_its_original(name):
+    env = gymnasium.make(f"grapplewise/{name}")
+    env.reset(seed=0)
+    copied, original = ([step[:2] for step in episode(each, lambda _: 0)] for each in (deepcopy(env), env))
+    assert copied == original
+
+
 def test_rendering_is_text(capsys):
     env = gymnasium.make("grapplewise/Bid-v0", render_mode="ansi")
     env.reset(seed=0)
@@ -251,16 +261,24 @@ def test_steps_out_of_order_or_range_are_refused():
 
 def test_a_network_plays_without_gymnasium_which_may_come_later():
     code = """
-import sys
+import random, sys
 import grapplewise.agents, grapplewise.envs
-from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import make_policy
-from grapplewise.rules import Side
+from grapplewise.rules.game import Side, play_out
 bout = grapplewise.envs.get_task("alley-bid-v0").bout
-play_match(bout, {Side.TARGET: make_policy("ppo", bout), Side.GRAPPLERS: make_policy("taught", bout)}, "luck")
+policies = {Side.TARGET: make_policy("ppo", bout), Side.GRAPPLERS: make_policy("taught", bout)}
+for seed in range(9):
+    play_out(bout.game, bout.start, policies, random.Random(seed))
 assert not {"gymnasium", "torch", "numba"} & set(sys.modules)
 import gymnasium
 gymnasium.make("grapplewise/Bid-v0").reset()
 """
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
+
+
+def test_the_manuals_examples_run(capsys):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "environments.md").read_text(), re.DOTALL)
+    for example in examples:
+        exec(example.replace(".learn(256)", ".predict(env.reset())"), {})  # learning would leave a folder of logs
+    assert len(examples) == 4 and "pay" in capsys.readouterr().out

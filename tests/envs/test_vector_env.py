@@ -41,7 +41,7 @@ def run(opponent, side="either", seed=0, steps=40, bouts=(BOUT,)):
 @pytest.mark.parametrize("side", Side)
 @pytest.mark.parametrize("opponent", ["all-in", "taught"])
 def test_its_mean_return_is_the_exact_one(opponent, side):
-    returns = np.array([each[:15] for each in run(opponent, side, steps=70)])
+    returns = np.array([each[:12] for each in run(opponent, side, steps=12 * 8)])
     policies = {side: make_policy("random", BOUT), side.other: make_policy(opponent, BOUT)}
     exact = BOUT.worth(pair_outlook(BOUT, policies), side)
     assert returns.mean() == pytest.approx(exact, abs=3 * returns.std() / returns.size**0.5)

@@ -1,0 +1,153 @@
+import json
+import pickle
+import shutil
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from support import DATA, ROOT
+
+from grapplewise.agents.arena.exact import score_exactly
+from grapplewise.agents.arena.matches import play_match
+from grapplewise.agents.network import NetworkPolicy, load_network, network_policy, save_network, shipped_networks
+from grapplewise.agents.registry import make_policy
+from grapplewise.envs import Bout, get_task
+from grapplewise.envs.episode import Episode
+from grapplewise.rules import BadInput, Side
+
+SAMPLE = DATA / "formats" / "run-1"
+DUEL = get_task("duel-bid-v0").bout
+
+
+@pytest.fixture
+def weights(tmp_path):
+    return shutil.copytree(SAMPLE, tmp_path / "run") / "policy.safetensors"
+
+
+def change_card(weights, **changes):
+    card = weights.with_suffix(".json")
+    card.write_text(json.dumps(json.loads(card.read_text()) | changes))
+
+
+def test_format_1_opens_and_is_saved_as_it_was(tmp_path):
+    network = load_network(SAMPLE)
+    assert (network.observation, network.about["plan"]["task"]) == ("bidding-v1", "duel-bid-v0")
+    save_network(network, tmp_path / "policy.safetensors")
+    for name in ("policy.safetensors", "policy.json"):
+        assert (tmp_path / name).read_bytes() == (SAMPLE / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"format": 2}, "later Grapplewise"),
+        ({"observation": "bidding-v2"}, "trained on observations 'bidding-v2'"),
+        ({"actions": "15-moves-0"}, "actions '15-moves-0'"),
+        ({"observation": None}, "observation is missing"),
+        ({"sorts_grapplers": "yes"}, "true or false"),
+    ],
+)
+def test_a_mismatch_is_refused(weights, changes, words):
+    change_card(weights, **changes)
+    with pytest.raises(BadInput, match=words):
+        network_policy(weights, DUEL)
+
+
+def test_a_network_refuses_another_system():
+    with pytest.raises(BadInput, match=r"ppo: .* this game has 'mecha"):
+        network_policy("ppo", Bout.encounter("mecha"))
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+def test_a_pickle_is_never_loaded(weights, tmp_path):
+    weights.write_bytes(pickle.dumps(Trap(tmp_path / "sprung")))
+    with pytest.raises(BadInput, match="not a safetensors file"):
+        load_network(weights)
+    assert not (tmp_path / "sprung").exists()
+
+
+@pytest.mark.parametrize(
+    ("tensors", "words"),
+    [
+        ({"embedding": np.ones(3)}, "not a Grapplewise network"),
+        ({"0.weight": np.ones((14, 61)), "0.bias": np.ones(13)}, "not a Grapplewise network"),
+        ({"0.weight": np.ones((14, 60)), "0.bias": np.ones(14)}, "not of the size"),
+        ({"0.weight": np.ones((14, 61)), "0.bias": np.full(14, np.nan)}, "not finite"),
+    ],
+)
+def test_wrong_tensors_are_refused(weights, tensors, words):
+    weights.write_bytes(safetensors.numpy.save(tensors))
+    with pytest.raises(BadInput, match=words):
+        network_policy(weights, DUEL)
+
+
+def test_a_cut_or_lone_file_is_named(weights):
+    weights.write_bytes(weights.read_bytes()[:-9])
+    with pytest.raises(BadInput, match=r"policy\.safetensors: .* damaged"):
+        load_network(weights)
+    weights.with_suffix(".json").unlink()
+    with pytest.raises(BadInput, match=r"policy\.json: can't be read"):
+        load_network(weights)
+    with pytest.raises(BadInput, match=r"model\.zip: a network is a \.safetensors file"):
+        load_network(weights.with_name("model.zip"))
+
+
+def test_a_network_never_picks_a_masked_action():
+    network = load_network(SAMPLE)
+    *hidden, (weight, bias) = network.layers
+    keen = replace(network, layers=(*hidden, (weight, bias + np.float32(1e6) * np.arange(14, dtype=np.float32))))
+    rng, policy = Random(0), NetworkPolicy(keen, DUEL)
+    for episode in (Episode(DUEL, rng, {}) for _ in range(30)):
+        if episode.mover:
+            assert policy.choices(episode.state) == [(episode.legal[-1], 1.0)]
+
+
+@pytest.mark.parametrize("name", ["ppo", "taught"])
+@pytest.mark.parametrize("rules", ["solved", "full"])
+def test_shipped_networks_play_a_whole_fight_legally(name, rules):
+    bout, verbs = Bout.encounter("byam", rules=rules), set()
+
+    def watch(_, state, choices):
+        assert choices[0][0] in bout.game.moves(state)
+        verbs.add(choices[0][0].verb)
+
+    for game in range(15):
+        play_match(bout, dict.fromkeys(Side, make_policy(name, bout)), str(game), watch)
+    assert "pay" in verbs and ("strike" in verbs) == (name == "ppo")
+
+
+def test_shipped_networks_are_small_and_say_how_they_were_made():
+    assert shipped_networks() == ["ppo", "taught"]
+    files = list((ROOT / "agents" / "policies").iterdir())
+    assert sum(path.stat().st_size for path in files) < 3_000_000
+    manual = " ".join((ROOT / "docs" / "training.md").read_text().split())
+    for path in (path for path in files if path.suffix == ".safetensors"):
+        plan = load_network(path).about["plan"]
+        assert f"--task {plan['task']}" in manual and f"--steps {plan['steps']}" in manual
+
+
+def test_the_taught_network_gives_away_a_tenth_of_what_fixed_opponents_do():
+    bouts = [bout for bout in get_task("rosters-bid-v0").bouts if len(bout.start.hp) == 2]
+    fixed = min(score_exactly(bouts, name).regret for name in ("never", "cheapest-lead:2", "all-in"))
+    assert score_exactly(bouts, "taught").regret <= fixed / 10
+
+
+def test_the_shipped_ppo_beats_a_fixed_opponent_under_the_full_rules():
+    bout = get_task("alley-full-v0").bout
+    ppo, rival = make_policy("ppo", bout), make_policy("cheapest-lead:2", bout)
+    for seat in Side:
+        games = [
+            [bout.worth(play_match(bout, {seat: own, seat.other: rival}, str(game)), seat) for own in (ppo, rival)]
+            for game in range(200)
+        ]
+        leads = np.subtract(*np.transpose(games))
+        assert leads.mean() > 2 * leads.std() / len(leads) ** 0.5

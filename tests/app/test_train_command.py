@@ -1,0 +1,164 @@
+import csv
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import torch
+from support import DATA
+
+from grapplewise.agents.arena.exact import pair_outlook, score_exactly
+from grapplewise.agents.registry import make_policy
+from grapplewise.agents.training import run as runs
+from grapplewise.agents.training.lessons import make_lessons
+from grapplewise.agents.training.plan import Plan
+from grapplewise.agents.training.ppo import Ppo
+from grapplewise.envs import get_task
+from grapplewise.rules import Side
+
+SAMPLE = DATA / "formats" / "run-1"
+DUEL = get_task("duel-bid-v0")
+TINY = ("--task", "duel-bid-v0", "--width", 8, "--steps", 1024, "--checkpoints", 2)
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # the command sets it, and this puts it back
+
+
+@pytest.fixture
+def no_chart(monkeypatch):
+    monkeypatch.setattr("grapplewise.reports.training.write_curve_chart", lambda *_: None)
+
+
+def weights(folder):
+    return Path(folder, "policy.safetensors").read_bytes()
+
+
+def test_ppo_learns_to_beat_an_opponent(cli):
+    against = ("--opponent", "never", "--side", "target")
+    answer = cli(
+        "train", "--task", "duel-bid-v0", *against, "--width", 64, "--steps", 12_000, "--checkpoints", 2, "--json"
+    ).json
+
+    def value(name):
+        policies = {Side.GRAPPLERS: make_policy("never", DUEL.bout)}
+        policies |= {Side.TARGET: make_policy(name, DUEL.bout)} if name else {}
+        return DUEL.bout.worth(pair_outlook(DUEL.bout, policies), Side.TARGET)
+
+    untrained, best = max(value("never"), value("random")), value(None)
+    assert value("run") > untrained + 0.7 * (best - untrained)
+    assert answer["curve"][-1]["regret"] == score_exactly(DUEL.bouts, "run").regret
+    with Path("run/curve.csv").open() as file:
+        assert [float(row["regret"]) for row in csv.DictReader(file)] == [row["regret"] for row in answer["curve"]]
+    assert Path("run/curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_solver_teaches_a_network(cli, no_chart):
+    taught = ("--method", "taught", "--width", 64, "--steps", 150_000, "--checkpoints", 1)
+    regret = cli("train", "--task", "duel-bid-v0", *taught, "--json").json["curve"][-1]["regret"]
+    assert regret < score_exactly(DUEL.bouts, "never").regret / 5
+
+
+@pytest.mark.parametrize("vary", [False, True])
+def test_a_lesson_is_a_real_decision_with_a_best_move(vary):
+    lessons = make_lessons(get_task("rosters-bid-v0").training[:20], 800, 0, vary, lambda _: None)
+    legal = np.isfinite(lessons.regrets)
+    assert (lessons.regrets.min(axis=1) == 0).all() and (np.where(legal, lessons.regrets, 0).max(axis=1) > 0).all()
+    target_spite = lessons.observations[:, 16]
+    assert (target_spite == 0).any() == vary
+
+
+def test_numpy_runs_the_policy_that_torch_trained():
+    plan = Plan("duel-bid-v0", steps=512, width=8)
+    learner = Ppo(plan, DUEL.training)
+    learner.learn(0, 512, 0, lambda _: None)
+    assert learner.model.gamma == 1
+    observations, masks = learner.env.reset(), learner.env.action_masks()
+    theirs = learner.model.policy.get_distribution(torch.tensor(observations), masks).distribution.probs
+    ours = np.exp(learner.network().logits(observations, masks))
+    assert ours / ours.sum(axis=1, keepdims=True) == pytest.approx(theirs.detach().numpy(), abs=1e-6)
+
+
+@pytest.mark.parametrize("method", ["ppo", "taught"])
+def test_an_interrupted_run_goes_on_to_the_same_weights(cli, no_chart, monkeypatch, method):
+    for folder, seed in (("whole", 1), ("other", 2)):
+        assert cli("train", *TINY, "--method", method, "--seed", seed, "--out", folder).status == 0
+    save = runs.save_checkpoint
+
+    def save_then_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "save_checkpoint", save_then_stop)
+        stopped = cli("train", *TINY, "--method", method, "--seed", 1)
+    assert stopped.status == 130 and "--resume --out run" in stopped.err
+    assert [row["steps"] for row in cli("train", "--resume", "--json").json["curve"]] == [512, 1024]
+    assert weights("run") == weights("whole") != weights("other")
+
+
+@pytest.mark.parametrize("source", [("--scenario", "alley", "--game", "full"), ("--task", "duel-encounter-v0")])
+def test_a_whole_fight_can_be_trained_on(cli, no_chart, monkeypatch, source):
+    monkeypatch.setattr("grapplewise.agents.training.curve.GAMES", 5)
+    (row,) = cli("train", *source, "--width", 8, "--steps", 256, "--checkpoints", 1, "--json").json["curve"]
+    assert ("sampled_regret" in row) == ("--task" in source) and "reward" in row
+    assert len(cli("train", *source, "--resume", "--steps", 512, "--json").json["curve"]) == 2
+
+
+def test_a_checkpoint_of_format_1_goes_on(cli, no_chart):
+    shutil.copytree(SAMPLE, "run")
+    assert cli("train", "--resume", "--steps", 1024, "--json").json["steps"] == 1024
+    assert weights("run") != weights(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("changes", "arguments", "words"),
+    [
+        ({}, ("--task", "duel-bid-v0"), "already holds a run"),
+        ({}, ("--resume", "--seed", 5), "has the seed 0"),
+        ({}, ("--resume", "--steps", 5), "has the steps 512"),
+        ({"format": 2}, ("--resume",), "later Grapplewise"),
+        ({"observation": "bidding-v0"}, ("--resume",), "has observations 'bidding-v0'"),
+        ({"curve": [{}]}, ("--resume",), "damaged"),
+    ],
+)
+def test_a_run_that_cant_go_on_is_left_untouched(cli, changes, arguments, words):
+    checkpoint = shutil.copytree(SAMPLE, Path("run")) / "checkpoint.safetensors"
+    tensors = safetensors.numpy.load_file(checkpoint)
+    text = json.dumps(json.loads(tensors["run.json"].tobytes()) | changes).encode()
+    safetensors.numpy.save_file(tensors | {"run.json": np.frombuffer(text, np.uint8)}, checkpoint)
+    before = {path: path.read_bytes() for path in Path("run").iterdir()}
+    ran = cli("train", *arguments)
+    assert ran.status == 2 and words in ran.err
+    assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("--task", "ally-bid-v0"), "Did you mean 'alley-bid-v0'"),
+        (("--task", "duel-bid-v0", "--scenario", "alley"), "not both"),
+        (("--rule", "bidding=single"), "frozen"),
+        (("--opponent", "nevr"), "Did you mean 'never'"),
+        (("--side", "target"), "self-play learns both sides"),
+        (("--steps", 0), "steps must be"),
+        (("--vary",), "only the method taught"),
+        (("--task", "alley-full-v0", "--method", "taught"), "no exact solution"),
+        (("--resume",), "can't be read"),
+    ],
+)
+def test_bad_input_is_named_and_makes_nothing(cli, arguments, words):
+    ran = cli("train", *arguments)
+    assert ran.status == 2 and words in ran.err
+    assert not list(Path().iterdir())
+
+
+def test_without_the_extra_it_says_how_to_get_it(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sb3_contrib", None)
+    ran = cli("train")
+    assert ran.status == 2 and "pip install 'grapplewise[rl]'" in ran.err
