@@ -14,7 +14,7 @@ import numpy as np
 from ..rules import Side, bhakashal
 from ..rules.dice import D20
 from .budget import Work, cores
-from .endings import Endings, Floats, verdicts
+from .endings import Endings, Floats, Ints, verdicts
 from .lanes import Gang, sweep_blocks
 from .outlook import Outlook
 
@@ -126,7 +126,8 @@ class Sweep:
         stand_ins = np.tile(grapplers, (self._blocks, 1))
         for elder, younger in reversed(twins):
             stand_ins[rungs[elder] == rungs[younger], younger] = elder
-        numbers = np.ravel_multi_index(tuple(rungs), self._rungs)
+        block_steps = np.array(_steps(self._rungs))
+        numbers: Ints = block_steps @ rungs
         slots = np.full(self._rungs, -1)
         starts = [list(ladder.starts.values()) for ladder in self._ladders]
         slots[np.ix_(*starts)] = np.arange(math.prod(map(len, starts))).reshape([*map(len, starts)])
@@ -136,7 +137,7 @@ class Sweep:
             rungs=np.ascontiguousarray(rungs.T),
             places=np.zeros(0, np.int64),
             slots=slots.ravel()[numbers],
-            paid=np.searchsorted(numbers, numbers[:, None] - np.array(_steps(self._rungs))[stand_ins]),
+            paid=np.searchsorted(numbers, numbers[:, None] - block_steps[stand_ins]),
             stand_ins=stand_ins,
             exchanges=exchanges,
             lane_steps=lane_steps,

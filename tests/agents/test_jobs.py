@@ -150,5 +150,5 @@ def test_an_unreachable_cluster_is_named(closed_port, monkeypatch):
 
 def test_without_dask_the_extra_is_named(closed_port, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(BadInput, match=r"pip install 'grapplewise\[cluster\]'"):
+    with pytest.raises(BadInput, match=r"pip install '\.\[cluster\]'"):
         run_jobs([], cluster=closed_port)
