@@ -43,7 +43,8 @@ class Episode:
 
     def _run_on(self, state: Any) -> None:
         game, rng = self.bout.game, self.rng
-        while (mover := game.mover(state)) is not None:
+        mover_at = game.mover
+        while (mover := mover_at(state)) is not None:
             if mover is CHANCE:
                 state = game.after_roll(state, draw(game.chances(state), rng))
                 continue

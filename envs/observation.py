@@ -5,7 +5,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import sub
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,14 @@ from ..rules import Game, Move, Result, Side, bhakashal
 from ..rules.bhakashal.bidding import BIDS, MOST_GRAPPLERS, Bidding, Stage, resolve
 from ..solver.endings import verdicts
 from ..solver.motives import Motives
-from ..solver.solved import SolvedGame
+from ..solver.solved import Bidder, SolvedGame
 
 Observations = NDArray[np.float32]
 Masks = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 
 SEATS = 1 + MOST_GRAPPLERS
+_REACH = attrgetter("reach")
 
 
 class Actions:
@@ -90,8 +91,8 @@ FIGHTER_SIZE = len(_fighter(0, 0, 0))
 
 
 @lru_cache(maxsize=1 << 16)
-def _packed_fighter(budget: int, reach: int, to_wound: int) -> bytes:
-    return _packed(_fighter(budget, reach, to_wound))
+def _packed_fighter(bidder: Bidder, hp: int, wounded_at: int) -> bytes:
+    return _packed(_fighter(bidder.budget, bidder.reach, hp - wounded_at))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -122,10 +123,11 @@ class BiddingEncoder(Encoder):
 
     def pack(self, state: Bidding) -> bytes:
         scores, hp, _, turn, stage, held = state
-        budgets, reaches, _ = zip(*self.game.bidders(state))  # noqa: B905 (a keyword is slow)
+        bidders = self.game.bidders(state)
+        own, *theirs = map(_REACH, bidders)
         standing = resolve(scores, held, self.game.rules).result
-        head = _packed_head(turn, stage, held, standing, 2 * reaches[0] - sum(reaches), reaches[0] - max(reaches[1:]))
-        fighters = map(_packed_fighter, budgets, reaches, map(sub, hp, self._wounded_at))
+        head = _packed_head(turn, stage, held, standing, own - sum(theirs), own - max(theirs))
+        fighters = map(_packed_fighter, bidders, hp, self._wounded_at)
         return b"".join((head, self._packed_fixed, *fighters, self._empty_seats))
 
     def encode_many(

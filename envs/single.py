@@ -85,7 +85,8 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
     def _seen(self, episode: Episode, masked: bool) -> tuple[Observations, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        return episode.observation(), {"action_mask": episode.mask().view(np.int8), "illegal_action": masked}
+        mask = self.bout.actions.mask(episode.legal).view(np.int8)
+        return self.bout.encoder.encode(episode.state), {"action_mask": mask, "illegal_action": masked}
 
 
 class BidEnv(BoutEnv):

@@ -83,6 +83,7 @@ class SolvedGame(Generic[BidState]):
         self.features, self.describe = engine.features, engine.describe
         self._bidder = _bidders(self.rules).__getitem__
         self._last: tuple[Bidding | None, tuple[Bidder, ...]] = None, ()
+        self._last_bids: tuple[BidState | None, list[Move]] = None, []
         self._bids: dict[tuple[object, ...], list[Move]] = {}
 
     def budgets(self, bidding: Bidding) -> tuple[int, ...]:
@@ -94,24 +95,29 @@ class SolvedGame(Generic[BidState]):
         return tuple([bidder.reach for bidder in self.bidders(bidding)])
 
     def bidders(self, bidding: Bidding) -> tuple[Bidder, ...]:
-        last = self._last  # a policy, a mask and an observation ask in turn about one position
+        last = self._last  # a mask and an observation ask in turn about one position
         if last[0] is not bidding:
             fighters = zip(bidding.scores, bidding.hp, bidding.spent, self.floors)  # noqa: B905 (a keyword is slow)
             last = self._last = bidding, tuple(map(self._bidder, fighters))
         return last[1]
 
     def moves(self, state: BidState) -> Sequence[Move]:
+        asked, bids = self._last_bids  # a policy asks again about the position that it was just given
+        if asked is state:
+            return bids.copy()
         if (bidding := self.bidding(state)) is None:
             return self._above_floors(state)
         # Few things decide which bids there are, so each list is worked out once.
         key = (bidding.turn, *map(_CAN, self.bidders(bidding)))
-        if (bids := self._bids.get(key)) is None:
+        if key not in self._bids:
             reach = self.reaches(bidding)
-            bids = self._bids[key] = [
+            self._bids[key] = [
                 move
                 for move in self._above_floors(state)
                 if move.by is None or (reach[move.by] and (move.at is None or reach[move.at]))
             ]
+        bids = self._bids[key]
+        self._last_bids = state, bids
         return bids.copy()
 
     def _above_floors(self, state: BidState) -> list[Move]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...envs.bout import Bout
 from ...rules import BadInput
-from ...rules.errors import quote
+from ...rules.errors import missing_extra, quote
 from ..network import RUN_POLICY, save_network
 from ..registry import make_policy
 from .checkpoint import CHECKPOINT, Run, Tensors, load_checkpoint, save_checkpoint
@@ -56,8 +56,8 @@ def _check_extra() -> None:
     for name in ("torch", "stable_baselines3", "sb3_contrib"):
         try:
             import_module(name)
-        except ImportError as error:
-            raise BadInput(f"training needs the rl extra ({error}). Run: pip install 'grapplewise[rl]'") from None
+        except ImportError:
+            raise missing_extra("training", "rl") from None
 
 
 def _made(folder: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from .bidding import BIDS, MOST_GRAPPLERS, NO_ROLL, Bidding, Stage, after_bid, b
 from .setup import Setup
 
 _OPENERS = tuple(Side)
+_OVER = Stage.OVER  # Python 3.11 is slow to look up an enum's member, and environments ask at every point
 
 
 class Contest:
@@ -36,7 +37,7 @@ class Contest:
     def mover(self, state: Bidding) -> Mover:
         if not state.spent:
             return CHANCE
-        return None if state.stage is Stage.OVER else state.turn
+        return None if state.stage is _OVER else state.turn
 
     def chances(self, state: Bidding) -> Sequence[tuple[int, float]]:
         return D20 if len(state.scores) < len(state.hp) else self._openers
@@ -61,7 +62,7 @@ class Contest:
 
     def bidding(self, state: Bidding) -> Bidding | None:
         """The bidding, if a side is to move in it."""
-        return state if state.spent and state.stage is not Stage.OVER else None
+        return state if state.spent and state.stage is not _OVER else None
 
     def features(self, state: Bidding) -> Sequence[float]:
         numbers = [float(state.turn is Side.TARGET), float(state.stage is Stage.ANSWERING), float(state.held)]

@@ -161,4 +161,4 @@ def test_bad_input_is_named_and_makes_nothing(cli, arguments, words):
 def test_without_the_extra_it_says_how_to_get_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
     ran = cli("train")
-    assert ran.status == 2 and "pip install 'grapplewise[rl]'" in ran.err
+    assert ran.status == 2 and "pip install '.[rl]'" in ran.err
