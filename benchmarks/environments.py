@@ -16,8 +16,8 @@ SECONDS = 1.5
 
 def _rate(step: Callable[[], int]) -> float:
     """`step` says how many steps it took."""
-    steps, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < SECONDS:
+    steps, start = 0, time.perf_counter()
+    while (spent := time.perf_counter() - start) < SECONDS:
         steps += sum(step() for _ in range(20))
     return steps / spent
 
