@@ -175,7 +175,9 @@ class Advice:
     def runners_up(self) -> list[Option]:
         weighing, root = self.weighing, self.weighing.root
         plain = [Turn.of(root), *([self.cheapest_lead.turn] if self.cheapest_lead else [])]
-        others = [weighing.solved.turn_starting(root, move) for move in weighing.game.moves(root)[1:]]
+        # An estimate would judge each of the rest by a different shorter war, and their order would be noise.
+        firsts = weighing.game.moves(root)[1:] if weighing.solved.exact else ()
+        others = [weighing.solved.turn_starting(root, move) for move in firsts]
         kept = [self.best]
         for option in sorted(map(weighing.option, dict.fromkeys(plain + others)), key=_best_first):
             if option.turn != self.turn and (option.turn in plain or not any(_pads(option, other) for other in kept)):

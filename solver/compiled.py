@@ -91,7 +91,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("grapplewise."):
             self.announced = True
-            _log.info("Compiling the solver for this machine. This happens once, and takes a few seconds.")
+            _log.info("Compiling part of the solver. Each part compiles once on a machine, in a few seconds.")
 
     def on_end(self, _: Any) -> None:
         pass
