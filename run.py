@@ -7,6 +7,8 @@ It makes `.venv` and installs into it as needed. Besides the `grapplewise` comma
     install EXTRA         add `rl`, `cluster` or `dev` to `.venv`
 """
 
+from __future__ import annotations  # so that an older Python gets as far as being told so
+
 import hashlib
 import os
 import subprocess
