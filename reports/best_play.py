@@ -21,10 +21,6 @@ def columns(rows: Iterable[Sequence[str]]) -> list[str]:
     return ["  " + "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
 
 
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if number(count) == '1' else 's'}"
-
-
 def chances(answer: Answer) -> str:
     return listed([f"{result} {percent(chance)}" for result, chance in answer.p.items()])
 

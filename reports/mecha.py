@@ -3,8 +3,8 @@
 from ..agents.best_play import BestPlay
 from ..agents.mecha import Hold, MechaOdds
 from . import best_play
-from .best_play import columns, counted, paragraphs
-from .words import number, percent
+from .best_play import columns, paragraphs
+from .words import counted, number, percent
 
 _LENGTHS = (2, 3, 5, 10)
 

@@ -2,9 +2,9 @@
 
 from ..agents.encounter import Choice, FightAnswer
 from ..rules import Result, Side
-from .best_play import columns, counted, paragraphs
+from .best_play import columns, paragraphs
 from .bidding import result_text, said, side_does, side_name
-from .words import house_rules_text, listed, motives_text, number, percent
+from .words import counted, house_rules_text, listed, motives_text, number, percent
 
 _TOTALS_A_LINE = 14
 

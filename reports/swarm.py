@@ -2,8 +2,8 @@
 
 from ..agents.swarm import LIKELY, Plan, SwarmAnswer
 from . import best_play
-from .best_play import columns, counted, paragraphs
-from .words import percent
+from .best_play import columns, paragraphs
+from .words import counted, percent
 
 _THUMB = "the defender keeps the biggest at bay and hurts the weakest, and any allies dive in when they can"
 _APPROACHES = {"hold back": "holding back", "force through": "forcing through"}

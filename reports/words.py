@@ -19,6 +19,10 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
 
 
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if number(count) == '1' else 's'}"
+
+
 def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 

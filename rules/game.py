@@ -17,6 +17,9 @@ class Side(StrEnum):
         return Side.GRAPPLERS if self is Side.TARGET else Side.TARGET
 
 
+SIDES: Final = tuple(Side)  # wherever a side is a number, the target is 0
+
+
 class Chance(Enum):
     """The dice, as a mover."""
 

@@ -10,12 +10,11 @@ from ..rules import Result, Side, bhakashal
 from ..rules.bhakashal.bidding import Bidding, Stage, resolve
 from ..rules.dice import D20
 from .budget import Work
-from .outlook import Outlook
+from .outlook import Z95, Outlook
 from .position import SolvedPosition
 from .table import ContestGame
 
 SAMPLES = 400  # a multiple of 20, so that each fighter rolls each face equally often
-_Z95 = 1.96
 
 
 def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
@@ -56,5 +55,5 @@ def sampled_odds(game: ContestGame, contest: bhakashal.Contest, budget: Work) ->
     mean = np.maximum(0, np.add(no_spend_odds(contest), np.mean(changes, axis=0)))
     mean[: len(Result)] /= mean[: len(Result)].sum()
     # A change that no sampled roll showed may still be this likely (the rule of three).
-    margin = max(3 / SAMPLES, _Z95 * np.std(changes, axis=0, ddof=1)[: len(Result)].max() / SAMPLES**0.5)
+    margin = max(3 / SAMPLES, Z95 * np.std(changes, axis=0, ddof=1)[: len(Result)].max() / SAMPLES**0.5)
     return Sampled(Outlook(*mean.tolist()), float(margin))

@@ -8,6 +8,7 @@ from ..rules import Game, Result, Side
 from .motives import Motive
 
 TOLERANCE = 1e-9  # values this close are equal
+Z95 = 1.96  # standard errors to each side of a 95% interval
 _SURE = {
     result: (float(result is Result.ESCAPED), float(result is Result.STANDOFF), float(result is Result.HELD))
     for result in (None, *Result)

@@ -13,12 +13,12 @@ import numpy as np
 
 from ..rules import Side, bhakashal
 from ..rules.dice import D20
+from ..rules.game import SIDES
 from .budget import Work, cores
 from .endings import Endings, Floats, Ints, verdicts
 from .lanes import Gang, sweep_blocks
 from .outlook import Outlook
 
-_SIDES = tuple(Side)
 _SMALL_RING_BYTES = 50_000_000
 _STATES_A_TILE = 1_000_000
 
@@ -98,12 +98,12 @@ class Sweep:
         starts = [len(ladder.starts) for ladder in (self._target, *self._ladders)]
         answer = np.zeros((starts[0], math.prod(starts[1:]), len(self._ways), len(Side), len(Outlook._fields)))
         if self.rules.bidding == "open":
-            self._run(gang, endings, held, openers, _SIDES, answer)
+            self._run(gang, endings, held, openers, SIDES, answer)
         else:
             for opener in openers:
                 self._run(gang, endings, held, [opener], [opener], answer)
         shaped = np.moveaxis(answer.reshape(*starts, *answer.shape[2:]), -3, 0)
-        return {opener: shaped[..., _SIDES.index(opener), :] for opener in openers}
+        return {opener: shaped[..., SIDES.index(opener), :] for opener in openers}
 
     def _count_blocks(self, first: int) -> int:
         """For the grapplers from `first` on. Twins count once for each set of HP, in whatever order they have it."""
@@ -151,7 +151,7 @@ class Sweep:
         target, row = self._target, self._rows * self._lanes
         chances = np.stack([target.chances(way, len(target.hp), self._rows - 1) for way in self._ways], axis=1)
         answers = dict(zip(target.starts.values(), answer, strict=True))
-        sides = np.array([side in handing for side in Side], np.int64), np.array([*map(_SIDES.index, openers)])
+        sides = np.array([side in handing for side in Side], np.int64), np.array([*map(SIDES.index, openers)])
         game = (endings.keys, endings.ranked, verdicts(self.rules, held), *sides)
         room = _most_threads(self._ring * row * endings.keys.itemsize)
         threads = min(cores(), room, len(target.hp), 1 + self.states // _STATES_A_TILE)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..rules import PASS, Move, Side
 from ..rules.bhakashal.bidding import Bidding, Stage, resolve
-from ..rules.game import WIN
+from ..rules.game import SIDES, WIN
 from . import diagonal
 from .budget import Work
 from .endings import RESULTS, Endings, Floats, contest_endings, contest_endings_work, verdicts
@@ -20,7 +20,6 @@ from .solved import SolvedGame
 from .turn import Turn
 
 ContestGame = SolvedGame[Bidding]
-_SIDES = tuple(Side)
 
 
 def table_work(game: ContestGame, root: Bidding, against: Opponent | None = None) -> Work:
@@ -88,7 +87,7 @@ class Table:
         )
         pool[: len(endings.ranked)] = endings.ranked
         prefers = np.array(self._preference(Outlook(*np.eye(len(Outlook._fields))), side))
-        ours, their_win, limit = _SIDES.index(side), RESULTS.index(WIN[side.other]), limits[self.against.kind]
+        ours, their_win, limit = SIDES.index(side), RESULTS.index(WIN[side.other]), limits[self.against.kind]
         rows = np.empty((2, lattice.size), np.int32)
         ends = (endings.keys >> endings.half).astype(np.int64)
         diagonal.respond(lattice, ends, *shared, ours, their_win, limit, prefers, pool, rows, self.stops)
@@ -125,7 +124,7 @@ class Table:
         if state.stage is Stage.OVER:
             row = self.endings.rank(resolve(state.scores, state.held, self.game.rules).result, state.hp)
         elif self._tabled(state):
-            row = int(self.best[_SIDES.index(state.turn), self._place(state)])
+            row = int(self.best[SIDES.index(state.turn), self._place(state)])
             if self.against is None:
                 high, low = divmod(row, 1 << self.endings.half)
                 row = high if state.turn is Side.TARGET else low
@@ -154,7 +153,7 @@ class Table:
             moves = self._best_moves(state)
             turns = (self.turn_starting(state, move) for move in ([PASS] if PASS in moves else moves))
             return min(turns, key=lambda turn: turn.points)
-        side, start = _SIDES.index(state.turn), self._place(state)
+        side, start = SIDES.index(state.turn), self._place(state)
         if self.stops[start] >> side & 1:
             return Turn.of(state)
         drop = start - diagonal.shortest_turn(self.lattice, side, self.best[side], self.stops, start)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..rules import BadInput, Move, Side
 from ..rules.bhakashal.bidding import BIDS, Bidding, Stage, members
-from ..rules.game import WIN
+from ..rules.game import SIDES, WIN
 from . import diagonal
 from . import web_kernels as kernels
 from .budget import Work
@@ -25,7 +25,6 @@ from .web_kernels import Grid, Nodes, Plays
 
 Players = Mapping[Side, Any]  # each a Policy, a BatchPolicy or an Opponent; a side left out responds best
 FIELDS: Floats = np.eye(len(Outlook._fields))
-_SIDES = tuple(Side)
 _BATCH = 2048  # small enough for a network's layers to stay in the processor's cache
 _ASKED_TWICE = 2000  # a policy that draws its own moves can't be weighed exactly
 _BITS = 1 << np.arange(len(BIDS), dtype=np.uint16)
@@ -91,7 +90,7 @@ class Web:
     def nodes_at(self, reaches: Ints, turn: Side, paid: Any = 0, stage: Stage = Stage.SPENDING) -> Any:
         lattice = self.lattice
         states = (reaches - lattice.lows) @ lattice.reach_steps + (lattice.budgets - paid) @ lattice.budget_steps
-        return 4 * states + 2 * (stage is Stage.SPENDING) + _SIDES.index(turn)
+        return 4 * states + 2 * (stage is Stage.SPENDING) + SIDES.index(turn)
 
     def trace(self, roots: Ints, players: Players, short: Sequence[int]) -> None:
         """Find the `nodes` that follow from `roots`, and what is played at each. `short` is as in `Positions`."""
@@ -138,7 +137,7 @@ class Web:
         if (side, win) not in self._prices:
             self._prices[side, win] = np.zeros(self.lattice.size, np.int32)
         tables = self._best, self._stops, self._prices[side, win]
-        self._plays[nodes] = kernels.first_moves(self.grid, _SIDES.index(side), nodes, win, allowed, *tables)
+        self._plays[nodes] = kernels.first_moves(self.grid, SIDES.index(side), nodes, win, allowed, *tables)
 
     def _ask(self, policy: Any, side: Side, short: Rows, waiting: Nodes) -> None:
         again = self.asked < _ASKED_TWICE
@@ -177,7 +176,7 @@ class Web:
         if judged:
             self._solve()
             played = self.nodes, self._plays, weights, self._rows
-            gains = kernels.judge(self.grid, _SIDES.index(judged), *played, self._best, ranked[:, 0].copy())
+            gains = kernels.judge(self.grid, SIDES.index(judged), *played, self._best, ranked[:, 0].copy())
             ranked = np.pad(ranked, ((0, 0), (0, kernels.TALLIES)))
         prefers = np.full((len(Side), 1, ranked.shape[1]), -1.0)
         if measures is FIELDS:

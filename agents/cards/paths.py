@@ -7,6 +7,7 @@ import numpy as np
 
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
+from ...rules.game import SIDES
 from ...solver.contest import SolvedContest
 from ...solver.endings import Floats, Ints
 from ...solver.lattice import make_lattice
@@ -53,7 +54,7 @@ def traced_paths(contest: SolvedContest, words: Vocabulary, opponent: Opponent |
     side, other = words.reader.side, _OneDraw() if opponent and opponent.kind == "random" else opponent or contest
     parts = []
     for diagonal, own in rolls.by_diagonal(contest):
-        web.enter(diagonal, tuple(Side)[own.openers[0]])
+        web.enter(diagonal, SIDES[own.openers[0]])
         roots = web.nodes_at(own.reaches, Side.TARGET) + own.openers
         web.trace(roots, {side: _AnyAim(words), side.other: other}, (0,) * len(start.hp))
         parts.append(web.paths(words, roots, own.weights))
@@ -87,7 +88,7 @@ class _Tracer(Web):
         nodes, grid, side = self.nodes.astype(np.int64), self.grid, words.reader.side
         planes, cells = np.divmod(nodes >> 2, self.lattice.plane)
         margins, hp = grid.reaches[planes] - grid.budgets[cells], self.start.hp - self._paid[cells]
-        own = np.flatnonzero(nodes & 1 == tuple(Side).index(side))
+        own = np.flatnonzero(nodes & 1 == SIDES.index(side))
         scores = margins[own] + self.game.rules.critical - 1
         reading = words.reader.read(scores, hp[own], self._paid[cells[own]], nodes[own] & 2 == 0, self.start.held)
 
@@ -101,7 +102,7 @@ class _Tracer(Web):
         onward[theirs] = after(theirs, np.log2(self._plays[nodes[theirs]]).astype(np.int64))
         while not np.array_equal(further := onward[onward], onward):
             onward = further
-        link = np.concatenate([np.cumsum(nodes & 1 == tuple(Side).index(side)) - 1, ~np.arange(len(nodes))])[onward]
+        link = np.concatenate([np.cumsum(nodes & 1 == SIDES.index(side)) - 1, ~np.arange(len(nodes))])[onward]
         links = link[after(own[:, None], np.pad(reading.moves, ((0, 0), (0, 1))))]
         payoffs = self._payoffs(side, margins, cells)
         return _paths(link[np.searchsorted(nodes, roots)], weights, links, reading, words, payoffs)

@@ -14,7 +14,7 @@ from ...solver.budget import BUDGET, Work
 from ...solver.contest import SolvedContest
 from ...solver.matchup import matchup, matchup_work
 from ...solver.opponents import Opponent
-from ...solver.outlook import TOLERANCE, Outlook
+from ...solver.outlook import TOLERANCE, Z95, Outlook
 from ...solver.position import SolvedPosition
 from ...solver.table import Table
 from .paths import Paths, payoff, traced_paths, walked_paths
@@ -34,7 +34,6 @@ _TRACED_ROLLS = 40_000  # divided by the vocabulary's limit, since the paths fro
 _WALKED_ROLLS = 1500
 _REPLIES = {True: 2500, False: 10_000}  # by whether each has to be solved
 _MOST_SCORED = 20_000  # replies, after which an estimate makes do with fewer rolls
-_Z95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -159,7 +158,7 @@ class Rival:
         given_away, gap = terms.sum(axis=0).tolist()
         # A roll that is always drawn adds no error, unless the opponent's moves are drawn too.
         unsure = 1 if self.name == "random" else 1 - rolls.drawn
-        return Cost(_tidy(given_away), _tidy(gap), float(_Z95 * np.sum(terms[:, 0] ** 2 * unsure) ** 0.5))
+        return Cost(_tidy(given_away), _tidy(gap), float(Z95 * np.sum(terms[:, 0] ** 2 * unsure) ** 0.5))
 
 
 def _tidy(hp: float) -> float:

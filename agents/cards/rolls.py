@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.dice import D20
+from ...rules.game import SIDES
 from ...solver.contest import SolvedContest
 from ...solver.endings import Floats, Ints
 
@@ -43,7 +44,7 @@ class Rolls(NamedTuple):
             yield key >> 1, self.part(np.flatnonzero(keys == key))
 
     def biddings(self, contest: SolvedContest) -> Iterator[Bidding]:
-        start, sides = contest.game.start(), tuple(Side)
+        start, sides = contest.game.start(), SIDES
         scores = self.reaches - contest.budgets + contest.game.rules.critical - 1
         for own, opener in zip(scores.tolist(), self.openers.tolist(), strict=True):
             yield Bidding(tuple(own), start.hp, (0,) * len(own), sides[opener], Stage.SPENDING, start.held)
@@ -51,7 +52,7 @@ class Rolls(NamedTuple):
 
 def all_rolls(contest: SolvedContest) -> Rolls:
     """Dice that leave a fighter out of the bidding count as one."""
-    axes: list[dict[int, float]] = [{tuple(Side).index(side): chance for side, chance in contest.openers.items()}]
+    axes: list[dict[int, float]] = [{SIDES.index(side): chance for side, chance in contest.openers.items()}]
     for bonus, budget in zip(contest.contest.bonuses, contest.budgets, strict=True):
         faces = Counter(max(0, die + bonus + budget - contest.game.rules.critical + 1) for die, _ in D20)
         axes.append({reach: count / len(D20) for reach, count in faces.items()})

@@ -13,7 +13,7 @@ from ...rules.game import draw
 from ...solver.encounter.playouts import WholeTurns
 from ...solver.encounter.rough import RoughFight, RoughHabits
 from ...solver.encounter.solution import Progress
-from ...solver.outlook import Outlook
+from ...solver.outlook import Z95, Outlook
 from ...solver.solved import SolvedGame
 from ...solver.table import table_work
 from ..answers import values
@@ -22,7 +22,6 @@ from ..fight import FightAdvisor
 _SLOWEST_BIDDING = 0.1  # seconds, for a high roll: past this, playing many fights perfectly takes too long
 _HIGH_ROLL = 16
 _MOST_TURNS = 20_000
-_Z95 = 1.96
 
 
 class Player(NamedTuple):
@@ -45,7 +44,7 @@ class Played(NamedTuple):
     @property
     def margin(self) -> float:
         """Any share of the fights is within this, at 95%."""
-        return _Z95 * 0.5 / math.sqrt(self.fights)
+        return Z95 * 0.5 / math.sqrt(self.fights)
 
     def mean(self, counts: Counter[int]) -> float:
         return sum(figure * fights for figure, fights in counts.items()) / self.fights

@@ -13,9 +13,9 @@ from ...rules.bhakashal.fighter import Fighter
 from ...rules.dice import D20
 from ...solver.solved import floors
 from ..bidding import side_name
-from ..words import house_rules_text, listed, motives_text
+from ..words import counted, house_rules_text, listed, motives_text
 from .habits import HabitWords
-from .wording import RuleWords, counted
+from .wording import RuleWords
 
 HOW = "Before each HP or excess that you spend, take the first rule that fits. When none fits, stop."
 NO_RULES = "Spend nothing: no rule was found that is worth following."

@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 from ...files.card import Action, Condition, Fact, Rule
 from ...rules import Side, bhakashal
 from ..bidding import is_many, said, side_name
-from ..words import listed
+from ..words import counted, listed
 
 _AFTERWARDS = tuple(Fact)[: tuple(Fact).index(Fact.EDGE)]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _bound(condition: Condition, noun: str = "") -> str:

@@ -8,11 +8,10 @@ from matplotlib.figure import FigureBase
 
 from ...agents.designer.findings import Findings
 from ...rules import Side
-from ..best_play import counted
 from ..bidding import said, side_does, side_name
 from ..charts import SIDE_COLOURS, Chart, as_percent, legend, short, whole_numbers
 from ..document import Basis, Exhibit, Section
-from ..words import listed, number, percent
+from ..words import counted, listed, number, percent
 from .basis import of_played
 
 _MOST_BARS = 14

@@ -17,8 +17,7 @@ from ...solver.matchup import matchup
 from ...solver.opponents import fixed_opponent
 from ...solver.outlook import Outlook
 from ...solver.scenario import AnyScenario
-from ..best_play import counted
-from ..words import number, percent
+from ..words import counted, number, percent
 
 _MATTERS = 0.025  # half a face of the d20
 _NO_SPENDING = 1000  # a floor that nobody is above

@@ -5,10 +5,9 @@ from collections import defaultdict
 from ...agents.designer.changes import GROUP, changes_text
 from ...files.sweep import Cell, Figures, Results
 from ...rules import Side
-from ..best_play import counted
 from ..markup import markdown_table, markdown_text
 from ..spreadsheet import Cell as Entry
-from ..words import house_rules_text, listed, motives_text, percent
+from ..words import counted, house_rules_text, listed, motives_text, percent
 
 _MOST_FAILURES = 10
 _SIDED = {

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from ..dice import D20
-from ..game import CHANCE, Ending, Health, Move, Mover, Side
+from ..game import CHANCE, SIDES, Ending, Health, Move, Mover, Side
 from .bidding import BIDS, MOST_GRAPPLERS, NO_ROLL, Bidding, Stage, after_bid, bids, resolve
 from .setup import Setup
 
-_OPENERS = tuple(Side)
 _OVER = Stage.OVER  # Python 3.11 is slow to look up an enum's member, and environments ask at every point
 
 
@@ -46,7 +45,7 @@ class Contest:
         scores, hp, spent, turn, stage, held = state
         if len(scores) < len(hp):
             return Bidding((*scores, roll + self.bonuses[len(scores)]), hp, spent, turn, stage, held)
-        return Bidding(scores, hp, (0,) * len(hp), _OPENERS[roll], stage, held)
+        return Bidding(scores, hp, (0,) * len(hp), SIDES[roll], stage, held)
 
     def moves(self, state: Bidding) -> Sequence[Move]:
         return bids(state, self.rules)

@@ -9,13 +9,13 @@ import numpy as np
 
 from ...rules import Side
 from ...rules.bhakashal.bonus import grapple_bonus, group_bonus
+from ...rules.game import SIDES
 from ..budget import Work
 from ..endings import Floats
 from ..sweep import Entrant, Sweep
 from .grid import COLUMNS, Gang, Grid
 from .points import Course, Next, Point
 
-_SIDES = tuple(Side)
 _RANKING_SECONDS = 2e-6  # for a cell
 
 
@@ -63,7 +63,7 @@ class Contests:
         if point.holders:
             return [(point.first or Side.GRAPPLERS,)]
         holds = {self.course.next_round(point, self.grid.grapplers, side) for side in Side}
-        return [_SIDES] if len(holds) == 1 else [(side,) for side in Side]
+        return [SIDES] if len(holds) == 1 else [(side,) for side in Side]
 
     def work(self, point: Point) -> Work:
         seconds = memory = 0.0
@@ -90,5 +90,5 @@ class Contests:
                     if lineup.held:
                         answer[box] = outlooks
                     else:
-                        answer[box][_SIDES.index(opener)] = outlooks[0]
+                        answer[box][SIDES.index(opener)] = outlooks[0]
         return grid.finished(answer.reshape(2, grid.size, COLUMNS))

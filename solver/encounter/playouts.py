@@ -9,12 +9,11 @@ import numpy as np
 
 from ...rules import CHANCE, Game, Move, Policy, Result
 from ...rules.game import State
-from ..outlook import Outlook
+from ..outlook import Z95, Outlook
 from .solution import Progress
 
 Option = TypeVar("Option")
 _BATCHES = 20
-_Z95 = 1.96
 
 
 def play_many(game: Game[State], state: State, policy: Policy[State], count: int, seed: int = 0) -> Counter[State]:
@@ -60,7 +59,7 @@ def sample_outlook(game: Game[State], policy: Policy[State], count: int, progres
 
 def _wilson(share: float, count: int) -> tuple[float, float]:
     """Wilson's interval, which has a width even for a result that never came up."""
-    pull = _Z95**2 / count
+    pull = Z95**2 / count
     middle, half = share + pull / 2, math.sqrt(pull * max(0, share * (1 - share)) + pull**2 / 4)
     return max(0.0, min(share, (middle - half) / (1 + pull))), min(1.0, max(share, (middle + half) / (1 + pull)))
 

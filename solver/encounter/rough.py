@@ -17,6 +17,7 @@ from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
 from ...rules.bhakashal.bonus import grapple_bonus
 from ...rules.bhakashal.fight import Fight, State, sheet
 from ...rules.dice import D20
+from ...rules.game import SIDES
 from ..budget import BUDGET, Work
 from ..endings import RESULTS, Endings, Floats, contest_endings, contest_endings_work
 from ..motives import Motive, Motives
@@ -118,7 +119,7 @@ class RoughFight(Lookahead):
         if point.at is not At.CONTEST:
             return self._change(course.contest(point), shape)
         rollers, held = course.rollers(point, shape.standing), bool(point.holders)
-        opener = (point.first or Side.GRAPPLERS) if held else tuple(Side)[way]
+        opener = (point.first or Side.GRAPPLERS) if held else SIDES[way]
         contest = self._sampled(_Shape(rollers, shape.wounded), held, opener, held and bool(way))
         aftermath = Aftermath(*course.after_contest(point, rollers, opener))
         return Outlook(*_then(contest, self._changes(aftermath, shape)).tolist())
