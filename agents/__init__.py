@@ -4,20 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .advice import Advice
-    from .advisor import advise, odds, solve
-    from .contest_odds import Odds
-    from .encounter import FightAnswer
+    from .advisor.bid import Advice
+    from .advisor.contest_odds import Odds
+    from .advisor.fight_answer import FightAnswer
+    from .advisor.questions import advise, odds, solve
 
 __all__ = ["Advice", "FightAnswer", "Odds", "advise", "odds", "solve"]
 
 _HOMES = {
-    "Advice": "advice",
-    "Odds": "contest_odds",
-    "advise": "advisor",
-    "odds": "advisor",
-    "solve": "advisor",
-    "FightAnswer": "encounter",
+    "Advice": "advisor.bid",
+    "Odds": "advisor.contest_odds",
+    "advise": "advisor.questions",
+    "odds": "advisor.questions",
+    "solve": "advisor.questions",
+    "FightAnswer": "advisor.fight_answer",
 }
 
 

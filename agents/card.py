@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from ..envs.bout import Bout
+from ..bouts.bout import Bout
 from ..files.card import Habits, Plan, Rule, load_plan
 from ..files.scenario import ScenarioSource, load_scenario
 from ..rules import PASS, Move, Side
@@ -14,9 +14,9 @@ from ..rules.bhakashal.bidding import PAY
 from ..rules.bhakashal.fight import State, Step
 from ..rules.bhakashal.fight.rounds import BOOST, GIVE_UP
 from ..rules.errors import pick
-from ..solver.encounter.lookahead import usual_move
+from ..solver.bidding.batch import Positions
+from ..solver.fight.lookahead import usual_move
 from ..solver.motives import Motives
-from ..solver.positions import Positions
 from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.solved import SolvedGame, floors
 from .cards.habits import find_habits

@@ -13,8 +13,8 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ..envs.bout import Bout
-from ..envs.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, Ints, Masks, Observations, by_strength
+from ..bouts.bout import Bout
+from ..bouts.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, Ints, Masks, Observations, by_strength
 from ..files.text import check_format, decode, read_bytes, write_whole
 from ..rules import BadInput, Move
 from ..rules.errors import quote

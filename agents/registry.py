@@ -9,10 +9,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol
 
-from ..envs.bout import Bout
+from ..bouts.bout import Bout
 from ..rules import BadInput, Policy
 from ..rules.errors import fold, nearest, quote
-from ..solver.opponents import FIXED_NAMES, fixed_opponent
+from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
 from .jobs.job import digest
 from .network import RUN_POLICY, NetworkPolicy, load_network, network_policy, shipped_networks
 from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named, observe
@@ -112,7 +112,7 @@ def _built_in(name: str) -> NamedAgent | None:
 def _best_play(bout: Bout) -> Policy[Any]:
     if not bout.full:
         return bout.solution
-    from .fight import FightAdvisor
+    from .advisor.fight_advisor import FightAdvisor
 
     return FightAdvisor(bout.scenario)
 

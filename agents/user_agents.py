@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.bout import Bout
-from ..envs.observation import BiddingEncoder, Masks, Observations
+from ..bouts.bout import Bout
+from ..bouts.observation import BiddingEncoder, Masks, Observations
 from ..rules import BadInput, Move, Policy, Side
 from ..rules.errors import quote
-from ..solver.positions import BadMove, Positions, ask, check_chances, checked
+from ..solver.bidding.batch import BadMove, Positions, ask, check_chances, checked
 from .jobs.job import error_text
 
 Act = Callable[[Observations, Masks], Any]

@@ -9,7 +9,7 @@ from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import resolve
 from grapplewise.rules.dice import D20
 from grapplewise.solver import Outlook
-from grapplewise.solver.endings import verdicts
+from grapplewise.solver.bidding.endings import verdicts
 from grapplewise.solver.outlook import preference
 
 

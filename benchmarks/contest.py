@@ -10,7 +10,7 @@ from grapplewise.agents import advise, odds
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal import Contest
-from grapplewise.solver.contest import SolvedContest
+from grapplewise.solver.bidding.contest import SolvedContest
 
 from ._measure import grapplewise, process, timed
 from ._open_spiel import alpha_beta_value

@@ -13,13 +13,13 @@ from grapplewise.rules import PASS, Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 from grapplewise.solver import Outlook
+from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.position import SolvedPosition
+from grapplewise.solver.bidding.table import Table, table_work
+from grapplewise.solver.bidding.turn import Turn
 from grapplewise.solver.budget import BUDGET
 from grapplewise.solver.motives import MOTIVES
-from grapplewise.solver.opponents import fixed_opponent
-from grapplewise.solver.position import SolvedPosition
 from grapplewise.solver.solved import SolvedGame
-from grapplewise.solver.table import Table, table_work
-from grapplewise.solver.turn import Turn
 
 SMALL = BUDGET.part(0.01)
 FIXED = ("never", "cheapest-lead:1", "cheapest-lead:2", "cheapest-lead:3", "cheapest-lead:5", "all-in")

@@ -8,7 +8,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from grapplewise.agents.fight import FightAdvisor
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, Side
 from grapplewise.rules.game import draw, play_out

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from grapplewise.agents.encounter import simply
-from grapplewise.agents.fight import FightAdvisor
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.fight_answer import simply
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import Move, Side
 from grapplewise.rules.bhakashal.bidding import NO_ROLL
 from grapplewise.rules.bhakashal.fight import Fight, State, Step
 from grapplewise.rules.bhakashal.fight.state import Task
-from grapplewise.solver.encounter.lookahead import usual_move
-from grapplewise.solver.encounter.playouts import WholeTurns, sample_outlook
+from grapplewise.solver.fight.lookahead import usual_move
 from grapplewise.solver.outlook import Outlook
+from grapplewise.solver.playouts import WholeTurns, sample_outlook
 
 FIGHTS = 100_000
 Turns = Callable[[State], list[Move]]

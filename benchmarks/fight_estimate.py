@@ -1,7 +1,7 @@
 """The estimate for a fight that is too large, tried on fights that are not, beside their exact answers."""
 
-from grapplewise.agents.advisor import solve
-from grapplewise.agents.encounter import FightAnswer, estimate
+from grapplewise.agents.advisor.fight_answer import FightAnswer, estimate
+from grapplewise.agents.advisor.questions import solve
 from grapplewise.files.scenario import change_scenario, load_scenario
 
 VARIANTS = {

@@ -19,8 +19,8 @@ from random import Random
 from statistics import median, quantiles
 from typing import Any
 
-from grapplewise.agents.advisor import advise
-from grapplewise.agents.fight import FightAdvisor
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.questions import advise
 from grapplewise.files import load_scenario
 from grapplewise.files.log import Journal
 from grapplewise.solver.cache import cache_folder

@@ -6,7 +6,7 @@ from typing import Any
 
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.solver import Search
-from grapplewise.solver.rounds import RoundSearch
+from grapplewise.solver.rounds.search import RoundSearch
 from grapplewise.solver.scenario import AnyScenario
 
 KNIGHT = {"name": "Knight", "hp": 30, "ac": 17, "bab": 3, "str_score": 16, "str": 2, "armed": True}

@@ -6,13 +6,13 @@ import numpy as np
 
 from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.network import Network, network_policy
+from grapplewise.bouts.observation import BID_ACTIONS, BiddingEncoder
 from grapplewise.envs import Bout
-from grapplewise.envs.observation import BID_ACTIONS, BiddingEncoder
 from grapplewise.rules import PASS
 from grapplewise.solver import Outlook
-from grapplewise.solver.position import SolvedPosition
-from grapplewise.solver.table import Table
-from grapplewise.solver.turn import Turn
+from grapplewise.solver.bidding.position import SolvedPosition
+from grapplewise.solver.bidding.table import Table
+from grapplewise.solver.bidding.turn import Turn
 
 from .estimate import SMALL, positions
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .bout import Bout
+from ..bouts.bout import Bout
 from .registry import register
 from .tasks import TASKS, Task, get_task
 

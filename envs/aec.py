@@ -9,10 +9,10 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Dict, Space
 from pettingzoo import AECEnv
 
+from ..bouts.bout import Bout
 from ..files.scenario import ScenarioSource
 from ..rules import Side
 from . import spaces
-from .bout import Bout
 from .episode import Episode, one_of
 from .tasks import get_task
 

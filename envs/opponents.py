@@ -6,10 +6,10 @@ from typing import Any, Protocol, cast
 
 import numpy as np
 
+from ..bouts.bout import Bout
+from ..bouts.observation import Ints, Masks, Observations
 from ..rules import BadInput, Policy
 from ..rules.errors import quote
-from .bout import Bout
-from .observation import Ints, Masks, Observations
 
 
 class _Agent(Protocol):

@@ -8,12 +8,12 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from ..bouts.bout import Bout
+from ..bouts.observation import Masks, Observations
 from ..files.scenario import ScenarioSource
 from ..rules import Policy, Side
 from . import spaces
-from .bout import Bout
 from .episode import Episode, one_of, seats
-from .observation import Masks, Observations
 from .opponents import Opponent, opponent_policy
 from .tasks import get_task
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
 
+from ..bouts.bout import Bout
 from ..rules import BadInput
 from ..rules.errors import quote
-from .bout import Bout
 from .episode import Episode
 
 RENDER_MODES = ["ansi", "human"]

@@ -1,11 +1,11 @@
 """Advice in the players' words: one instruction, and under it the reasons."""
 
-from ..agents.advice import Advice, Option, WhatIf
+from ..agents.advisor.bid import Advice, Option, WhatIf
 from ..rules import Side
 from ..rules.bhakashal.bidding import Stage, resolve
 from ..rules.game import WIN
+from ..solver.bidding.turn import Turn
 from ..solver.outlook import TOLERANCE, Outlook
-from ..solver.turn import Turn
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
 from .words import house_rules_text, listed, motives_text, number, percent
 

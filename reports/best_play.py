@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..agents.best_play import Answer, BestPlay, Decision
+from ..agents.advisor.rounds_answer import Answer, BestPlay, Decision
 from .words import house_rules_text, listed, motives_text, number, percent
 
 _RARE = 0.05  # a choice that is made less often than this in a round is left to the JSON

@@ -1,10 +1,10 @@
 """A contest's positions and turns in the players' words."""
 
-from ..agents.position import Position
+from ..agents.advisor.typed_position import Position
 from ..rules import Result, Side, bhakashal
 from ..rules.bhakashal.bidding import NO_ROLL, Bidding, resolve
 from ..rules.game import WIN
-from ..solver.turn import Turn
+from ..solver.bidding.turn import Turn
 from .words import listed, sentence
 
 

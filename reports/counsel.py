@@ -2,14 +2,14 @@
 
 from itertools import groupby
 
-from ..agents.counsel import Basis, Counsel
-from ..agents.counsel.doubt import Case, Hedge
-from ..agents.counsel.judges import FightJudge
+from ..agents.advisor.live import Basis, Counsel
+from ..agents.advisor.live.doubt import Case, Hedge
+from ..agents.advisor.live.judges import FightJudge
 from ..rules import Result, Side
 from ..rules.bhakashal.bidding import resolve
 from ..rules.game import WIN
+from ..solver.bidding.turn import Turn
 from ..solver.outlook import Outlook
-from ..solver.turn import Turn
 from .advice import Line, details, instruction
 from .bidding import result_text, said, side_name
 from .story import turn_words

@@ -1,7 +1,7 @@
 """Answers about mecha in words."""
 
-from ..agents.best_play import BestPlay
-from ..agents.mecha import Hold, MechaOdds
+from ..agents.advisor.mecha import Hold, MechaOdds
+from ..agents.advisor.rounds_answer import BestPlay
 from . import best_play
 from .best_play import columns, paragraphs
 from .words import counted, number, percent

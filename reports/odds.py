@@ -1,6 +1,6 @@
 """A contest's odds in the players' words."""
 
-from ..agents.contest_odds import Odds
+from ..agents.advisor.contest_odds import Odds
 from ..rules import Result, Side
 from .bidding import result_text, said, side_does, side_name
 from .words import house_rules_text, motives_text, number, percent

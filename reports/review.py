@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..agents.review import PARTS, Decision, Part, Review, Throw
+from ..agents.advisor.review import PARTS, Decision, Part, Review, Throw
 from ..rules import Side
 from ..rules.bhakashal.fight import Step
 from .bidding import said, side_name

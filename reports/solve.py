@@ -1,6 +1,6 @@
 """A whole Bhakashal encounter in the players' words."""
 
-from ..agents.encounter import Choice, FightAnswer
+from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
 from .best_play import columns, paragraphs
 from .bidding import result_text, said, side_does, side_name

@@ -9,7 +9,7 @@ from ..files.log.history import BY_POINTS, Beat, Moment
 from ..rules import PASS, Move
 from ..rules.bhakashal.fight import Step
 from ..rules.bhakashal.fight.words import signed
-from ..solver.turn import Turn
+from ..solver.bidding.turn import Turn
 from .bidding import said, side_does, turn_text
 from .words import listed
 

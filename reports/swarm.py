@@ -1,6 +1,6 @@
 """A swarm's answer in words."""
 
-from ..agents.swarm import LIKELY, Plan, SwarmAnswer
+from ..agents.advisor.swarm import LIKELY, Plan, SwarmAnswer
 from . import best_play
 from .best_play import columns, paragraphs
 from .words import counted, percent

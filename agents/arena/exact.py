@@ -10,10 +10,10 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...rules import CHANCE, Move, Policy, Side
-from ...solver.contest import SolvedContest
-from ...solver.matchup import WHOLE, Record, matchup, seat_records
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.matchup import WHOLE, Record, matchup, seat_records
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.search import Search
 from ..registry import in_batches, make_policy

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...rules import CHANCE, Move, Policy, Side
 from ...rules.game import draw
 from ...solver.outlook import Outlook

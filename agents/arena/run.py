@@ -13,8 +13,8 @@ from ...envs.tasks import Task, get_task
 from ...rules import BadInput, Side
 from ...rules.bhakashal.fight import Fight
 from ...rules.errors import quote
-from ...solver.contest import SolvedContest
-from ...solver.matchup import matchup_work
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.matchup import matchup_work
 from ..jobs import Job, Outcome, run_jobs
 from ..registry import EXACT, NamedAgent, load_agent
 from ..user_agents import AgentFailed

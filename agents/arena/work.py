@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...envs.tasks import get_task
 from ...rules import Policy, Side
-from ...solver.matchup import Record
-from ...solver.opponents import fixed_opponent
+from ...solver.bidding.matchup import Record
+from ...solver.bidding.opponents import fixed_opponent
 from ..jobs.job import digest
 from ..registry import EXACT, load_agent
 from .exact import pair_outlook, records, tallies

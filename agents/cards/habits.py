@@ -15,13 +15,13 @@ from ...rules import CHANCE, PASS, Move, Side
 from ...rules.bhakashal.bidding import PAY
 from ...rules.bhakashal.fight import State, Step, sheet
 from ...rules.bhakashal.fight.rounds import BOOST, GIVE_UP
-from ...solver.encounter.lookahead import Lookahead
-from ...solver.encounter.rough import RoughFight
-from ...solver.encounter.solved import SolvedFight
+from ...solver.fight.exact.solved import SolvedFight
+from ...solver.fight.lookahead import Lookahead
+from ...solver.fight.rough import RoughFight
 from ...solver.outlook import ANY_MARK, TOLERANCE
 from ...solver.scenario import BhakashalScenario
-from ..encounter import simply
-from ..fight import FightAdvisor, fight_budget, notices
+from ..advisor.fight_advisor import FightAdvisor, fight_budget, notices
+from ..advisor.fight_answer import simply
 
 ANY_HP = 10_000
 _MOST_ROUNDS = 5

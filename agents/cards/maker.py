@@ -8,8 +8,8 @@ from functools import cached_property
 from ...files.card import Habits, Plan, Rule
 from ...rules import Side, bhakashal
 from ...rules.errors import fold, pick
-from ...solver.contest import SolvedContest
-from ...solver.opponents import ALL_IN, FIXED_NAMES, Opponent, fixed_opponent
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.opponents import ALL_IN, FIXED_NAMES, Opponent, fixed_opponent
 from ...solver.scenario import BhakashalScenario
 from .habits import find_habits
 from .rivals import BEST_PLAY, Cost, Rival

@@ -8,14 +8,14 @@ import numpy as np
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
 from ...rules.game import SIDES
-from ...solver.contest import SolvedContest
-from ...solver.endings import Floats, Ints
-from ...solver.lattice import make_lattice
-from ...solver.opponents import Opponent
+from ...solver.bidding.batch import Positions
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.endings import Floats, Ints
+from ...solver.bidding.lattice import make_lattice
+from ...solver.bidding.opponents import Opponent
+from ...solver.bidding.policy_graph import PolicyGraph
 from ...solver.outlook import Outlook
-from ...solver.positions import Positions
 from ...solver.solved import SolvedGame
-from ...solver.web import Web
 from .reading import Reading, Rows
 from .rolls import Rolls
 from .vocabulary import Vocabulary
@@ -50,14 +50,14 @@ def _paths(roots: Rows, weights: Floats, links: Rows, reading: Reading, words: V
 def traced_paths(contest: SolvedContest, words: Vocabulary, opponent: Opponent | None, rolls: Rolls) -> Paths:
     """For a contest that can be solved exactly. With no `opponent`, the other side plays best."""
     start = contest.game.start()._replace(spent=(0,) * len(contest.budgets))
-    web = _Tracer(contest.game, start, make_lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
+    graph = _Tracer(contest.game, start, make_lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
     side, other = words.reader.side, _OneDraw() if opponent and opponent.kind == "random" else opponent or contest
     parts = []
     for diagonal, own in rolls.by_diagonal(contest):
-        web.enter(diagonal, SIDES[own.openers[0]])
-        roots = web.nodes_at(own.reaches, Side.TARGET) + own.openers
-        web.trace(roots, {side: _AnyAim(words), side.other: other}, (0,) * len(start.hp))
-        parts.append(web.paths(words, roots, own.weights))
+        graph.enter(diagonal, SIDES[own.openers[0]])
+        roots = graph.nodes_at(own.reaches, Side.TARGET) + own.openers
+        graph.trace(roots, {side: _AnyAim(words), side.other: other}, (0,) * len(start.hp))
+        parts.append(graph.paths(words, roots, own.weights))
     return _joined(parts)
 
 
@@ -82,7 +82,7 @@ class _OneDraw:
         return np.argmax(positions.mask * (1 + self._rng.random(positions.mask.shape)), axis=1)
 
 
-class _Tracer(Web):
+class _Tracer(PolicyGraph):
     def paths(self, words: Vocabulary, roots: Ints, weights: Floats) -> Paths:
         """What `trace` found, with the opponent's moves run together."""
         nodes, grid, side = self.nodes.astype(np.int64), self.grid, words.reader.side

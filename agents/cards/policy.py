@@ -8,7 +8,7 @@ import numpy as np
 from ...files.card import Rule
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding
-from ...solver.positions import Positions
+from ...solver.bidding.batch import Positions
 from ...solver.solved import SolvedGame
 from .reading import FACTS, Reader, Reading, Rows
 

@@ -10,9 +10,9 @@ from ...files.card import Action, Fact
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import BIDS, PAY, Bidding, Stage
 from ...rules.game import WIN, Move
-from ...solver.compiled import compiled, inlined
-from ...solver.endings import RESULTS, Ints, verdicts
-from ...solver.positions import Positions
+from ...solver.bidding.batch import Positions
+from ...solver.bidding.endings import RESULTS, Ints, verdicts
+from ...solver.kernels.compiled import compiled, inlined
 
 Rows = NDArray[Any]
 Aim = tuple[Action, int]  # an action, and the number that it asks for

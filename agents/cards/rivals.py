@@ -10,13 +10,13 @@ import numpy as np
 from ...files.card import Rule
 from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.matchup import matchup, matchup_work
+from ...solver.bidding.opponents import Opponent
+from ...solver.bidding.position import SolvedPosition
+from ...solver.bidding.table import Table
 from ...solver.budget import BUDGET, Work
-from ...solver.contest import SolvedContest
-from ...solver.matchup import matchup, matchup_work
-from ...solver.opponents import Opponent
 from ...solver.outlook import TOLERANCE, Z95, Outlook
-from ...solver.position import SolvedPosition
-from ...solver.table import Table
 from .paths import Paths, payoff, traced_paths, walked_paths
 from .policy import Bidder
 from .rolls import Rolls, all_rolls, some_rolls

@@ -11,8 +11,8 @@ from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.dice import D20
 from ...rules.game import SIDES
-from ...solver.contest import SolvedContest
-from ...solver.endings import Floats, Ints
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.endings import Floats, Ints
 
 _FAR_OFF = 0.04  # how much less often a roll is drawn if a few HP won't turn it
 

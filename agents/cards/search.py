@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...files.card import MOST_RULES, Action, Rule
-from ...solver.endings import Floats, Ints
+from ...solver.bidding.endings import Floats, Ints
 from . import walks
 from .paths import Paths
 from .vocabulary import Vocabulary

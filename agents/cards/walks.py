@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...solver.compiled import compiled, inlined
-from ...solver.endings import Floats, Ints
+from ...solver.bidding.endings import Floats, Ints
+from ...solver.kernels.compiled import compiled, inlined
 from .paths import Paths
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...rules import Side
-from ...solver.matchup import Record
+from ...solver.bidding.matchup import Record
 from ...solver.search import TooLarge
 from ..arena.exact import score_exactly, tallies
 from ..arena.matches import play_match

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
+from ...bouts.observation import Observations
 from ...envs.episode import Episode, one_of
-from ...envs.observation import Observations
 from ...rules import BadInput, Move, bhakashal
+from ...solver.bidding.endings import contest_endings, contest_endings_work
+from ...solver.bidding.table import Table, table_work
 from ...solver.budget import Work
-from ...solver.endings import contest_endings, contest_endings_work
 from ...solver.motives import MOTIVES, Motive, Motives
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.solved import SolvedGame
-from ...solver.table import Table, table_work
 from ..network import Floats
 
 _ROLLS = 10  # from each roster that is drawn

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...envs.episode import SEATS
 from ...envs.tasks import get_task
 from ...rules import BadInput

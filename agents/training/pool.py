@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...envs.observation import Ints, Masks, Observations
+from ...bouts.observation import Ints, Masks, Observations
 from ..network import Network, layer_tensors, tensor_layers
 from .checkpoint import Tensors
 

@@ -8,7 +8,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...envs.vector import BoutVecEnv
 from ..network import Network
 from .checkpoint import Tensors

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...envs.bout import Bout
+from ...bouts.bout import Bout
 from ...rules import BadInput
 from ...rules.errors import missing_extra, quote
 from ..network import RUN_POLICY, save_network

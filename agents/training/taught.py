@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from ...envs.bout import Bout
-from ...envs.observation import by_strength
+from ...bouts.bout import Bout
+from ...bouts.observation import by_strength
 from ...rules import BadInput
 from ..network import Network
 from .checkpoint import Tensors

@@ -52,7 +52,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Say what to spend on the dice that were just rolled."""
-    from ...agents.advisor import advise
+    from ...agents.advisor.questions import advise
     from ...reports.advice import advice_text, instruction
 
     advice = advise(

@@ -34,7 +34,7 @@ def command(
 
     Both sides are solved again for each. Try: compare alley --vary bidding --vary target.motive
     """
-    from ...agents.designer.grids import plan_comparison
+    from ...reports.designer.grids import plan_comparison
 
     question = flags.read_question(scenario, fight, held, opens, exact, simulate)
     plan = plan_comparison(scenario, vary or [], together or [], question, hours)

@@ -19,7 +19,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Give the odds of one contest, with best play and if nobody spends."""
-    from ...agents.advisor import odds
+    from ...agents.advisor.questions import odds
 
     answer = odds(scenario, opens=opens, held=held, exact=exact)
     if as_json:

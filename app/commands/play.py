@@ -115,7 +115,7 @@ def _log_to_resume(log: Path | None, given: dict[str, Any]) -> Path:
 
 
 def _run(running: "RunningFight") -> None:
-    from ...agents.fight import notices
+    from ...agents.advisor.fight_advisor import notices
     from ...files.log import remember
     from ..terminal.session import Session
 

@@ -18,8 +18,8 @@ def command(
 
     Example: grapplewise review byam
     """
-    from ...agents.fight import notices
-    from ...agents.review import review
+    from ...agents.advisor.fight_advisor import notices
+    from ...agents.advisor.review import review
     from ...files.log import recent_logs
     from ...reports.review import review_json, review_text
 

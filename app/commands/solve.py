@@ -17,7 +17,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Give the odds of the whole fight under best play, and what an HP is worth in it."""
-    from ...agents.advisor import solve
+    from ...agents.advisor.questions import solve
 
     answer = solve(scenario, rounds, exact)
     if as_json:

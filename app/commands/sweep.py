@@ -27,7 +27,7 @@ def command(
 
     If it is interrupted, the same command goes on from where it stopped. Try: sweep alley --vary level=1..5
     """
-    from ...agents.designer.grids import plan_sweep
+    from ...reports.designer.grids import plan_sweep
 
     question = flags.read_question(scenario, fight, held, opens, exact, simulate)
     plan = plan_sweep(scenario, vary or [], question, hours)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from ...agents.counsel import Basis, Counsel
-from ...agents.counsel.turns import closed
+from ...agents.advisor.live import Basis, Counsel
+from ...agents.advisor.live.turns import closed
 from ...files.log.acts import MOST_POINTS, Act, Chooser, Moved, Overrule, Rolled, spelt
 from ...files.log.history import BY_POINTS, History, Moment, beats
 from ...rules import CHANCE, PASS, BadInput, Move

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from ...agents.counsel import Counsel, Counsellor
+from ...agents.advisor.live import Counsel, Counsellor
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
 from ...files.log import Journal, Stale
 from ...files.log.acts import Redo, Settings, Undo
@@ -17,7 +17,7 @@ from ...files.log.history import History, Moment
 from ...files.tables import from_table, to_table
 from ...rules import BadInput
 from ...rules.errors import pick, quote
-from ...solver.opponents import FIXED_NAMES
+from ...solver.bidding.opponents import FIXED_NAMES
 from ...solver.scenario import AnyScenario, bhakashal_only
 from .draft import Draft, Interrupted, rng_at
 from .requests import Request

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ...agents.counsel import Counsel
+from ...agents.advisor.live import Counsel
 from ...files.log.acts import Settings, Undo
 from ...files.log.history import BY_POINTS, History
 from ...reports.counsel import basis_line, counsel_line, depends_line, reasons

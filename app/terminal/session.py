@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from ...agents.fight import notices
-from ...agents.review import review
+from ...agents.advisor.fight_advisor import notices
+from ...agents.advisor.review import review
 from ...reports.review import review_text
 from ...reports.story import settings_words
 from ...reports.words import house_rules_text, motives_text

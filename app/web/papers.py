@@ -7,7 +7,7 @@ from ...rules import Result, Side
 
 
 def odds(scenario: Table) -> Table:
-    from ...agents.advisor import odds
+    from ...agents.advisor.questions import odds
     from ...reports.bidding import result_text, said
     from ...reports.odds import odds_text
     from ...reports.words import percent
@@ -47,7 +47,7 @@ def report(scenario: Table) -> str:
 
 
 def review(log: str) -> Table:
-    from ...agents.review import review
+    from ...agents.advisor.review import review
     from ...reports.review import account_rows, decision_rows, headline
     from ...reports.words import house_rules_text, motives_text
 

@@ -10,7 +10,7 @@ import segno
 import uvicorn
 from starlette.types import ASGIApp
 
-from ...agents.advisor import advise
+from ...agents.advisor.questions import advise
 from .network import EVERY_ADDRESS, LOOPBACK, lan_addresses
 
 _MOST_CONNECTIONS = 200

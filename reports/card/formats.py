@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from ...agents.answers import assumptions
+from ...agents.advisor.answers import assumptions
 from ...agents.cards.maker import Card
 from ...files.card import plan_table
 from ...files.scenario import scenario_table

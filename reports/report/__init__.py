@@ -1,8 +1,8 @@
 """One scenario written up for its designer."""
 
-from ...agents.designer.findings import findings
 from ...files.scenario import ScenarioSource, load_scenario
 from ...solver.scenario import bhakashal_only
+from ..designer.findings import findings
 from ..document import Document, document_html
 from . import course, odds, spending, stakes, worth
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ...agents.contest_odds import Odds
-from ...agents.designer.fights import Played
-from ...agents.designer.findings import FightOdds
-from ...solver.estimate import METHOD
-from ...solver.odds import SAMPLES
+from ...agents.advisor.contest_odds import Odds
+from ...solver.bidding.estimate import METHOD
+from ...solver.bidding.odds import SAMPLES
+from ..designer.fights import Played
+from ..designer.findings import FightOdds
 from ..document import Basis
 
 

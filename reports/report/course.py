@@ -6,10 +6,10 @@ from functools import partial
 
 from matplotlib.figure import FigureBase
 
-from ...agents.designer.findings import Findings
 from ...rules import Side
 from ..bidding import said, side_does, side_name
 from ..charts import SIDE_COLOURS, Chart, as_percent, legend, short, whole_numbers
+from ..designer.findings import Findings
 from ..document import Basis, Exhibit, Section
 from ..words import counted, listed, number, percent
 from .basis import of_played

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from ...agents.designer.findings import Findings
 from ...rules import Result, Side, bhakashal
 from ..bidding import said, side_does
 from ..charts import Chart, draw_shares, shares_height, short
+from ..designer.findings import Findings
 from ..document import Basis, Exhibit, Section
 from ..words import counted, house_rules_text, listed, motives_text, number, percent
 from .basis import of_contests, of_fight, of_played

@@ -7,11 +7,11 @@ from matplotlib import colormaps
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import FigureBase
 
-from ...agents.designer.findings import Findings
-from ...agents.designer.spending import Situation, Spend, SpendingMap
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import NO_ROLL
 from ..charts import GREY, INK, Chart, draw_cells, short
+from ..designer.findings import Findings
+from ..designer.spending import Situation, Spend, SpendingMap
 from ..document import Exhibit, Section
 from ..words import listed, number
 from .basis import of_positions

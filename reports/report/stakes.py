@@ -6,11 +6,11 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
-from ...agents.designer.findings import AtStake, Findings
 from ...rules import Side
 from ...rules.game import WIN
 from ..bidding import side_name
 from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, as_percent, draw_lines, legend, whole_numbers
+from ..designer.findings import AtStake, Findings
 from ..document import Exhibit, Section
 from ..words import number, percent
 from .basis import of_contests, of_positions

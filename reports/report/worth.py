@@ -5,14 +5,14 @@ from functools import partial
 
 from matplotlib.figure import FigureBase
 
-from ...agents import answers
-from ...agents.designer.findings import Findings
+from ...agents.advisor import answers
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import members
 from ...rules.bhakashal.fight import sheet
 from ...solver.outlook import ANY_MARK, TOLERANCE
 from ..bidding import side_name
 from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, draw_lines, legend, short, whole_numbers
+from ..designer.findings import Findings
 from ..document import Basis, Exhibit, Section
 from ..words import listed, number, percent
 from .basis import of_contests, of_fight

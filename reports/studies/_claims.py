@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from ...agents.designer.cells import figures
-from ...agents.designer.changes import Changes, changed
 from ...files.scenario import load_scenario
 from ...files.sweep import Question, Value
 from ...rules import Result, Side, bhakashal
 from ...rules.bhakashal.fight import Blow, sheet
 from ...rules.dice import D20
 from ...rules.game import WIN
-from ...solver.contest import SolvedContest
-from ...solver.matchup import matchup
-from ...solver.opponents import fixed_opponent
+from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.matchup import matchup
+from ...solver.bidding.opponents import fixed_opponent
 from ...solver.outlook import Outlook
 from ...solver.scenario import AnyScenario
+from ..designer.cells import figures
+from ..designer.changes import Changes, changed
 from ..words import counted, number, percent
 
 _MATTERS = 0.025  # half a face of the d20

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...agents.fight import notices
+from ...agents.advisor.fight_advisor import notices
 from ...solver.motives import Motives
 from ..document import Basis, Document, Exhibit, Section
 from ..words import motive_text

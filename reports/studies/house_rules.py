@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from matplotlib.figure import FigureBase
 
-from ...agents.designer.changes import changes_text, every_value
-from ...agents.designer.grids import plan_comparison
 from ...files.scenario import change_scenario
 from ...files.sweep import Figures, Question
 from ...files.tables import keys_of
 from ...rules import BadInput, Result, bhakashal
 from ...solver.scenario import AnyScenario
 from ..charts import GREY, PALETTE, Chart, legend
+from ..designer.changes import changes_text, every_value
+from ..designer.grids import plan_comparison
 from ..document import Basis, Document, Exhibit, Section
 from ..sweep.tables import shift_text
 from ..words import listed, motives_text, percent

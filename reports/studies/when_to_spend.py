@@ -4,11 +4,11 @@ from pathlib import Path
 
 from matplotlib.figure import FigureBase
 
-from ...agents.designer.spending import situations, spending_map
 from ...files.scenario import load_scenario
 from ...files.text import write_whole
 from ...rules import Side
 from ..charts import Chart, picture
+from ..designer.spending import situations, spending_map
 from ..report.basis import of_positions
 from ..report.spending import draw_map, title
 from ..words import motives_text

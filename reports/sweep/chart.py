@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.figure import FigureBase
 
-from ...agents.designer.changes import Changes, changes_text
 from ...files.sweep import Cell, Results, Value
 from ...rules import BadInput, Result
 from .. import charts
 from ..charts import Chart, Line, short
+from ..designer.changes import Changes, changes_text
 from .tables import assumed, cell_name, figure_text, heading, is_chance, measure_name
 
 _MOST_PANELS, _MOST_BARS, _MOST_TICKS, _MOST_LINES = 24, 60, 20, 4

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from ...agents.designer.changes import GROUP, changes_text
 from ...files.sweep import Cell, Figures, Results
 from ...rules import Side
+from ..designer.changes import GROUP, changes_text
 from ..markup import markdown_table, markdown_text
 from ..spreadsheet import Cell as Entry
 from ..words import counted, house_rules_text, listed, motives_text, percent

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from strategies import positions
 from support import CASES, scenario
 
-from grapplewise.agents import advise, advisor, odds
-from grapplewise.agents.advice import weigh
+from grapplewise.agents import advise, odds
+from grapplewise.agents.advisor import questions
+from grapplewise.agents.advisor.bid import weigh
 from grapplewise.files import change_scenario
 from grapplewise.reports.advice import advice_text, details, instruction
 from grapplewise.rules import BadInput
@@ -33,7 +34,7 @@ def test_odds_equal_an_independent_solver(case):
 
 
 def test_the_examples_in_the_docstrings():
-    tried = doctest.testmod(advisor)
+    tried = doctest.testmod(questions)
     assert tried.attempted > 0
     assert tried.failed == 0
 

@@ -12,7 +12,7 @@ from grapplewise.agents.arena.exact import _searched, records
 from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import make_policy
-from grapplewise.envs.bout import Bout
+from grapplewise.bouts.bout import Bout
 from grapplewise.envs.tasks import get_task
 from grapplewise.rules import Side
 

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from support import DATA, scenario
 
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.fight_answer import simply
 from grapplewise.agents.card import card_policy, make_card
 from grapplewise.agents.cards import rivals, walks
 from grapplewise.agents.cards.habits import find_habits
@@ -12,20 +14,18 @@ from grapplewise.agents.cards.paths import traced_paths, walked_paths
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.rolls import all_rolls, some_rolls
 from grapplewise.agents.cards.vocabulary import Vocabulary
-from grapplewise.agents.encounter import simply
-from grapplewise.agents.fight import FightAdvisor
 from grapplewise.agents.registry import make_policy
-from grapplewise.envs.bout import Bout
+from grapplewise.bouts.bout import Bout
 from grapplewise.files import load_scenario
 from grapplewise.files.card import Action, Rule
 from grapplewise.rules import PASS, BadInput, Move, Side, bhakashal
 from grapplewise.rules.bhakashal.bidding import PAY, Bidding, Stage
 from grapplewise.rules.bhakashal.fight.rounds import BOOST, GIVE_UP
 from grapplewise.rules.game import play_out
+from grapplewise.solver.bidding.contest import SolvedContest
+from grapplewise.solver.bidding.matchup import matchup
+from grapplewise.solver.bidding.opponents import ALL_IN, fixed_opponent
 from grapplewise.solver.budget import Work
-from grapplewise.solver.contest import SolvedContest
-from grapplewise.solver.matchup import matchup
-from grapplewise.solver.opponents import ALL_IN, fixed_opponent
 from grapplewise.solver.outlook import Outlook
 from grapplewise.solver.search import Search
 

@@ -6,10 +6,10 @@ import time
 import pytest
 from fight_support import duel, pay, play_at_random, started
 
-from grapplewise.agents.counsel import Basis
-from grapplewise.agents.counsel.thumb import rule_of_thumb
-from grapplewise.agents.counsel.turns import after
-from grapplewise.agents.fight import Cancelled, FightAdvisor
+from grapplewise.agents.advisor.fight_advisor import Cancelled, FightAdvisor
+from grapplewise.agents.advisor.live import Basis
+from grapplewise.agents.advisor.live.thumb import rule_of_thumb
+from grapplewise.agents.advisor.live.turns import after
 from grapplewise.app.running import Dice, HpRange, Join, Play, RunningFight, SetHp, Settings
 from grapplewise.files import load_scenario
 from grapplewise.rules import PASS

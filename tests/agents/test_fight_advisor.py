@@ -9,9 +9,9 @@ from random import Random
 import pytest
 from support import scenario
 
-from grapplewise.agents import encounter, fight
-from grapplewise.agents.advisor import advise, odds, solve
-from grapplewise.agents.fight import Cancelled, FightAdvisor
+from grapplewise.agents.advisor import fight_advisor, fight_answer
+from grapplewise.agents.advisor.fight_advisor import Cancelled, FightAdvisor
+from grapplewise.agents.advisor.questions import advise, odds, solve
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, BadInput, Side
 from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Blow, Grade, Step, overrules
@@ -43,7 +43,7 @@ def vast(hp=300):
 
 @pytest.fixture
 def nothing_fits(monkeypatch):
-    monkeypatch.setattr(fight, "_BUDGET_A_ROUND", Work(0, 0))
+    monkeypatch.setattr(fight_advisor, "_BUDGET_A_ROUND", Work(0, 0))
 
 
 def test_one_round_with_nothing_else_in_it_equals_odds():
@@ -101,9 +101,9 @@ def test_listed_choices_are_ranked_from_the_fights_own_value():
 
 
 def test_the_estimate_is_labelled_and_near_the_exact_answer(monkeypatch):
-    monkeypatch.setattr(encounter, "FIGHTS", 200)
+    monkeypatch.setattr(fight_answer, "FIGHTS", 200)
     exact = solve(pair())
-    monkeypatch.setattr(fight, "_BUDGET_A_ROUND", Work(0, 0))
+    monkeypatch.setattr(fight_advisor, "_BUDGET_A_ROUND", Work(0, 0))
     rough = solve(pair())
     assert (rough.exact, rough.hp_worth) == (False, ())
     assert sum(rough.p.values()) == pytest.approx(1)
@@ -114,7 +114,7 @@ def test_the_estimate_is_labelled_and_near_the_exact_answer(monkeypatch):
 
 
 def test_the_estimate_says_so_in_words(cli, nothing_fits, monkeypatch):
-    monkeypatch.setattr(encounter, "FIGHTS", 20)
+    monkeypatch.setattr(fight_answer, "FIGHTS", 20)
     text = cli("solve", "alley", "--rounds", 1).out
     assert "An ESTIMATE" in text
     assert "95% interval" in text
@@ -181,7 +181,7 @@ def test_solving_reports_progress_can_be_cancelled_and_is_shared():
 
 def test_long_work_is_noted_in_the_log(caplog, monkeypatch):
     clock = count()
-    monkeypatch.setattr(fight, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(fight_advisor, "monotonic", lambda: next(clock))
     with caplog.at_level(logging.INFO, "grapplewise"):
         solve(pair({"ac": 2}))
     assert sum("Solving the whole fight" in message for message in caplog.messages) > 3
@@ -196,7 +196,7 @@ def test_threads_that_share_an_advisor_get_the_same_answers():
 
 
 def test_healing_past_the_solved_hp_solves_again(monkeypatch):
-    monkeypatch.setattr(fight, "_SPARE_SECONDS", 0)
+    monkeypatch.setattr(fight_advisor, "_SPARE_SECONDS", 0)
     hurt, hale = FightAdvisor(pair({"hp": 2, "max_hp": 12})), FightAdvisor(pair({"hp": 12}))
     healed = overrules.set_hp(hurt.fight, hurt.fight.start(), 0, 9)
     assert not hurt.solver.covers(healed.hp)

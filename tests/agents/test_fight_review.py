@@ -3,7 +3,7 @@
 import pytest
 from fight_support import duel, pay, play_at_random, started
 
-from grapplewise.agents.review import PARTS, review
+from grapplewise.agents.advisor.review import PARTS, review
 from grapplewise.app.running import Dice, Join, Play, Remove, Undo
 from grapplewise.reports.review import review_text
 from grapplewise.rules import PASS, Move, Side

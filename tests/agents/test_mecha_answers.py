@@ -8,8 +8,8 @@ from icepool import Die, d20
 from pytest import approx
 from systems_support import mecha
 
-from grapplewise.agents import mecha as answers
-from grapplewise.agents.mecha import odds, solve
+from grapplewise.agents.advisor import mecha as answers
+from grapplewise.agents.advisor.mecha import odds, solve
 from grapplewise.reports.mecha import odds_text, solve_text
 from grapplewise.rules import CHANCE
 from grapplewise.rules.game import draw

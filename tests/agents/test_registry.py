@@ -10,12 +10,12 @@ import pytest
 from support import scenario
 
 import grapplewise.envs  # noqa: F401
-from grapplewise.agents.advisor import advise
+from grapplewise.agents.advisor.questions import advise
 from grapplewise.agents.arena.exact import score_exactly
 from grapplewise.agents.network import Network, save_network
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.agents.user_agents import AgentFailed
-from grapplewise.envs.bout import Bout
+from grapplewise.bouts.bout import Bout
 from grapplewise.envs.tasks import get_task
 from grapplewise.rules import BadInput, Move, Side
 from grapplewise.rules.game import play_out

@@ -9,14 +9,14 @@ from icepool import Die, d4, d6, d20
 from pytest import approx
 from systems_support import swarm
 
-from grapplewise.agents import swarm as answers
-from grapplewise.agents.swarm import RuleOfThumb, forcing_never_pays, solve
+from grapplewise.agents.advisor import swarm as answers
+from grapplewise.agents.advisor.swarm import RuleOfThumb, forcing_never_pays, solve
 from grapplewise.reports.swarm import solve_text
 from grapplewise.rules import BadInput, Side
 from grapplewise.rules.game import play_out
 from grapplewise.rules.swarm.fight import FORCE
 from grapplewise.solver import Search
-from grapplewise.solver.rounds import RoundSearch
+from grapplewise.solver.rounds.search import RoundSearch
 from grapplewise.solver.search import TooLarge
 
 KNIGHT = {"ac": 15, "str_score": 12, "str": 1, "armed": True, "bab": 2}

@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 from support import DATA, scenario
 
-from grapplewise.agents.advisor import odds, solve
+from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.agents.jobs import local
 from grapplewise.files import change_scenario, save_scenario
 from grapplewise.files.sweep import load_results, results_text

@@ -7,13 +7,13 @@ import pytest
 from markdown_it import MarkdownIt
 from support import scenario
 
-from grapplewise.agents import fight as fight_module
-from grapplewise.agents.advisor import odds, solve
-from grapplewise.agents.designer import findings as findings_module
-from grapplewise.agents.designer.fights import boost_worths, by_opener
-from grapplewise.agents.designer.spending import situations, spending_map, spread
-from grapplewise.agents.encounter import simply
+from grapplewise.agents.advisor import fight_advisor as fight_module
+from grapplewise.agents.advisor.fight_answer import simply
+from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.files import change_scenario, save_scenario
+from grapplewise.reports.designer import findings as findings_module
+from grapplewise.reports.designer.fights import boost_worths, by_opener
+from grapplewise.reports.designer.spending import situations, spending_map, spread
 from grapplewise.reports.document import document_html, document_markdown, document_text
 from grapplewise.reports.report import report
 from grapplewise.reports.words import percent
@@ -163,7 +163,7 @@ def test_names_stay_plain_text(page, document):
 
 def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     monkeypatch.setattr(fight_module, "fight_budget", lambda *_: Work(0, 0))
-    monkeypatch.setattr("grapplewise.agents.designer.fights._MOST_TURNS", 300)
+    monkeypatch.setattr("grapplewise.reports.designer.fights._MOST_TURNS", 300)
     document = report(replace(change_scenario(DUEL, {"encounter.rounds": 2, "target.str": 2}), title="Rough"))
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}
     assert not any(exact[title] for title in ("The whole fight", "To Ansa", "Each boost"))

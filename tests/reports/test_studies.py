@@ -3,12 +3,12 @@ import re
 import pytest
 from support import ROOT, scenario
 
-from grapplewise.agents.advisor import odds, solve
+from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.agents.arena.figures import Figure
 from grapplewise.agents.arena.standings import Standing, Standings
-from grapplewise.agents.designer import grids
 from grapplewise.files import change_scenario
 from grapplewise.files.tables import keys_of
+from grapplewise.reports.designer import grids
 from grapplewise.reports.document import document_markdown
 from grapplewise.reports.studies import _claims, claims, house_rules, leaderboard
 from grapplewise.reports.studies._publish import publish

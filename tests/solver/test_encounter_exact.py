@@ -8,9 +8,10 @@ from support import scenario
 
 from grapplewise.rules import PASS, Move, Result, Side
 from grapplewise.rules.bhakashal.fight import Step, overrules, sheet
-from grapplewise.solver import Outlook, Search, endings, solved_game
-from grapplewise.solver.encounter.playouts import WholeTurns, play_many
-from grapplewise.solver.encounter.solved import SolvedFight
+from grapplewise.solver import Outlook, Search, solved_game
+from grapplewise.solver.bidding import endings
+from grapplewise.solver.fight.exact.solved import SolvedFight
+from grapplewise.solver.playouts import WholeTurns, play_many
 
 KEEN = {"target": {"stake": 12, "wound": 1, "spite": 0.5}, "grapplers": {"stake": 20, "spite": 1.5}}
 DUEL = {"hp": 3, "max_hp": 4, "level": 5, "dex": 1, "con": 7}, [{"hp": 3, "level": 6, "con": 7}]

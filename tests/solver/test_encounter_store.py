@@ -8,9 +8,9 @@ import pytest
 from support import scenario
 
 from grapplewise.solver import Motive
-from grapplewise.solver.encounter import solution, store
-from grapplewise.solver.encounter.points import At, Point
-from grapplewise.solver.encounter.solution import Solution
+from grapplewise.solver.fight.exact import solution, store
+from grapplewise.solver.fight.exact.points import At, Point
+from grapplewise.solver.fight.exact.solution import Solution
 
 START = Point(1, At.FREE, 1, 1)
 

@@ -9,12 +9,12 @@ from grapplewise.files import load_scenario
 from grapplewise.rules import PASS, Result, Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.solver import Outlook, Search, solved_game
+from grapplewise.solver.bidding.contest import SolvedContest
+from grapplewise.solver.bidding.odds import no_spend_odds, sampled_odds
+from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.position import SolvedPosition
+from grapplewise.solver.bidding.table import table_work
 from grapplewise.solver.budget import BUDGET, Work
-from grapplewise.solver.contest import SolvedContest
-from grapplewise.solver.odds import no_spend_odds, sampled_odds
-from grapplewise.solver.opponents import fixed_opponent
-from grapplewise.solver.position import SolvedPosition
-from grapplewise.solver.table import table_work
 
 
 @settings(max_examples=30)

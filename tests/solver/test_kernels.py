@@ -14,11 +14,12 @@ from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import PASS, Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.game import play_out
-from grapplewise.solver import Outlook, Search, endings, solved_game, sweep
-from grapplewise.solver.contest import SolvedContest
-from grapplewise.solver.opponents import fixed_opponent
+from grapplewise.solver import Outlook, Search, solved_game
+from grapplewise.solver.bidding import endings, sweep
+from grapplewise.solver.bidding.contest import SolvedContest
+from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.table import Table
 from grapplewise.solver.outlook import preference
-from grapplewise.solver.table import Table
 
 
 def ranked(outlook, motives):

@@ -10,9 +10,9 @@ from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Stage
 from grapplewise.rules.game import WIN
 from grapplewise.solver import solved_game
-from grapplewise.solver.leads import cheapest_lead, sure_win
-from grapplewise.solver.opponents import fixed_opponent
-from grapplewise.solver.turn import Turn
+from grapplewise.solver.bidding.leads import cheapest_lead, sure_win
+from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.turn import Turn
 
 
 @settings(max_examples=500)

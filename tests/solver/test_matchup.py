@@ -13,14 +13,14 @@ from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import BIDS, NO_ROLL, PAY, Stage
 from grapplewise.rules.game import draw
 from grapplewise.solver import Search
+from grapplewise.solver.bidding.batch import BadMove, Positions, Rival, checked
+from grapplewise.solver.bidding.contest import SolvedContest
+from grapplewise.solver.bidding.matchup import matchup, seat_records
+from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.response import Response
+from grapplewise.solver.bidding.table import Table
 from grapplewise.solver.budget import BUDGET, Work
-from grapplewise.solver.contest import SolvedContest
-from grapplewise.solver.matchup import matchup, seat_records
-from grapplewise.solver.opponents import fixed_opponent
-from grapplewise.solver.positions import BadMove, Positions, Rival, checked
-from grapplewise.solver.response import Response
 from grapplewise.solver.search import TooLarge
-from grapplewise.solver.table import Table
 
 RULES = [
     {},

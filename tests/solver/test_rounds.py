@@ -11,8 +11,8 @@ from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE, Side
 from grapplewise.rules.game import draw, play_out
 from grapplewise.solver import Outlook, Search
-from grapplewise.solver.graph import OverBudget
-from grapplewise.solver.rounds import RoundSearch
+from grapplewise.solver.rounds.graph import OverBudget
+from grapplewise.solver.rounds.search import RoundSearch
 
 KEEN = {"target": "ruthless", "grapplers": {"stake": 40, "wound": 1}}
 GUN = {"name": "gun", "damage": 10, "mount": "body"}

@@ -1,0 +1,134 @@
+"""Answers about a swarm: best play, and how many attackers a pin takes."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...files.scenario import ScenarioSource
+from ...rules import Move, Result, Side
+from ...rules.swarm import Fight, Pile, Setup, rolls
+from ...rules.swarm.fight import DIVE, FORCE, HOLD_BACK, Step
+from ...solver.motives import Motives
+from ...solver.outlook import TOLERANCE
+from ...solver.rounds.chain import fate
+from ...solver.rounds.graph import BUDGET, EXACT_BUDGET, OverBudget
+from ...solver.rounds.search import RoundSearch
+from .rounds_answer import BestPlay, scenario_for, summary, too_large
+
+LIKELY = 0.5  # a pin "takes" as many attackers as make it at least this likely
+_WHAT_IF_BUDGET = 250_000
+_SMALLER = "fewer attackers, fewer kinds of them, fewer HP each, or fewer allies"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What comes of the swarm's doing the same every round, against `RuleOfThumb`."""
+
+    approach: str
+    pinned_by_attackers: tuple[float, ...]  # the chance of a pin within the rounds, for 1 attacker, 2, ...
+    attackers_needed: int | None  # None if no number that has room to grapple makes a pin `LIKELY`
+    pinned_in_the_end: float | None  # for this swarm with no round limit; None if that is too slow or large to work out
+    rounds_to_the_end: float | None  # the mean; None also if the fight may never end
+
+
+@dataclass(frozen=True)
+class SwarmAnswer(BestPlay):
+    casualties: float  # attackers killed, on average
+    forcing_never_pays: bool  # its wounds alone would cost the swarm more than winning is worth
+    plans: tuple[Plan, ...]
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    """A policy for either side, the same in every round.
+
+    The defender keeps the biggest at bay, and wounds or attacks the weakest. Allies dive in when they can.
+    """
+
+    game: Fight
+    approach: Move = HOLD_BACK
+
+    def choices(self, state: Pile) -> Sequence[tuple[Move, float]]:
+        if state.step is Step.APPROACH:
+            return [(self.approach, 1.0)]
+        moves = self.game.moves(state)
+        if DIVE in moves:
+            return [(DIVE, 1.0)]
+        places = {move: move.at - 1 for move in moves if move.at}
+        if state.step is not Step.BAY:
+            return [(min(places, key=lambda move: state.hp[places[move]]), 1.0)]
+        dice = {move: rolls.grapple_dice(self.game.setup.grapplers[place]) for move, place in places.items()}
+        return [(max(dice, key=lambda move: dice[move][0] * (dice[move][1] + 1)), 1.0)]
+
+
+def solve(scenario: ScenarioSource, rounds: int | None = None, exact: bool = False) -> SwarmAnswer:
+    """The whole encounter. If that is too large, an estimate in which the defender's side plays by `RuleOfThumb`.
+
+    With `exact` it works longer, and raises `TooLarge` rather than estimate.
+    """
+    scenario = scenario_for("swarm", scenario, rounds)
+    setup, motives, started = scenario.setup, scenario.motives, time.perf_counter()
+    game = setup.fight()
+    never = forcing_never_pays(setup, motives)
+    fixed = {Side.GRAPPLERS: RuleOfThumb(game)} if never else {}
+    try:
+        search, exact = RoundSearch(game, motives, fixed, EXACT_BUDGET if exact else BUDGET), True
+    except OverBudget as error:
+        if exact:
+            raise too_large(error, _SMALLER) from None
+        try:
+            search = RoundSearch(game, motives, {**fixed, Side.TARGET: RuleOfThumb(game)})
+        except OverBudget:
+            raise too_large(error, _SMALLER) from None
+    course = list(search.course())
+    found = summary(scenario, search, course)
+    casualties = sum(state.hp.count(0) * chance for state, chance in course[-1].ends)
+    seconds = time.perf_counter() - started
+    approaches = (HOLD_BACK, FORCE) if setup.target.fends_off else (HOLD_BACK,)
+    plans = tuple(plan for approach in approaches if (plan := _plan(setup, approach)))
+    return SwarmAnswer(
+        **found, exact=exact, seconds=seconds, casualties=casualties, forcing_never_pays=never, plans=plans
+    )
+
+
+def forcing_never_pays(setup: Setup, motives: Motives) -> bool:
+    """Whether the swarm is sure to do better by always holding back, so that no wound needs to be searched.
+
+    If nothing else can hurt it, holding back for ever is worth at least 0. Forcing through is worth at most the stake
+    less what its wounds cost at once, and the defender has no HP at risk.
+    """
+    if setup.allies or setup.target.attacks or not setup.target.fends_off:
+        return False
+    front = setup.grapplers[: setup.house_rules.most_grappling]
+    motive = motives.grapplers
+    costs = sorted(
+        sum(p * (lost + motive.wound * (2 * lost > attacker.hp)) for lost, p in rolls.damage(1, attacker.hp))
+        for attacker in front
+    )
+    return sum(costs[: setup.target.fends_off]) >= motive.stake
+
+
+def _plan(setup: Setup, approach: Move) -> Plan | None:
+    """None if the plan is too large to work out on the side."""
+    room = setup.house_rules.most_grappling
+    lined_up = setup.grapplers + setup.grapplers[-1:] * room
+    try:
+        # The largest first, so that little is wasted if it is too large.
+        pinned = [_pinned(replace(setup, grapplers=lined_up[:count]), approach) for count in range(room, 0, -1)][::-1]
+    except OverBudget:
+        return None
+    needed = next((count for count, chance in enumerate(pinned, start=1) if chance > LIKELY - TOLERANCE), None)
+    game = setup.fight()
+    try:
+        end = fate(game, dict.fromkeys(Side, RuleOfThumb(game, approach)), _WHAT_IF_BUDGET)
+    except OverBudget:
+        end = None
+    if end is None:
+        return Plan(approach.verb, tuple(pinned), needed, None, None)
+    return Plan(approach.verb, tuple(pinned), needed, end.p[Result.HELD], end.rounds)
+
+
+def _pinned(setup: Setup, approach: Move) -> float:
+    game = setup.fight()
+    search = RoundSearch(game, Motives(), dict.fromkeys(Side, RuleOfThumb(game, approach)), _WHAT_IF_BUDGET)
+    return min(1.0, search.outlook(game.start()).held)

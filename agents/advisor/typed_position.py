@@ -1,0 +1,105 @@
+"""The position that a GM types in, checked."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import NamedTuple
+
+from ...rules import BadInput, Side, bhakashal
+from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
+from ...rules.errors import pick, quote
+
+Numbers = Sequence[int | None]
+MOST_SCORE = 5000
+
+
+class Position(NamedTuple):
+    """`dice` and `bonuses` are known only if the dice were given."""
+
+    bidding: Bidding
+    dice: tuple[int | None, ...] | None = None
+    bonuses: tuple[int, ...] | None = None
+
+
+def read_side(name: str, place: str) -> Side:
+    try:
+        return Side(pick(str(name), [side.value for side in Side], "side"))
+    except BadInput as error:
+        raise error.at(place) from None
+
+
+def read_position(
+    setup: bhakashal.Setup,
+    *,
+    rolls: Numbers | None = None,
+    scores: Numbers | None = None,
+    opens: str | None = None,
+    answers: str | None = None,
+    held: bool = False,
+    hp: Numbers | None = None,
+    spent: Numbers | None = None,
+) -> Position:
+    """None in `rolls` or `scores` is a grappler who doesn't roll."""
+    if (rolls is None) == (scores is None):
+        raise BadInput("give the dice with --rolls or the totals with --scores, and not both")
+    if (opens is None) == (answers is None):
+        raise BadInput("say whose turn it is with --opens SIDE or --answers SIDE, and not both")
+    turn = read_side(opens, "--opens") if opens is not None else read_side(str(answers), "--answers")
+    left = setup.hp if hp is None else _hit_points(setup, hp)
+    paid = (0,) * len(left) if spent is None else _paid(setup, spent)
+
+    flag, given = ("--scores", scores) if rolls is None else ("--rolls", rolls)
+    limits = (-MOST_SCORE, MOST_SCORE, "a score") if rolls is None else (1, 20, "a d20")
+    typed = _by_fighter(setup, flag, given or (), *limits)
+    _check_rolling(setup, flag, typed, left)
+    bonuses, added = None, (0,) * len(left)
+    if rolls is not None:
+        # The Jack starts with the next roll, so HP that was paid on this one still counts.
+        rolled_with = [now + gone for now, gone in zip(left, paid, strict=True)]
+        bonuses = setup.bonuses(rolled_with, sum(die is not None for die in typed[1:]))
+        added = tuple(bonus + bought for bonus, bought in zip(bonuses, paid, strict=True))
+    totals = tuple(NO_ROLL if number is None else number + more for number, more in zip(typed, added, strict=True))
+    stage = Stage.ANSWERING if opens is None else Stage.SPENDING
+    return Position(Bidding(totals, left, paid, turn, stage, bool(held)), typed if bonuses else None, bonuses)
+
+
+def _by_fighter(
+    setup: bhakashal.Setup, flag: str, numbers: Numbers, least: int, most: int, what: str
+) -> tuple[int | None, ...]:
+    names = [fighter.name for fighter in setup.fighters]
+    if len(numbers) != len(names):
+        raise BadInput(f"{flag}: {len(numbers)} given for {len(names)} fighters. Give one each for {', '.join(names)}")
+    for name, number in zip(names, numbers, strict=True):
+        if number is None:
+            continue
+        if not isinstance(number, Integral) or isinstance(number, bool):
+            raise BadInput(f"{flag}: {name}: {quote(number)} is not a whole number")
+        if not least <= number <= most:
+            raise BadInput(f"{flag}: {name}: {quote(number)} is not possible: {what} is from {least} to {most}")
+    return tuple(None if number is None else int(number) for number in numbers)
+
+
+def _hit_points(setup: bhakashal.Setup, hp: Numbers) -> tuple[int, ...]:
+    typed = _by_fighter(setup, "--hp", hp, 0, MOST_SCORE, "HP")
+    left = tuple(usual if number is None else number for number, usual in zip(typed, setup.hp, strict=True))
+    for fighter, number in zip(setup.fighters, left, strict=True):
+        try:
+            fighter.check_hp(number)
+        except BadInput as error:
+            raise error.at(f"--hp: {fighter.name}") from None
+    return left
+
+
+def _paid(setup: bhakashal.Setup, spent: Numbers) -> tuple[int, ...]:
+    cap = setup.house_rules.hp_cap
+    most, what = (MOST_SCORE, "HP paid") if cap is None else (cap, "under hp_cap, HP paid")
+    return tuple(number or 0 for number in _by_fighter(setup, "--spent", spent, 0, most, what))
+
+
+def _check_rolling(setup: bhakashal.Setup, flag: str, typed: Numbers, hp: Sequence[int]) -> None:
+    if not hp[0]:
+        raise BadInput(f"--hp: {setup.target.name} has 0 HP and is down, so there is no contest")
+    if typed[0] is None or all(number is None for number in typed[1:]):
+        raise BadInput(f"{flag}: a contest needs a roll from {setup.target.name} and from at least one grappler")
+    for fighter, number, left in zip(setup.fighters, typed, hp, strict=True):
+        if number is not None and not left:
+            raise BadInput(f"{flag}: {fighter.name} has 0 HP and is down. Put - for a fighter who doesn't roll")

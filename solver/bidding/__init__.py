@@ -1,0 +1,1 @@
+"""One contest: a position, the odds before the dice, fixed opponents and best responses."""

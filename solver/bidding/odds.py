@@ -1,0 +1,59 @@
+"""A contest's odds where the sweep is not the way: with nobody spending, and from a sample of rolls."""
+
+from collections import defaultdict
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ...rules import Result, Side, bhakashal
+from ...rules.bhakashal.bidding import Bidding, Stage, resolve
+from ...rules.dice import D20
+from ..budget import Work
+from ..outlook import Z95, Outlook
+from .position import SolvedPosition
+from .table import ContestGame
+
+SAMPLES = 400  # a multiple of 20, so that each fighter rolls each face equally often
+
+
+def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
+    """The exact outlook if the dice stand."""
+    rules = contest.rules
+    criticals: dict[tuple[int, ...], float] = {(): 1.0}
+    for bonus in contest.bonuses[1:]:
+        rolled: dict[tuple[int, ...], float] = defaultdict(float)
+        for scores, chance in criticals.items():
+            for die, p in D20:
+                more = (*scores, die + bonus) if die + bonus >= rules.critical else scores
+                rolled[more if len(more) < 2 else (rules.critical,) * 2] += chance * p
+        criticals = rolled
+    odds = dict.fromkeys(Result, 0.0)
+    for scores, chance in criticals.items():
+        for die, p in D20:
+            odds[resolve((die + contest.bonuses[0], *scores), contest.held, rules).result] += chance * p
+    return Outlook.mixed((Outlook.at(contest, contest.start(), result), p) for result, p in odds.items())
+
+
+class Sampled(NamedTuple):
+    outlook: Outlook
+    margin: float  # the widest half of a 95% interval on a result's chance, for the sampling alone
+
+
+def sampled_odds(game: ContestGame, contest: bhakashal.Contest, budget: Work) -> Sampled:
+    """The exact odds with nobody spending, plus the mean change that the bidding makes on a fixed sample of rolls."""
+    rng, hp = Random(0), contest.setup.hp
+    columns = [[die + bonus for die, _ in D20] * (SAMPLES // len(D20)) for bonus in contest.bonuses]
+    for column in columns:
+        rng.shuffle(column)
+    changes = []
+    for number, scores in enumerate(zip(*columns, strict=True)):
+        opener = Side.TARGET if number + 0.5 < contest.target_opens * SAMPLES else Side.GRAPPLERS
+        root = Bidding(scores, hp, (0,) * len(hp), opener, Stage.SPENDING, contest.held)
+        played = SolvedPosition(game, root, budget.part(1 / SAMPLES)).outlook(root)
+        changes.append(np.subtract(played, Outlook.at(game, root, game.ending(root).result)))
+    mean = np.maximum(0, np.add(no_spend_odds(contest), np.mean(changes, axis=0)))
+    mean[: len(Result)] /= mean[: len(Result)].sum()
+    # A change that no sampled roll showed may still be this likely (the rule of three).
+    margin = max(3 / SAMPLES, Z95 * np.std(changes, axis=0, ddof=1)[: len(Result)].max() / SAMPLES**0.5)
+    return Sampled(Outlook(*mean.tolist()), float(margin))

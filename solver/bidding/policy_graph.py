@@ -1,0 +1,220 @@
+"""The positions of a bidding that given policies can come to, and how each of them ends."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules import BadInput, Move, Side
+from ...rules.bhakashal.bidding import BIDS, Bidding, Stage, members
+from ...rules.game import SIDES, WIN
+from ..budget import Work
+from ..kernels import following as kernels
+from ..kernels import one_position
+from ..kernels.following import Grid, Nodes, Plays
+from ..kernels.one_position import Lattice
+from ..outlook import Outlook, preference
+from ..search import TooLarge
+from ..solved import SolvedGame
+from .batch import Positions, Rows, ask
+from .contest import SolvedContest
+from .endings import RESULTS, Endings, Floats, Ints, Keys, verdicts
+from .opponents import Opponent
+
+Players = Mapping[Side, Any]  # each a Policy, a BatchPolicy or an Opponent; a side left out responds best
+FIELDS: Floats = np.eye(len(Outlook._fields))
+_BATCH = 2048  # small enough for a network's layers to stay in the processor's cache
+_ASKED_TWICE = 2000  # a policy that draws its own moves can't be weighed exactly
+_BITS = 1 << np.arange(len(BIDS), dtype=np.uint16)
+_MASKS = np.arange(kernels.MOVES + 1, dtype=np.uint16)[:, None] & _BITS > 0
+_OWN_WAYS = {"never": kernels.NEVER, "random": kernels.RANDOM}
+
+
+def graph_work(states: float) -> Work:
+    """What following a simple policy through a lattice of `states` would take."""
+    return Work(states * 2e-7, states * 80)
+
+
+class PolicyGraph:
+    """One diagonal at a time of `lattice`, whose budgets are counted from `start`. Call `enter`, `trace`, `back_up`.
+
+    `most_asked` limits the positions that policies are asked about.
+    """
+
+    def __init__(
+        self, game: SolvedGame[Bidding], start: Bidding, lattice: Lattice, endings: Endings, most_asked: float = np.inf
+    ) -> None:
+        self.game, self.start, self.lattice, self.endings = game, start, lattice, endings
+        self.most_asked, self.asked = most_asked, 0
+        cells = np.arange(lattice.plane)[:, None]
+        self._budgets = (cells // lattice.budget_steps % (lattice.budgets + 1)).astype(np.int32)
+        self._paid = lattice.budgets - self._budgets
+        self._whole_budgets = (game.budgets(start) - self._paid).astype(np.int32)
+        self._plays: Plays = np.zeros(4 * lattice.size, np.uint16)
+        self._pending = np.zeros(lattice.size // 16 + 1, np.uint64)
+        self._found, self._waiting, self._rows = np.empty((3, 4 * lattice.size), np.int32)
+        self._best: Keys = np.empty((2, lattice.size), endings.keys.dtype)
+        self._stops = np.empty(lattice.size, np.uint8)
+        self.nodes: Nodes = self._found[:0]
+        self._weights: list[Floats] = []
+
+    def enter(self, number: int, opener: Side) -> None:
+        """Go to a diagonal. The opener matters only where each side has a single turn."""
+        lattice = self.lattice = self.lattice._replace(diagonal=number)
+        planes = np.arange(0, lattice.size, lattice.plane)[:, None]
+        reaches = lattice.lows[1:] + planes // lattice.reach_steps[1:] % (lattice.tops - lattice.lows + 1)[1:]
+        hp = self.start.hp - self._paid
+        self.grid = Grid(
+            reaches=np.column_stack([number + reaches.sum(axis=1), reaches]).astype(np.int32),
+            budgets=self._budgets,
+            places=np.sum([offsets[left] for offsets, left in zip(self.endings.offsets, hp.T, strict=True)], axis=0),
+            steps=np.array([self._step(by, at) for _, by, at, _ in BIDS]),
+            verdicts=verdicts(self.game.rules, self.start.held),
+            ends=self.endings.keys,
+            open=self.game.rules.bidding == "open",
+        )
+        self._opener, self._solved = opener, False
+        self._prices: dict[tuple[Side, int], Nodes] = {}
+
+    def _step(self, by: int | None, at: int | None) -> int:
+        if by is None or max(by, at or 0) >= len(self.start.hp):
+            return 0
+        return int(self.lattice.budget_steps[by] if at is None else self.lattice.reach_steps[by or at])
+
+    def node(self, state: Bidding) -> int:
+        paid = np.subtract(self.start.hp, state.hp)
+        return int(self.nodes_at(np.array(self.game.reaches(state)), state.turn, paid, state.stage))
+
+    def nodes_at(self, reaches: Ints, turn: Side, paid: Any = 0, stage: Stage = Stage.SPENDING) -> Any:
+        lattice = self.lattice
+        states = (reaches - lattice.lows) @ lattice.reach_steps + (lattice.budgets - paid) @ lattice.budget_steps
+        return 4 * states + 2 * (stage is Stage.SPENDING) + SIDES.index(turn)
+
+    def trace(self, roots: Ints, players: Players, short: Sequence[int]) -> None:
+        """Find the `nodes` that follow from `roots`, and what is played at each. `short` is as in `Positions`."""
+        self._plays[self.nodes] = 0
+        self._weights, self._weighed = [np.zeros(0)], 0
+        ways, askers = zip(
+            *(self._way(players.get(side), side, np.array(short, np.int32)) for side in Side), strict=True
+        )
+        starts, count = np.unique(roots).astype(np.int32), 0
+        while len(starts):
+            lists = self._plays, self._pending, self._found[count:], self._waiting
+            found, waiting = kernels.explore(self.grid, np.array(ways), starts, *lists)
+            count, starts = count + found, self._waiting[:waiting].copy()
+            self.nodes = self._found[:count]
+            for side, asker in enumerate(askers):
+                if asker and len(own := starts[starts & 1 == side]):
+                    asker(own)
+        self.nodes.sort(kind="stable")  # quick, since they come in runs
+
+    def _way(self, player: Any, side: Side, short: Rows) -> tuple[int, Callable[[Nodes], None] | None]:
+        if player is None:
+            return kernels.RESPOND, None
+        if opponent := _opponent(player, self.game):
+            if opponent.kind in _OWN_WAYS:
+                return _OWN_WAYS[opponent.kind], None
+            paid = self._paid[:, members(side, len(short))].sum(axis=1)
+            allowed = np.maximum(0, opponent.allowance(self.start, side) - paid)
+            return kernels.ASK, partial(self._head_for, side, RESULTS.index(WIN[side]), allowed)
+        if _plays_best(player, self.game):
+            self._solve()
+            return kernels.ASK, partial(self._head_for, side, -1, self.grid.places)
+        return kernels.ASK, partial(self._ask, player, side, short)
+
+    def _solve(self) -> None:
+        if not self._solved:
+            grid = self.grid
+            hands_over = np.array([grid.open or side is self._opener for side in Side], np.int64)
+            one_position.equilibrium(
+                self.lattice, grid.ends, grid.places, grid.verdicts, hands_over, self._best, self._stops
+            )
+            self._solved = True
+
+    def _head_for(self, side: Side, win: int, allowed: Ints, nodes: Nodes) -> None:
+        if (side, win) not in self._prices:
+            self._prices[side, win] = np.zeros(self.lattice.size, np.int32)
+        tables = self._best, self._stops, self._prices[side, win]
+        self._plays[nodes] = kernels.first_moves(self.grid, SIDES.index(side), nodes, win, allowed, *tables)
+
+    def _ask(self, policy: Any, side: Side, short: Rows, waiting: Nodes) -> None:
+        again = self.asked < _ASKED_TWICE
+        self.asked += len(waiting)
+        if self.asked > self.most_asked:
+            raise TooLarge(f"it would have to be asked about more than {self.most_asked:,.0f} positions")
+        for first in range(0, len(waiting), _BATCH):
+            nodes = waiting[first : first + _BATCH]
+            planes, cells = np.divmod(nodes >> 2, np.int32(self.lattice.plane))
+            budgets, reaches = self._whole_budgets.take(cells, axis=0), self.grid.reaches.take(planes, axis=0)
+            mask = _MASKS.take(self._plays[nodes], axis=0)
+            positions = Positions(self.game, self.start, side, nodes & 2 == 0, budgets, reaches, mask, short)
+            answers = ask(policy, positions)
+            if again and not first and not _same(answers, ask(policy, positions)):
+                raise BadInput("the agent answers one position in different ways. Have it return probabilities")
+            self._record(nodes, answers)
+
+    def _record(self, nodes: Nodes, answers: NDArray[Any]) -> None:
+        if answers.ndim == 1:
+            self._plays[nodes] = _BITS[answers]
+            return
+        played = answers > 0
+        ends = self._weighed + np.cumsum(counts := played.sum(axis=1))
+        self._plays[nodes], self._rows[nodes] = played @ _BITS | kernels.WEIGHTED, ends - counts
+        self._weights.append(answers[played])
+        self._weighed = int(ends[-1])
+
+    def back_up(self, measures: Floats = FIELDS, judged: Side | None = None) -> None:
+        """Work out `expected`, with a column for each row of `measures`, which weigh an outlook's fields.
+
+        A responder ranks endings in full only if every field is measured. Otherwise it keeps the first measure low.
+        For a `judged` side, the one measure is its value, and the tallies of `web_kernels.judge` follow it.
+        """
+        weights, ranked = np.concatenate(self._weights), self.endings.ranked @ measures.T
+        gains = np.zeros((0, 0))
+        if judged:
+            self._solve()
+            played = self.nodes, self._plays, weights, self._rows
+            gains = kernels.judge(self.grid, SIDES.index(judged), *played, self._best, ranked[:, 0].copy())
+            ranked = np.pad(ranked, ((0, 0), (0, kernels.TALLIES)))
+        prefers = np.full((len(Side), 1, ranked.shape[1]), -1.0)
+        if measures is FIELDS:
+            motives = self.game.motives
+            prefers = np.array(
+                [preference(Outlook(*FIELDS), side, motives[side], motives[side.other]) for side in Side]
+            )
+        self._pool = np.empty((len(ranked) + len(self.nodes), ranked.shape[1]))
+        self._pool[: len(ranked)] = ranked
+        kernels.back_up(self.grid, self.nodes, self._plays, weights, prefers, gains, self._pool, self._rows)
+
+    def played(self, node: int) -> list[Move]:
+        """The moves that are followed from a node: none, if it was not found."""
+        return [BIDS[move] for move in np.flatnonzero(_MASKS[self._plays[node] & kernels.MOVES])]
+
+    def expected(self, nodes: Any) -> Floats:
+        found: Floats = self._pool[self._rows[nodes]]
+        return found
+
+
+def _same(answers: NDArray[Any], others: NDArray[Any]) -> bool:
+    return answers.shape == others.shape and np.allclose(answers, others, atol=1e-6)
+
+
+def by_reach(player: Any, game: SolvedGame[Bidding]) -> bool:
+    """Whether `player` is blind to the score of a fighter who is out of the bidding."""
+    return bool(getattr(player, "by_reach", False) or _opponent(player, game) or _plays_best(player, game))
+
+
+def _opponent(player: Any, game: SolvedGame[Bidding]) -> Opponent | None:
+    if isinstance(player, Opponent):
+        return player
+    opponent, own_game = getattr(player, "opponent", None), getattr(player, "game", None)
+    same_game = isinstance(own_game, SolvedGame) and (own_game.floors, own_game.rules) == (game.floors, game.rules)
+    return opponent if isinstance(opponent, Opponent) and same_game else None
+
+
+def _plays_best(player: Any, game: SolvedGame[Bidding]) -> bool:
+    if not isinstance(player, SolvedContest):
+        return False
+    return (player.game.start(), player.game.setup, player.game.motives) == (game.start(), game.setup, game.motives)

@@ -1,0 +1,125 @@
+"""The exact best response to any policy, from one position in a bidding."""
+
+from collections import deque
+
+import numpy as np
+
+from ...rules import PASS, Move, Side
+from ...rules.bhakashal.bidding import Bidding, Stage
+from ..budget import Work
+from ..outlook import Outlook, better, preference
+from ..search import TooLarge
+from .batch import Positions, Rival
+from .endings import Endings, contest_endings
+from .lattice import budgets_in_play, count_states, make_lattice
+from .policy_graph import PolicyGraph, graph_work
+from .position import ended
+from .table import ContestGame
+from .turn import Turn
+
+_SECONDS_IN_A_BATCH, _SECONDS_ALONE = 2e-6, 2e-5  # to ask about one position
+
+
+def response_work(game: ContestGame, root: Bidding) -> Work:
+    """What a `Response` would take, besides asking the policy."""
+    return graph_work(count_states(game, root))
+
+
+class Response:
+    """Answers as a `SolvedPosition` does, for the side to move at `root`. Past `budget`, it raises `TooLarge`."""
+
+    exact = True
+
+    def __init__(
+        self,
+        game: ContestGame,
+        root: Bidding,
+        budget: Work,
+        against: Rival,
+        *,
+        responder: Side | None = None,
+        endings: Endings | None = None,
+    ) -> None:
+        self.game, self.root, self.against, self.endings = game, root, against, endings
+        self._budget, self._responder = budget, responder or root.turn
+        self._later: dict[Bidding, Response] = {}
+        budgets = budgets_in_play(game, root)
+        try:
+            if not (work := response_work(game, root)).fits(budget):
+                raise TooLarge(f"it would take about {work}")
+            self._short = self._short_of(root)
+            self._graph = self._trace(budgets, endings or contest_endings(game.setup, game.motives, root.hp, budgets))
+        except TooLarge as error:
+            raise TooLarge(
+                f"this position is too large for a best response to {against.name}: {error}. "
+                "Shrink it with --rule hp_cap=N or a higher floor; --exact allows more time"
+            ) from None
+
+    def _short_of(self, state: Bidding) -> list[int]:
+        short: list[int] = Positions.of(self.game, [state]).short[0].tolist()
+        return short
+
+    def _trace(self, budgets: list[int], endings: Endings) -> PolicyGraph:
+        policy, lattice = self.against.policy, make_lattice(budgets, self.game.reaches(self.root), None)
+        most_asked = self._budget.seconds / (_SECONDS_IN_A_BATCH if hasattr(policy, "choose") else _SECONDS_ALONE)
+        graph = PolicyGraph(self.game, self.root, lattice, endings, most_asked)
+        graph.enter(lattice.diagonal, self.root.turn if self.root.stage is Stage.SPENDING else self.root.turn.other)
+        graph.trace(np.array([graph.node(self.root)]), {self._responder.other: policy}, self._short)
+        graph.back_up()
+        return graph
+
+    def _holder(self, state: Bidding) -> "Response":
+        """This, or after a move that the solved game lacks, the response from there."""
+        lattice, reaches = self._graph.lattice, np.array(self.game.reaches(state))
+        paid = np.subtract(self.root.hp, state.hp)
+        if (
+            ((paid >= 0) & (paid <= lattice.budgets) & (lattice.lows <= reaches) & (reaches <= lattice.tops)).all()
+            and 2 * reaches[0] - reaches.sum() == lattice.diagonal
+            and self._short_of(state) == self._short
+            and self._graph.played(self._graph.node(state))
+        ):
+            return self
+        if state not in self._later:
+            self._later[state] = Response(
+                self.game, state, self._budget, self.against, responder=self._responder, endings=self.endings
+            )
+        return self._later[state]
+
+    def outlook(self, state: Bidding) -> Outlook:
+        """How the game ends from `state`, which follows from the root."""
+        return (self if state.stage is Stage.OVER else self._holder(state))._outlook(state)
+
+    def _outlook(self, state: Bidding) -> Outlook:
+        if state.stage is not Stage.OVER:
+            return Outlook(*self._graph.expected(self._graph.node(state)).tolist())
+        return ended(self.game, state, self.endings)
+
+    def turn(self, state: Bidding) -> Turn:
+        """The responder's best turn from `state`, with the fewest points among those that end alike."""
+        holder, motives = self._holder(state), self.game.motives
+
+        def rank(later: Bidding) -> tuple[float, ...]:
+            return preference(holder._outlook(later), state.turn, motives[state.turn], motives[state.turn.other])
+
+        best, queue, seen = rank(state), deque[tuple[Bidding, list[Move]]]([(state, [])]), {state}
+        while True:
+            here, points = queue.popleft()
+            for move in self.game.moves(here):
+                if (later := self.game.after(here, move)) not in seen and not better(best, rank(later)):
+                    if move == PASS:
+                        return Turn.of(state, points)
+                    seen.add(later)
+                    queue.append((later, [*points, move]))
+
+    def turn_starting(self, state: Bidding, move: Move) -> Turn:
+        """The best turn that begins with the point `move`."""
+        return Turn.of(state, [move, *self.turn(self.game.after(state, move)).moves])
+
+    def reply(self, state: Bidding) -> Turn | None:
+        """The agent's turn from `state`, unless it leaves some of that to chance."""
+        graph, here, points = self._holder(state)._graph, state, list[Move]()
+        while (played := graph.played(graph.node(here))) != [PASS]:
+            if len(played) > 1:
+                return None
+            here, points = self.game.after(here, played[0]), points + played
+        return Turn.of(state, points)

@@ -1,0 +1,1 @@
+"""A whole fight solved exactly, over every HP total."""

@@ -1,0 +1,76 @@
+"""Compiled steps over a grid of outlooks. They know no rule: what may happen comes to them as tables.
+
+Grids are flat here, [cell, column], and a fighter's HP in a cell is `cell // stride % size`. A matrix `prefers` times
+an outlook is a side's `preference`.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..bidding.endings import Floats, Ints
+from ..outlook import TOLERANCE
+from .compiled import compiled, inlined
+
+_COLUMNS = 7
+NO_STOP = -1
+
+
+@inlined
+def _above(prefers: Floats, one: Floats, here: int, other: Floats, there: int) -> bool:
+    for row in range(len(prefers)):
+        gap = 0.0
+        for column in range(_COLUMNS):
+            gap += prefers[row, column] * (one[here, column] - other[there, column])
+        if abs(gap) > TOLERANCE:
+            return gap > 0
+    return False
+
+
+@compiled
+def improve(best: Floats, offer: Floats, allowed: NDArray[np.bool_], prefers: Floats) -> None:
+    """Take the offer wherever it is allowed and strictly better."""
+    for cell in range(len(best)):
+        if allowed[cell] and _above(prefers, offer, cell, best, cell):
+            for column in range(_COLUMNS):
+                best[cell, column] = offer[cell, column]
+
+
+@compiled
+def hurt(
+    later: Floats, cells: Ints, by: tuple[int, int], at: tuple[int, int], damage: Ints, chances: Floats, out: Floats
+) -> None:
+    """The mean of `later` after `damage[the striker's HP, roll]`. `by` and `at` are each a stride and a size."""
+    for cell in cells:
+        own, left = cell // by[0] % by[1], cell // at[0] % at[1]
+        for column in range(_COLUMNS):
+            out[cell, column] = 0
+        for roll in range(len(chances)):
+            there = cell - min(left, damage[own, roll]) * at[0]
+            for column in range(_COLUMNS):
+                out[cell, column] += chances[roll] * later[there, column]
+
+
+@compiled
+def top_up(
+    outcomes: Floats, cells: Ints, by: tuple[int, int], stops: Ints, chances: Floats, prefers: Floats, out: Floats
+) -> None:
+    """The mean over a die that its roller may top up, a point at a time.
+
+    `stops[his HP, die, HP paid]` is the grade of stopping there, or `NO_STOP` beyond the last that he can reach, and
+    `outcomes` has one grid for each grade, end to end.
+    """
+    for cell in cells:
+        own = cell // by[0] % by[1]
+        for column in range(_COLUMNS):
+            out[cell, column] = 0
+        for die in range(len(chances)):
+            most = 0
+            while stops[own, die, most + 1] != NO_STOP:
+                most += 1
+            best = stops[own, die, most] * len(out) + cell - most * by[0]
+            for paid in range(most - 1, -1, -1):
+                stop = stops[own, die, paid] * len(out) + cell - paid * by[0]
+                if not _above(prefers, outcomes, best, outcomes, stop):
+                    best = stop
+            for column in range(_COLUMNS):
+                out[cell, column] += chances[die] * outcomes[best, column]

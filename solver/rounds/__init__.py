@@ -1,0 +1,1 @@
+"""Games whose rounds are all alike, solved one round at a time."""

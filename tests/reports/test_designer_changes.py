@@ -1,0 +1,103 @@
+import pytest
+
+from grapplewise.files import change_scenario, load_scenario
+from grapplewise.reports.designer.changes import changed, full_name, read_axis, read_changes
+from grapplewise.rules import BadInput
+from grapplewise.solver.motives import MOTIVES
+
+ALLEY = load_scenario("alley")
+
+
+@pytest.mark.parametrize(
+    ("system", "typed", "name"),
+    [
+        ("alley", "level", "grapplers.level"),
+        ("alley", "HP", "grapplers.hp"),
+        ("alley", "target.class", "target.class"),
+        ("alley", "Loga.str", "grapplers.3.str"),
+        ("alley", "byam.hp", "target.hp"),
+        ("alley", "group-size", "group"),
+        ("alley", "motive", "grapplers.motive"),
+        ("alley", "motives.target", "target.motive"),
+        ("alley", "motives.target.stake", "target.stake"),
+        ("alley", "house_rules.tie", "tie"),
+        ("alley", "encounter.rounds", "rounds"),
+        ("alley", "house_rules.multipliers.Spider", "multipliers.Spider"),
+        ("swarm", "size", "grapplers.size"),
+        ("swarm", "str_score", "target.str_score"),
+        ("mecha", "gear.sets", "grapplers.gear.sets"),
+        ("mecha", "die", "die"),
+    ],
+)
+def test_short_names_say_whose_key_they_are(system, typed, name):
+    assert full_name(load_scenario(system), typed) == name
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("level=1..3", [1, 2, 3]),
+        ("hp=4..13:4", [4, 8, 12]),
+        ("hp=3..1", [3, 2, 1]),
+        ("str=−1..1, 4", [-1, 0, 1, 4]),
+        ("standoff=0..0.3:0.1", [0, 0.1, 0.2, 0.3]),
+        ("hp_cap=none,2", ["none", 2]),
+        ("tie", ["standoff", "target", "grapplers"]),
+        ("leaver_rolls", ["false", "true"]),
+        ("target.motive", list(MOTIVES)),
+    ],
+)
+def test_values(text, values):
+    axis = read_axis(ALLEY, text)
+    assert (axis.values(), axis.size) == (values, len(values))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("levle=1", "Did you mean 'level'"),
+        ("level", "give its values"),
+        ("level=1-5", "Write 1..5"),
+        ("level=1..5:0", "step"),
+        ("level=1,,2", "empty"),
+        ("level=1..3,2", "twice"),
+        ("class=Spider,spider", "twice"),
+        ("name=\x1b[31m", "control character"),
+        ("nobody.hp=1", "unknown name"),
+        ("target.=1", "NAME=VALUE"),
+    ],
+)
+def test_bad_axes_name_the_cause(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_axis(ALLEY, text).values()
+
+
+def test_changes_land_where_set_would_put_them():
+    changes = read_changes(ALLEY, "target.stake=9,target.motive=timid,Myk.level=5,level=1,tie=target,rounds=2")
+    places = {
+        "motives.target": {"preset": "timid", "stake": 9},
+        "grapplers.level": 1,
+        "grapplers.1.level": 5,
+        "house_rules.tie": "target",
+        "encounter.rounds": 2,
+    }
+    assert changed(ALLEY, changes) == change_scenario(ALLEY, places)
+
+
+def test_a_group_is_cut_or_copied_in_order():
+    def gang(changes):
+        return [(each.name, each.hp) for each in changed(ALLEY, changes).setup.grapplers]
+
+    assert gang({"group": 2}) == [("Myk", 8), ("Bambel", 5)]
+    assert gang({"grapplers.4.hp": 3, "group": 4}) == [("Myk", 8), ("Bambel", 5), ("Loga", 12), ("Myk (2)", 3)]
+    with pytest.raises(BadInput, match=r"group=5.*from 1 to 4"):
+        gang({"group": 5})
+
+
+def test_hp_moves_the_maximum_of_the_unhurt_only():
+    def health(scenario, changes):
+        return [(each.hp, each.max_hp) for each in changed(scenario, changes).setup.fighters]
+
+    hurt = change_scenario(ALLEY, {"grapplers.3.hp": 4})
+    assert health(hurt, {"grapplers.hp": 9, "grapplers.2.hp": 2}) == [(12, 12), (9, 9), (2, 2), (9, 12)]
+    assert health(ALLEY, {"target.hp": 5, "target.max_hp": 12})[0] == (5, 12)
