@@ -36,7 +36,7 @@ def make_card(
 
     `against` tunes it for `exact` or one fixed opponent. With `held`, it is for a contest that starts held.
     """
-    found, opponents = bhakashal_only(load_scenario(scenario), "card"), opponents_named(against)
+    found, opponents = bhakashal_only(load_scenario(scenario), "card").one_contest(), opponents_named(against)
     return CardMaker(found, Side(pick(str(side), map(str, Side), "side")), held).card(opponents)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..files.scenario import change_scenario, load_scenario
+from ..files.scenario import STAND_INS, change_scenario, load_scenario
 from ..files.tables import Typed
 from ..rules.errors import BadInput, quote
 from ..solver.scenario import AnyScenario
@@ -19,7 +19,7 @@ Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", 
 _SCENARIO = "A scenario file, or a built-in's name such as alley. Not needed with both --target and --grapplers."
 _TARGET = 'Replace the target: a stat line such as "Byam, Myrmidon 3, hp 12, STR +2", or a roster file.'
 _GANG = "Replace the grapplers: stat lines, or a roster file. FILE#NAME,NAME picks from it. Repeatable."
-_STAND_INS = {"target": {"name": "Target", "hp": 1}, "grapplers": [{"name": "Grappler", "hp": 1}]}
+_STORY = "What is at stake: brawl, arrest, subdue or death. It sets both motives."
 _MOTIVE = "timid, hired, determined, desperate or ruthless; or keys to change, as in hired,stake=4,floor=2."
 
 
@@ -50,7 +50,7 @@ def _changed(scenario: AnyScenario, flag: str, table: str, settings: Iterable[st
 
 def ruled_scenario(scenario: str | None, rule: list[str] | None) -> AnyScenario:
     """The scenario under the house rules given. With none, it has stand-ins for rosters to replace."""
-    found = load_scenario(_STAND_INS if scenario is None else scenario)
+    found = load_scenario(STAND_INS if scenario is None else scenario)
     return _changed(found, "--rule", "house_rules.", rule or (), presets=False)
 
 
@@ -67,6 +67,7 @@ def read_scenario(
         list[str] | None,
         typer.Option("--set", metavar="PLACE=VALUE", help="Change any key, as in encounter.pursuits=1. Repeatable."),
     ] = None,
+    story: Annotated[str | None, typer.Option(metavar="NAME", help=_STORY)] = None,
     target_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help=_MOTIVE)] = None,
     grapplers_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help="The same, for the grapplers.")] = None,
     target_roster: Annotated[list[str] | None, typer.Option("--target", metavar="ROSTER", help=_TARGET)] = None,
@@ -75,6 +76,8 @@ def read_scenario(
     if scenario is None and not (target_roster and grapplers_roster):
         raise BadInput("give a SCENARIO (a file, or a built-in such as alley), or both --target and --grapplers")
     found = ruled_scenario(scenario, rule)
+    if story is not None:
+        found = _changed(found, "--story", "", [f"story={story}"], presets=False)
     if target_roster or grapplers_roster:
         found = _with_rosters(found, target_roster or [], grapplers_roster or [])
     found = _changed(found, "--set", "", settings or (), presets=False)

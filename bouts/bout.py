@@ -56,7 +56,7 @@ class Bout:
         cls, scenario: ScenarioSource, *, held: bool = False, opens: Side | str | float | None = None
     ) -> "Bout":
         """One contest of the solved game. `opens` is a side or the target's chance; left out, the rules decide."""
-        found = bhakashal_only(load_scenario(scenario), "A single contest")
+        found = bhakashal_only(load_scenario(scenario), "A single contest").one_contest()
         if isinstance(opens, str):
             opens = Side(pick(opens, map(str, Side), "side"))
         elif opens is not None and not (isinstance(opens, int | float) and 0 <= opens <= 1):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules import Game, Move, Result, Side, bhakashal
-from ..rules.bhakashal.bidding import BIDS, MOST_GRAPPLERS, Bidding, Stage, resolve
+from ..rules.bhakashal.bidding import BIDS, MOST_ROLLING, Bidding, Stage, resolve
 from ..solver.bidding.endings import verdicts
 from ..solver.motives import Motives
 from ..solver.solved import Bidder, SolvedGame
@@ -21,7 +21,7 @@ Observations = NDArray[np.float32]
 Masks = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 
-SEATS = 1 + MOST_GRAPPLERS
+SEATS = 1 + MOST_ROLLING
 _REACH = attrgetter("reach")
 
 
@@ -166,18 +166,18 @@ def bidding_masks(target_moves: Masks | bool, budgets: Ints, reaches: Ints) -> M
     return masks
 
 
-_GRAPPLERS_FROM = BiddingEncoder.size - MOST_GRAPPLERS * FIGHTER_SIZE
+_GRAPPLERS_FROM = BiddingEncoder.size - MOST_ROLLING * FIGHTER_SIZE
 _GRAPPLER_IN = np.array([by or at or 0 for _, by, at, _ in BIDS])
 
 
 def by_strength(observations: Observations) -> tuple[Observations, Ints]:
     """`BiddingEncoder`'s rows with the grapplers in order of reach, then budget, and where each action has moved to."""
-    grapplers = observations[:, _GRAPPLERS_FROM:].reshape(-1, MOST_GRAPPLERS, FIGHTER_SIZE)
+    grapplers = observations[:, _GRAPPLERS_FROM:].reshape(-1, MOST_ROLLING, FIGHTER_SIZE)
     order = np.lexsort((grapplers[..., 6], -grapplers[..., 1], -grapplers[..., 2]))
     ordered = np.array(observations, order="C")
     ordered[:, _GRAPPLERS_FROM:] = grapplers[np.arange(len(order))[:, None], order].reshape(len(order), -1)
     # A verb's actions run through the grapplers in file order.
-    shift = np.pad(order.argsort(axis=1) - np.arange(MOST_GRAPPLERS), ((0, 0), (1, 0)))
+    shift = np.pad(order.argsort(axis=1) - np.arange(MOST_ROLLING), ((0, 0), (1, 0)))
     return ordered, np.arange(len(BIDS)) + shift[:, _GRAPPLER_IN]
 
 

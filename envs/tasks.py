@@ -51,7 +51,8 @@ class Task:
 
 
 def _ruthless(scenario: ScenarioSource, **changes: float) -> AnyScenario:
-    return change_scenario(scenario, {f"motives.{side}": {"preset": "ruthless", **changes} for side in Side})
+    motives = {f"motives.{side}": {"preset": "ruthless", **changes} for side in Side}
+    return change_scenario(scenario, {"format": 1, **motives})
 
 
 def _contest(name: str, about: str, scenario: ScenarioSource) -> Task:
@@ -66,8 +67,8 @@ _ANSA = {"name": "Ansa", "class": "Mercenary", "level": 4, "str": 2, "dex": 2, "
 _BREL = {"name": "Brel", "class": "Mercenary", "level": 4, "str": 3, "dex": 1, "hp": 8}
 _CORM = {"name": "Corm", "class": "Spider", "level": 4, "str": 1, "dex": 2, "hp": 7}
 _DULO = {"name": "Dulo", "class": "Spider", "level": 3, "str": 2, "dex": 1, "hp": 6}
-_DUEL = {"title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
-_PAIR = {"title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
+_DUEL = {"format": 1, "title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
+_PAIR = {"format": 1, "title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
 
 TASKS = {
     task.name: task

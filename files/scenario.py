@@ -4,22 +4,27 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from ..rules import Side
 from ..rules.errors import BadInput, fold, nearest, pick, quote
-from ..rules.fields import Limits
+from ..rules.fields import FORMAT, Limits
 from ..rules.systems import SYSTEMS, setup_class
 from ..solver.motives import Motives
-from ..solver.scenario import AnyScenario, Scenario
-from .tables import Table, from_table, keys_of, read_value, spelt_keys, to_table
+from ..solver.scenario import AnyScenario, Scenario, Written
+from ..solver.stories import DEFAULT_STORY, STORIES, SizedMotive
+from .motives import motive_table, read_motive
+from .tables import Table, Typed, from_table, keys_of, read_at, spelt_keys, to_table
 from .text import check_format, decode, read_bytes, write_whole
 
-FORMAT = 1
 ScenarioSource = AnyScenario | Mapping[str, Any] | str | os.PathLike[str]
 
+# For rosters to replace.
+STAND_INS = {"format": FORMAT, "target": {"name": "Target", "hp": 1}, "grapplers": [{"name": "Grappler", "hp": 1}]}
 _BUILT_IN = Path(__file__).with_name("scenarios")
-_OWN_KEYS = {"format": int, "system": Literal[SYSTEMS], "title": Annotated[str, Limits(0, 200)], "motives": Motives}
+_OWN_KEYS = {"system": Literal[SYSTEMS], "title": Annotated[str, Limits(0, 200)], "story": Literal[tuple(STORIES)]}
 _SLIPS = {
     "[“”]": "It has curly quotes: use straight ones",
     "[−–]": "Use a plain hyphen for a minus",
@@ -45,10 +50,30 @@ def load_scenario(source: ScenarioSource) -> AnyScenario:
         raise error.at(os.fspath(source)) from None
 
 
-def scenario_table(scenario: AnyScenario) -> Table:
-    """The scenario as plain data that `load_scenario` reads."""
-    own = {"format": FORMAT, "system": scenario.system, "title": scenario.title}
-    return {**own, **to_table(scenario.setup), "motives": to_table(scenario.motives)}
+def scenario_table(scenario: AnyScenario, fixed: bool = False) -> Table:
+    """The scenario as plain data that `load_scenario` reads.
+
+    A record of what was played or solved is `fixed`: it has both motives in HP, whatever becomes of the stories.
+    """
+    format, written = scenario.setup.format, scenario.written
+    table: Table = {
+        "format": format,
+        "system": scenario.system,
+        "title": scenario.title,
+        **to_table(scenario.setup, format),
+    }
+    if scenario.story:
+        table["story"] = scenario.story
+    usual = bool(scenario.story and STORIES[scenario.story].melee)
+    if not fixed and not (written and written.melee) and table["encounter"].get("melee") == usual:
+        del table["encounter"]["melee"]
+    own = [side for side in Side if fixed or not scenario.from_story(side)]
+    return table | ({"motives": {side.value: _motive(scenario, side, fixed) for side in own}} if own else {})
+
+
+def _motive(scenario: AnyScenario, side: Side, fixed: bool = False) -> Table:
+    source = scenario.source(side) if scenario.as_written(side) and not fixed else SizedMotive(scenario.motives[side])
+    return motive_table(source, scenario.max_hp(side), scenario.setup.format)
 
 
 def save_scenario(scenario: AnyScenario, path: str | os.PathLike[str]) -> None:
@@ -61,12 +86,24 @@ def change_scenario(scenario: ScenarioSource, changes: Mapping[str, Any]) -> Any
     """A copy with values replaced, each named by its dotted place in the file.
 
     `{"house_rules.bidding": "single", "motives.target": "timid", "grapplers.2.level": 3}`. Without its number,
-    `grapplers.level` changes every grappler.
+    `grapplers.level` changes every grappler. A change of `story` replaces both motives and makes it format 2, and
+    the other changes apply on top.
     """
-    table = scenario_table(load_scenario(scenario))
-    for place, value in changes.items():
-        _put(table, place.split("."), value)
-    return _from_table(table)
+    found, places = load_scenario(scenario), {place: [*map(fold, place.split("."))] for place in changes}
+    for place in [place for place, keys in places.items() if keys == ["story"]]:
+        table = scenario_table(found) | {"format": FORMAT, "story": changes[place], "motives": {}}
+        found = _from_table(table)
+        del places[place]
+    table = scenario_table(found)
+    for place, keys in places.items():
+        for side in Side:
+            if keys[:2] == ["motives", side] and keys[2:]:  # one key of a motive that may be the story's
+                table.setdefault("motives", {}).setdefault(side.value, _motive(found, side))
+        _put(table, place.split("."), changes[place])
+    changed = _from_table(table)
+    if found.written and changed.written and ["format"] not in places.values():
+        return replace(changed, written=changed.written._replace(format=found.written.format))
+    return changed
 
 
 def _put(holder: Any, keys: list[str], value: object) -> None:
@@ -116,15 +153,33 @@ def _parse(text: str) -> Table:
 
 def _from_table(table: Mapping[str, Any]) -> AnyScenario:
     folded = {fold(str(key)): value for key, value in table.items()}
-    check_format(folded.get("format", FORMAT), FORMAT)  # first, since a later format may have keys that we don't know
-    own = {}
-    for key, hint in _OWN_KEYS.items():
-        if key in folded:
-            try:
-                own[key] = read_value(hint, folded[key])
-            except BadInput as error:
-                raise error.at(key) from None
+    format = folded.get("format", FORMAT)
+    format = int(format) if isinstance(format, Typed) and format.isdecimal() else format
+    check_format(format, FORMAT)  # first, since a later format may have keys that we don't know
+    own = {key: read_at(key, hint, folded[key]) for key, hint in _OWN_KEYS.items() if key in folded}
+    if format == 1 and "story" in own:
+        raise BadInput("story needs format = 2. Change the format, or leave it out")
     cls = setup_class(own.get("system", "bhakashal"))
-    given = spelt_keys(table, [*_OWN_KEYS, *keys_of(cls)])
-    setup = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})
-    return Scenario(setup, own.get("motives", Motives()), own.get("title", ""))
+    given = spelt_keys(table, [*_OWN_KEYS, "motives", *keys_of(cls)])
+    target, grapplers = _motives(given.pop("motives", {}), format)
+    setup: Any = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})
+    story = own.get("story", None if target and grapplers else DEFAULT_STORY)
+    says_melee = "melee" in map(fold, given.get("encounter", ()))
+    if story and STORIES[story].melee and not says_melee and "melee" in keys_of(type(setup.encounter)):
+        setup = replace(setup, encounter=replace(setup.encounter, melee=True))
+    written = Written(target, grapplers, says_melee, format="format" in folded or "story" in own)
+    scenario = Scenario(setup, Motives(), own.get("title", ""), story, written)
+    return replace(scenario, motives=Motives(*(scenario.source(side).sized(scenario.max_hp(side)) for side in Side)))
+
+
+def _motives(table: object, format: int) -> list[SizedMotive | None]:
+    """Each side's own. Format 1 has no stories, and gives a side that has none the first release's default."""
+    found, place = [], "motives"
+    try:
+        given = spelt_keys(table, map(str, Side))
+        for side in Side:
+            place, default = f"motives: {side}", SizedMotive(Motives()[side]) if format == 1 else None
+            found.append(read_motive(given[side]) if side in given else default)
+    except BadInput as error:
+        raise error.at(place) from None
+    return found

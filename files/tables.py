@@ -13,7 +13,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from ..rules.errors import BadInput, fold, pick, quote
-from ..rules.fields import Counted, Key, Limits
+from ..rules.fields import FORMAT, Counted, Key, Limits, NoKey, Since
 
 T = TypeVar("T")
 Table = dict[str, Any]
@@ -31,6 +31,7 @@ class _Field(NamedTuple):
     attribute: str
     hint: Any
     required: bool
+    default: Any
 
 
 @cache
@@ -38,9 +39,11 @@ def _fields(cls: Any) -> dict[str, _Field]:
     hints = get_type_hints(cls, include_extras=True)
     found = {}
     for field in fields(cls):
+        if _mark(hints[field.name], NoKey):
+            continue
         key = _mark(hints[field.name], Key) or Key(field.name)
         required = field.default is MISSING and field.default_factory is MISSING
-        found[key.name] = _Field(field.name, hints[field.name], required)
+        found[key.name] = _Field(field.name, hints[field.name], required, field.default)
     return found
 
 
@@ -79,27 +82,25 @@ def from_table(cls: type[T], table: object) -> T:
     given = spelt_keys(table, [*known, preset_key] if preset_key else known)
     if preset_key in given:
         presets = cast(Any, cls).PRESETS
-        name = pick(_at(preset_key, str, given.pop(preset_key)), presets, preset_key)
+        name = pick(read_at(preset_key, str, given.pop(preset_key)), presets, preset_key)
         given = {**presets[name], **given}
     for key, field in known.items():
         if field.required and key not in given:
             raise BadInput(f"{key} is missing")
-    return cls(**{known[key].attribute: _at(key, known[key].hint, value) for key, value in given.items()})
+    return cls(**{known[key].attribute: read_at(key, known[key].hint, value) for key, value in given.items()})
 
 
-def to_table(value: Any) -> Any:
+def to_table(value: Any, format: int = FORMAT) -> Any:
     """Plain data that `from_table` reads back to an equal value. Defaults are written out; None is left out."""
     if is_dataclass(value):
-        pairs = (
-            (key, getattr(value, field.attribute), field) for key, field in _fields(cast(Any, type(value))).items()
-        )
-        return {
-            key: {name: to_table(entry) for name, entry in item} if _is_pairs(field.hint) else to_table(item)
-            for key, item, field in pairs
-            if item is not None
-        }
+        table, otherwise = {}, getattr(value, "as_written", {})
+        for key, field in _fields(cast(Any, type(value))).items():
+            item, since = otherwise.get(key, getattr(value, field.attribute)), _mark(field.hint, Since)
+            if item is not None and not (since and since.format > format and item == field.default):
+                table[key] = dict(item) if _is_pairs(field.hint) else to_table(item, format)
+        return table
     if isinstance(value, tuple):
-        return [to_table(item) for item in value]
+        return [to_table(item, format) for item in value]
     return value.value if isinstance(value, Enum) else value
 
 
@@ -109,7 +110,7 @@ def _is_pairs(hint: Any) -> bool:
     return get_origin(hint) is tuple and get_origin(item := get_args(hint)[0]) is tuple and get_args(item)[0] is str
 
 
-def _at(place: str, hint: Any, value: object) -> Any:
+def read_at(place: str, hint: Any, value: object) -> Any:
     try:
         return read_value(hint, value)
     except BadInput as error:
@@ -151,7 +152,7 @@ def _read_pairs(hint: Any, value: object) -> tuple[tuple[str, Any], ...]:
     names = {fold(str(key)): str(key) for key in value} if isinstance(value, Mapping) else {}
     entry = get_args(get_args(hint)[0])[1]
     table = spelt_keys(value, (read_value(str, name) for name in names.values()))
-    return tuple((name, _at(name, entry, item)) for name, item in table.items())
+    return tuple((name, read_at(name, entry, item)) for name, item in table.items())
 
 
 def _read_list(hint: Any, value: object, limits: Limits) -> tuple[Any, ...]:
@@ -161,8 +162,8 @@ def _read_list(hint: Any, value: object, limits: Limits) -> tuple[Any, ...]:
     items: list[Any] = []
     for number, entry in enumerate(entries, start=1):
         place = _entry_place(number, entry)
-        for alike in _counted(entry, place) if counted else [entry]:
-            items.append(_at(place, item_hint, alike))
+        for alike in _counted(item_hint, entry, place) if counted else [entry]:
+            items.append(read_at(place, item_hint, alike))
         if len(items) > limits.most + 100:
             break
     if not limits.least <= len(items) <= limits.most:
@@ -176,18 +177,19 @@ def _entry_place(number: int, entry: object) -> str:
     return f"number {number} ({quote(names[0])})" if names else f"number {number}"
 
 
-def _counted(entry: object, place: str) -> list[object]:
+def _counted(cls: Any, entry: object, place: str) -> list[object]:
     """`count` copies of a fighter's table, numbered."""
     if not isinstance(entry, Mapping):
         return [entry]
     keys = {fold(str(key)): key for key in entry}
     if "count" not in keys:
         return [entry]
-    count = _at(f"{place}: count", Annotated[int, Limits(1, 100)], entry[keys["count"]])
+    count = read_at(f"{place}: count", Annotated[int, Limits(1, 100)], entry[keys["count"]])
     rest = {key: value for key, value in entry.items() if key != keys["count"]}
-    if count == 1 or not isinstance(name := rest.get(keys.get("name")), str):
+    name = rest.get(keys["name"]) if "name" in keys else read_at(place, cls, rest).name  # a preset may have one
+    if count == 1 or not isinstance(name, str):
         return [rest] * count
-    return [{**rest, keys["name"]: f"{name} {number}"} for number in range(1, count + 1)]
+    return [{**rest, keys.get("name", "name"): f"{name} {number}"} for number in range(1, count + 1)]
 
 
 def _read_scalar(kind: type, value: object, limits: Limits) -> Any:

@@ -15,6 +15,14 @@ class Setup(Protocol):
     SYSTEM: ClassVar[str]
     RESULT_NAMES: ClassVar[Mapping[Result, str]]
 
+    @property
+    def format(self) -> int:
+        """The scenario format whose rules it is played by."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed in reading it, as sentences."""
+
     def fight(self) -> Game[Any]:
         """The whole encounter."""
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import Any, NamedTuple
 
-from ..rules import Game, Result, Side
-from .motives import Motive
+from ..rules import Game, Move, Result, Side
+from ..rules.game import SIDES
+from .motives import Motive, Motives
 
 TOLERANCE = 1e-9  # values this close are equal
 Z95 = 1.96  # standard errors to each side of a 95% interval
@@ -20,6 +21,8 @@ class Outlook(NamedTuple):
 
     Health is what is left, not what was lost, so one outlook serves every position that leads to it. The fields may be
     NumPy arrays, to treat many outlooks at once.
+
+    `unminded` is the part of the cost of the blows to come that a side doesn't count, by its motive's `hurt`.
     """
 
     escaped: float
@@ -29,6 +32,8 @@ class Outlook(NamedTuple):
     grapplers_hp: float
     target_wounded: float
     grapplers_wounded: float
+    target_unminded: float = 0.0
+    grapplers_unminded: float = 0.0
 
     @classmethod
     def at(cls, game: Game[Any], state: Any, result: Result | None = None) -> "Outlook":
@@ -60,11 +65,39 @@ class Outlook(NamedTuple):
             return self.target_wounded - since.target_wounded
         return self.grapplers_wounded - since.grapplers_wounded
 
+    def unminded(self, side: Side, since: "Outlook") -> float:
+        if side is Side.TARGET:
+            return self.target_unminded - since.target_unminded
+        return self.grapplers_unminded - since.grapplers_unminded
+
+    def after_blows(self, target: float, grapplers: float) -> "Outlook":
+        """The same ending seen from before some blows, of which each side doesn't mind so much."""
+        return self._replace(
+            target_unminded=self.target_unminded + target, grapplers_unminded=self.grapplers_unminded + grapplers
+        )
+
     def value(self, side: Side, motive: Motive, since: "Outlook") -> float:
         """What this is worth to `side`, in HP."""
-        own = self.hp_lost(side, since) + motive.wound * self.newly_wounded(side, since)
+        own = self.hp_lost(side, since) + motive.wound * self.newly_wounded(side, since) - self.unminded(side, since)
         other = self.hp_lost(side.other, since) + motive.wound * self.newly_wounded(side.other, since)
         return motive.stake * (self.wins(side) + motive.standoff * self.standoff) - own + motive.spite * other
+
+
+def unminded(motive: Motive, hp: Any, wounds: Any) -> Any:
+    """What a side doesn't count of losing these to blows."""
+    return (1 - motive.hurt) * (hp + motive.wound * wounds)
+
+
+def unminded_in_step(game: Game[Any], motives: Motives, before: Any, move: Move | None, after: Any) -> list[float]:
+    """For each side, over one move or roll. All HP that are lost, but for the one of a `pay`, are lost to blows."""
+    found = [0.0, 0.0]
+    for place, side in enumerate(SIDES):
+        if motives[side].hurt != 1:
+            was, now = game.health(before, side), game.health(after, side)
+            paid = move is not None and move.verb == "pay" and game.mover(before) is side
+            if (lost := was.hp - now.hp - paid) > 0:
+                found[place] = unminded(motives[side], lost, now.wounded - was.wounded)
+    return found
 
 
 # A change of mark adds the same to every ending, so any one will do for ranking them.

@@ -6,7 +6,9 @@ from typing import Generic
 from ..rules import CHANCE, BadInput, Game, Move, Policy, Side
 from ..rules.game import State
 from .motives import Motives
-from .outlook import ANY_MARK, TOLERANCE, Outlook, better, preference
+from .outlook import ANY_MARK, TOLERANCE, Outlook, better, preference, unminded_in_step
+
+Branch = tuple[State, float, Move | None]  # where it leads, its probability, and the move unless it is a roll
 
 
 class TooLarge(BadInput):
@@ -31,12 +33,13 @@ class Search(Generic[State]):
         self.fixed = fixed or {}
         self.most_states = most_states
         self.solved: dict[State, Outlook] = {}
+        self._minds_all = motives.target.hurt == motives.grapplers.hurt == 1
 
     def outlook(self, state: State) -> Outlook:
         """How the game ends from here."""
         solved = self.solved
         # A stack of our own, since a long bidding war is deeper than Python's.
-        stack: list[tuple[State, list[tuple[State, float]] | None]] = [(state, None)]
+        stack: list[tuple[State, list[Branch[State]] | None]] = [(state, None)]
         while stack:
             here, branches = stack.pop()
             if branches is not None:
@@ -46,12 +49,16 @@ class Search(Generic[State]):
                     raise TooLarge(f"this game has more than {self.most_states:,} positions: too many to search")
                 branches = self._branches(here)
                 stack.append((here, branches))
-                stack.extend((later, None) for later, _ in branches if later not in solved)
+                stack.extend((later, None) for later, _, _ in branches if later not in solved)
         return solved[state]
 
     def options(self, state: State) -> list[tuple[Move, Outlook]]:
         """Each legal move, and how the game ends after it."""
-        return [(move, self.outlook(self.game.after(state, move))) for move in self.game.moves(state)]
+        return [
+            (move, self._seen_from(state, move, later, self.outlook(later)))
+            for move in self.game.moves(state)
+            for later in [self.game.after(state, move)]
+        ]
 
     def choices(self, state: State) -> Sequence[tuple[Move, float]]:
         side = self.game.mover(state)
@@ -60,26 +67,31 @@ class Search(Generic[State]):
         moves, outlooks = zip(*self.options(state), strict=True)
         return [(moves[best_of(outlooks, side, self.motives)], 1.0)]
 
-    def _branches(self, state: State) -> list[tuple[State, float]]:
+    def _branches(self, state: State) -> list[Branch[State]]:
         game = self.game
         mover = game.mover(state)
         if mover is None:
             return []
         if mover is CHANCE:
-            return [(game.after_roll(state, roll), p) for roll, p in game.chances(state)]
+            return [(game.after_roll(state, roll), p, None) for roll, p in game.chances(state)]
         if mover in self.fixed:
-            return [(game.after(state, move), p) for move, p in self.fixed[mover].choices(state)]
-        return [(game.after(state, move), 1.0) for move in game.moves(state)]
+            return [(game.after(state, move), p, move) for move, p in self.fixed[mover].choices(state)]
+        return [(game.after(state, move), 1.0, move) for move in game.moves(state)]
 
-    def _back_up(self, state: State, branches: list[tuple[State, float]]) -> Outlook:
+    def _seen_from(self, state: State, move: Move | None, later: State, outlook: Outlook) -> Outlook:
+        if self._minds_all:
+            return outlook
+        return outlook.after_blows(*unminded_in_step(self.game, self.motives, state, move, later))
+
+    def _back_up(self, state: State, branches: list[Branch[State]]) -> Outlook:
         mover = self.game.mover(state)
         if mover is None:
             return Outlook.at(self.game, state, self.game.ending(state).result)
-        if len(branches) == 1:
-            return self.solved[branches[0][0]]
+        outlooks = [self._seen_from(state, move, later, self.solved[later]) for later, _, move in branches]
+        if len(outlooks) == 1:
+            return outlooks[0]
         if mover is CHANCE or mover in self.fixed:
-            return Outlook.mixed((self.solved[later], p) for later, p in branches)
-        outlooks = [self.solved[later] for later, _ in branches]
+            return Outlook.mixed(zip(outlooks, (p for _, p, _ in branches), strict=True))
         return outlooks[best_of(outlooks, mover, self.motives)]
 
 

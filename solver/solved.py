@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from ..rules import Game, Move, bhakashal
-from ..rules.bhakashal.bidding import Bidding, side_of
+from ..rules.bhakashal.bidding import Bidding
 from .motives import Motives
 
 
@@ -32,7 +32,7 @@ class BiddingGame(Game[BidState], Protocol[BidState]):
 
 def floors(setup: bhakashal.Setup, motives: Motives) -> tuple[int, ...]:
     """The HP that each fighter won't spend below."""
-    wanted = (motives[side_of(who)].floor for who in range(len(setup.fighters)))
+    wanted = (motives[setup.side_of(who)].floor for who in range(len(setup.fighters)))
     return tuple(
         fighter.half if floor == "half" else floor for fighter, floor in zip(setup.fighters, wanted, strict=True)
     )
@@ -65,7 +65,7 @@ _bidders = lru_cache(maxsize=16)(_Bidders)
 
 
 class SolvedGame(Generic[BidState]):
-    """`engine` without the moves below a floor, or by or against a fighter who is out of the bidding.
+    """`engine` without the moves that a motive forbids, or by or against a fighter who is out of the bidding.
 
     `raised` replaces the motives' floors, fighter by fighter, to make a smaller game.
     """
@@ -76,6 +76,8 @@ class SolvedGame(Generic[BidState]):
         self.setup = engine.setup
         self.rules = engine.setup.house_rules
         self.floors = raised or floors(engine.setup, motives)
+        leaving = ("flee", motives.target), ("give_up", motives.grapplers)
+        self._forbidden = {verb for verb, motive in leaving if not motive.retreats}
         # Bound once rather than forwarded, since environments call these in their inner loop.
         self.actions, self.start, self.mover = engine.actions, engine.start, engine.mover
         self.chances, self.after, self.after_roll = engine.chances, engine.after, engine.after_roll
@@ -106,26 +108,26 @@ class SolvedGame(Generic[BidState]):
         if asked is state:
             return bids.copy()
         if (bidding := self.bidding(state)) is None:
-            return self._above_floors(state)
+            return self._allowed(state)
         # Few things decide which bids there are, so each list is worked out once.
         key = (bidding.turn, *map(_CAN, self.bidders(bidding)))
         if key not in self._bids:
             reach = self.reaches(bidding)
             self._bids[key] = [
                 move
-                for move in self._above_floors(state)
+                for move in self._allowed(state)
                 if move.by is None or (reach[move.by] and (move.at is None or reach[move.at]))
             ]
         bids = self._bids[key]
         self._last_bids = state, bids
         return bids.copy()
 
-    def _above_floors(self, state: BidState) -> list[Move]:
+    def _allowed(self, state: BidState) -> list[Move]:
         hp, floors = state.hp, self.floors
         return [
             move
             for move in self.engine.moves(state)
-            if move.verb != "pay" or move.by is None or hp[move.by] > floors[move.by]
+            if (hp[move.by or 0] > floors[move.by or 0] if move.verb == "pay" else move.verb not in self._forbidden)
         ]
 
 

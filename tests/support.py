@@ -13,7 +13,7 @@ CASES = json.loads((DATA / "contests.json").read_text())
 
 
 def scenario(target=(), grapplers=((),), **tables):
-    """A scenario from only the keys that a test cares about."""
+    """A scenario from only the keys that a test cares about. No story is in force: the sides are as in the alley."""
     return load_scenario(
         {
             "target": {"name": "Ansa", "hp": 6, **dict(target)},
@@ -22,6 +22,7 @@ def scenario(target=(), grapplers=((),), **tables):
                 for name, keys in zip(["Brel", "Corm", "Dulo", "Ekka"], grapplers, strict=False)
             ],
             **tables,
+            "motives": {"target": "determined", "grapplers": "hired", **tables.get("motives", {})},
         }
     )
 

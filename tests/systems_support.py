@@ -12,6 +12,7 @@ def swarm(target=(), grapplers=((),), rounds=1, **tables):
             "grapplers": [{"name": f"Kind{number}", "hp": 4, **dict(keys)} for number, keys in enumerate(grapplers)],
             "encounter": {"rounds": rounds, **tables.pop("encounter", {})},
             **tables,
+            "motives": {"target": "determined", "grapplers": "hired", **tables.get("motives", {})},
         }
     )
 
@@ -27,6 +28,7 @@ def mecha(target=(), grapplers=((),), rounds=6, **tables):
             ],
             "encounter": {"rounds": rounds},
             **tables,
+            "motives": {"target": "determined", "grapplers": "hired", **tables.get("motives", {})},
         }
     )
 

@@ -88,7 +88,7 @@ def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = Fal
         return mecha.odds(loaded)
     if loaded.system == "swarm":
         raise BadInput("a swarm has no single contest to give odds on. Try solve, with --rounds 1 for the first round")
-    found = bhakashal_only(loaded, "odds")
+    found = bhakashal_only(loaded, "odds").one_contest()
     opener = None if opens is None else read_side(opens, "--opens")
 
     def solved(setup: bhakashal.Setup) -> SolvedContest:

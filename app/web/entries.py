@@ -10,7 +10,7 @@ from ...files.roster import parse_roster
 from ...files.tables import from_table, read_value, spelt_keys
 from ...rules import BadInput
 from ...rules.bhakashal import HouseRules
-from ...rules.bhakashal.bidding import MOST_GRAPPLERS
+from ...rules.bhakashal.bidding import MOST_ROLLING
 from ...rules.errors import pick
 from ...rules.fields import Limits
 from .. import running
@@ -61,7 +61,7 @@ def _requests(act: Any, rules: HouseRules) -> list[running.Request]:
         ]
     if name == "join":
         fighters = parse_roster(pasted_text(spelt_keys(keys, ["line"]).get("line")), rules).fighters
-        if len(fighters) > MOST_GRAPPLERS:
-            raise BadInput(f"at most {MOST_GRAPPLERS} grapplers can fight one target, and these are {len(fighters)}")
+        if len(fighters) > MOST_ROLLING:
+            raise BadInput(f"at most {MOST_ROLLING} grapplers can fight one target, and these are {len(fighters)}")
         return [running.Join(fighter) for fighter in fighters]
     return [from_table(_PLAIN[name], keys)]

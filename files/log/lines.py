@@ -34,7 +34,7 @@ def _line(table: Table) -> bytes:
 
 
 def first_line(history: History) -> bytes:
-    settings, scenario = to_table(history.settings), scenario_table(history.first)
+    settings, scenario = to_table(history.settings), scenario_table(history.first, fixed=True)
     return _line({"kind": _KIND, "format": FORMAT, "settings": settings, "scenario": scenario})
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from ...rules.bhakashal import HouseRules, Setup
 from ...rules.bhakashal.bidding import MOST_GRAPPLERS
 from ...rules.errors import BadInput, quote
-from ...solver.scenario import AnyScenario, BhakashalScenario, Scenario
+from ...solver.scenario import AnyScenario, BhakashalScenario
+from ..scenario import STAND_INS, load_scenario
 from .model import Roster, at
 from .reading import parse_roster
 
@@ -31,11 +32,11 @@ def roster_scenario(
     if base is None:
         if not (target and grapplers):
             raise BadInput(f"the {'grapplers are' if target else 'target is'} missing")
-        return Scenario(Setup(target.fighters[0], grapplers.fighters))
+        base = load_scenario(STAND_INS)
     roster_rules(base)
     one = target.fighters[0] if target else base.setup.target
     others = grapplers.fighters if grapplers else base.setup.grapplers
-    return replace(base, setup=replace(base.setup, target=one, grapplers=others))
+    return base.with_setup(replace(base.setup, target=one, grapplers=others))
 
 
 def _listed(roster: Roster) -> str:

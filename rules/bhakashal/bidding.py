@@ -7,15 +7,22 @@ from typing import Final, NamedTuple
 from ..game import PASS, Ending, Move, Result, Side
 from .house_rules import HouseRules
 
-MOST_GRAPPLERS: Final = 4
+MOST_ROLLING: Final = 4  # grapplers in one contest
+MOST_GRAPPLERS: Final = 12
+MOST_ALLIES: Final = 4
 # The score of a fighter who is down or outside the hold: no HP could make it a critical.
 NO_ROLL: Final = -100_000
 
 _GRAPPLERS = range(1, MOST_GRAPPLERS + 1)
-PAY: Final = tuple(Move("pay", who) for who in (0, *_GRAPPLERS))
+PAY: Final = tuple(Move("pay", who) for who in range(1 + MOST_GRAPPLERS + MOST_ALLIES))
 _AT_GRAPPLER = {who: Move("lower", 0, who) for who in _GRAPPLERS}
 _AT_TARGET = {who: Move("lower", who, 0) for who in _GRAPPLERS}
-BIDS: Final = (PASS, *PAY, *_AT_GRAPPLER.values(), *_AT_TARGET.values())
+# Every move of a contest that lists only those who roll.
+BIDS: Final = (
+    PASS,
+    *PAY[: 1 + MOST_ROLLING],
+    *(aimed[who] for aimed in (_AT_GRAPPLER, _AT_TARGET) for who in _GRAPPLERS[:MOST_ROLLING]),
+)
 
 
 class Stage(IntEnum):
@@ -27,7 +34,7 @@ class Stage(IntEnum):
 
 
 class Bidding(NamedTuple):
-    """Lists run target first. `spent` is the HP paid on this roll, and `held` is how the contest began."""
+    """Lists run target first, without allies. `spent` is the HP paid on this roll, and `held` is how it began."""
 
     scores: tuple[int, ...]
     hp: tuple[int, ...]

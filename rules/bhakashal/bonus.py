@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
 from ..errors import BadInput, fold, nearest, pick, quote
-from .fighter import Fighter
+from .fighter import MARTIAL_CLASSES, Fighter
 from .house_rules import HouseRules
 
 _PLAIN = (
@@ -16,6 +17,9 @@ _TRAINED = "Mercenary Myrmidon Cavaral Theurgist Vox Phantasmist"
 CLASSES: Mapping[str, float] = (
     dict.fromkeys(_PLAIN.split(), 1.0) | dict.fromkeys(_TRAINED.split(), 1.5) | {"Spartan": 3.0}
 )
+# Classes of other games that are none of the martial four. They are ×1.
+_OTHERS = "Assassin Barbarian Bard Cavalier Cleric Druid Illusionist Mage Magic-User Priest Rogue Sorcerer Thief Wizard"
+OTHER_CLASSES = tuple(_OTHERS.split())
 PEOPLES: Mapping[str, float] = {"Chitin": 1.5, "Yalan": 1.5, "Emberi": 1.0, "Kutya": 1.0}
 PROFICIENCY: Mapping[str, float] = {"proficient": 1.5, "trained_and_proficient": 2.0}
 MULTIPLIERS: Mapping[str, float] = {**CLASSES, **PEOPLES, **PROFICIENCY}
@@ -30,7 +34,30 @@ def _added(rules: HouseRules) -> list[str]:
 
 def known_class(name: str, rules: HouseRules) -> str:
     """The class's own spelling. An unknown class is an error, never ×1 in silence."""
-    return pick(name, [*CLASSES, *_added(rules)], "class")
+    own = [*CLASSES, *_added(rules)]
+    others = {fold(other): other for other in (*MARTIAL_CLASSES, *OTHER_CLASSES)}
+    return others[fold(name)] if fold(name) in others.keys() - map(fold, own) else pick(name, own, "class")
+
+
+def with_known_class(fighter: Fighter, rules: HouseRules) -> Fighter:
+    """With his class in its own spelling, or as the martial class that another game's name stands for."""
+    name = fighter.class_name and known_class(fighter.class_name, rules)
+    if name in MARTIAL_CLASSES and name not in _added(rules):
+        return replace(fighter, class_name=MARTIAL_CLASSES[name], class_given=name)
+    return replace(fighter, class_name=name)
+
+
+def class_note(fighter: Fighter, rules: HouseRules) -> str | None:
+    if given := fighter.as_written.get("class"):
+        return f"{given} is read as {fighter.class_name}"
+    if fighter.class_name in OTHER_CLASSES and fighter.class_name not in _added(rules):
+        return f"{fighter.class_name} is no Bhakashal class, and is read as ×1"
+    return None
+
+
+def classic_modifier(score: int) -> int:
+    """The modifier for an ability score from 3 to 18, under `ability_scores = "classic"`."""
+    return sum(score >= least for least in (4, 6, 9, 13, 16, 18)) - 3
 
 
 def known_people(name: str, rules: HouseRules) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..dice import D20
 from ..game import CHANCE, SIDES, Ending, Health, Move, Mover, Side
-from .bidding import BIDS, MOST_GRAPPLERS, NO_ROLL, Bidding, Stage, after_bid, bids, resolve
+from .bidding import BIDS, MOST_ROLLING, NO_ROLL, Bidding, Stage, after_bid, bids, resolve
 from .setup import Setup
 
 _OVER = Stage.OVER  # Python 3.11 is slow to look up an enum's member, and environments ask at every point
@@ -21,7 +21,7 @@ class Contest:
     actions = BIDS
 
     def __init__(self, setup: Setup, *, held: bool = False, opens: Side | float | None = None) -> None:
-        self.setup = setup
+        self.setup = setup = setup.among(setup.gang)
         self.rules = setup.house_rules
         self.held = held
         self.bonuses = setup.bonuses(setup.hp)
@@ -31,6 +31,8 @@ class Contest:
         self._openers = [(roll, p) for roll, p in enumerate((self.target_opens, 1 - self.target_opens)) if p]
 
     def start(self) -> Bidding:
+        if len(self.setup.grapplers) > MOST_ROLLING:
+            raise ValueError(f"at most {MOST_ROLLING} grapplers roll. Choose them with Setup.among")
         return Bidding((), self.setup.hp, (), Side.TARGET, Stage.SPENDING, self.held)
 
     def mover(self, state: Bidding) -> Mover:
@@ -68,7 +70,7 @@ class Contest:
         for fighter, score, hp, spent in zip(self.setup.fighters, state.scores, state.hp, state.spent, strict=False):
             margin = 0 if score == NO_ROLL else score - self.rules.critical
             numbers += [float(score != NO_ROLL), margin / 10, hp / 10, fighter.half / 10, spent / 10]
-        return numbers + [0.0] * (3 + 5 * (1 + MOST_GRAPPLERS) - len(numbers))
+        return numbers + [0.0] * (3 + 5 * (1 + MOST_ROLLING) - len(numbers))
 
     def describe(self, state: Bidding) -> str:
         lines = [

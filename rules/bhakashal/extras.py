@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Final, Literal
 
 from ..errors import BadInput
-from ..fields import Key, Limits, Name
+from ..fields import Key, Limits, Name, Since
 from .fighter import Ability, ArmourClass
 from .weapons import check_dice
 
@@ -37,11 +37,12 @@ class TimedAction:
     dex_mod: Annotated[Ability | None, Key("dex")] = None
     ac: ArmourClass | None = None
     heals: Name | None = None
+    wins: Annotated[bool, Since(2)] = False  # taking effect ends the fight, as Sleep would
 
     def __post_init__(self) -> None:
         check_dice(heals=self.heals)
-        if (self.str_mod, self.dex_mod, self.ac, self.heals) == (None,) * 4:
-            raise BadInput("it does nothing. Give it str, dex, ac or heals")
+        if (self.str_mod, self.dex_mod, self.ac, self.heals) == (None,) * 4 and not self.wins:
+            raise BadInput("it does nothing. Give it str, dex, ac, heals or wins")
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Final, Literal
 
 from ..errors import BadInput
-from ..fields import HitPoints, Key, Limits, Modifier, Name
-from .weapons import Against, Weapon
+from ..fields import HitPoints, Key, Limits, Modifier, Name, NoKey
+from .templates import MONSTERS, NPCS
+from .weapons import Against, Weapon, check_dice
 
 Ability = Annotated[int, Limits(-10, 10, "Give the modifier, such as 2, and not the score")]
 ArmourClass = Annotated[int, Limits(-20, 20)]
+Size = Literal["tiny", "small", "medium", "large", "huge"]
+
+# The text gives size no bonus. These are ours, for a fighter who has a size and no STR.
+STR_BY_SIZE: Final[Mapping[str, int]] = {"tiny": -3, "small": -1, "medium": 0, "large": 4, "huge": 7}
+# The criticals text uses these names for the four martial classes.
+MARTIAL_CLASSES: Final = {"Fighter": "Mercenary", "Paladin": "Justiciar", "Ranger": "Slayer", "Monk": "Spartan"}
+_NO_STR = -100
 
 
 @dataclass(frozen=True)
@@ -22,7 +30,7 @@ class Fighter:
     class_name: Annotated[Name | None, Key("class")] = None
     people: Name | None = None
     level: Annotated[int, Limits(0, 100)] = 0
-    str_mod: Annotated[Ability, Key("str")] = 0
+    str_mod: Annotated[Ability, Key("str")] = _NO_STR  # left out, it follows his size, or is 0
     dex_mod: Annotated[Ability, Key("dex")] = 0
     con_mod: Annotated[Ability, Key("con")] = 0
     int_mod: Annotated[Ability, Key("int")] = 0
@@ -38,26 +46,38 @@ class Fighter:
     speed: Annotated[int, Limits(0, 1000)] | None = None
     mounted: bool = False
     second_rank: bool = False
+    size: Size | None = None
+    hold_damage: Name | None = None  # dealt at the end of each round in which he holds the target
+    str_assumed: Annotated[bool, NoKey()] = False
+    class_given: Annotated[str | None, NoKey()] = None  # another game's name for his class
 
     PRESET_KEY: ClassVar[str] = "template"
-    PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "0-level mercenary": {"class": "Mercenary", "level": 0, "str": 1},
-        "0-level Chitin": {"people": "Chitin", "level": 0, "str": 1},
-        "0-level Yalan": {"people": "Yalan", "level": 0, "str": 1},
-        "low-level mercenary": {"class": "Mercenary", "level": 1, "str": 1, "dex": 1, "con": 1},
-        "low-level Spider": {"class": "Spider", "level": 1, "dex": 1},
-    }
+    PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {**NPCS, **MONSTERS}
 
     def __post_init__(self) -> None:
         if not self.max_hp:
             object.__setattr__(self, "max_hp", self.hp)
+        if self.str_mod == _NO_STR:
+            object.__setattr__(self, "str_mod", STR_BY_SIZE[self.size or "medium"])
+            object.__setattr__(self, "str_assumed", self.size is not None)
         self.check_hp(self.hp)
+        check_dice(hold_damage=self.hold_damage)
         if self.second_weapon and not self.weapon:
             raise BadInput("second_weapon needs a weapon in the other hand")
         if self.second_weapon and not self.second_weapon.dual_wield:
             raise BadInput(f"second_weapon: a {self.second_weapon.name} is too large. It needs dual_wield = true")
         if self.second_rank and not (self.weapon and self.weapon.pole_arm):
             raise BadInput("second_rank needs a weapon with pole_arm = true")
+
+    @property
+    def as_written(self) -> Mapping[str, str | None]:
+        """What was assumed stays out of a saved file, so that it is still known to be assumed."""
+        keys: dict[str, str | None] = {}
+        if self.str_assumed and self.size and self.str_mod == STR_BY_SIZE[self.size]:
+            keys["str"] = None
+        if self.class_given and MARTIAL_CLASSES[self.class_given] == self.class_name:
+            keys["class"] = self.class_given
+        return keys
 
     def check_hp(self, hp: int) -> None:
         if hp > self.max_hp:

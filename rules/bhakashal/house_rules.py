@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from ..fields import Limits
+from ..fields import Limits, Since
 
 Multiplier = Annotated[float, Limits(0, 10)]
 
@@ -24,6 +24,8 @@ class HouseRules:
     attack_critical: Literal["modified", "natural"] = "modified"
     # Changes and additions to `bonus.MULTIPLIERS`, by name.
     multipliers: tuple[tuple[str, Multiplier], ...] = ()
+    # How a stat line's ability scores are read. A scenario's own keys are always modifiers.
+    ability_scores: Annotated[Literal["refused", "classic"], Since(2)] = "refused"
 
     def may_pay(self, hp: int, spent: int, floor: int = 1) -> int:
         """How many more HP a fighter can put on a roll that he has already spent `spent` on."""

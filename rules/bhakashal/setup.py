@@ -6,14 +6,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from ..errors import BadInput, fold, nearest, pick, quote
-from ..fields import Counted, Limits
+from ..fields import FORMAT, Counted, Format, Limits, Since
 from ..game import Health, Result, Side
 from . import initiative
-from .bidding import MOST_GRAPPLERS, members
-from .bonus import check_multipliers, grapple_bonus, group_bonus, known_class, known_people
+from .bidding import MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING
+from .bonus import check_multipliers, grapple_bonus, group_bonus, known_people, with_known_class
 from .extras import MOST_EXTRAS, Manoeuvre, TimedAction
 from .fighter import Fighter
 from .house_rules import HouseRules
+from .notes import reading_notes
 
 if TYPE_CHECKING:
     from .fight import Fight
@@ -26,6 +27,8 @@ class Encounter:
     morale: Annotated[int, Limits(1, 21)] | None = None  # what the grapplers need on a d20 when one of them goes down
     timed_actions: Annotated[tuple[TimedAction, ...], Limits(0, MOST_EXTRAS)] = ()
     criticals: Annotated[tuple[Manoeuvre, ...], Limits(0, MOST_EXTRAS)] = ()
+    melee: Annotated[bool, Since(2)] = False  # whether the grapplers may attack and not grapple
+    secure: Annotated[int, Limits(0, 100)] | None = None  # further rounds of holding that end the fight
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Setup:
     grapplers: Annotated[tuple[Fighter, ...], Limits(1, MOST_GRAPPLERS), Counted()]
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
+    allies: Annotated[tuple[Fighter, ...], Limits(0, MOST_ALLIES), Counted(), Since(2)] = ()
+    format: Format = FORMAT
 
     SYSTEM: ClassVar[str] = "bhakashal"
     RESULT_NAMES: ClassVar[Mapping[Result, str]] = {result: result.value for result in Result}
@@ -41,6 +46,9 @@ class Setup:
     def __post_init__(self) -> None:
         object.__setattr__(self, "target", self._spelt(self.target))
         object.__setattr__(self, "grapplers", tuple(map(self._spelt, self.grapplers)))
+        object.__setattr__(self, "allies", tuple(map(self._spelt, self.allies)))
+        if self.format == 1 and self.beyond_format_1:
+            raise BadInput(f"format 1 has no {self.beyond_format_1[0]}. Set format = 2, or choose a --story")
         names = [fold(fighter.name) for fighter in self.fighters]
         for fighter, name in zip(self.fighters, names, strict=True):
             if names.count(name) > 1:
@@ -50,9 +58,11 @@ class Setup:
         self._check_armour()
         if self.target.second_rank:
             raise BadInput("target: second_rank is for grapplers: he has no line to stand behind")
-        for fighter in self.grapplers:
+        if behind := [ally.name for ally in self.allies if ally.second_rank]:
+            raise BadInput(f"{behind[0]}: second_rank is for grapplers only")
+        for fighter in self.fighters[1:]:
             if fighter.thrown:
-                raise BadInput(f"{fighter.name}: thrown is for the target only. Give a grappler a weapon")
+                raise BadInput(f"{fighter.name}: thrown is for the target only. Give anyone else a weapon")
         for manoeuvre in self.encounter.criticals:
             try:
                 if manoeuvre.by:
@@ -74,34 +84,87 @@ class Setup:
 
     def _spelt(self, fighter: Fighter) -> Fighter:
         try:
-            class_name = fighter.class_name and known_class(fighter.class_name, self.house_rules)
+            spelt = with_known_class(fighter, self.house_rules)
             people = fighter.people and known_people(fighter.people, self.house_rules)
         except BadInput as error:
             raise error.at(fighter.name) from None
-        return replace(fighter, class_name=class_name, people=people)
+        return replace(spelt, people=people)
 
     @cached_property
     def fighters(self) -> tuple[Fighter, ...]:
-        return (self.target, *self.grapplers)
+        """Each fighter's number is his place here."""
+        return (self.target, *self.grapplers, *self.allies)
 
     @cached_property
     def hp(self) -> tuple[int, ...]:
         return tuple(fighter.hp for fighter in self.fighters)
 
+    @cached_property
+    def gang(self) -> range:
+        """The grapplers' numbers."""
+        return range(1, 1 + len(self.grapplers))
+
+    @cached_property
+    def friends(self) -> range:
+        """The allies' numbers."""
+        return range(self.gang.stop, len(self.fighters))
+
+    def members(self, side: Side) -> Sequence[int]:
+        return self.gang if side is Side.GRAPPLERS else (0, *self.friends)
+
+    def side_of(self, who: int) -> Side:
+        return Side.GRAPPLERS if who in self.gang else Side.TARGET
+
+    @cached_property
+    def beyond_format_1(self) -> tuple[str, ...]:
+        """What it has that the first release's fights lack."""
+        encounter = self.encounter
+        has = {
+            f"mob of more than {MOST_ROLLING} grapplers": len(self.grapplers) > MOST_ROLLING,
+            "allies": self.allies,
+            "melee": encounter.melee,
+            "binding (secure)": encounter.secure is not None,
+            "spell that wins": any(action.wins for action in encounter.timed_actions),
+            "coils (hold_damage)": any(fighter.hold_damage for fighter in self.grapplers),
+        }
+        return tuple(name for name, there in has.items() if there)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        return reading_notes(self.fighters, self.house_rules)
+
+    def in_second_rank(self, who: int, standing: Sequence[int]) -> bool:
+        """Whether this grappler has anyone in front of him."""
+        return self.fighters[who].second_rank and not all(self.fighters[other].second_rank for other in standing)
+
+    def first_to_roll(self, standing: Sequence[int], ready: Sequence[int]) -> list[int]:
+        """Who rolls in a fresh contest, of the grapplers who are `ready`: the first four in the front rank."""
+        behind = self.format > 1 and any(self.fighters[who].second_rank for who in ready)
+        return [who for who in ready if not (behind and self.in_second_rank(who, standing))][:MOST_ROLLING]
+
+    def among(self, grapplers: Sequence[int] | None = None) -> "Setup":
+        """One contest's fighters alone: the target and these grapplers, by default those who roll at the start."""
+        chosen = self.first_to_roll(self.gang, self.gang) if grapplers is None else grapplers
+        if len(chosen) == len(self.fighters) - 1:
+            return self
+        encounter = replace(self.encounter, criticals=())
+        return replace(self, grapplers=tuple(self.fighters[who] for who in chosen), allies=(), encounter=encounter)
+
     def health(self, hp: Sequence[int], side: Side) -> Health:
-        own = members(side, len(hp))
-        return Health(sum(hp[who] for who in own), sum(self.fighters[who].jack(hp[who]) for who in own))
+        """`hp` may stop short of the allies, as a bidding's does."""
+        own = [who for who in self.members(side) if who < len(hp)]
+        return Health(sum([hp[who] for who in own]), sum([hp[who] < self.fighters[who].half for who in own]))
 
     def bonuses(self, hp: Sequence[int], rolling: int | None = None) -> tuple[int, ...]:
-        """Each fighter's bonus when `rolling` grapplers roll: by default, all who are standing."""
-        group = group_bonus(sum(left > 0 for left in hp[1:]) if rolling is None else rolling)
+        """The target's bonus and each grappler's, when `rolling` of them roll: by default, all who are standing."""
+        group = group_bonus(sum(hp[who] > 0 for who in self.gang) if rolling is None else rolling)
         return tuple(
-            grapple_bonus(fighter, self.house_rules, hp[who], group if who else 0)
-            for who, fighter in enumerate(self.fighters)
+            grapple_bonus(self.fighters[who], self.house_rules, hp[who], group if who else 0) for who in (0, *self.gang)
         )
 
     def initiative_modifier(self, hp: Sequence[int], side: Side) -> int:
-        return initiative.modifier((self.fighters[who], hp[who]) for who in members(side, len(hp)) if hp[who])
+        own = self.gang if side is Side.GRAPPLERS else (0,)
+        return initiative.modifier((self.fighters[who], hp[who]) for who in own if hp[who])
 
     def target_first(self, hp: Sequence[int]) -> float:
         """The chance that the target wins initiative if nobody spends on it."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from ..dice import dice
 from ..errors import BadInput, quote
-from ..fields import Limits, Modifier, Name
+from ..fields import Limits, Modifier, Name, Since
 
 _MOST_DICE, _MOST_SIDES, _MOST_ADDED = 20, 100, 100
 
@@ -109,6 +109,8 @@ class Weapon:
     dual_wield: bool = False  # light enough to be a second weapon
     criticals: Annotated[tuple[WeaponCritical, ...], Limits(0, 9)] = ()
     against: Against = ()
+    natural: Annotated[bool, Since(2)] = False  # teeth or claws, which can't be jammed, dropped or snatched
+    length: Annotated[int, Limits(0, 100)] | None = None  # in feet
 
     PRESET_KEY: ClassVar[str] = "kind"
     PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {
@@ -119,6 +121,20 @@ class Weapon:
 
     def __post_init__(self) -> None:
         check_dice(damage=self.damage)
+
+    @property
+    def reach(self) -> int:
+        """Its length in feet. One that is not given is ours, from its traits, and a missile outreaches them all."""
+        if self.length is not None:
+            return self.length
+        usual = (
+            (self.missile, 100),
+            ("charge" in self.criticals, 12),
+            (self.pole_arm, 9),
+            ("set_against_charge" in self.criticals, 6),
+            (self.small, 1),
+        )
+        return next((feet for fits, feet in usual if fits), 3)
 
     @property
     def dice(self) -> Dice:

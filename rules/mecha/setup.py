@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from ..errors import BadInput, fold, quote
-from ..fields import Counted, Limits, Modifier, Name
+from ..fields import FORMAT, Counted, Format, Limits, Modifier, Name
 from ..game import Result
 
 if TYPE_CHECKING:
@@ -94,7 +94,9 @@ class Setup:
     grapplers: Annotated[tuple[Grappler, ...], Limits(1, MOST_MACHINES), Counted()]
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
+    format: Format = FORMAT
 
+    notes: ClassVar[tuple[str, ...]] = ()
     SYSTEM: ClassVar[str] = "mecha"
     RESULT_NAMES: ClassVar[Mapping[Result, str]] = {
         Result.ESCAPED: "victorious",

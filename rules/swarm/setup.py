@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from ..errors import BadInput
-from ..fields import Counted, HitPoints, Key, Limits, Modifier, Name
+from ..fields import FORMAT, Counted, Format, HitPoints, Key, Limits, Modifier, Name
 from ..game import Result
 
 if TYPE_CHECKING:
@@ -80,7 +80,9 @@ class Setup:
     allies: Annotated[tuple[Ally, ...], Limits(0, 4), Counted()] = ()
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
+    format: Format = FORMAT
 
+    notes: ClassVar[tuple[str, ...]] = ()
     SYSTEM: ClassVar[str] = "swarm"
     RESULT_NAMES: ClassVar[Mapping[Result, str]] = {
         Result.ESCAPED: "free",

@@ -79,7 +79,7 @@ def contest_endings(setup: bhakashal.Setup, motives: Motives, hp: Sequence[int],
         target.hp - he_paid < setup.target.half,
         grapplers.wounded + dropped,
     ]
-    outlooks = np.empty((*shape, len(columns)))
+    outlooks = np.zeros((*shape, len(Outlook._fields)))
     for index, column in enumerate(columns):
         outlooks[..., index] = column
     offsets = [hp[0] - np.arange(hp[0] + 1)]

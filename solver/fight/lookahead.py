@@ -13,7 +13,7 @@ from ..bidding.endings import Endings
 from ..bidding.turn import Turn
 from ..motives import Motives
 from ..outlook import Outlook
-from ..search import Search, best_of
+from ..search import Branch, Search, best_of
 from ..solved import SolvedGame
 from .exact.points import At, Course, Next, Point
 from .exact.solution import Progress
@@ -69,15 +69,15 @@ class _Cut(Search[State]):
         super().__init__(game, game.motives)
         self._known = known
 
-    def _branches(self, state: State) -> list[tuple[State, float]]:
+    def _branches(self, state: State) -> list[Branch[State]]:
         if (outlook := self._known(state)) is not None:
             self.solved[state] = outlook
             return []
         if move := usual_move(self.game, state):
-            return [(self.game.after(state, move), 1.0)]
+            return [(self.game.after(state, move), 1.0, move)]
         return super()._branches(state)
 
-    def _back_up(self, state: State, branches: list[tuple[State, float]]) -> Outlook:
+    def _back_up(self, state: State, branches: list[Branch[State]]) -> Outlook:
         return self.solved.get(state) or super()._back_up(state, branches)
 
 
@@ -138,7 +138,7 @@ class Lookahead(ABC):
         if bidding := state.now.bidding:
             position = self.position(state, bidding)
             return [(move, position.outlook(after_bid(bidding, move, self.game.rules))) for move in moves]
-        return [(move, self._searched(self.game.after(state, move))) for move in moves]
+        return self._search.options(state)
 
     def choices(self, state: State) -> Sequence[tuple[Move, float]]:
         side = self.game.mover(state)

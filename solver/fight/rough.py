@@ -97,10 +97,12 @@ class RoughFight(Lookahead):
 
     def outlook_at(self, point: Point, hp: tuple[int, ...], way: int = 0) -> Outlook:
         near = point._replace(round=max(point.round, self.course.rounds - _HORIZON), edges=())
-        *chances, his, theirs, wounded, their_wounded = self._change(self.course.plain(near), self._shape(hp), way)
+        *chances, his, theirs, wounded, their_wounded, _, _ = self._change(
+            self.course.plain(near), self._shape(hp), way
+        )
         target, gang = self.setup.health(hp, Side.TARGET), self.setup.health(hp, Side.GRAPPLERS)
         health = target.hp + his, gang.hp + theirs, target.wounded + wounded, gang.wounded + their_wounded
-        return Outlook._make((*chances, *health))
+        return Outlook._make((*chances, *health, 0.0, 0.0))
 
     def _new_change(self, point: Next, shape: _Shape, way: int = 0) -> Outlook:
         course = self.course

@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..bidding.endings import Floats, Ints, Keys
+from ..outlook import Outlook
 from .compiled import compiled, inlined, swapped
 
+_COLUMNS = len(Outlook._fields)
 Lanes = NDArray[np.int32]
 _NEVER = 1 << 30  # as a rival, two criticals; as a reach to be passed, one that none can pass
 
@@ -125,7 +127,7 @@ def _expect(best: Keys, at: Any, side: int, rolled: Ints, weights: Floats, ranke
             weight += weights[entry]
             entry += np.uint64(1)
         rank = np.uint64(swapped(key) if side else key) >> half
-        for column in range(7):
+        for column in range(_COLUMNS):
             total[column] += weight * ranked[rank, column]
 
 
@@ -155,7 +157,12 @@ def sweep_blocks(
     grapplers, lanes = gang.reaches.shape
     rows = chances.shape[1]
     ring = (len(theirs) - lanes) // (rows * lanes)
-    rivals, rolled, weights, total = np.empty(lanes, np.int32), np.empty(lanes, np.int64), np.empty(lanes), np.empty(7)
+    rivals, rolled, weights, total = (
+        np.empty(lanes, np.int32),
+        np.empty(lanes, np.int64),
+        np.empty(lanes),
+        np.empty(_COLUMNS),
+    )
     bidding, excess = np.empty((grapplers, lanes), his.dtype), np.empty((grapplers, lanes), his.dtype)
     for who in range(grapplers):
         _mask(bidding[who], gang.reaches[who], np.int32(0))
@@ -204,5 +211,5 @@ def sweep_blocks(
                 row = np.uint64(their_at if side else his_at)
                 _expect(theirs if side else his, row, side, rolled[:count], weights, ranked, total)
                 for way in range(len(chances)):
-                    for column in range(7):
+                    for column in range(_COLUMNS):
                         answer[slot, way, side, column] += chances[way, reach] * total[column]

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..bidding.endings import Floats, Ints
-from ..outlook import TOLERANCE
+from ..outlook import TOLERANCE, Outlook
 from .compiled import compiled, inlined
 
-_COLUMNS = 7
+_COLUMNS = len(Outlook._fields)
 NO_STOP = -1
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...rules import Move, Policy, Side
 from ...rules.rounds import RoundGame, RoundState
 from ..motives import Motives
-from ..outlook import TOLERANCE, Outlook, preference
+from ..outlook import ANY_MARK, TOLERANCE, Outlook, preference, unminded
 from .graph import BUDGET, DICE, END, KINDS, Graph
 
 Floats = NDArray[np.float64]
@@ -51,12 +51,22 @@ class RoundSearch(Generic[RoundState]):
         self._goes_on = graph.resumes >= 0
         ends = (graph.states[end] for end in graph.ends.tolist())
         self._outlooks = np.zeros((len(graph.states), len(Outlook._fields)))  # in the end, those of the first round
-        self._outlooks[graph.ends] = [Outlook.at(game, end, game.ending(end).result) for end in ends]
+        self._outlooks[graph.ends] = [
+            self._with_blows(Outlook.at(game, end, game.ending(end).result), ANY_MARK) for end in ends
+        ]
         self._picks = [self._back_up(last=not earlier) for earlier in range(game.rounds)][::-1]
 
     def outlook(self, state: RoundState) -> Outlook:
         """How the game ends from a position of the first round, or one move on from it."""
-        return Outlook(*self._outlooks[self._number(state)].tolist())
+        return self._with_blows(Outlook(*self._outlooks[self._number(state)].tolist()), Outlook.at(self.game, state))
+
+    def _with_blows(self, outlook: Outlook, since: Outlook) -> Outlook:
+        """Nothing is spent in these games, so every HP that is lost is lost to a blow."""
+        target, grapplers = (
+            unminded(self.motives[side], outlook.hp_lost(side, since), outlook.newly_wounded(side, since))
+            for side in Side
+        )
+        return outlook._replace(target_unminded=target, grapplers_unminded=grapplers)
 
     def choices(self, state: RoundState) -> Sequence[tuple[Move, float]]:
         return [(self.game.moves(state)[self._picks[state.round][self._number(self.game.rewound(state))]], 1.0)]

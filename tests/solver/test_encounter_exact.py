@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from support import scenario
 
+from grapplewise.files import change_scenario
 from grapplewise.rules import PASS, Move, Result, Side
 from grapplewise.rules.bhakashal.fight import Step, overrules, sheet
 from grapplewise.solver import Outlook, Search, solved_game
@@ -43,12 +44,16 @@ class HopelessRollsAlike(Search):
             return super()._branches(state)
         setup, who = self.game.setup, len(state.now.scores)
         least = setup.house_rules.critical - sheet.grapple_bonus(setup, state, who) - (state.hp[who] - 1)
-        return [(self.game.after_roll(state, die if die >= least else 1), p) for die, p in self.game.chances(state)]
+        return [
+            (self.game.after_roll(state, die if die >= least else 1), p, None) for die, p in self.game.chances(state)
+        ]
 
 
 def small(fighters, rules=(), motives=KEEN, rounds=3, pursuits=1):
     encounter = {"rounds": rounds, "pursuits": pursuits}
-    return scenario(*fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter)
+    return scenario(
+        *fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter, format=1
+    )
 
 
 def both(case, plain=HopelessRollsAlike):
@@ -63,6 +68,25 @@ def figures(outlook, case):
 
 def assert_same(fast, plain, case):
     assert figures(fast, case) == pytest.approx(figures(plain, case), abs=1e-9)
+
+
+@pytest.mark.parametrize("hurt", [0, 0.4, 1, 2])
+@pytest.mark.parametrize(("name", "staying"), [("armed", "grapplers"), ("armed", "target"), ("pair", "target")])
+def test_it_equals_the_generic_search_when_a_side_never_retreats(name, staying, hurt):
+    motives = {side: motive | {"wound": 1, "hurt": hurt, "retreats": side != staying} for side, motive in KEEN.items()}
+    case = change_scenario(small(*CASES[name], motives=motives, rounds=2), {"format": 2})
+    solved, search = both(case)
+    start, rng = solved.fight.start(), Random(0)
+    assert any(search.outlook(start)[-2:]) == (hurt != 1)
+    for state in (start, *rng.sample(list(search.solved), 60)):
+        assert_same(solved.outlook(state), search.outlook(state), case)
+    offered = {
+        move.verb
+        for state in search.solved
+        if state.now.step in (Step.GIVE_UP, Step.ESCAPE)
+        for move in search.game.moves(state)
+    }
+    assert offered & {"flee", "give_up"} == {"give_up" if staying == "target" else "flee"}
 
 
 def test_it_equals_the_generic_search_with_no_shortcut():

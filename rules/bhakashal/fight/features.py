@@ -5,7 +5,7 @@ from itertools import count
 from typing import TypeVar
 
 from ...game import Side
-from ..bidding import MOST_GRAPPLERS, NO_ROLL, Stage
+from ..bidding import MOST_ROLLING, NO_ROLL, Stage
 from ..extras import MOST_EXTRAS
 from ..setup import Setup
 from .conditions import CONDITIONS
@@ -20,7 +20,7 @@ def _places(keys: Iterable[_Key]) -> dict[_Key, int]:
     return {key: next(_next) for key in keys}
 
 
-_FIGHTERS = range(1 + MOST_GRAPPLERS)
+_FIGHTERS = range(1 + MOST_ROLLING)
 _ROUND, _ROUNDS_LEFT, _BOOSTS, _PURSUITS, _BOOSTED, _HELD, _ANSWERING = _places(range(7)).values()
 _TOTAL, _NEED, _THROWN, _THEN_WHO, _ROUTED = _places(range(5)).values()
 _ARM, _FLEEING, _BEHIND, _CHARGE, _GRADE, _WINDED = _places(range(6)).values()

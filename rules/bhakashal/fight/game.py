@@ -5,7 +5,7 @@ from typing import Final, cast
 
 from ...errors import BadInput
 from ...game import Ending, Health, Move, Mover, Side
-from ..bidding import BIDS, MOST_GRAPPLERS, NO_ROLL, Bidding, Stage
+from ..bidding import BIDS, MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ..setup import Setup
 from . import narration, prompts, sheet
 from .conditions import CONDITIONS, Ends
@@ -18,7 +18,7 @@ from .state import State, Step, Task, Timed
 from .steps import RULES, Choice, Throw, settle
 from .words import Status, ending, move_words, status
 
-_GRAPPLERS = range(1, MOST_GRAPPLERS + 1)
+_GRAPPLERS = range(1, MOST_ROLLING + 1)
 _RECOVERABLE = [name for name, condition in CONDITIONS.items() if condition.ends is Ends.RECOVERY]
 ACTIONS: Final = (
     *BIDS,

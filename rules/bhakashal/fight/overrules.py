@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...errors import BadInput, fold, pick
 from ...game import Side
-from ..bidding import MOST_GRAPPLERS, NO_ROLL, Stage
+from ..bidding import MOST_ROLLING, NO_ROLL, Stage
 from ..fighter import Fighter
 from .conditions import ROLLS, find, give, remove
 from .game import Fight
@@ -120,12 +120,12 @@ def add_fighter(fight: Fight, state: State, fighter: Fighter) -> tuple[Fight, St
     """A new grappler, outside any hold. With four already, he takes the number of the first who is down or gone."""
     _check(fight, state)
     who = len(state.hp)
-    if who > MOST_GRAPPLERS:
+    if who > MOST_ROLLING:
         # A snatched weapon is known by its owner's number, so that number must stay his.
         lent = {mark.value - 1 for mark in state.marks if mark.name == "wielding"}
         free = [number for number, hp in enumerate(state.hp) if not hp and number not in lent]
         if not free:
-            raise BadInput(f"at most {MOST_GRAPPLERS} grapplers can fight one target. Remove one first")
+            raise BadInput(f"at most {MOST_ROLLING} grapplers can fight one target. Remove one first")
         who = free[0]
     setup = fight.setup
     grapplers = (*setup.grapplers[: who - 1], fighter, *setup.grapplers[who:])

@@ -12,7 +12,7 @@ from ....rules import Result, Side, bhakashal
 from ...bidding.endings import Endings, Floats, Ints
 from ...kernels import fight_steps
 from ...motives import Motives
-from ...outlook import Outlook, preference
+from ...outlook import ANY_MARK, Outlook, preference, unminded
 from ...solved import floors
 
 Mask = NDArray[np.bool_]
@@ -79,12 +79,23 @@ class Grid:
 
     def _ending(self, result: Result) -> Floats:
         health = self.hp[0], self.hp[1:].sum(axis=0), self.jacks[0], self.jacks[1:].sum(axis=0)
-        return np.column_stack([*(np.full(self.size, float(each is result)) for each in Result), *health])
+        return np.column_stack(
+            [*(np.full(self.size, float(each is result)) for each in Result), *health, *np.zeros((2, self.size))]
+        )
 
     @cached_property
     def _over(self) -> list[tuple[Mask, Floats]]:
         down = {Result.ESCAPED: ~self.up[1:].any(axis=0), Result.HELD: ~self.up[0]}
         return [(cells, self._ending(result)[cells]) for result, cells in down.items()]
+
+    @cached_property
+    def unminded(self) -> Floats:
+        """[cell, column]: what each side would not mind of losing all its HP to blows. A blow adds the difference."""
+        left, columns = Outlook(*self._ending(Result.HELD).T), self.blank()
+        for column, side in enumerate(Side, start=COLUMNS - len(Side)):
+            lost = ANY_MARK.hp_lost(side, left), ANY_MARK.newly_wounded(side, left)
+            columns[:, column] = unminded(self.motives[side], *lost)
+        return columns
 
     def blank(self) -> Floats:
         return np.zeros((self.size, COLUMNS))

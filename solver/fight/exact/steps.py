@@ -35,7 +35,8 @@ class Steps:
         grid, attempt = self.grid, later(self.course.on(point, At.INITIATIVE))
         if grid.setup.target.weapon:
             attempt = grid.best(Side.TARGET, attempt, self._blows_at_gang(attempt))
-        return grid.best(Side.GRAPPLERS, attempt, [(grid.ended[Result.ESCAPED], grid.everywhere)])
+        giving_up = [(grid.ended[Result.ESCAPED], grid.everywhere)] if grid.motives.grapplers.retreats else []
+        return grid.best(Side.GRAPPLERS, attempt, giving_up)
 
     def _initiative(self, point: Point, later: Later) -> Floats:
         by_opener = dict(zip(Side, later(self.course.contest(point)), strict=True))
@@ -69,4 +70,9 @@ class Steps:
 
     def _escape(self, point: Point, later: Later) -> Floats:
         blows = self._blows_at_gang(later(self.course.next_round(point)))
-        return self.grid.best(Side.TARGET, later(self.course.fled(point)), blows)
+        if self.grid.motives.target.retreats:
+            return self.grid.best(Side.TARGET, later(self.course.fled(point)), blows)
+        listed, first = list(blows), self.grid.blank()
+        for outlooks, standing in reversed(listed):
+            first[standing] = outlooks[standing]
+        return self.grid.best(Side.TARGET, first, listed)
