@@ -1,14 +1,22 @@
 """Small things that every answer words alike."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 from ..files.tables import to_table
 from ..rules import Side
+from ..solver.answer import Basis
 from ..solver.motives import Motive, Motives
+from ..solver.scenario import AnyScenario
+from ..solver.stories import STORIES
+
+Line = tuple[str, str]  # a label, and its sentences
 
 
-def percent(chance: float) -> str:
-    """Never 0% or 100% for what is only nearly so."""
+def percent(chance: float, exact: bool = True) -> str:
+    """An estimate is in whole points. Never 0% or 100% for what is only nearly so."""
+    if not exact:
+        return "<1%" if 1e-12 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{abs(chance):.0%}"
     if 1e-12 < chance < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{abs(chance):.1%}"
@@ -27,22 +35,26 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def motive_text(motive: Motive) -> str:
+def motive_text(motive: Motive, whole_fight: bool = True) -> str:
     """For example: hired (a win is worth 3 HP, dropping below half costs 2, never spends below half)."""
-    parts = [f"a win is worth {motive.stake:g} HP"]
+    parts = [f"a win is worth {number(motive.stake)} HP"]
     if motive.standoff != Motive().standoff:
-        parts.append(f"a stand-off {motive.stake * motive.standoff:g}")
+        parts.append(f"a stand-off {number(motive.stake * motive.standoff)}")
     if motive.wound:
         parts.append(f"dropping below half costs {motive.wound:g}")
     if motive.spite:
         parts.append(f"each enemy HP is worth {motive.spite:g}")
     if motive.floor != 1:
         parts.append("never spends below " + ("half" if motive.floor == "half" else f"{motive.floor} HP"))
+    if whole_fight and not motive.retreats:  # leaving and blows play no part in one contest
+        parts.append("never retreats")
+    if whole_fight and motive.hurt != 1:
+        parts.append(f"each HP lost to a blow costs {motive.hurt:g}" if motive.hurt else "doesn't mind blows")
     return f"{motive.preset} ({', '.join(parts)})" if motive.preset else f"({', '.join(parts)})"
 
 
-def motives_text(motives: Motives) -> str:
-    return "; ".join(f"{side} {motive_text(motives[side])}" for side in Side)
+def motives_text(motives: Motives, whole_fight: bool = True) -> str:
+    return "; ".join(f"{side} {motive_text(motives[side], whole_fight)}" for side in Side)
 
 
 def house_rules_text(house_rules: object) -> str:
@@ -55,6 +67,45 @@ def house_rules_text(house_rules: object) -> str:
         for name, entry in (value if isinstance(value, dict) else {"": value}).items()
     }
     return ", ".join(f"{key}={str(value).lower()}" for key, value in flat.items())
+
+
+def basis_text(basis: Basis, of: str = "") -> str:
+    """For example: Exact for the whole fight. `of` is what was weighed."""
+    text = ("Exact" if basis.exact else "An ESTIMATE") + (f" for {of}" if of else "")
+    said = [f"{text}: {basis.method}" if basis.method else text]
+    if basis.margin is not None:
+        points = counted(max(1, math.ceil(100 * basis.margin - 1e-9)), "point")
+        said.append(f"the sampling alone leaves each chance within {points} (95%)")
+    if basis.left_out:
+        said.append(f"it leaves out {listed(basis.left_out)}")
+    return " ".join(map(sentence, said))
+
+
+def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[Line]:
+    """What every answer rests on: the story, the motives, the house rules, and how the scenario was read."""
+    lines = [("Story", story_text(scenario))] if scenario.story else []
+    lines.append(("Motives", f"{motives_text(scenario.motives, whole_fight)}."))
+    if changed := house_rules_text(scenario.setup.house_rules):
+        lines.append(("House rules", f"{changed}."))
+    return [*lines, *(("Note", note) for note in scenario.notes(whole_fight))]
+
+
+def labelled(lines: Iterable[Line]) -> list[str]:
+    return [f"{label}: {text}" for label, text in lines]
+
+
+def story_text(scenario: AnyScenario) -> str:
+    own = [f"the {side}" for side in Side if not scenario.from_story(side)]
+    but = f", except for the motive of {listed(own)}" if own and scenario.written else ""
+    return f"{scenario.story} (if he is held, {STORIES[str(scenario.story)].if_held}){but}."
+
+
+def gives_up_text(what: str = "this answer") -> str:
+    """For the first lines of anything that is decided by the grapplers' leaving before any die."""
+    return (
+        f"The grapplers give up before any die is rolled, and that decides {what}: by their motive, the fight costs "
+        f"more than it is worth. To have them attack, name a story with --story ({listed(list(STORIES), 'or')})."
+    )
 
 
 def sentence(text: str) -> str:
