@@ -1,20 +1,15 @@
 """Reading and writing users' files safely."""
 
-import codecs
+import math
 import os
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ..rules import BadInput
 
 MOST_BYTES = 1_000_000
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
@@ -28,17 +23,17 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, marked UTF-16 or UTF-32, or Windows-1252, with any line ends."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput("this is not a text file that can be read. Save it as UTF-8")
+def decode(data: bytes, zeros: bool = False) -> str:
+    """Text as editors save it: UTF-8, marked UTF-16 or UTF-32, or Windows-1252, with any line ends.
+
+    A zero byte shows that it is no text, unless `zeros` allows them: a power cut can leave some in a log.
+    """
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Not `best()`, which judges by the language and takes the UTF-8 of a short "Thug ×2" for Windows-1252.
+    found = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if found is None or ("\0" in str(found) and not zeros):
+        raise BadInput("this is not a text file that can be read. Save it as UTF-8")
+    return str(found).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
