@@ -1,25 +1,40 @@
 """The `grapplewise` command."""
 
+import errno
 import io
 import logging
 import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated, Any
 
 import typer
 
 from ..rules.errors import BadInput, pick
 from . import commands
+from .flags import with_flags
+from .output import sparing_inputs
 
 _FIRST = ("advise", "odds", "solve", "play", "review", "serve", "card", "report", "compare", "sweep", "roster")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"grapplewise {version('grapplewise')}")
+        raise typer.Exit
+
+
+_Version = Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")]
 
 
 def _app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
     @app.callback()
-    def grapplewise() -> None:
+    def grapplewise(version: _Version = False) -> None:
         """An AI opponent and strategy solver for tabletop grappling.
 
         Try: grapplewise advise alley --rolls 19,19,18,5 --opens target
@@ -27,12 +42,14 @@ def _app(arguments: list[str]) -> typer.Typer:
 
     found = {module.name for module in pkgutil.iter_modules(commands.__path__)}
     names = [name for name in _FIRST if name in found] + sorted(found.difference(_FIRST))
-    if arguments and not arguments[0].startswith("-"):
+    if arguments[:1] == ["--version"]:
+        names = []
+    elif arguments and not arguments[0].startswith("-"):
         # Only the command that was asked for is imported: someone is waiting.
         names = [pick(arguments[0], names, "command")]
         arguments[0] = names[0]
     for name in names:
-        app.command(name)(import_module(f".{name}", commands.__name__).command)
+        app.command(name)(sparing_inputs(import_module(f".{name}", commands.__name__).command))
     return app
 
 
@@ -44,13 +61,30 @@ def main(arguments: list[str] | None = None) -> None:
     log, notices = logging.getLogger("grapplewise"), logging.StreamHandler(sys.stderr)
     log.setLevel(logging.INFO)
     log.addHandler(notices)
+    flags: list[str] = []
     try:
-        _app(arguments)(arguments, prog_name="grapplewise")
+        group: Any = typer.main.get_command(_app(arguments))
+        flags = [flag for command in group.commands.values() for each in command.params for flag in each.opts]
+        try:
+            group(arguments, prog_name="grapplewise")
+        finally:
+            sys.stdout.flush()  # here, where a full disk can still be reported
     except BadInput as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {with_flags(str(error), flags)}", file=sys.stderr)
         sys.exit(2)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            what = error.filename or ("the output can't be written" if error.errno == errno.ENOSPC else "stopped")
+            print(f"Error: {what}: {error.strerror or error}", file=sys.stderr)
+        _drop_unwritten()
         sys.exit(1)
     finally:
         log.removeHandler(notices)
+
+
+def _drop_unwritten() -> None:
+    """Python would try to write it again as it exits, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -30,7 +30,7 @@ _SLIPS = {
     "[−–]": "Use a plain hyphen for a minus",
     "^```": "Remove the code fence",
     r"^[\w-]+\s*=\s*[A-Za-z]": "Put text in quotes, and write true and false in small letters",
-    "^[^=[]*[,;\t][^=]*$": "If this is a roster, give it with --target or --grapplers",
+    "^[^=[]*[,;\t][^=]*$": "If this is a roster, give it as the `target` or the `grapplers`",
 }
 
 
@@ -91,7 +91,7 @@ def change_scenario(scenario: ScenarioSource, changes: Mapping[str, Any]) -> Any
     """
     found, places = load_scenario(scenario), {place: [*map(fold, place.split("."))] for place in changes}
     for place in [place for place, keys in places.items() if keys == ["story"]]:
-        table = scenario_table(found) | {"format": FORMAT, "story": changes[place], "motives": {}}
+        table: Table = scenario_table(found) | {"format": FORMAT, "story": changes[place], "motives": {}}
         found = _from_table(table)
         del places[place]
     table = scenario_table(found)

@@ -9,7 +9,11 @@ _LONGEST_QUOTE = 60
 
 
 class BadInput(ValueError):
-    """Input that can't be used. The message gives the place, then the cause."""
+    """Input that can't be used. The message gives the place, then the cause.
+
+    It names arguments in backticks, such as `rounds`, `rounds=1`, `exact=True` or a scenario's `house_rules.hp_cap=9`,
+    and never a flag. The command line shows them as its flags.
+    """
 
     def at(self, place: str) -> "BadInput":
         """The same error, with a wider place in front."""

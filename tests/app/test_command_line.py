@@ -1,0 +1,61 @@
+"""What every command shares: errors, flags in messages, and care for the user's files."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from grapplewise.app.flags import with_flags
+
+GANG = "Name,HP\nOska,9\nTirrit,7\n"
+
+
+@pytest.mark.parametrize(
+    ("named", "shown"),
+    [
+        ("`rounds`: too many", "--rounds: too many"),
+        ("try `rounds=1` or `exact=True`", "try --rounds 1 or --exact"),
+        ("add `target_motive='timid'`", "add --target-motive timid"),
+        ("add `house_rules.hp_cap=N` or `encounter.rounds=9`", "add --rule hp_cap=N or --set encounter.rounds=9"),
+        ("`seed` and `format = 1` are no flags here", "`seed` and `format = 1` are no flags here"),
+    ],
+)
+def test_arguments_become_the_flags_that_a_command_has(named, shown):
+    assert with_flags(named, ["--rounds", "--exact", "--target-motive", "--rule", "--set"]) == shown
+
+
+def test_version(cli):
+    assert re.fullmatch(r"grapplewise \d+\.\d+\.\d+\n", cli("--version").out)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sweep alley --grapplers gang.csv --vary tie --out gang.csv",
+        "compare alley --grapplers gang.csv#Oska --vary tie --out other.csv --out ./gang.csv",
+        "card alley --grapplers gang.md --out gang.md",
+        "report alley --target link.md#Oska --out gang.md",
+        "roster gang.toml --out gang.toml --force",
+        "results gang.json --out gang.json",
+        "arena --task alley-bid-v0 --agents never,gang.json --csv gang.json",
+    ],
+)
+def test_no_command_writes_over_an_input(line, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for ending in ("csv", "md", "toml", "json"):
+        (tmp_path / f"gang.{ending}").write_text(GANG)
+    (tmp_path / "link.md").hardlink_to("gang.md")
+    ran = cli(*line.split())
+    assert ran.status == 2
+    assert "is also an input" in ran.err
+    assert {path.read_text() for path in tmp_path.iterdir()} == {GANG}
+
+
+@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs a device that is always full")
+def test_a_full_disk_gives_one_line():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        command = [sys.executable, "-m", "grapplewise", "roster", "Oska, hp 4"]
+        ran = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (ran.returncode, ran.stderr) == (1, "Error: the output can't be written: No space left on device\n")
