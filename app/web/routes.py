@@ -18,13 +18,13 @@ from ...files.tables import Table, from_table, read_value, spelt_keys
 from ...rules import BadInput, Side
 from ...rules.errors import pick
 from ..running import Settings, Stale, strengths
-from . import papers
+from . import documents
 from .entries import read_entry
 from .guard import Guard, Refused
-from .lanes import Lane
 from .library import Library
 from .line_up import line_up_json, offers, read_line_up
 from .views import tip_json, view_json
+from .work_queue import WorkQueue
 
 _PAGE = Path(__file__).with_name("page")
 # Not from `mimetypes`, which on Windows may call a script plain text.
@@ -48,7 +48,7 @@ async def _json(request: Request) -> object:
 Body = Annotated[object, Depends(_json)]
 
 
-def _page_routes(lanes: dict[str, Lane]) -> APIRouter:
+def _page_routes(queues: dict[str, WorkQueue]) -> APIRouter:
     router = APIRouter()
     files = {path.name: (path.read_bytes(), _TYPES[path.suffix]) for path in _PAGE.iterdir() if path.suffix in _TYPES}
 
@@ -64,14 +64,14 @@ def _page_routes(lanes: dict[str, Lane]) -> APIRouter:
 
     @router.get("/papers/{kind}/{key}")
     def printed(kind: str, key: str) -> Response:
-        if kind not in _PRINTED or (html := lanes[kind].result(key)) is None:
+        if kind not in _PRINTED or (html := queues[kind].result(key)) is None:
             raise Refused(404, "This is no longer kept. Go back to the page, and open it again.")
         return HTMLResponse(html, headers={"content-security-policy": _PRINTED_POLICY})
 
     return router
 
 
-def _setup_routes(library: Library, lanes: dict[str, Lane]) -> APIRouter:
+def _setup_routes(library: Library, queues: dict[str, WorkQueue]) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/home")
@@ -84,11 +84,11 @@ def _setup_routes(library: Library, lanes: dict[str, Lane]) -> APIRouter:
         return JSONResponse(line_up_json(*read_line_up(body, library.scenarios)))
 
     @router.post("/papers/{kind}")
-    def paper(kind: str, body: Body) -> Response:
-        kind = pick(kind, lanes, "paper")
+    def document(kind: str, body: Body) -> Response:
+        kind = pick(kind, queues, "document")
         job = _job(library, kind, spelt_keys(body, ("fight", "line_up", "side")))
         key = digest((job.request + job.depends).encode())
-        progress = lanes[kind].ask(key, job)
+        progress = queues[kind].ask(key, job)
         if kind in _PRINTED and progress.state == "done":
             progress = progress._replace(result={"url": f"/papers/{kind}/{key}"})
         return JSONResponse(progress._asdict())
@@ -101,7 +101,7 @@ def _job(library: Library, kind: str, given: Table) -> Job:
         fight = library.fight(read_value(str, given["fight"]))
         view = fight.view()
         if kind == "review":
-            return Job(papers.review, {"log": str(fight.path)}, depends=str(view.number))
+            return Job(documents.review, {"log": str(fight.path)}, depends=str(view.number))
         scenario = view.scenario
     elif kind == "review":
         raise BadInput("fight is missing")
@@ -109,8 +109,8 @@ def _job(library: Library, kind: str, given: Table) -> Job:
         scenario, _ = read_line_up(given.get("line_up", {}), library.scenarios)
     arguments: dict[str, Any] = {"scenario": scenario_table(scenario)}
     if kind == "card":
-        return Job(papers.card, arguments | {"side": read_value(Side, given.get("side", Side.GRAPPLERS))})
-    return Job(papers.odds if kind == "odds" else papers.report, arguments)
+        return Job(documents.card, arguments | {"side": read_value(Side, given.get("side", Side.GRAPPLERS))})
+    return Job(documents.odds if kind == "odds" else documents.report, arguments)
 
 
 def _fight_routes(library: Library) -> APIRouter:
@@ -151,17 +151,17 @@ async def _refusal(request: Request, error: Exception) -> Response:
 
 
 def make_app(library: Library, token: str | None = None) -> ASGIApp:
-    lanes = {kind: Lane() for kind in ("odds", "card", "report", "review")}
+    queues = {kind: WorkQueue() for kind in ("odds", "card", "report", "review")}
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
         library.close()
-        for lane in lanes.values():
-            lane.close()
+        for queue in queues.values():
+            queue.close()
 
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lifespan)
-    for router in (_page_routes(lanes), _setup_routes(library, lanes), _fight_routes(library)):
+    for router in (_page_routes(queues), _setup_routes(library, queues), _fight_routes(library)):
         app.include_router(router)
     for kind in (BadInput, Refused):
         app.add_exception_handler(kind, _refusal)

@@ -49,7 +49,7 @@ export async function ask(path, body, wanted = () => true) {
 }
 
 /** Slow work's result, or null once it is no longer wanted. `onWait` is told "waiting" or "working". */
-export async function paper(kind, about, wanted, onWait = () => {}) {
+export async function slowly(kind, about, wanted, onWait = () => {}) {
   while (wanted()) {
     const { state, result, error } = await ask(`papers/${kind}`, about, wanted).catch((refusal) => {
       if (refusal.status !== 429 && wanted()) throw refusal;

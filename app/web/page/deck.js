@@ -1,7 +1,7 @@
 // What is under the thumb: the large line, its four buttons, and a pad of dice, points or moves.
 
 import { byId, capital, el, patch, RESULTS } from "./dom.js";
-import { showPaper } from "./papers.js";
+import { showDocument } from "./documents.js";
 import { otherSheet, rollText, typedDice, whySheet } from "./turn_sheets.js";
 
 const MOST_KEYS = 20;
@@ -49,7 +49,7 @@ function actions(fight, attempt) {
     el(kind, { "data-key": key, "aria-disabled": !able && "true", onclick: () => able && act() }, words);
   const enter = (act) => () => attempt(fight.enter(act));
   const undo = button("button", "undo", "Undo", view.can_undo, enter({ act: "undo" }));
-  const review = () => showPaper("review", { fight: fight.id });
+  const review = () => showDocument("review", { fight: fight.id });
   if (view.ending) return [button("button.main.most", "do", "Review the fight", true, review), undo];
   if (!view.side) {
     return [

@@ -3,7 +3,7 @@
 import { showDeck } from "./deck.js";
 import { announce, byId, capital, el, fill } from "./dom.js";
 import { fighterSheet, gmSheet } from "./overrules.js";
-import { showPaper } from "./papers.js";
+import { showDocument } from "./documents.js";
 import { RunningFight } from "./running.js";
 import { sheetIsOpen } from "./sheet.js";
 import { typedDice } from "./turn_sheets.js";
@@ -125,6 +125,6 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden && fight?.view && !fight.busy) attempt(fight.look());
 });
 byId("gm").addEventListener("click", () => gmSheet(fight));
-for (const button of byId("fight").querySelectorAll("[data-paper]")) {
-  button.addEventListener("click", () => showPaper(button.dataset.paper, { fight: fight.id }));
+for (const button of byId("fight").querySelectorAll("[data-document]")) {
+  button.addEventListener("click", () => showDocument(button.dataset.document, { fight: fight.id }));
 }

@@ -1,8 +1,8 @@
 // The first screen: saved fights, and the form for a new one with its reading and its odds.
 
-import { ask, askOnce, paper } from "./api.js";
+import { ask, askOnce, slowly } from "./api.js";
 import { byId, capital, el, field, fill, options, pause, RESULTS, signed } from "./dom.js";
-import { showPaper } from "./papers.js";
+import { showDocument } from "./documents.js";
 import { readSettings, settingsFields } from "./settings.js";
 
 const DRAFT = "grapplewise.draft";
@@ -97,7 +97,7 @@ async function refresh(delay = 0) {
     if (!wanted()) return;
     showReading(reading);
     const working = () => fill(byId("odds"), el("p.working", {}, "Working out the odds."));
-    const odds = await paper("odds", { line_up: asked }, wanted, () => byId("odds").firstChild || working());
+    const odds = await slowly("odds", { line_up: asked }, wanted, () => byId("odds").firstChild || working());
     if (odds) showOdds(odds);
   } catch (error) {
     if (wanted()) showProblem(error.message);
@@ -208,6 +208,6 @@ form.addEventListener("submit", async (event) => {
   }
 });
 
-for (const button of form.querySelectorAll("[data-paper]")) {
-  button.addEventListener("click", () => showPaper(button.dataset.paper, { line_up: lineUp() }));
+for (const button of form.querySelectorAll("[data-document]")) {
+  button.addEventListener("click", () => showDocument(button.dataset.document, { line_up: lineUp() }));
 }

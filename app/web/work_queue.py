@@ -22,7 +22,7 @@ class Progress(NamedTuple):
     error: str | None = None
 
 
-class Lane:
+class WorkQueue:
     """One job at a time, a short queue, and the latest answers. Asking again is how to wait."""
 
     def __init__(self) -> None:

@@ -1,6 +1,6 @@
 // The card, the report and the review. The sheet may be closed meanwhile: the work goes on, and its answer is kept.
 
-import { paper } from "./api.js";
+import { slowly } from "./api.js";
 import { capital, el } from "./dom.js";
 import { fillSheet, openSheet, sheetProblem } from "./sheet.js";
 
@@ -10,12 +10,12 @@ const WAITS = {
 };
 
 /** `about` is {fight} or {line_up}. */
-export async function showPaper(kind, about, side = "grapplers") {
+export async function showDocument(kind, about, side = "grapplers") {
   const sides = kind === "card" && ["grapplers", "target"].map((each) => sideButton(about, each, each === side));
   const status = el("p.working", { role: "status" }, WAITS.working);
   const wanted = openSheet(capital(kind), [sides && el("div.tools", {}, sides), status], { wide: true });
   try {
-    const found = await paper(kind, { ...about, side }, wanted, (state) => {
+    const found = await slowly(kind, { ...about, side }, wanted, (state) => {
       if (status.textContent !== WAITS[state]) status.textContent = WAITS[state];
     });
     if (found) fillSheet(kind === "review" ? review(found) : printed(kind, found.url, sides));
@@ -26,7 +26,7 @@ export async function showPaper(kind, about, side = "grapplers") {
 }
 
 function sideButton(about, side, shown) {
-  const onclick = () => showPaper("card", about, side);
+  const onclick = () => showDocument("card", about, side);
   return el("button", { onclick, "aria-pressed": String(shown), "data-key": side }, capital(side));
 }
 
