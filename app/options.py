@@ -12,14 +12,20 @@ from ..files.scenario import STAND_INS, change_scenario, load_scenario
 from ..files.tables import Typed
 from ..rules.errors import BadInput, quote
 from ..solver.scenario import AnyScenario
+from ..solver.stories import STORIES
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Set a house rule. Repeatable.")]
+Story = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"What is at stake: {', '.join(STORIES)}. It sets both motives.")
+]
 
 _SCENARIO = "A scenario file, or a built-in's name such as alley. Not needed with both --target and --grapplers."
 _TARGET = 'Replace the target: a stat line such as "Byam, Myrmidon 3, hp 12, STR +2", or a roster file.'
-_GANG = "Replace the grapplers: stat lines, or a roster file. FILE#NAME,NAME picks from it. Repeatable."
-_STORY = "What is at stake: brawl, arrest, subdue or death. It sets both motives."
+_GANG = (
+    "Replace the grapplers: stat lines, a stock monster such as ogre, or a roster file. FILE#NAME picks. Repeatable."
+)
+_ALLIES = "Replace the target's allies, in the same way."
 _MOTIVE = "timid, hired, determined, desperate or ruthless; or keys to change, as in hired,stake=4,floor=2."
 
 
@@ -48,16 +54,12 @@ def _changed(scenario: AnyScenario, flag: str, table: str, settings: Iterable[st
         raise error.at(flag) from None
 
 
-def ruled_scenario(scenario: str | None, rule: list[str] | None) -> AnyScenario:
-    """The scenario under the house rules given. With none, it has stand-ins for rosters to replace."""
+def ruled_scenario(scenario: str | None, rule: list[str] | None, story: str | None = None) -> AnyScenario:
+    """The scenario under the house rules and story given. With none, it has stand-ins for rosters to replace."""
     found = load_scenario(STAND_INS if scenario is None else scenario)
+    if story is not None:
+        found = _changed(found, "--story", "", [f"story={story}"], presets=False)
     return _changed(found, "--rule", "house_rules.", rule or (), presets=False)
-
-
-def _with_rosters(scenario: AnyScenario, target: list[str], grapplers: list[str]) -> AnyScenario:
-    from .roster_options import with_sides  # most runs have no use for the roster reader
-
-    return with_sides(scenario, target, grapplers)
 
 
 def read_scenario(
@@ -67,19 +69,20 @@ def read_scenario(
         list[str] | None,
         typer.Option("--set", metavar="PLACE=VALUE", help="Change any key, as in encounter.pursuits=1. Repeatable."),
     ] = None,
-    story: Annotated[str | None, typer.Option(metavar="NAME", help=_STORY)] = None,
+    story: Story = None,
     target_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help=_MOTIVE)] = None,
     grapplers_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help="The same, for the grapplers.")] = None,
     target_roster: Annotated[list[str] | None, typer.Option("--target", metavar="ROSTER", help=_TARGET)] = None,
     grapplers_roster: Annotated[list[str] | None, typer.Option("--grapplers", metavar="ROSTER", help=_GANG)] = None,
+    allies_roster: Annotated[list[str] | None, typer.Option("--allies", metavar="ROSTER", help=_ALLIES)] = None,
 ) -> AnyScenario:
     if scenario is None and not (target_roster and grapplers_roster):
         raise BadInput("give a SCENARIO (a file, or a built-in such as alley), or both --target and --grapplers")
-    found = ruled_scenario(scenario, rule)
-    if story is not None:
-        found = _changed(found, "--story", "", [f"story={story}"], presets=False)
-    if target_roster or grapplers_roster:
-        found = _with_rosters(found, target_roster or [], grapplers_roster or [])
+    found = ruled_scenario(scenario, rule, story)
+    if target_roster or grapplers_roster or allies_roster:
+        from .roster_options import with_sides  # most runs have no use for the roster reader
+
+        found = with_sides(found, target_roster or [], grapplers_roster or [], allies_roster or [])
     found = _changed(found, "--set", "", settings or (), presets=False)
     for side, motive in (("target", target_motive), ("grapplers", grapplers_motive)):
         if motive is not None:

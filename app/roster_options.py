@@ -1,4 +1,4 @@
-"""`--target` and `--grapplers`."""
+"""`--target`, `--grapplers` and `--allies`."""
 
 import sys
 from dataclasses import replace
@@ -25,13 +25,14 @@ def read_side(flag: str, texts: list[str], rules: HouseRules) -> Roster | None:
     return Roster(tuple(named), sum((roster.skipped for roster in rosters), ())) if rosters else None
 
 
-def with_sides(scenario: AnyScenario, target: list[str], grapplers: list[str]) -> AnyScenario:
+def with_sides(scenario: AnyScenario, target: list[str], grapplers: list[str], allies: list[str]) -> AnyScenario:
     rules = roster_rules(scenario)
     sides = {
         "--target": read_side("--target", target, rules),
         "--grapplers": read_side("--grapplers", grapplers, rules),
+        "--allies": read_side("--allies", allies, rules),
     }
-    changed = roster_scenario(sides["--target"], sides["--grapplers"], scenario)
+    changed = roster_scenario(sides["--target"], sides["--grapplers"], scenario, sides["--allies"])
     for flag, roster in sides.items():
         for doubt in doubts(roster) if roster else ():
             print(f"{flag}: {doubt}", file=sys.stderr)

@@ -27,8 +27,8 @@ class Echo(NamedTuple):
 
 def echoes(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> list[Echo]:
     """Those who are grapplers in `setup` have the group bonus in their working."""
-    gang = setup.grapplers if setup else ()
-    return [_echo(each, rules, group_bonus(len(gang)) if each.fighter in gang else 0) for each in roster.readings]
+    gang, group = (setup.grapplers, group_bonus(len(setup.among().grapplers))) if setup else ((), 0)
+    return [_echo(each, rules, group if each.fighter in gang else 0) for each in roster.readings]
 
 
 def _echo(reading: Reading, rules: HouseRules, group: int) -> Echo:
@@ -73,8 +73,13 @@ def roster_text(roster: Roster, rules: HouseRules, setup: Setup | None = None) -
     return "\n".join(lines)
 
 
+def _as_used(fighter: Fighter) -> dict[str, Any]:
+    """A scenario file leaves out an assumed STR, and keeps another game's name for a class."""
+    return {"str": fighter.str_mod} | ({"class": fighter.class_name} if fighter.class_name else {})
+
+
 def roster_json(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> dict[str, Any]:
-    tables = [to_table(fighter) for fighter in roster.fighters]
+    tables = [to_table(each) | _as_used(each) for each in roster.fighters]
     return {
         "fighters": [{key: table.get(key) for key in _KEYS} for table in tables],
         "readings": [

@@ -9,7 +9,7 @@ from ...files.scenario import save_scenario
 from ...files.text import MOST_BYTES, decode
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput
-from ..options import Json, Rules, print_json, ruled_scenario
+from ..options import Json, Rules, Story, print_json, ruled_scenario
 
 if TYPE_CHECKING:
     from ...files.roster import Roster
@@ -24,37 +24,41 @@ def command(
     out: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Write a scenario of these fighters.")] = None,
     target: Annotated[list[str] | None, typer.Option(metavar="WHO", help=_TARGET)] = None,
     grapplers: Annotated[list[str] | None, typer.Option(metavar="WHO", help=_GANG)] = None,
+    allies: Annotated[list[str] | None, typer.Option(metavar="WHO", help="The target's allies, likewise.")] = None,
+    story: Story = None,
     force: Annotated[bool, typer.Option("--force", help="Let --out replace a file.")] = False,
     rule: Rules = None,
     as_json: Json = False,
 ) -> None:
     """Show how a roster is read, and make a scenario of it."""
-    from ...files.roster import parse_roster, roster_scenario
+    from ...files.roster import Roster, parse_roster, roster_scenario
     from ...files.roster.reading import file_or_line
     from ...files.roster.sides import both_sides
     from ...reports.roster import roster_json, roster_text
 
-    base = ruled_scenario(None, rule)
-    rules, setup = base.setup.house_rules, None
+    base = ruled_scenario(None, rule, story)
+    rules, scenario = base.setup.house_rules, None
     roster = (
         parse_roster(decode(sys.stdin.buffer.read(MOST_BYTES)), rules) if file == "-" else file_or_line(file, rules)
     )
-    if out or target or grapplers:
-        chosen = _side("--target", target or [], roster, rules), _side("--grapplers", grapplers or [], roster, rules)
+    if out or target or grapplers or allies or story:
+        flags = {"--target": target, "--grapplers": grapplers, "--allies": allies}
+        chosen = [_side(flag, texts or [], roster, rules) for flag, texts in flags.items()]
         one, others = both_sides(roster, *chosen)
-        scenario = roster_scenario(one, others, base)
-        skipped = tuple(dict.fromkeys(roster.skipped + one.skipped + others.skipped))
-        roster, setup = replace(roster, readings=one.readings + others.readings, skipped=skipped), scenario.setup
+        scenario = roster_scenario(one, others, base, chosen[-1])
+        roster = Roster.joined(replace(roster, readings=()), one, others, chosen[-1])
         if out:
             _check_out(out, force)
             save_scenario(scenario, out)
+    setup = scenario.setup if scenario else None
     if as_json:
         print_json(roster_json(roster, rules, setup))
         return
     print(roster_text(roster, rules, setup))
-    if setup:
-        sides = f"Target: {setup.target.name}. Grapplers: {', '.join(each.name for each in setup.grapplers)}."
-        print(f"\n{sides}" + (f"\nWrote {out}" if out else ""))
+    if scenario and setup:
+        sides = {"Target": [setup.target], "Grapplers": setup.grapplers, "Allies": setup.allies}
+        names = [f"{title}: {', '.join(each.name for each in side)}." for title, side in sides.items() if side]
+        print(f"\n{' '.join(names)} Story: {scenario.story}." + (f"\nWrote {out}" if out else ""))
 
 
 def _side(flag: str, texts: list[str], roster: "Roster", rules: HouseRules) -> "Roster | None":

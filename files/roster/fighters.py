@@ -14,7 +14,7 @@ from . import values
 from .model import MOST_FIGHTERS, Entry, Reading, Stat, at
 from .names import numbered, singular, take_count
 from .values import HitPoints, Read
-from .words import ABILITIES, HP_KEYS, kinds, weapon_named
+from .words import ABILITIES, HP_KEYS, kinds, monster_named, weapon_named
 
 _USUAL = ("class", "level", "max_hp", "str", "dex", "con", "ac")  # the keys whose defaults are worth a mention
 _UNARMOURED = 10
@@ -40,8 +40,12 @@ def _place(entry: Entry, stat: Stat) -> str:
 def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
     with at(entry.place):
         take_count(entry)
-    stats = _stats(entry)
     table: dict[str, Any] = {}
+    if (monster := monster_named(entry.name)) and not entry.has("level", "hd", "class"):
+        table["template"], entry.name = monster, monster.capitalize()
+        entry.notes.append(f"what is not given is the stock {monster}'s")
+        entry.stats += [] if entry.has(*HP_KEYS) else [Stat("hp", "hp", str(Fighter.PRESETS[monster]["hp"]))]
+    stats = _stats(entry)
     for stat in stats:
         if stat.key not in HP_KEYS:
             with at(_place(entry, stat)):

@@ -11,7 +11,7 @@ from .pairing import unlabelled
 from .stat_line import read_line
 from .tidy import tidy
 from .tokens import LABELS, Kind, Token, beside_value, gives_hp, gives_stats, tokens
-from .words import CONDITIONS, WORDED
+from .words import CONDITIONS, WORDED, monster_named
 
 LONGEST_LINE = 2000
 
@@ -44,7 +44,9 @@ def read_lines(lines: Iterable[tuple[str, str]], rules: HouseRules) -> tuple[lis
 def is_stat_line(text: str, rules: HouseRules) -> bool:
     """Whether a line that stands beside a table is one more fighter."""
     found = tokens(text[:LONGEST_LINE], rules)
-    return gives_hp(found) and not any(token.text.casefold() in CONDITIONS for token in found)
+    return bool(gives_hp(found) or monster_named(text)) and not any(
+        token.text.casefold() in CONDITIONS for token in found
+    )
 
 
 def _joined(lines: Iterable[tuple[str, str]], rules: HouseRules) -> list[tuple[str, str, bool]]:
@@ -113,7 +115,7 @@ def _is_name(found: Sequence[Token]) -> bool:
 
 
 def _is_title(text: str, found: list[Token], is_heading: bool, after_fighter: bool) -> bool:
-    if gives_hp(found):
+    if gives_hp(found) or (monster_named(text) and not is_heading):
         return False
     keys = {token.key for token in found if token.kind in (Kind.LABEL, Kind.CLASS, Kind.STAT)}
     if gives_stats(found):  # which must not be lost, unless this is only "# Level 2"

@@ -1,7 +1,7 @@
 """A roster, before and after its values are read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -82,6 +82,12 @@ class Roster:
             chosen += self.named(name) or self.named(pick(name, (each.name for each in self.fighters), "fighter"))
         return replace(self, readings=tuple(dict.fromkeys(chosen)))
 
-    def without(self, readings: Iterable[Reading]) -> "Roster":
-        gone = set(readings)
+    @staticmethod
+    def joined(*rosters: "Roster | None") -> "Roster":
+        given = [roster for roster in rosters if roster]
+        skipped = dict.fromkeys(line for roster in given for line in roster.skipped)
+        return Roster(sum((roster.readings for roster in given), ()), tuple(skipped))
+
+    def without(self, *rosters: "Roster | None") -> "Roster":
+        gone = set(self.joined(*rosters).readings)
         return replace(self, readings=tuple(each for each in self.readings if each not in gone))

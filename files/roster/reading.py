@@ -62,7 +62,7 @@ def file_or_line(text: str, rules: HouseRules) -> Roster:
     """The fighters in a command-line value, which names a file or is itself a stat line."""
     if _is_file(text, rules):
         return load_roster(text, rules)
-    if not any(map(str.isdigit, text)):
+    if not any(map(str.isdigit, text)) and not is_stat_line(text, rules):
         raise BadInput(f"there is no file {quote(text)}, and as a stat line it gives no HP")
     return parse_roster(text, rules)
 

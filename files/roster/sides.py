@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...rules.bhakashal import HouseRules, Setup
-from ...rules.bhakashal.bidding import MOST_GRAPPLERS
+from ...rules.bhakashal.bidding import MOST_ALLIES, MOST_GRAPPLERS
 from ...rules.errors import BadInput, quote
 from ...solver.scenario import AnyScenario, BhakashalScenario
 from ..scenario import STAND_INS, load_scenario
@@ -16,54 +16,60 @@ def roster_rules(scenario: AnyScenario) -> HouseRules:
     if not isinstance(scenario.setup, Setup):
         raise BadInput(
             f"a roster gives bhakashal fighters, and this scenario is {scenario.system}. "
-            "Change its fighters with --set, as in --set target.hp=9"
+            "Change its fighters key by key, as in `target.hp=9`"
         )
     return scenario.setup.house_rules
 
 
 def roster_scenario(
-    target: Roster | None = None, grapplers: Roster | None = None, base: AnyScenario | None = None
+    target: Roster | None = None,
+    grapplers: Roster | None = None,
+    base: AnyScenario | None = None,
+    allies: Roster | None = None,
 ) -> BhakashalScenario:
-    """`base` with one side or both replaced. With no `base`, both are needed, and all else has its default."""
-    if target and len(target.fighters) != 1:
-        raise BadInput(f"the target must be one fighter, and there are {_listed(target)}")
-    if grapplers and not 1 <= len(grapplers.fighters) <= MOST_GRAPPLERS:
-        raise BadInput(f"there must be from 1 to {MOST_GRAPPLERS} grapplers, and there are {_listed(grapplers)}")
+    """`base` with the fighters given in place of its own. With no `base`, a target and grapplers are needed."""
+    _check_size(target, 1, 1, "the target must be one fighter")
+    _check_size(grapplers, 1, MOST_GRAPPLERS, f"there must be from 1 to {MOST_GRAPPLERS} grapplers")
+    _check_size(allies, 0, MOST_ALLIES, f"there may be at most {MOST_ALLIES} allies")
     if base is None:
         if not (target and grapplers):
             raise BadInput(f"the {'grapplers are' if target else 'target is'} missing")
         base = load_scenario(STAND_INS)
     roster_rules(base)
-    one = target.fighters[0] if target else base.setup.target
-    others = grapplers.fighters if grapplers else base.setup.grapplers
-    return base.with_setup(replace(base.setup, target=one, grapplers=others))
+    lists = {key: roster.fighters for key, roster in (("grapplers", grapplers), ("allies", allies)) if roster}
+    return base.with_setup(replace(base.setup, target=target.fighters[0] if target else base.setup.target, **lists))
 
 
-def _listed(roster: Roster) -> str:
-    names = ", ".join(fighter.name for fighter in roster.fighters)
-    hint = ". To pick from a file, end its name with #NAME,NAME"
-    return f"{len(roster.fighters)}: {quote(names)}{hint}" if names else "none"
+def _check_size(roster: Roster | None, least: int, most: int, limit: str) -> None:
+    if roster and not least <= len(roster.fighters) <= most:
+        names = ", ".join(fighter.name for fighter in roster.fighters)
+        listed = f"{len(roster.fighters)}: {quote(names)}. To pick from a file, end its name with #NAME,NAME"
+        raise BadInput(f"{limit}, and there are {listed if names else 'none'}")
 
 
-def both_sides(roster: Roster, target: Roster | None = None, grapplers: Roster | None = None) -> tuple[Roster, Roster]:
-    """A side that is not given is the rest of `roster`. With neither, its first fighter is the target."""
+def both_sides(
+    roster: Roster, target: Roster | None = None, grapplers: Roster | None = None, allies: Roster | None = None
+) -> tuple[Roster, Roster]:
+    """A side that is not given is the rest of `roster`. With neither, the first of the rest is the target."""
+    rest = roster.without(target, grapplers, allies)
     if not target and not grapplers:
-        target = replace(roster, readings=roster.readings[:1])
-    rest = roster.without(reading for side in (target, grapplers) if side for reading in side.readings)
-    return target or rest, grapplers or rest
+        target = replace(rest, readings=rest.readings[:1])
+    return target or rest, grapplers or rest.without(target)
 
 
-def pasted_scenario(target: str, grapplers: str, base: AnyScenario | None = None) -> tuple[BhakashalScenario, Roster]:
-    """A scenario from pasted text, and the reading of that text, target first. It never opens a file.
+def pasted_scenario(
+    target: str, grapplers: str, base: AnyScenario | None = None, allies: str = ""
+) -> tuple[BhakashalScenario, Roster]:
+    """A scenario from pasted text, and the reading of that text, in the fighters' order. It never opens a file.
 
-    A blank side stays as it is in `base`. With no `base`, one text may hold everyone, and the first is the target.
+    A blank text leaves those of `base`. With no `base`, one text may hold the target and then the grapplers.
     """
     rules = roster_rules(base) if base else HouseRules()
-    sides: list[Roster | None] = []
-    for side, text in (("target", target), ("grapplers", grapplers)):
+    read: list[Roster | None] = []
+    for side, text in (("target", target), ("grapplers", grapplers), ("allies", allies)):
         with at(side):
-            sides.append(parse_roster(text, rules) if text.strip() else None)
-    given = [side for side in sides if side]
-    read = Roster(sum((side.readings for side in given), ()), sum((side.skipped for side in given), ()))
-    one, others = both_sides(read) if base is None and len(given) == 1 and read.readings[1:] else sides
-    return roster_scenario(one, others, base), read
+            read.append(parse_roster(text, rules) if text.strip() else None)
+    one, others, friends = read
+    if base is None and not (one and others) and (both := Roster.joined(one, others)).readings[1:]:
+        one, others = both_sides(both)
+    return roster_scenario(one, others, base, friends), Roster.joined(*read)

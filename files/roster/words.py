@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bonus import CLASSES, MULTIPLIERS, PEOPLES, known_class
+from ...rules.bhakashal.templates import MONSTERS
 from ...rules.bhakashal.weapons import Weapon
 from ...rules.errors import BadInput, fold, nearest, quote
 
@@ -166,6 +167,11 @@ def like_class(word: str) -> bool:
     """Whether a word is a slip for a class, or a class of another game."""
     is_foreign = word.casefold() in (*_OTHER_GAMES, *_OTHER_CLASSES)
     return is_foreign or (len(word) > 3 and nearest(word, CLASSES, ALIKE) is not None)
+
+
+def monster_named(text: str) -> str | None:
+    word = re.sub(r"(?i)^(?:\d+ ?[x×]? ?|an? )| ?[x×] ?\d+$", "", text).casefold()
+    return next((name for name in MONSTERS if word in (name, f"{name}s")), None)
 
 
 def weapon_named(text: str) -> str | None:
