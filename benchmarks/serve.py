@@ -21,8 +21,8 @@ from typing import Any
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.agents.advisor.questions import advise
+from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
-from grapplewise.files.log import Journal
 from grapplewise.solver.cache import cache_folder
 
 TABLES = 10

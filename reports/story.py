@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ..bouts.replay import BY_POINTS, Beat, Moment
 from ..files.log import acts
-from ..files.log.history import BY_POINTS, Beat, Moment
 from ..rules import PASS, Move
 from ..rules.bhakashal.fight import Step
 from ..rules.bhakashal.fight.words import signed

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from ...files.log import Journal, find_log
+from ...bouts.replay import Beat, History, Journal, Moment
+from ...files.log import find_log
 from ...files.log.acts import Chooser, Join, Moved, Overrule, Remove, spelt
-from ...files.log.history import Beat, History, Moment
 from ...rules import Move, Side
 from ...rules.bhakashal import Setup
 from ...rules.bhakashal.fight import Step

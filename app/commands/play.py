@@ -77,7 +77,7 @@ def _resume(
     **scenario: Any,
 ) -> None:
     from ...agents.registry import load_agent
-    from ...files.log import Journal
+    from ...bouts.replay import Journal
     from ..running import RunningFight
 
     journal = Journal(_log_to_resume(log, scenario))
@@ -92,7 +92,8 @@ def _resume(
 
 def _log_to_resume(log: Path | None, given: dict[str, Any]) -> Path:
     """The one named; or else the last played, of the scenario if one is given."""
-    from ...files.log import Journal, find_log, recent_logs
+    from ...bouts.replay import Journal
+    from ...files.log import find_log, recent_logs
     from ...files.scenario import built_in_scenarios
 
     name = given["scenario"]

@@ -5,8 +5,9 @@ from random import Random
 
 from ...agents.advisor.live import Basis, Counsel
 from ...agents.advisor.live.turns import closed
+from ...bouts.replay import BY_POINTS, History, Moment
+from ...bouts.replay.history import beats
 from ...files.log.acts import MOST_POINTS, Act, Chooser, Moved, Overrule, Rolled, spelt
-from ...files.log.history import BY_POINTS, History, Moment, beats
 from ...rules import CHANCE, PASS, BadInput, Move
 from ...rules.bhakashal.bidding import BIDS, NO_ROLL, side_of
 from ...rules.bhakashal.fight import Roll, Step

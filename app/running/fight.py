@@ -11,9 +11,9 @@ from random import Random
 
 from ...agents.advisor.live import Counsel, Counsellor
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
-from ...files.log import Journal, Stale
+from ...bouts.replay import History, Journal, Moment
+from ...files.log import Stale
 from ...files.log.acts import Redo, Settings, Undo
-from ...files.log.history import History, Moment
 from ...files.tables import from_table, to_table
 from ...rules import BadInput
 from ...rules.errors import pick, quote

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...bouts.replay import Moment
 from ...files.log.acts import Overrule, Redo, Settings, Undo
-from ...files.log.history import Moment
 from ...rules import PASS, Move
 from ...rules.bhakashal.fight import Step
 

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...agents.advisor.live import Counsel
+from ...bouts.replay import BY_POINTS, History
 from ...files.log.acts import Settings, Undo
-from ...files.log.history import BY_POINTS, History
 from ...reports.counsel import basis_line, counsel_line, depends_line, reasons
 from ...reports.story import settings_words, tell
 from ...rules import Move

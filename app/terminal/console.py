@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from ...files.text import decode
+
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
@@ -72,10 +74,8 @@ class Console:
 def _read_line() -> str | None:
     if sys.stdin is None:
         return None
-    # As bytes where possible, so that one bad byte is one typo and not the end of the fight.
-    raw = getattr(sys.stdin, "buffer", None)
-    line = raw.readline().decode(sys.stdin.encoding or "utf-8", "replace") if raw else sys.stdin.readline()
-    return line.lstrip("\ufeff").rstrip("\r\n") if line else None
+    line = sys.stdin.buffer.readline()
+    return decode(line).rstrip("\n") if line else None
 
 
 @contextmanager

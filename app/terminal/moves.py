@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...files.log.history import BY_POINTS, History, Moment
+from ...bouts.replay import BY_POINTS, History, Moment
 from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal import initiative
 from ...rules.bhakashal.bidding import NO_ROLL

@@ -74,9 +74,9 @@ class Session:
         while self._playing and not unattended:
             if self._ask_again:
                 self._show()
-            if (line := self.console.ask()) is None:
-                return
             try:
+                if (line := self.console.ask()) is None:
+                    return
                 self.take(line)
             except BadInput as error:
                 self.console.say(f"Not entered: {error}", indent="  ")

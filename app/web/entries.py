@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from ...bouts.replay import MOVES
 from ...files.log.acts import MOST_POINTS
-from ...files.log.history import MOVES
 from ...files.roster import parse_roster
 from ...files.tables import from_table, read_value, spelt_keys
 from ...rules import BadInput

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ...files.log import Journal
+from ...bouts.replay import Journal
 from ...files.scenario import built_in_scenarios, load_scenario
 from ...files.tables import Table
 from ...rules import BadInput

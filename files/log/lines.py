@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...rules.errors import BadInput, pick, quote
-from ...solver.scenario import bhakashal_only
+from ...solver.scenario import BhakashalScenario, bhakashal_only
 from ..scenario import load_scenario, scenario_table
 from ..tables import Table, from_table, read_value, spelt_keys, to_table
 from ..text import check_format
 from . import acts
-from .history import History
 
 FORMAT = 1
 _KIND = "grapplewise fight log"
@@ -28,27 +27,25 @@ _ACTS: Mapping[str, type[acts.Act]] = {
 _NAMES = {cls: name for name, cls in _ACTS.items()}
 
 
-def _line(table: Table) -> bytes:
+def _line(table: Table) -> str:
     """In ASCII, so that no cut and no editor's encoding can spoil a name."""
-    return json.dumps(table, allow_nan=False).encode() + b"\n"
+    return json.dumps(table, allow_nan=False) + "\n"
 
 
-def first_line(history: History) -> bytes:
-    settings, scenario = to_table(history.settings), scenario_table(history.first, fixed=True)
-    return _line({"kind": _KIND, "format": FORMAT, "settings": settings, "scenario": scenario})
+def first_line(scenario: BhakashalScenario, settings: acts.Settings) -> str:
+    table = scenario_table(scenario, fixed=True)
+    return _line({"kind": _KIND, "format": FORMAT, "settings": to_table(settings), "scenario": table})
 
 
-def last_line(history: History) -> bytes:
-    """The line for the entry that led to `history`."""
-    entry = history.last
+def entry_line(number: int, entry: acts.Entry, hp: tuple[int, ...]) -> str:
     body: Table
     if isinstance(entry, tuple):
-        body = {"acts": [{"act": _NAMES[type(act)], **to_table(act)} for act in entry], "hp": history.now.state.hp}
+        body = {"acts": [{"act": _NAMES[type(act)], **to_table(act)} for act in entry], "hp": hp}
     elif isinstance(entry, acts.Settings):
         body = {"settings": to_table(entry)}
     else:
         body = {"undo" if isinstance(entry, acts.Undo) else "redo": True}
-    return _line({"entry": history.number, **body})
+    return _line({"entry": number, **body})
 
 
 def parsed(line: str) -> Table | None:
@@ -60,9 +57,9 @@ def parsed(line: str) -> Table | None:
     return table if isinstance(table, dict) else None
 
 
-def read_first(line: str) -> History:
+def read_first(line: str) -> tuple[BhakashalScenario, acts.Settings]:
     table = parsed(line)
-    if table is None and _line({"kind": _KIND}).decode()[:-2].startswith(line[: len(_KIND) + 11]):
+    if table is None and _line({"kind": _KIND})[:-2].startswith(line[: len(_KIND) + 11]):
         raise BadInput("the log's scenario is cut off or damaged, so there is no fight to open")
     if table is None or table.get("kind") != _KIND:
         raise BadInput("this is not a fight log. `grapplewise play` writes those")
@@ -71,21 +68,19 @@ def read_first(line: str) -> History:
     if not isinstance(table.get("scenario"), dict):  # never a name: a log must not send us to another file
         raise BadInput("the scenario is missing")
     scenario = bhakashal_only(load_scenario(table["scenario"]), "a fight log")
-    return History.of(scenario, from_table(acts.Settings, table.get("settings", {})))
+    return scenario, from_table(acts.Settings, table.get("settings", {}))
 
 
-def read_next(history: History, line: str) -> History:
+def read_entry(line: str, expected: int) -> tuple[acts.Entry, object]:
+    """The entry, and the HP that it records."""
     table = parsed(line)
     if table is None:
         raise BadInput("it is damaged, and is not one JSON object")
     table = spelt_keys(table, ("entry", "acts", "hp", "settings", "undo", "redo"))
-    if (number := table.pop("entry", None)) != history.number + 1:
-        raise BadInput(f"entry {history.number + 1} should come next, and this is {quote(number)}")
+    if (number := table.pop("entry", None)) != expected:
+        raise BadInput(f"entry {expected} should come next, and this is {quote(number)}")
     hp = table.pop("hp", None)
-    later = history.then(_entry(table))
-    if hp not in (None, list(later.now.state.hp)):
-        raise BadInput(f"it records the HP as {quote(hp)}, and its acts leave {list(later.now.state.hp)}")
-    return later
+    return _entry(table), hp
 
 
 def _entry(table: Table) -> acts.Entry:

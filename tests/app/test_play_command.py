@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from support import scenario
 
 from grapplewise.app.terminal.session import Session
+from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario, save_scenario
-from grapplewise.files.log import Journal
 from grapplewise.rules import BadInput
 
 BYAMS_FIGHT = """\
@@ -53,7 +53,7 @@ def play(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("GRAPPLEWISE_DATA", str(tmp_path / "data"))
 
     def run(lines, *arguments, fight="alley"):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(lines))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(lines.encode())))
         return cli("play", *(arguments or (fight, "--ai=none", "--strength=never", "--seed=1", "--log", run.log)))
 
     run.log = tmp_path / "log.jsonl"

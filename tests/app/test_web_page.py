@@ -6,7 +6,7 @@ import pytest
 from web_support import BYAM, DUEL, KUTYA, Phone, Server, chromium
 
 from grapplewise.app.running import Dice, RunningFight
-from grapplewise.files.log import Journal
+from grapplewise.bouts.replay import Journal
 
 MARKUP = "<img><mark>Ann"
 

@@ -17,8 +17,8 @@ from grapplewise.app.web import library as shelves
 from grapplewise.app.web.library import Library
 from grapplewise.app.web.line_up import read_line_up
 from grapplewise.app.web.routes import make_app
+from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario, save_scenario
-from grapplewise.files.log import Journal
 
 
 def served(*files):

@@ -10,9 +10,9 @@ import pytest
 from fight_support import duel, play_at_random, started
 from support import DATA
 
-from grapplewise.files.log import Journal, Stale, find_log, journal
+from grapplewise.bouts.replay import History, Journal
+from grapplewise.files.log import Stale, file, find_log
 from grapplewise.files.log.acts import SetHp, Settings, Undo
-from grapplewise.files.log.history import History
 from grapplewise.rules import BadInput, Result
 
 SAMPLE = DATA / "formats" / "log-1.jsonl"
@@ -126,13 +126,13 @@ def test_a_log_saved_again_by_an_editor_opens_the_same(log, encoding, end):
 
 
 def test_a_full_disk_loses_nothing_and_the_entry_can_be_made_again(log, monkeypatch):
-    def fill_up(file, data):
-        file.write(data[:7])
+    def fill_up(opened, data):
+        opened.write(data[:7])
         raise OSError(errno.ENOSPC, "No space left on device")
 
     opened = Journal(log)
     with monkeypatch.context() as full:
-        full.setattr(journal, "_write", fill_up)
+        full.setattr(file, "_write", fill_up)
         with pytest.raises(BadInput, match=r"No space left.*those before it are safe"):
             opened.add(Undo())
         with pytest.raises(BadInput, match="No space left"):
@@ -149,6 +149,7 @@ def test_a_second_writer_is_told_that_the_fight_has_moved_on(tmp_path):
     first.add((SetHp(0, 3),))
     with pytest.raises(Stale):
         second.add((SetHp(1, 2),))
+    second.refresh()
     second.add((SetHp(1, 2),))
     assert Journal(first.path).history.now.state.hp == (3, 2)
 
@@ -156,7 +157,8 @@ def test_a_second_writer_is_told_that_the_fight_has_moved_on(tmp_path):
 _WRITER = """
 import sys
 from pathlib import Path
-from grapplewise.files.log import Journal, Stale
+from grapplewise.bouts.replay import Journal
+from grapplewise.files.log import Stale
 from grapplewise.files.log.acts import SetBonus
 journal, made = Journal(Path(sys.argv[1])), 0
 print(flush=True)
@@ -166,7 +168,7 @@ while made < 20:
         journal.add((SetBonus(int(sys.argv[2]), "grapple", made),))
         made += 1
     except Stale:
-        pass
+        journal.refresh()
 """
 
 

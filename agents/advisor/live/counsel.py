@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from ....files.log.history import Moment
+from ....bouts.replay import Moment
 from ....solver.outlook import Outlook
 from ....solver.scenario import BhakashalScenario
 from .doubt import Hedge

@@ -9,8 +9,8 @@ from random import Random
 from typing import Any
 
 from ....bouts.bout import Bout
+from ....bouts.replay import Moment
 from ....files.log.acts import SetHp
-from ....files.log.history import Moment
 from ....rules import BadInput, Policy, Side
 from ....rules.bhakashal.bidding import Bidding, Stage
 from ....rules.game import draw

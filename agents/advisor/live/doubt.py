@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
-from ....files.log.history import Moment
+from ....bouts.replay import Moment
 from ....rules.bhakashal.bidding import side_of
 from .judges import Judge
 from .turns import Moves

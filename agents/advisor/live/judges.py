@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Protocol
 
-from ....files.log.history import Moment
+from ....bouts.replay import Moment
 from ....rules import PASS, Side
 from ....rules.bhakashal.bidding import Bidding
 from ....solver.bidding.turn import Turn

@@ -1,6 +1,6 @@
 """Rules of thumb, for decisions outside the bidding while the whole fight is not solved."""
 
-from ....files.log.history import Moment
+from ....bouts.replay import Moment
 from ....rules import PASS
 from ....rules.bhakashal.bidding import PAY
 from ....rules.bhakashal.fight import EXTRA_DAMAGE, Step

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import reduce
 
-from ....files.log.history import Moment
+from ....bouts.replay import Moment
 from ....rules import PASS, Move
 from ....rules.bhakashal.fight import State
 

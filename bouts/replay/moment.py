@@ -1,31 +1,12 @@
-"""A log replayed on the engine, with every move and die checked."""
+"""A fight at one point of its log."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...rules import CHANCE, PASS, BadInput, Move, Side
+from ...files.log.acts import HpRange, Join, Overrule, Remove, SetBonus, SetFirst, SetHp, SetScore, spelt
+from ...rules import CHANCE, BadInput, Move, Side
 from ...rules.bhakashal.fight import Fight, State, Step, overrules
 from ...rules.bhakashal.fight.game import ACTIONS
 from ...rules.errors import quote
-from ...solver.scenario import BhakashalScenario, Scenario
-from .acts import (
-    Act,
-    Entry,
-    HpRange,
-    Join,
-    Moved,
-    Overrule,
-    Redo,
-    Remove,
-    Rolled,
-    SetBonus,
-    SetFirst,
-    SetHp,
-    SetScore,
-    Settings,
-    Undo,
-    spelt,
-)
 
 MOVES = {spelt(move): move for move in ACTIONS}
 # Where a turn is any number of single points.
@@ -119,81 +100,3 @@ def _doubts(moment: Moment, belief: HpRange) -> tuple[Doubt, ...]:
     if not 1 <= belief.low <= belief.high <= _MOST_HP:
         raise BadInput(f"a range of HP runs from low to high, within 1 to {_MOST_HP}")
     return (*others, Doubt(who, belief.low - hp[who], belief.high - hp[who]))
-
-
-class Beat(NamedTuple):
-    """One point, move, die or overrule, and the act that it is part of."""
-
-    before: Moment
-    what: Move | int | Overrule
-    after: Moment
-    act: Act
-
-    @property
-    def leaves_turn_open(self) -> bool:
-        return isinstance(self.what, Move) and self.what != PASS and self.before.same_turn(self.after)
-
-
-def beats(moment: Moment, act: Act) -> Iterator[Beat]:
-    parts: list[Move | int | Overrule]
-    if isinstance(act, Moved):
-        if unknown := [move for move in act.moves if move not in MOVES]:
-            raise BadInput(f"unknown move {quote(unknown[0])}")
-        parts = [MOVES[move] for move in act.moves]
-    else:
-        parts = list(act.dice) if isinstance(act, Rolled) else [act]
-    for part in parts:
-        if isinstance(act, Moved | Rolled) and act.step is not moment.state.step:
-            raise BadInput(f"this is for the step {act.step}, and the fight is at {moment.state.step}")
-        beat = Beat(moment, part, moment.after(part), act)
-        moment = beat.after
-        yield beat
-
-
-Played = tuple[Beat, ...]
-
-
-class History(NamedTuple):
-    """`number` counts the log's entries, undos too. `played` has those in force, and `undone` those to redo."""
-
-    first: BhakashalScenario
-    settings: Settings
-    start: Moment
-    number: int = 0
-    played: tuple[Played, ...] = ()
-    undone: tuple[Played, ...] = ()
-    last: Entry = ()
-
-    @classmethod
-    def of(cls, scenario: BhakashalScenario, settings: Settings) -> "History":
-        fight = scenario.setup.fight()
-        return cls(scenario, settings, Moment(fight, fight.start()))
-
-    @property
-    def now(self) -> Moment:
-        return self.played[-1][-1].after if self.played else self.start
-
-    def mid_turn(self, entries: int) -> bool:
-        """Whether the first so many entries in force end part-way through a turn of points."""
-        return entries > 0 and self.played[entries - 1][-1].leaves_turn_open
-
-    def scenario_at(self, moment: Moment) -> BhakashalScenario:
-        """With those who had joined by then."""
-        return Scenario(moment.fight.setup, self.first.motives, self.first.title)
-
-    def then(self, entry: Entry) -> "History":
-        later = self._replace(number=self.number + 1, last=entry)
-        if isinstance(entry, Settings):
-            return later._replace(settings=entry)
-        if isinstance(entry, Undo):
-            if not self.played:
-                raise BadInput("there is nothing to undo")
-            return later._replace(played=self.played[:-1], undone=(*self.undone, self.played[-1]))
-        if isinstance(entry, Redo):
-            if not self.undone:
-                raise BadInput("there is nothing to redo")
-            return later._replace(played=(*self.played, self.undone[-1]), undone=self.undone[:-1])
-        played: list[Beat] = []
-        for act in entry:
-            played += beats(played[-1].after if played else self.now, act)
-        return later._replace(played=(*self.played, tuple(played)), undone=())

@@ -1,0 +1,58 @@
+"""A log's file, kept in step with the fight that it replays to."""
+
+from pathlib import Path
+
+from ...files.log.acts import Entry
+from ...files.log.file import LogFile
+from ...files.log.lines import entry_line, first_line, read_entry, read_first
+from ...rules.errors import BadInput, quote
+from .history import History
+
+
+class Journal:
+    """Several processes can follow one log. Threads need their own lock."""
+
+    history: History
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._file = path, LogFile(path)
+        self.refresh()
+
+    @classmethod
+    def create(cls, history: History, path: Path | None = None) -> "Journal":
+        """A new log at `path`, or else in the user's data folder."""
+        return cls(LogFile.create(first_line(history.first, history.settings), path, history.first.title))
+
+    @property
+    def cut_off(self) -> bool:
+        return self._file.cut_off
+
+    def refresh(self) -> None:
+        """Take up what another process has added."""
+        self.history = self._file.read(_replayed) or self.history
+
+    def add(self, entry: Entry) -> None:
+        """All of it is saved, or `BadInput` says why none is."""
+        line = entry_line(self.history.number + 1, entry, self.history.then(entry).now.state.hp)
+        later = _after(self.history, line)  # so that no line is written that can't be read
+        self._file.append(line)
+        self.history = later
+
+
+def _replayed(lines: list[tuple[int, str]]) -> History:
+    history = History.of(*read_first(lines[0][1] if lines else ""))
+    for number, line in lines[1:]:
+        try:
+            history = _after(history, line)
+        except BadInput as error:
+            mend = f"The lines before it are sound: a copy of the first {number - 1} will open"
+            raise BadInput(f"line {number}: {error}\n{mend}") from None
+    return history
+
+
+def _after(history: History, line: str) -> History:
+    entry, hp = read_entry(line, history.number + 1)
+    later = history.then(entry)
+    if hp not in (None, list(later.now.state.hp)):
+        raise BadInput(f"it records the HP as {quote(hp)}, and its acts leave {list(later.now.state.hp)}")
+    return later

@@ -1,0 +1,127 @@
+"""The file behind a log. A line is on the disk before anyone is told of it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from io import FileIO
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import lock_descriptor, unlock_descriptor
+
+from ...rules.errors import BadInput
+from ..text import decode
+from .lines import parsed
+from .places import new_names
+
+T = TypeVar("T")
+MOST_BYTES = 5_000_000
+
+
+class Stale(BadInput):
+    """The fight has moved on since its user last saw it."""
+
+    def __init__(self, text: str = "the fight has moved on since then, so this was not entered") -> None:
+        super().__init__(text)
+
+
+class LogFile:
+    """It is not held open between lines. `cut_off` says whether part of a line follows the last whole one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.cut_off = path, False
+        self._data: bytes | None = None
+
+    @staticmethod
+    def create(line: str, path: Path | None, title: str) -> Path:
+        """Start a log at `path`, or else under its title in the user's data folder."""
+        for name in new_names(title) if path is None else [path]:
+            try:
+                if path is None:
+                    name.parent.mkdir(parents=True, exist_ok=True)
+                if _created(name, line.encode()):
+                    return name
+            except OSError as error:
+                raise BadInput(f"{name}: can't be written: {error.strerror}") from None
+        raise BadInput(f"{path} is there already, and is left as it is. Go on with it by `resume`, or name a new log")
+
+    def read(self, reader: Callable[[list[tuple[int, str]]], T]) -> T | None:
+        """What `reader` makes of the whole lines and their numbers, or None if the file has not changed."""
+        with self._opened("rb", "read") as (_, data):
+            if data == self._data:
+                return None
+        try:
+            if len(data) > MOST_BYTES:
+                raise BadInput(f"the file is over the limit of {MOST_BYTES:,} bytes")
+            text = decode(data, zeros=True)
+            lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
+            cut_off = len(lines) > 1 and bool(text.rpartition("\n")[2].strip()) and parsed(lines[-1][1]) is None
+            found = reader(lines[: len(lines) - cut_off])
+        except BadInput as error:
+            raise error.at(str(self.path)) from None
+        self._data, self.cut_off = data, cut_off
+        return found
+
+    def append(self, line: str) -> None:
+        """`Stale` if anyone has written since it was last read."""
+        with self._opened("r+b", "written") as (file, data):
+            if data != self._data:
+                raise Stale
+            kept = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1] if self.cut_off else data
+            added = b"\n" * (not kept.endswith(b"\n")) + line.encode()
+            if b"\0" in kept:
+                raise BadInput(f"{self.path}: only a log in UTF-8 can be added to. Save it as UTF-8")
+            if len(kept + added) > MOST_BYTES:
+                raise BadInput(f"{self.path}: the log has reached its limit of {MOST_BYTES:,} bytes")
+            try:
+                file.truncate(file.seek(len(kept)))
+                _write(file, added)
+            except BaseException:
+                with suppress(OSError):
+                    file.truncate(len(kept))
+                raise
+            self._data, self.cut_off = kept + added, False
+
+    @contextmanager
+    def _opened(self, mode: str, done: str) -> Iterator[tuple[FileIO, bytes]]:
+        try:
+            with locked(self.path, mode) as file:
+                data = b""
+                while len(data) <= MOST_BYTES and (part := file.read(1 << 16)):
+                    data += part
+                yield file, data
+        except OSError as error:
+            lost = ". This entry was not made, and those before it are safe" if done == "written" else ""
+            raise BadInput(f"{self.path}: can't be {done}: {error.strerror}{lost}") from None
+
+
+@contextmanager
+def locked(path: Path, mode: str) -> Iterator[FileIO]:
+    """On a disk that has no locks, `append` still checks that nobody has written meanwhile."""
+    with FileIO(path, mode) as file, ExitStack() as held:
+        with suppress(OSError):
+            lock_descriptor(file.fileno(), poll_interval=0.005)
+            held.callback(unlock_descriptor, file.fileno())
+        yield file
+
+
+def _write(file: FileIO, data: bytes) -> None:
+    while data:
+        data = data[file.write(data) :]
+    os.fsync(file.fileno())
+
+
+def _created(path: Path, data: bytes) -> bool:
+    """Whether `path` was free. An empty file is, since it has nothing to lose."""
+    existed = path.exists()
+    if existed and not path.is_file():
+        raise BadInput(f"{path} is not a plain file, so it can't hold a log")
+    with locked(path, "ab") as file:
+        if os.fstat(file.fileno()).st_size:
+            return False
+        try:
+            _write(file, data)
+        except OSError:
+            file.truncate(0) if existed else path.unlink()
+            raise
+    return True
