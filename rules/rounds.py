@@ -2,7 +2,7 @@
 
 from typing import Protocol, TypeVar
 
-from .game import Game, Move
+from .game import Game
 
 
 class InRound(Protocol):
@@ -27,6 +27,3 @@ class RoundGame(Game[RoundState], Protocol[RoundState]):
 
     def rewound(self, state: RoundState, /) -> RoundState:
         """The same position, in the first round."""
-
-    def words(self, state: RoundState, move: Move, /) -> str:
-        """Who makes this move and what it is, as a player would say it."""

@@ -1,19 +1,34 @@
-"""The rule systems by name."""
+"""The table of rule systems. Whatever a system has beyond the `Game` interface is declared here, and only here."""
 
-from collections.abc import Mapping
-from importlib import import_module
-from typing import Any, ClassVar, Protocol
+from collections.abc import Mapping, Sequence
+from pkgutil import resolve_name
+from typing import Any, ClassVar, NamedTuple, Protocol
 
+from .errors import BadInput
 from .game import Game, Result
-
-SYSTEMS = ("bhakashal", "swarm", "mecha")
+from .words import Words
 
 
 class Setup(Protocol):
-    """Who fights, and by which rules: a frozen dataclass with `target`, `grapplers`, `house_rules` and `encounter`."""
+    """Who fights, and by which rules: a frozen dataclass, whose fields are the keys of a scenario file."""
 
-    SYSTEM: ClassVar[str]
+    SYSTEM: ClassVar[str]  # its name in the table
     RESULT_NAMES: ClassVar[Mapping[Result, str]]
+
+    @property
+    def target(self) -> Any:
+        """A dataclass with `name` and `hp`, like each grappler."""
+
+    @property
+    def grapplers(self) -> Sequence[Any]: ...
+
+    @property
+    def house_rules(self) -> Any:
+        """A dataclass of switches, each with a default."""
+
+    @property
+    def encounter(self) -> Any:
+        """A dataclass with `rounds`."""
 
     @property
     def format(self) -> int:
@@ -27,7 +42,83 @@ class Setup(Protocol):
         """The whole encounter."""
 
 
+class Part(NamedTuple):
+    """Where a class or function is, as `module:name`. It is imported on use, so no command pays for another system."""
+
+    place: str
+
+    def load(self) -> Any:
+        return resolve_name(self.place)
+
+
+def _ours(place: str) -> Part:
+    return Part(f"grapplewise.{place}")
+
+
+class System(NamedTuple):
+    """Only `setup` is needed. Every other part has a default that knows nothing but the `Game` interface."""
+
+    setup: Part
+    words: Part = _ours("rules.words:Words")
+    # Its contests are Bhakashal's biddings, which `advise`, cards, rosters, reports and the page are about.
+    bidding: bool = False
+    # Its game is a `RoundGame`, which is solved a whole round at a time.
+    alike_rounds: bool = False
+    advisor: Part = _ours("agents.advisor.game_advisor:GameAdvisor")
+    # Each question is a function that answers it, and one that puts that answer into words.
+    solve: Part = _ours("agents.advisor.game_answer:solve")
+    solve_text: Part = _ours("reports.game_answer:solve_text")
+    odds: Part | None = None  # of one contest, if it has such a thing
+    odds_text: Part | None = None
+
+
+DEFAULT_SYSTEM = "bhakashal"  # of a scenario that names none
+TABLE: dict[str, System] = {
+    "bhakashal": System(
+        _ours("rules.bhakashal:Setup"),
+        _ours("rules.bhakashal.fight_words:FightWords"),
+        bidding=True,
+        advisor=_ours("agents.advisor.fight_advisor:FightAdvisor"),
+        solve=_ours("agents.advisor.fight_answer:solve"),
+        solve_text=_ours("reports.fight_answer:solve_text"),
+        odds=_ours("agents.advisor.contest_odds:odds"),
+        odds_text=_ours("reports.odds:odds_text"),
+    ),
+    "swarm": System(
+        _ours("rules.swarm:Setup"),
+        _ours("rules.swarm.words:SwarmWords"),
+        alike_rounds=True,
+        solve=_ours("agents.advisor.swarm:solve"),
+        solve_text=_ours("reports.swarm:solve_text"),
+    ),
+    "mecha": System(
+        _ours("rules.mecha:Setup"),
+        _ours("rules.mecha.words:MechaWords"),
+        alike_rounds=True,
+        solve_text=_ours("reports.mecha:solve_text"),
+        odds=_ours("agents.advisor.mecha:odds"),
+        odds_text=_ours("reports.mecha:odds_text"),
+    ),
+}
+SYSTEMS = tuple(TABLE)
+
+
+def system_of(setup: Setup) -> System:
+    return TABLE[setup.SYSTEM]
+
+
 def setup_class(system: str) -> type[Setup]:
-    """A system's `Setup`, imported only when it is used."""
-    found: type[Setup] = import_module(f".{system}.setup", __package__).Setup
+    found: type[Setup] = TABLE[system].setup.load()
     return found
+
+
+def words_for(setup: Setup, game: Game[Any] | None = None) -> Words[Any]:
+    """The words for `game`, which is by default the setup's fight."""
+    words: Words[Any] = system_of(setup).words.load()(setup, game or setup.fight())
+    return words
+
+
+def need_bidding(setup: Setup, what: str) -> None:
+    if not system_of(setup).bidding:
+        served = " or ".join(name for name, system in TABLE.items() if system.bidding)
+        raise BadInput(f"{what} serves only the {served} system, and this scenario is {setup.SYSTEM}. Try solve")

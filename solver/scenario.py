@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from ..rules import BadInput, Side, bhakashal
-from ..rules.systems import Setup
+from ..rules import Side, bhakashal
+from ..rules.systems import Setup, need_bidding
 from .motives import Motives
 from .stories import STORIES, SizedMotive
 
@@ -91,6 +91,6 @@ BhakashalScenario = Scenario[bhakashal.Setup]
 
 
 def bhakashal_only(scenario: AnyScenario, command: str) -> BhakashalScenario:
-    if not isinstance(scenario.setup, bhakashal.Setup):
-        raise BadInput(f"{command} serves only the bhakashal system, and this scenario is {scenario.system}. Try solve")
+    """The scenario, if its system has the bidding that `command` is about."""
+    need_bidding(scenario.setup, command)
     return cast(BhakashalScenario, scenario)

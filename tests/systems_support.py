@@ -2,6 +2,7 @@
 
 from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE
+from grapplewise.rules.systems import words_for
 
 
 def swarm(target=(), grapplers=((),), rounds=1, **tables):
@@ -53,7 +54,9 @@ class Walk:
     @property
     def moves(self):
         assert self.game.mover(self.state) not in (CHANCE, None)
-        return {self.game.words(self.state, move).partition(": ")[2]: move for move in self.game.moves(self.state)}
+        return {
+            words_for(self.game.setup, self.game).deed(self.state, move): move for move in self.game.moves(self.state)
+        }
 
     @property
     def chances(self):

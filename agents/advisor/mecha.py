@@ -38,7 +38,7 @@ def odds(scenario: ScenarioSource) -> MechaOdds:
     scenario = scenario_for("mecha", scenario)
     setup, started = scenario.setup, time.perf_counter()
     grab = rolls.grapple(setup.grapplers[0], setup.target, setup.house_rules)
-    outlook = ANY_MARK._replace(held=grab.holds, standoff=1 - grab.holds)
+    outlook = ANY_MARK._replace(held=grab.chance, standoff=1 - grab.chance)
     holds = _holds(setup)
     return MechaOdds(
         scenario,
@@ -66,10 +66,10 @@ def solve(scenario: ScenarioSource, rounds: int | None = None, exact: bool = Fal
 
 def _holds(setup: Setup) -> tuple[Hold, ...]:
     holder, target, rules = setup.grapplers[0], setup.target, setup.house_rules
-    grab = rolls.grapple(holder, target, rules).holds
-    holds = [_hold(name, grab, rolls.grapple(holder, target, rules, by).holds) for name, by in _LOOSENED.items()]
+    grab = rolls.grapple(holder, target, rules).chance
+    holds = [_hold(name, grab, rolls.grapple(holder, target, rules, by).chance) for name, by in _LOOSENED.items()]
     if holder.gear:
-        one, two = (rolls.restraint(holder, holder.gear, target, rules, limbs).holds for limbs in (1, 2))
+        one, two = (rolls.restraint(holder, holder.gear, target, rules, limbs).chance for limbs in (1, 2))
         holds.append(_hold("restrain one limb", one, one))
         if holder.gear.sets > 1:
             holds.append(_hold("restrain two limbs, until either is free", two**2, two**2))

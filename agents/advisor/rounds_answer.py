@@ -7,7 +7,7 @@ from typing import Any
 
 from ...files.scenario import ScenarioSource, change_scenario, load_scenario
 from ...rules import BadInput, Result, Side
-from ...rules.systems import Setup
+from ...rules.systems import Setup, words_for
 from ...solver.outlook import Outlook
 from ...solver.rounds.graph import EXACT_BUDGET, OverBudget
 from ...solver.rounds.search import Round, RoundSearch
@@ -120,7 +120,7 @@ def _round(scenario: AnyScenario, search: RoundSearch[Any], number: int, played:
         p[game.ending(state).result] += chance
     times: defaultdict[tuple[str, str], float] = defaultdict(float)
     for state, move, chance in played.moves:
-        times[str(game.mover(state)), game.words(state, move)] += chance
+        times[str(game.mover(state)), words_for(scenario.setup, game).move(state, move)] += chance
     choices = sorted((Choice(*key, often) for key, often in times.items()), key=lambda each: (each.side, -each.times))
     return RoundSummary(number, named(scenario.setup, p), tuple(choices))
 
@@ -138,7 +138,7 @@ def _opening(scenario: AnyScenario, search: RoundSearch[Any], first: Round[Any])
         values = {move: outlook.value(side, scenario.motives[side], mark) for move, outlook in outlooks.items()}
         options = tuple(
             Option(
-                game.words(state, move),
+                words_for(scenario.setup, game).move(state, move),
                 named(scenario.setup, outlooks[move].p),
                 _tidy(values[move]),
                 _tidy(values[best] - values[move]),

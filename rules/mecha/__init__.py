@@ -2,6 +2,11 @@
 
 from .fight import Fight
 from .position import Position
-from .setup import Gear, Grappler, HouseRules, Machine, Setup, Weapon
+from .setup import Gear, Grappler, HouseRules, LineUp, Machine, Weapon
 
 __all__ = ["Fight", "Gear", "Grappler", "HouseRules", "Machine", "Position", "Setup", "Weapon"]
+
+
+class Setup(LineUp):
+    def fight(self) -> Fight:
+        return Fight(self)

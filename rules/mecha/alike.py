@@ -4,13 +4,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from .position import Unit
-from .setup import Setup
+from .setup import LineUp
 
 _PAIRS = ((0, 1), (2, 3))  # the arms, and the legs
 
 
 class Alike:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: LineUp) -> None:
         unnamed = [replace(machine, name="", grappling=False) for machine in setup.grapplers]
         self._runs = [list(run) for _, run in groupby(range(1, len(unnamed) + 1), lambda number: unnamed[number - 1])]
         armed = {weapon.limb for weapon in setup.target.weapons}

@@ -1,8 +1,8 @@
 """What a grapple or a restraint does to attacks: Evasion, flight, weapons and who takes the damage."""
 
 from .position import DESTROYED, Limb, Position
-from .rolls import reaches
-from .setup import Setup, Weapon
+from .rolls import Plain
+from .setup import LineUp, Weapon
 
 RESTRAINED_ARM = -2
 RESTRAINED_LEG = -2
@@ -15,7 +15,7 @@ def in_grapple(state: Position, number: int) -> bool:
     return state.unit(number).grappling if number else state.grappled
 
 
-def evasion(setup: Setup, state: Position, number: int) -> int:
+def evasion(setup: LineUp, state: Position, number: int) -> int:
     machine = setup.machines[number]
     rating = machine.evasion if in_grapple(state, number) else machine.evasion + machine.evasion_bonus
     if number:
@@ -25,13 +25,13 @@ def evasion(setup: Setup, state: Position, number: int) -> int:
     return rating + RESTRAINED_LEG * (2 - state.limbs[_LEGS].count(Limb.FREE))
 
 
-def airborne(setup: Setup, state: Position, number: int) -> bool:
+def airborne(setup: LineUp, state: Position, number: int) -> bool:
     """A grapple is grounded unless every machine in it can fly."""
     together = [0, *state.holders] if in_grapple(state, number) else [number]
     return all(setup.machines[each].flies for each in together)
 
 
-def can_attack(setup: Setup, state: Position, by: int, at: int, weapon: Weapon | None) -> bool:
+def can_attack(setup: LineUp, state: Position, by: int, at: int, weapon: Weapon | None) -> bool:
     """Whether `by` can use this weapon, or with None a punch or a kick, on `at`."""
     if (weapon is None or weapon.reach == "melee") and not state.unit(by or at).close:
         return False
@@ -45,13 +45,13 @@ def can_attack(setup: Setup, state: Position, by: int, at: int, weapon: Weapon |
     return limb != Limb.WRECKED if weapon.hand_held else limb == Limb.FREE
 
 
-def hit_chance(setup: Setup, state: Position, by: int, at: int, weapon: Weapon | None, sunder: bool = False) -> float:
+def to_hit(setup: LineUp, state: Position, by: int, at: int, weapon: Weapon | None, sunder: bool = False) -> Plain:
     """The die and the attacker's modifiers must reach the Evasion Rating."""
     machine = setup.machines[by]
     bonus = machine.melee if weapon is None else machine.skill(weapon.reach) + weapon.accuracy
-    if by == 0 and _hampered(state, weapon):
+    if by == 0 and _hampered(setup, state, weapon):
         bonus += RESTRAINED_ARM
-    return reaches(evasion(setup, state, at) - bonus - SUNDER * sunder, setup.house_rules.die)
+    return Plain(bonus + SUNDER * sunder, evasion(setup, state, at), setup.house_rules.die)
 
 
 def after_hit(state: Position, by: int, at: int, damage: int) -> Position:
@@ -62,9 +62,14 @@ def after_hit(state: Position, by: int, at: int, damage: int) -> Position:
     return state
 
 
-def _hampered(state: Position, weapon: Weapon | None) -> bool:
+def kicks(setup: LineUp, state: Position, by: int) -> bool:
+    """A target with no free arm kicks, if it has a free leg. In format 1 it always punches."""
+    return by == 0 and setup.format > 1 and Limb.FREE not in state.limbs[_ARMS] and Limb.FREE in state.limbs[_LEGS]
+
+
+def _hampered(setup: LineUp, state: Position, weapon: Weapon | None) -> bool:
     if weapon is None:
-        return Limb.FREE not in state.limbs[_ARMS]
+        return Limb.FREE not in state.limbs[_ARMS] and not kicks(setup, state, 0)
     return weapon.limb is not None and state.limbs[weapon.limb] != Limb.FREE
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..game import CHANCE, PASS, Ending, Health, Move, Mover, Result, Side
-from . import attacks, rolls, telling
+from . import attacks, describe, rolls
 from .alike import Alike
 from .moves import ACTIONS, ATTACKS, CLOSE, GRAPPLE, LET_GO, RESTRAINTS, can_fight_back, legal, weapon_of
 from .position import DESTROYED, Limb, Position, Step, Unit
-from .setup import LIMBS, Setup
+from .setup import LIMBS, LineUp
 
 # Cooldowns count the round in which they start.
 _AFTER_LETTING_GO = 1
@@ -24,7 +24,7 @@ class Fight:
 
     actions = ACTIONS
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: LineUp) -> None:
         self.setup = setup
         self.rules = setup.house_rules
         self.rounds = setup.encounter.rounds
@@ -64,7 +64,7 @@ class Fight:
         return state.released(by).with_unit(by, unit._replace(restrain_cooldown=cooldown))
 
     def chances(self, state: Position) -> Sequence[tuple[int, float]]:
-        p = self._success(state)
+        p = self.test(state).chance
         if state.rolling in RESTRAINTS and len(RESTRAINTS[state.rolling]) > 1:
             chances = [(1 - p) ** 2, p * (1 - p), p * (1 - p), p**2]
         else:
@@ -120,40 +120,36 @@ class Fight:
         return [float(number) for number in numbers]
 
     def describe(self, state: Position) -> str:
-        lines = telling.machines(self.setup, state)
+        lines = describe.machines(self.setup, state)
         mover = self.mover(state)
         if mover is None:
             result, reason = self.ending(state)
             return "\n".join([*lines, f"Result: {self.setup.RESULT_NAMES[result]} ({reason})."])
-        turn = "The dice are being rolled" if mover is CHANCE else f"Turn: {telling.actor(self.setup, state)}"
+        turn = "The dice are being rolled" if mover is CHANCE else f"Turn: {describe.actor(self.setup, state)}"
         return "\n".join([f"Round {state.round + 1} of {self.rounds}", *lines, f"{turn}."])
 
-    def words(self, state: Position, move: Move) -> str:
-        return f"{telling.actor(self.setup, state)}: {telling.deed(self.setup, state, move)}"
-
-    def _success(self, state: Position) -> float:
+    def test(self, state: Position) -> rolls.Opposed | rolls.Plain:
+        """The roll that is being made."""
         setup, move, by = self.setup, state.rolling, state.actor
         if move is None:
-            by, limb = _contest(state)
+            by, limb = next_contest(state)
             unit = state.unit(by)
             if limb is not None:
                 # Both of a machine's rolls take the penalty for two limbs, even if the first has just failed.
-                return self._restrains(by, state.limbs.count(by) + (unit.restrain_cooldown == _AFTER_BREAKING))
-            return rolls.grapple(setup.machines[by], setup.target, self.rules, unit.punched + unit.damaged).holds
+                return self._restraint(by, state.limbs.count(by) + (unit.restrain_cooldown == _AFTER_BREAKING))
+            return rolls.grapple(setup.machines[by], setup.target, self.rules, unit.punched + unit.damaged)
         if attack := ATTACKS.get(move):
-            return attacks.hit_chance(
-                setup, state, by, attack.at, weapon_of(setup, by, attack), attack.limb is not None
-            )
+            return attacks.to_hit(setup, state, by, attack.at, weapon_of(setup, by, attack), attack.limb is not None)
         if move == CLOSE:
-            return rolls.reaches(setup.grapplers[by - 1].close_distance or 1, self.rules.die)
+            return rolls.Plain(0, setup.grapplers[by - 1].close_distance or 1, self.rules.die)
         if move == GRAPPLE:
-            return rolls.grapple(setup.machines[by], setup.target, self.rules).holds
-        return self._restrains(by, state.limbs.count(by) + len(RESTRAINTS[move]))
+            return rolls.grapple(setup.machines[by], setup.target, self.rules)
+        return self._restraint(by, state.limbs.count(by) + len(RESTRAINTS[move]))
 
-    def _restrains(self, by: int, limbs: int) -> float:
+    def _restraint(self, by: int, limbs: int) -> rolls.Opposed:
         machine = self.setup.grapplers[by - 1]
         assert machine.gear is not None
-        return rolls.restraint(machine, machine.gear, self.setup.target, self.rules, limbs).holds
+        return rolls.restraint(machine, machine.gear, self.setup.target, self.rules, limbs)
 
     def _attacked(self, state: Position, move: Move, hit: bool) -> Position:
         by, attack = state.actor, ATTACKS[move]
@@ -210,7 +206,7 @@ def _decided(state: Position) -> bool:
     return not state.hp or state.units.count(DESTROYED) == len(state.units)
 
 
-def _contest(state: Position) -> tuple[int, int | None]:
+def next_contest(state: Position) -> tuple[int, int | None]:
     """The next contest's holder, and its limb unless it is a grapple. Grapples come first."""
     for number, unit in enumerate(state.units, start=1):
         if unit.contested:
@@ -219,7 +215,7 @@ def _contest(state: Position) -> tuple[int, int | None]:
 
 
 def _resisted(state: Position, kept: bool) -> Position:
-    by, limb = _contest(state)
+    by, limb = next_contest(state)
     unit = state.unit(by)
     if limb is None:
         held = unit._replace(contested=False, punched=False, damaged=False)

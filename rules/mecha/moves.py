@@ -7,7 +7,7 @@ from ..game import PASS, Move
 from .alike import Alike
 from .attacks import can_attack
 from .position import Limb, Position
-from .setup import LIMBS, MOST_GRAPPLING, MOST_MACHINES, MOST_WEAPONS, Setup, Weapon
+from .setup import LIMBS, MOST_GRAPPLING, MOST_MACHINES, MOST_WEAPONS, LineUp, Weapon
 
 
 class Attack(NamedTuple):
@@ -45,11 +45,11 @@ RESTRAINTS = {move: limbs for limbs, move in RESTRAIN.items()}
 ACTIONS = (PASS, CLOSE, GRAPPLE, LET_GO, *RESTRAINTS, *ATTACKS)
 
 
-def weapon_of(setup: Setup, by: int, attack: Attack) -> Weapon | None:
+def weapon_of(setup: LineUp, by: int, attack: Attack) -> Weapon | None:
     return None if attack.weapon is None else setup.machines[by].weapons[attack.weapon]
 
 
-def can_fight_back(setup: Setup, state: Position) -> bool:
+def can_fight_back(setup: LineUp, state: Position) -> bool:
     """Whether the target has any attack that it could make."""
     for at, unit in enumerate(state.units, start=1):
         for weapon in (*setup.target.weapons, None):
@@ -58,7 +58,7 @@ def can_fight_back(setup: Setup, state: Position) -> bool:
     return False
 
 
-def legal(setup: Setup, state: Position, alike: Alike) -> list[Move]:
+def legal(setup: LineUp, state: Position, alike: Alike) -> list[Move]:
     by = state.actor
     if by == 0:
         standing = [number for number, unit in enumerate(state.units, start=1) if unit.hp]
@@ -75,12 +75,12 @@ def legal(setup: Setup, state: Position, alike: Alike) -> list[Move]:
     return [*moves, LET_GO] if unit.grappling or by in state.limbs else moves
 
 
-def _attacks(setup: Setup, state: Position, at: int) -> list[Attack]:
+def _attacks(setup: LineUp, state: Position, at: int) -> list[Attack]:
     means = [(None, None), *enumerate(setup.machines[state.actor].weapons)]
     return [Attack(at, place) for place, weapon in means if can_attack(setup, state, state.actor, at, weapon)]
 
 
-def _restraints(setup: Setup, state: Position, alike: Alike) -> list[Move]:
+def _restraints(setup: LineUp, state: Position, alike: Alike) -> list[Move]:
     unit, gear = state.unit(state.actor), setup.grapplers[state.actor - 1].gear
     if gear is None or unit.grappling or unit.restrain_cooldown or (gear.reach == "melee" and not unit.close):
         return []

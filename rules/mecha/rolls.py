@@ -18,9 +18,21 @@ class Opposed(NamedTuple):
     die: int
 
     @property
-    def holds(self) -> float:
-        """The target's roll must be lower, so it wins a tie."""
+    def chance(self) -> float:
+        """That it holds. The target's roll must be lower, so it wins a tie."""
         return _beats(self.holder - self.target, self.die)
+
+
+class Plain(NamedTuple):
+    """One die and a bonus, which must reach what is `needed`."""
+
+    bonus: int
+    needed: int
+    die: int
+
+    @property
+    def chance(self) -> float:
+        return max(0, min(self.die, self.die + 1 + self.bonus - self.needed)) / self.die
 
 
 def armour_modifier(machine: Machine, against: Machine) -> int:
@@ -37,11 +49,6 @@ def restraint(holder: Machine, gear: Gear, target: Machine, rules: HouseRules, l
     return _opposed(
         holder.skill(gear.reach) + gear.accuracy + (TWO_LIMBS if limbs > 1 else 0), 0, holder, target, rules
     )
-
-
-def reaches(needed: int, die: int) -> float:
-    """The chance of rolling `needed` or more."""
-    return max(0, min(die, die + 1 - needed)) / die
 
 
 def _opposed(bonus: int, loosened: int, holder: Machine, target: Machine, rules: HouseRules) -> Opposed:

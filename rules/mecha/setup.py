@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from ..errors import BadInput, fold, quote
 from ..fields import FORMAT, Counted, Format, Limits, Modifier, Name
 from ..game import Result
-
-if TYPE_CHECKING:
-    from .fight import Fight
 
 LIMBS = ("right_arm", "left_arm", "right_leg", "left_leg")
 MOST_MACHINES = len(LIMBS)  # against the target: one for each limb
@@ -89,7 +86,9 @@ class Encounter:
 
 
 @dataclass(frozen=True)
-class Setup:
+class LineUp:
+    """All of a `Setup` but its game, which is built on this."""
+
     target: Machine
     grapplers: Annotated[tuple[Grappler, ...], Limits(1, MOST_MACHINES), Counted()]
     house_rules: HouseRules = field(default_factory=HouseRules)
@@ -115,8 +114,3 @@ class Setup:
     @cached_property
     def machines(self) -> tuple[Machine, ...]:
         return (self.target, *self.grapplers)
-
-    def fight(self) -> "Fight":
-        from .fight import Fight  # which imports this module
-
-        return Fight(self)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..game import CHANCE, PASS, Ending, Health, Move, Mover, Result, Side
 from . import rolls
 from .ranks import Hp, Ranks
-from .setup import Setup
+from .setup import LineUp
 
 HOLD_BACK = Move("hold back")
 FORCE = Move("force through")
@@ -45,7 +45,7 @@ class Pile(NamedTuple):
 class Fight:
     """The swarm against the defender and his allies, until he is pinned, they are dead or the last round ends."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: LineUp) -> None:
         self.setup = setup
         self.rounds = setup.encounter.rounds
         self.ranks = Ranks(setup)
@@ -105,8 +105,10 @@ class Fight:
         kind, left = state.aimed[0]
         if state.step is Step.WOUND:
             return rolls.damage(1, left)
-        bonus = self.setup.allies[state.actor - 1].to_hit if state.actor else self.defender.bab + self.defender.str_mod
-        return rolls.damage(rolls.hit_chance(bonus, self.setup.grapplers[kind].ac), left)
+        return rolls.damage(rolls.hit_chance(self.blow_bonus(state), self.setup.grapplers[kind].ac), left)
+
+    def blow_bonus(self, state: Pile) -> int:
+        return self.setup.allies[state.actor - 1].to_hit if state.actor else self.defender.bab + self.setup.str_mod
 
     def after_roll(self, state: Pile, roll: int) -> Pile:
         round, total, hp, step, actor, diving, _, aimed = state
@@ -166,18 +168,10 @@ class Fight:
         if mover is None:
             result, reason = self.ending(state)
             return "\n".join([*lines, f"Result: {self.setup.RESULT_NAMES[result]} ({reason})."])
-        turn = "The dice are being rolled" if mover is CHANCE else f"Turn: {self._chooser(state)}"
+        turn = "The dice are being rolled" if mover is CHANCE else f"Turn: {self.chooser(state)}"
         return "\n".join([f"Round {state.round + 1} of {self.rounds}", *lines, f"{turn}."])
 
-    def words(self, state: Pile, move: Move) -> str:
-        if move.at is None:
-            return f"{self._chooser(state)}: {'do nothing' if move == PASS else move.verb}"
-        name = self.ranks.name(self.ranks.kinds[move.at - 1])
-        if state.step is Step.BAY:
-            return f"{self._chooser(state)}: keep {name} at bay"
-        return f"{self._chooser(state)}: {move.verb} {name} ({state.hp[move.at - 1]} HP)"
-
-    def _chooser(self, state: Pile) -> str:
+    def chooser(self, state: Pile) -> str:
         if state.step is Step.APPROACH:
             return "The swarm"
         return self.setup.allies[state.actor - 1].name if state.actor else self.defender.name
@@ -211,11 +205,16 @@ class Fight:
     def _struggles(self, state: Pile) -> bool:
         return state.total > 0 or self.setup.house_rules.struggle == "first_round"
 
-    def _changes(self, state: Pile) -> rolls.Chances:
+    def pile_dice(self, state: Pile) -> tuple[int | None, tuple[rolls.Dice, ...], tuple[rolls.Dice, ...]]:
+        """The swarm's attack bonus (None if nobody attacks), the dice that a hit adds, and those that come off."""
         setup = self.setup
         attackers = [setup.grapplers[kind] for kind in self._piling_on(state)]
-        hit = rolls.hit_chance(rolls.attack_bonus(attackers, setup.house_rules), self.defender.ac) if attackers else 0
+        bonus = rolls.attack_bonus(attackers, setup.house_rules) if attackers else None
         taken = [rolls.grapple_dice(setup.allies[ally - 1]) for ally in state.diving]
         if self._struggles(state):
-            taken += rolls.struggle_dice(self.defender)
-        return rolls.change_in_total(hit, rolls.pooled(map(rolls.grapple_dice, attackers)), rolls.pooled(taken))
+            taken += rolls.struggle_dice(setup)
+        return bonus, rolls.pooled(map(rolls.grapple_dice, attackers)), rolls.pooled(taken)
+
+    def _changes(self, state: Pile) -> rolls.Chances:
+        bonus, added, taken = self.pile_dice(state)
+        return rolls.change_in_total(0 if bonus is None else rolls.hit_chance(bonus, self.defender.ac), added, taken)

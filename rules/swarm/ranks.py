@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from .setup import Setup
+from .setup import LineUp
 
 Hp = tuple[int, ...]
 
@@ -16,7 +16,7 @@ class Ranks:
     HP are kept in rising order within a kind, so its dead come first, then its wounded.
     """
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: LineUp) -> None:
         self.attackers = setup.grapplers
         self.room = setup.house_rules.most_grappling
         self.kinds: list[int] = []  # by place

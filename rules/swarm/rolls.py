@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ..dice import D6, D20, dice
-from .setup import Ally, Attacker, Defender, HouseRules
+from .setup import Ally, Attacker, Defender, HouseRules, LineUp
 
 Chances = tuple[tuple[int, float], ...]
 Dice = tuple[int, int]  # how many, and their sides: a fixed amount is that many one-sided dice
@@ -17,9 +17,9 @@ def grapple_dice(fighter: Attacker | Ally | Defender) -> Dice:
     return SIZE_DICE[fighter.size] if fighter.fixed_damage is None else (fighter.fixed_damage, 1)
 
 
-def struggle_dice(defender: Defender) -> list[Dice]:
+def struggle_dice(setup: LineUp) -> list[Dice]:
     """Only the defender gets dice for his strength."""
-    return [grapple_dice(defender), (max(0, defender.str_mod), 6)]
+    return [grapple_dice(setup.target), (max(0, setup.str_mod), 6)]
 
 
 def pooled(handfuls: Iterable[Dice]) -> tuple[Dice, ...]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from functools import cached_property
+from typing import Annotated, ClassVar, Literal
 
+from ..bhakashal.bonus import classic_modifier
 from ..errors import BadInput
 from ..fields import FORMAT, Counted, Format, HitPoints, Key, Limits, Modifier, Name
 from ..game import Result
-
-if TYPE_CHECKING:
-    from .fight import Fight
 
 Size = Literal["tiny", "small", "medium", "large", "huge"]
 ArmourClass = Annotated[int, Limits(-100, 100)]  # ascending
@@ -23,7 +22,7 @@ class Defender:
     ac: ArmourClass = 10
     bab: Annotated[int, Limits(0, 50)] = 0
     str_score: Points = 10
-    str_mod: Annotated[int, Limits(-10, 20), Key("str")] = 0
+    str_mod: Annotated[Annotated[int, Limits(-10, 20)] | None, Key("str")] = None  # see `LineUp.str_mod`
     size: Size = "medium"
     armed: bool = False
     fixed_damage: Points | None = None  # in place of the size dice
@@ -74,7 +73,9 @@ class Encounter:
 
 
 @dataclass(frozen=True)
-class Setup:
+class LineUp:
+    """All of a `Setup` but its game, which is built on this."""
+
     target: Defender
     grapplers: Annotated[tuple[Attacker, ...], Limits(1, 100), Counted()]
     allies: Annotated[tuple[Ally, ...], Limits(0, 4), Counted()] = ()
@@ -82,7 +83,6 @@ class Setup:
     encounter: Encounter = field(default_factory=Encounter)
     format: Format = FORMAT
 
-    notes: ClassVar[tuple[str, ...]] = ()
     SYSTEM: ClassVar[str] = "swarm"
     RESULT_NAMES: ClassVar[Mapping[Result, str]] = {
         Result.ESCAPED: "free",
@@ -95,7 +95,16 @@ class Setup:
         if total > score:
             raise BadInput(f"encounter: pin_total: {total} is above the STR score of {score}, so he is pinned already")
 
-    def fight(self) -> "Fight":
-        from .fight import Fight  # which imports this module
+    @cached_property
+    def str_mod(self) -> int:
+        """The defender's. If only his score is given, format 2 reads it from the classic table, and format 1 has 0."""
+        if self.target.str_mod is not None:
+            return self.target.str_mod
+        return classic_modifier(self.target.str_score) if self.format > 1 else 0
 
-        return Fight(self)
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.target.str_mod is not None or not self.str_mod:
+            return ()
+        score = f"{self.target.name}'s STR {self.target.str_score}"
+        return (f"{score} gives {self.str_mod:+} by the classic table. Give `str` for another modifier.",)

@@ -6,7 +6,7 @@ from systems_support import Walk, swarm
 from grapplewise.rules import BadInput, Result, Side
 from grapplewise.rules.swarm import Attacker, HouseRules, rolls
 
-SURE = {"ac": 0, "str_score": 100}  # always hit, and never pinned
+SURE = {"ac": 0, "str_score": 100, "str": 0}  # always hit, and never pinned
 ARMED = {**SURE, "armed": True, "bab": 2}
 POINT = {"size": "tiny"}
 
@@ -152,3 +152,12 @@ def test_a_grappled_defender_makes_no_normal_attack():
 def test_bad_input_names_its_cause(keys, cause):
     with pytest.raises(BadInput, match=cause):
         swarm(**keys)
+
+
+def test_a_str_score_alone_gives_the_modifier_by_the_classic_table():
+    def struggle(format=2, **strength):
+        scenario = swarm({"str_score": 18, **strength}, [{"count": 4}], encounter={"pin_total": 9}, format=format)
+        return Walk(scenario).chances
+
+    assert struggle() == struggle(str=3) != struggle(str=0) == struggle(format=1)
+    assert "STR 18 gives +3" in swarm({"str_score": 18}).notes()[0]

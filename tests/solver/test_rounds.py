@@ -10,6 +10,7 @@ from systems_support import mecha, swarm
 from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE, Side
 from grapplewise.rules.game import draw, play_out
+from grapplewise.rules.systems import words_for
 from grapplewise.solver import Outlook, Search
 from grapplewise.solver.rounds.graph import OverBudget
 from grapplewise.solver.rounds.search import RoundSearch
@@ -85,7 +86,7 @@ def test_random_play_keeps_to_the_game_interface(search):
                 moves = game.moves(state)
                 assert seen.setdefault(features, state) == state
                 assert set(moves) <= set(game.actions)
-                assert len({game.words(state, move) for move in moves}) == len(moves)
+                assert len({words_for(game.setup, game).move(state, move) for move in moves}) == len(moves)
                 state = game.after(state, rng.choice(moves))
 
 

@@ -1,0 +1,63 @@
+"""A swarm's moves and rolls in the players' words."""
+
+from collections.abc import Iterable
+
+from ..game import PASS, Move
+from ..words import Words
+from . import rolls
+from .fight import Fight, Pile, Step
+
+
+def _handful(dice: Iterable[rolls.Dice]) -> str:
+    return " + ".join(f"{count}d{sides}" if sides > 1 else str(count) for count, sides in dice)
+
+
+class SwarmWords(Words[Pile]):
+    game: Fight
+
+    def round(self, state: Pile) -> int:
+        return min(state.round + 1, self.game.rounds)
+
+    def chooser(self, state: Pile) -> str:
+        return self.game.chooser(state)
+
+    def deed(self, state: Pile, move: Move) -> str:
+        if move.at is None:
+            return "do nothing" if move == PASS else move.verb
+        name = self.game.ranks.name(self.game.ranks.kinds[move.at - 1])
+        return f"keep {name} at bay" if state.step is Step.BAY else f"{move.verb} {name} ({state.hp[move.at - 1]} HP)"
+
+    def dice(self, state: Pile) -> str:
+        if state.step is Step.PILE:
+            return self._pile(state)
+        kind, left = state.aimed[0]
+        name = self.game.ranks.name(kind)
+        lost = f"How many HP does {name} lose, of {left}"
+        if state.step is Step.WOUND:
+            return f"{self.chooser(state)} wounds {name}: 1d6. {lost}?"
+        roll = f"d20{self.game.blow_bonus(state):+} against AC {self.setup.grapplers[kind].ac}"
+        return f"{self.chooser(state)} attacks {name}: {roll}, for 1d6. {lost} (0 on a miss)?"
+
+    def _pile(self, state: Pile) -> str:
+        defender, (bonus, added, taken) = self.setup.target, self.game.pile_dice(state)
+        said = [f"The Pin Total is {state.total}."]
+        if bonus is not None:
+            said.append(
+                f"The swarm attacks: d20{bonus:+} against AC {defender.ac}, and a hit adds {_handful(added) or 0}."
+            )
+        if taken:
+            said.append(f"Then take off {_handful(taken)}.")
+        pins = defender.str_score + 1
+        return " ".join([*said, f"What is it now (0 if less, and {pins} if {pins} or more, which pins him)?"])
+
+    def roll(self, state: Pile, roll: int) -> str:
+        if state.step is Step.PILE:
+            name = self.setup.target.name
+            if roll > self.setup.target.str_score:
+                return f"The Pin Total passes {roll - 1}, and {name} is pinned"
+            return f"The Pin Total is {roll}, and {name} is {'grappled' if roll else 'free'}"
+        kind, left = state.aimed[0]
+        name = self.game.ranks.name(kind)
+        if not roll:
+            return f"{self.chooser(state)} misses {name}"
+        return f"{name} loses {roll} HP{' and dies' if roll == left else ''}"
