@@ -7,9 +7,10 @@ from ..files.roster import Roster, roster_scenario
 from ..files.roster.model import at
 from ..files.roster.names import numbered
 from ..files.roster.reading import file_or_line
-from ..files.roster.sides import roster_rules
+from ..files.roster.sides import TooMany, roster_rules
 from ..reports.roster import doubts
 from ..rules.bhakashal import HouseRules
+from ..rules.errors import BadInput, quote
 from ..solver.scenario import AnyScenario
 
 
@@ -32,7 +33,13 @@ def with_sides(scenario: AnyScenario, target: list[str], grapplers: list[str], a
         "--grapplers": read_side("--grapplers", grapplers, rules),
         "--allies": read_side("--allies", allies, rules),
     }
-    changed = roster_scenario(sides["--target"], sides["--grapplers"], scenario, sides["--allies"])
+    try:
+        changed = roster_scenario(sides["--target"], sides["--grapplers"], scenario, sides["--allies"])
+    except TooMany as error:
+        raise BadInput(f"{error}. To pick from a file, end its name with #NAME,NAME") from None
+    for critical in scenario.setup.encounter.criticals:
+        if critical not in changed.setup.encounter.criticals:
+            print(f"The critical {quote(critical.name)} was {critical.by}'s, and is left out", file=sys.stderr)
     for flag, roster in sides.items():
         for doubt in doubts(roster) if roster else ():
             print(f"{flag}: {doubt}", file=sys.stderr)

@@ -1,27 +1,26 @@
 """A side's motive as a scenario file writes it, where a stake may be a share such as "50%"."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, cast
 
 from ..rules.errors import BadInput, fold
 from ..rules.fields import Limits
 from ..solver.motives import Motive
 from ..solver.stories import SizedMotive
-from .tables import Table, Typed, from_table, read_value, to_table
+from .tables import Table, Typed, from_table, read_at, to_table
 
 _Percent = Annotated[float, Limits(0, 1000, "It is a percentage of the side's maximum HP")]
 
 
-def read_motive(table: object) -> SizedMotive:
-    if isinstance(table, Mapping):
-        for key, stake in table.items():
-            if fold(str(key)) == "stake" and isinstance(stake, str) and stake.strip().endswith("%"):
-                try:
-                    percent = read_value(_Percent, Typed(stake.strip()[:-1]))
-                except BadInput as error:
-                    raise error.at("stake") from None
-                return SizedMotive(from_table(Motive, {**table, key: 0}), percent / 100)
-    return SizedMotive(from_table(Motive, table))
+def read_motive(table: object, format: int) -> SizedMotive:
+    share = 0.0
+    for key, stake in table.items() if isinstance(table, Mapping) else ():
+        if fold(str(key)) == "stake" and isinstance(stake, str) and stake.strip().endswith("%"):
+            share, table = read_at("stake", _Percent, Typed(stake.strip()[:-1])) / 100, {**cast(Table, table), key: 0}
+    motive = from_table(Motive, table)
+    if format == 1 and (motive.retreats, motive.hurt) != (Motive.retreats, Motive.hurt):
+        raise BadInput("retreats and hurt need format = 2. Change the format, or choose a `story`")
+    return SizedMotive(motive, share)
 
 
 def motive_table(source: SizedMotive, max_hp: int, format: int) -> Table:

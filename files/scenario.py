@@ -12,9 +12,10 @@ from ..rules import Side
 from ..rules.errors import BadInput, fold, nearest, pick, quote
 from ..rules.fields import FORMAT, Limits
 from ..rules.systems import SYSTEMS, setup_class
-from ..solver.motives import Motives
+from ..solver.motives import Motives, Price
 from ..solver.scenario import AnyScenario, Scenario, Written
 from ..solver.stories import DEFAULT_STORY, STORIES, SizedMotive
+from .changes import put
 from .motives import motive_table, read_motive
 from .tables import Table, Typed, from_table, keys_of, read_at, spelt_keys, to_table
 from .text import check_format, decode, read_bytes, write_whole
@@ -65,7 +66,7 @@ def scenario_table(scenario: AnyScenario, fixed: bool = False) -> Table:
     if scenario.story:
         table["story"] = scenario.story
     usual = bool(scenario.story and STORIES[scenario.story].melee)
-    if not fixed and not (written and written.melee) and table["encounter"].get("melee") == usual:
+    if not fixed and not (written and written.melee) and table.get("encounter", {}).get("melee") == usual:
         del table["encounter"]["melee"]
     own = [side for side in Side if fixed or not scenario.from_story(side)]
     return table | ({"motives": {side.value: _motive(scenario, side, fixed) for side in own}} if own else {})
@@ -89,41 +90,32 @@ def change_scenario(scenario: ScenarioSource, changes: Mapping[str, Any]) -> Any
     `grapplers.level` changes every grappler. A change of `story` replaces both motives and makes it format 2, and
     the other changes apply on top.
     """
-    found, places = load_scenario(scenario), {place: [*map(fold, place.split("."))] for place in changes}
-    for place in [place for place, keys in places.items() if keys == ["story"]]:
-        table: Table = scenario_table(found) | {"format": FORMAT, "story": changes[place], "motives": {}}
-        found = _from_table(table)
-        del places[place]
-    table = scenario_table(found)
-    for place, keys in places.items():
+    found = load_scenario(scenario)
+    paths = {place: [*map(fold, place.split("."))] for place in changes}
+    for place in [place for place, keys in paths.items() if keys == ["story"]]:
+        found = _from_table(scenario_table(found) | {"format": FORMAT, "story": changes[place], "motives": {}})
+        del paths[place]
+    # One key of a story's motive is changed last, since the rest of that motive is sized to the changed fighters.
+    last = [place for place, keys in paths.items() if keys[0] == "motives" and keys[2:]]
+    for places in ([place for place in paths if place not in last], last):
+        found = _changed(found, {place: changes[place] for place in places}) if places else found
+    return found
+
+
+def _changed(scenario: AnyScenario, changes: Mapping[str, Any]) -> AnyScenario:
+    table = scenario_table(scenario)
+    if scenario.story == DEFAULT_STORY and any(map(scenario.from_story, Side)):
+        del table["story"]  # it comes back by default, if a side still needs it and the format has stories
+    for place, value in changes.items():
+        keys = [*map(fold, place.split("."))]
         for side in Side:
-            if keys[:2] == ["motives", side] and keys[2:]:  # one key of a motive that may be the story's
-                table.setdefault("motives", {}).setdefault(side.value, _motive(found, side))
-        _put(table, place.split("."), changes[place])
+            if keys[:2] == ["motives", side] and keys[2:]:
+                table.setdefault("motives", {}).setdefault(side.value, _motive(scenario, side))
+        put(table, place.split("."), value)
     changed = _from_table(table)
-    if found.written and changed.written and ["format"] not in places.values():
-        return replace(changed, written=changed.written._replace(format=found.written.format))
+    if scenario.written and changed.written and "format" not in map(fold, changes):
+        return replace(changed, written=changed.written._replace(format=scenario.written.format))
     return changed
-
-
-def _put(holder: Any, keys: list[str], value: object) -> None:
-    first, *rest = keys
-    if isinstance(holder, list) and not first.isdecimal():
-        for entry in holder:
-            _put(entry, keys, value)
-        return
-    key: str | int
-    if isinstance(holder, list):
-        key = int(pick(first, [str(number + 1) for number in range(len(holder))], "number")) - 1
-    elif isinstance(holder, dict):
-        key = next((known for known in holder if fold(known) == fold(first)), first)
-        holder.setdefault(key, {})
-    else:
-        raise BadInput(f"{quote(holder)} has no key {quote(first)}")
-    if rest:
-        _put(holder[key], rest, value)
-    else:
-        holder[key] = dict(value) if isinstance(value, Mapping) else value
 
 
 def _find(name: str) -> Path:
@@ -165,11 +157,14 @@ def _from_table(table: Mapping[str, Any]) -> AnyScenario:
     setup: Any = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})
     story = own.get("story", None if target and grapplers else DEFAULT_STORY)
     says_melee = "melee" in map(fold, given.get("encounter", ()))
-    if story and STORIES[story].melee and not says_melee and "melee" in keys_of(type(setup.encounter)):
+    if story and STORIES[story].melee and not says_melee and "melee" in to_table(setup).get("encounter", ()):
         setup = replace(setup, encounter=replace(setup.encounter, melee=True))
     written = Written(target, grapplers, says_melee, format="format" in folded or "story" in own)
     scenario = Scenario(setup, Motives(), own.get("title", ""), story, written)
-    return replace(scenario, motives=Motives(*(scenario.source(side).sized(scenario.max_hp(side)) for side in Side)))
+    motives = Motives(*(scenario.source(side).sized(scenario.max_hp(side)) for side in Side))
+    for side in Side:  # a record has the stake in HP, and must open again
+        read_at(f"motives: {side}: stake", Price, motives[side].stake)
+    return replace(scenario, motives=motives)
 
 
 def _motives(table: object, format: int) -> list[SizedMotive | None]:
@@ -179,7 +174,7 @@ def _motives(table: object, format: int) -> list[SizedMotive | None]:
         given = spelt_keys(table, map(str, Side))
         for side in Side:
             place, default = f"motives: {side}", SizedMotive(Motives()[side]) if format == 1 else None
-            found.append(read_motive(given[side]) if side in given else default)
+            found.append(read_motive(given[side], format) if side in given else default)
     except BadInput as error:
         raise error.at(place) from None
     return found

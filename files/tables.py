@@ -17,6 +17,7 @@ from ..rules.fields import FORMAT, Counted, Key, Limits, NoKey, Since
 
 T = TypeVar("T")
 Table = dict[str, Any]
+Count = Annotated[int, Limits(1, 100)]
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 _REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -184,7 +185,7 @@ def _counted(cls: Any, entry: object, place: str) -> list[object]:
     keys = {fold(str(key)): key for key in entry}
     if "count" not in keys:
         return [entry]
-    count = read_at(f"{place}: count", Annotated[int, Limits(1, 100)], entry[keys["count"]])
+    count = read_at(f"{place}: count", Count, entry[keys["count"]])
     rest = {key: value for key, value in entry.items() if key != keys["count"]}
     name = rest.get(keys["name"]) if "name" in keys else read_at(place, cls, rest).name  # a preset may have one
     if count == 1 or not isinstance(name, str):

@@ -4,11 +4,15 @@ from dataclasses import replace
 
 from ...rules.bhakashal import HouseRules, Setup
 from ...rules.bhakashal.bidding import MOST_ALLIES, MOST_GRAPPLERS
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, fold, quote
 from ...solver.scenario import AnyScenario, BhakashalScenario
 from ..scenario import STAND_INS, load_scenario
 from .model import Roster, at
 from .reading import parse_roster
+
+
+class TooMany(BadInput):
+    """A roster has more fighters than a side may."""
 
 
 def roster_rules(scenario: AnyScenario) -> HouseRules:
@@ -37,14 +41,21 @@ def roster_scenario(
         base = load_scenario(STAND_INS)
     roster_rules(base)
     lists = {key: roster.fighters for key, roster in (("grapplers", grapplers), ("allies", allies)) if roster}
-    return base.with_setup(replace(base.setup, target=target.fighters[0] if target else base.setup.target, **lists))
+    sides = {key: getattr(base.setup, key) for key in ("grapplers", "allies")} | lists
+    one = target.fighters[0] if target else base.setup.target
+    # A critical that was one fighter's own goes with him.
+    names = {fold(fighter.name) for side in ((one,), *sides.values()) for fighter in side}
+    kept = tuple(each for each in base.setup.encounter.criticals if not each.by or fold(each.by) in names)
+    encounter = replace(base.setup.encounter, criticals=kept)
+    return base.with_setup(replace(base.setup, target=one, encounter=encounter, **sides))
 
 
 def _check_size(roster: Roster | None, least: int, most: int, limit: str) -> None:
     if roster and not least <= len(roster.fighters) <= most:
         names = ", ".join(fighter.name for fighter in roster.fighters)
-        listed = f"{len(roster.fighters)}: {quote(names)}. To pick from a file, end its name with #NAME,NAME"
-        raise BadInput(f"{limit}, and there are {listed if names else 'none'}")
+        if not names:
+            raise BadInput(f"{limit}, and there are none")
+        raise TooMany(f"{limit}, and there are {len(roster.fighters)}: {quote(names)}")
 
 
 def both_sides(

@@ -68,9 +68,37 @@ def test_a_scenario_is_replaced_only_by_force(cli, tmp_path):
     assert names(load_scenario(out)) == ["Byam", "Dockhand 1", "Dockhand 2"]
 
 
-def test_only_a_scenario_is_limited_to_four_grapplers(cli, tmp_path):
-    assert len(cli("roster", "9x Thug, hp 4", "--json").json["fighters"]) == 9
-    assert "from 1 to 4 grapplers, and there are 8" in cli("roster", "9x Thug, hp 4", "--out", tmp_path / "a.toml").err
+def test_only_a_scenario_is_limited_to_twelve_grapplers(cli, tmp_path):
+    assert len(cli("roster", "14x Thug, hp 4", "--json").json["fighters"]) == 14
+    assert "1 to 12 grapplers, and there are 13" in cli("roster", "14x Thug, hp 4", "--out", tmp_path / "a.toml").err
+
+
+def test_the_scenario_written_has_its_story_and_allies(cli, tmp_path):
+    out = tmp_path / "docks.toml"
+    assert "Story: arrest" in cli("roster", GANG, "--out", out).out
+    assert 'story = "arrest"' in out.read_text()
+    cli("roster", GANG, "--out", out, "--force", "--story", "death", "--allies", "Oska")
+    found = load_scenario(out)
+    assert names(found) == ["Tirrit Maun", "Dockhand 1", "Dockhand 2", "Oska Vell"]
+    assert (found.story, found.setup.encounter.melee, found.motives.target.stake) == ("death", True, 18)
+
+
+def test_a_mob_is_echoed_with_the_bonus_of_those_who_roll(cli):
+    readings = cli("roster", "9x Thug, hp 4", "--target", BYAM, "--json").json["readings"]
+    assert [each["bonus"] for each in readings] == [11, *[4] * 9]
+
+
+def test_allies_by_flag_and_by_pasted_text():
+    typed = read_scenario(target_roster=[BYAM], grapplers_roster=["2x bear"], allies_roster=["Korr, hp 45"])
+    pasted, roster = pasted_scenario(BYAM, "2x bear", allies="Korr, hp 45")
+    assert names(typed) == ["Byam", "Bear 1", "Bear 2", "Korr"]
+    assert (pasted, roster.fighters) == (typed, typed.setup.fighters)
+
+
+def test_a_critical_goes_with_the_fighter_whose_it_was(capsys):
+    assert read_scenario("byam", target_roster=[BYAM]).setup.encounter.criticals
+    assert not read_scenario("byam", target_roster=["Ansa, hp 9"]).setup.encounter.criticals
+    assert "was Byam's, and is left out" in capsys.readouterr().err
 
 
 def test_stat_lines_stand_for_a_scenario(cli):
@@ -95,6 +123,7 @@ def test_a_flag_replaces_one_side_before_other_changes(capsys):
         ({"scenario": "alley", "target_roster": ["gang.cvs"]}, "--target: gang.cvs: can't be read"),
         ({"scenario": "alley", "target_roster": [f"{GANG}#Oska Vel"]}, "Did you mean 'Oska Vell'"),
         ({"scenario": "alley", "target_roster": ["gang"]}, "there is no file 'gang'"),
+        ({"scenario": "alley", "allies_roster": ["5x Pal, hp 3"]}, "at most 4 allies, and there are 5"),
         ({"scenario": "swarm", "target_roster": [BYAM]}, "this scenario is swarm"),
         ({"scenario": "alley", "grapplers_roster": ["Bob, AC 5"]}, "--grapplers: line 1: no HP is given"),
     ],

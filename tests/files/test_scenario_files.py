@@ -11,6 +11,7 @@ from grapplewise.rules import BadInput
 from grapplewise.solver import Motive
 
 SAMPLE = DATA / "formats" / "scenario-1.toml"
+SAMPLE_2 = DATA / "formats" / "scenario-2.toml"
 TEXT = SAMPLE.read_text(encoding="utf-8")
 
 
@@ -35,7 +36,60 @@ def test_format_1_opens_whole():
     assert (found.motives.target.preset, found.motives.grapplers) == ("desperate", Motive(2.5, 0.5, 2, 0, "half"))
 
 
-@pytest.mark.parametrize("source", [SAMPLE, *built_in_scenarios()])
+def test_format_2_opens_whole():
+    found = load_scenario(SAMPLE_2)
+    setup, (ogre, snake) = found.setup, found.setup.grapplers[-2:]
+    assert ([len(setup.grapplers), len(setup.allies)], setup.allies[0].class_name) == ([7, 1], "Mercenary")
+    assert (ogre.name, ogre.hp, ogre.str_mod, snake.str_mod, snake.hold_damage) == ("Ogre", 30, 5, 4, "2d4")
+    assert (found.story, setup.encounter.melee, setup.encounter.secure) == ("death", True, 2)
+    assert (setup.encounter.timed_actions[0].wins, setup.house_rules.ability_scores) == (True, "classic")
+    assert found.motives.target == Motive(40, wound=2)
+    assert found.motives.grapplers == Motive(20, floor="half", retreats=False, hurt=0.5)
+    assert found.notes() == ["Snake: STR +4 is assumed from the size, large.", "Korr: Fighter is read as Mercenary."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("str = 2", "str = 10", "Zoë: str = 10 looks like a score"),
+        ("dex = -1", "dex = 9", "Zoë: dex = 9 looks like a score"),
+        ("ac = 8", "ac = 15", "Zoë: ac = 15 looks like an ascending AC"),
+    ],
+)
+def test_likely_slips_are_answered_with_a_note(tmp_path, old, new, note):
+    assert [each[: len(note)] for each in loaded(tmp_path, TEXT.replace(old, new)).notes()] == [note]
+
+
+@pytest.mark.parametrize(
+    ("changes", "fighters"),
+    [
+        ({"grapplers.count": 1}, [("Guard", 5)]),
+        ({"grapplers.count": 4}, [(f"Guard {number}", 5) for number in (1, 2, 3, 4)]),
+        ({"grapplers.count": 3, "grapplers.3.hp": 2}, [("Guard 1", 5), ("Guard 2", 5), ("Guard 3", 2)]),
+    ],
+)
+def test_a_count_can_be_set(changes, fighters):
+    assert [(each.name, each.hp) for each in change_scenario(SAMPLE, changes).setup.grapplers] == fighters
+
+
+@pytest.mark.parametrize(
+    ("place", "names"),
+    [
+        ("grapplers.count", "Cultist 1, Cultist 2, Ogre, Snake"),
+        ("grapplers.4.count", "Cultist 1, Cultist 2, Ogre, Snake"),
+        ("grapplers.6.count", "Cultist 1, Cultist 2, Cultist 3, Cultist 4, Cultist 5, Ogre 1, Ogre 2, Snake"),
+    ],
+)
+def test_a_count_is_that_of_one_group(place, names):
+    assert ", ".join(each.name for each in change_scenario(SAMPLE_2, {place: 2}).setup.grapplers) == names
+
+
+def test_a_change_to_an_empty_list_is_refused():
+    with pytest.raises(BadInput, match="the list is empty"):
+        change_scenario("alley", {"allies.hp": 3})
+
+
+@pytest.mark.parametrize("source", [SAMPLE, SAMPLE_2, *built_in_scenarios(), *sorted(DATA.glob("fights/*.toml"))])
 def test_saving_and_loading_changes_nothing(tmp_path, source):
     save_scenario(load_scenario(source), tmp_path / "again.toml")
     assert load_scenario(tmp_path / "again.toml") == load_scenario(source)
@@ -71,7 +125,17 @@ def test_as_editors_save_it(tmp_path, content):
         ("Yalan", "Yallan", "Did you mean 'Yalan'"),
         ("Gladiator = 2.5", "Gladiator = 2.5, Spartn = 2", "Did you mean 'Spartan'"),
         ("bidding =", "biding =", "house_rules: unknown key 'biding'. Did you mean 'bidding'"),
-        ("count = 2", "count = 5", "grapplers: there are 5, and there must be from 1 to 4"),
+        ("count = 2", "count = 13", "grapplers: there are 13, and there must be from 1 to 12"),
+        ("count = 2", "count = 5", "format 1 has no mob of more than 4 grapplers"),
+        ("title =", 'story = "brawl"\ntitle =', "story needs format = 2"),
+        ("[motives]", '[[allies]]\nname = "Korr"\nhp = 9\n[motives]', "format 1 has no allies"),
+        ("rounds = 3", "melee = true", "format 1 has no melee"),
+        ("rounds = 3", "secure = 1", "format 1 has no binding"),
+        ("hp = 5", 'hp = 5\nhold_damage = "1d6"', "format 1 has no coils"),
+        ("stake = 2.5", "retreats = false", "motives: grapplers: retreats and hurt need format = 2"),
+        ("stake = 2.5", "hurt = 0", "retreats and hurt need format = 2"),
+        ("stake = 2.5", 'stake = "half%"', "motives: grapplers: stake: needs a number"),
+        ("stake = 2.5", 'stake = "-5%"', "stake: -5.0 is outside the range 0 to 1000"),
         ("count = 2", "count = 0", "count: 0 is outside the range"),
         ("hp = 9", "hp = 13", "target: 13 HP is above the maximum of 12"),
         ("hp = 5", "", "grapplers: number 1 \\('Guard'\\): hp is missing"),
@@ -89,7 +153,7 @@ def test_as_editors_save_it(tmp_path, content):
         ("dex = -1", "dex = −1", "plain hyphen"),
         (TEXT, " ", "the file is empty"),
         ("[target]", "[target", "not valid TOML.*line 5"),
-        ("format = 1", "format = 2\nnovelty = 1", "format 2 is from a later Grapplewise"),
+        ("format = 1", "format = 3\nnovelty = 1", "format 3 is from a later Grapplewise"),
         ("format = 1", 'format = "one"', "format must be a whole number"),
         ("bhakashal", "swam", "Did you mean 'swarm'"),
         ("title =", "deep = " + "[" * 5000 + "\ntitle =", "not valid TOML"),
@@ -118,7 +182,7 @@ def places(table, prefix=""):
 
 
 @settings(max_examples=200)
-@given(st.data(), st.sampled_from(["byam", "swarm", "mecha", SAMPLE]), JUNK)
+@given(st.data(), st.sampled_from(["byam", "swarm", "mecha", SAMPLE, SAMPLE_2]), JUNK)
 def test_any_value_anywhere_gives_a_scenario_or_one_line(data, source, junk):
     place = data.draw(st.sampled_from(list(places(scenario_table(load_scenario(source))))))
     try:
