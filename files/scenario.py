@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from ..rules import Side
 from ..rules.errors import BadInput, fold, nearest, pick, quote
 from ..rules.fields import FORMAT, Limits
-from ..rules.systems import SYSTEMS, setup_class
+from ..rules.systems import DEFAULT_SYSTEM, TABLE, setup_class
 from ..solver.motives import Motives, Price
 from ..solver.scenario import AnyScenario, Scenario, Written
 from ..solver.stories import DEFAULT_STORY, STORIES, SizedMotive
@@ -25,7 +25,7 @@ ScenarioSource = AnyScenario | Mapping[str, Any] | str | os.PathLike[str]
 # For rosters to replace.
 STAND_INS = {"format": FORMAT, "target": {"name": "Target", "hp": 1}, "grapplers": [{"name": "Grappler", "hp": 1}]}
 _BUILT_IN = Path(__file__).with_name("scenarios")
-_OWN_KEYS = {"system": Literal[SYSTEMS], "title": Annotated[str, Limits(0, 200)], "story": Literal[tuple(STORIES)]}
+_OWN_KEYS = {"system": str, "title": Annotated[str, Limits(0, 200)], "story": Literal[tuple(STORIES)]}
 _SLIPS = {
     "[“”]": "It has curly quotes: use straight ones",
     "[−–]": "Use a plain hyphen for a minus",
@@ -151,7 +151,7 @@ def _from_table(table: Mapping[str, Any]) -> AnyScenario:
     own = {key: read_at(key, hint, folded[key]) for key, hint in _OWN_KEYS.items() if key in folded}
     if format == 1 and "story" in own:
         raise BadInput("story needs format = 2. Change the format, or leave it out")
-    cls = setup_class(own.get("system", "bhakashal"))
+    cls = setup_class(read_at("system", Literal[tuple(TABLE)], own.get("system", DEFAULT_SYSTEM)))
     given = spelt_keys(table, [*_OWN_KEYS, "motives", *keys_of(cls)])
     target, grapplers = _motives(given.pop("motives", {}), format)
     setup: Any = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})

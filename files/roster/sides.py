@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from ...rules.bhakashal import HouseRules, Setup
+from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bidding import MOST_ALLIES, MOST_GRAPPLERS
 from ...rules.errors import BadInput, fold, quote
+from ...rules.systems import system_of
 from ...solver.scenario import AnyScenario, BhakashalScenario
 from ..scenario import STAND_INS, load_scenario
 from .model import Roster, at
@@ -17,12 +18,13 @@ class TooMany(BadInput):
 
 def roster_rules(scenario: AnyScenario) -> HouseRules:
     """The rules to read a roster by, for a side of this scenario."""
-    if not isinstance(scenario.setup, Setup):
+    if not system_of(scenario.setup).bidding:
         raise BadInput(
             f"a roster gives bhakashal fighters, and this scenario is {scenario.system}. "
             "Change its fighters key by key, as in `target.hp=9`"
         )
-    return scenario.setup.house_rules
+    rules: HouseRules = scenario.setup.house_rules
+    return rules
 
 
 def roster_scenario(
