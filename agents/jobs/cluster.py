@@ -2,7 +2,7 @@
 
 import json
 import logging
-import sys
+import multiprocessing
 import threading
 import uuid
 from collections.abc import Generator, Iterator, Mapping
@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...rules.errors import BadInput, missing_extra, quote
-from .job import code_version, error_text
+from .job import Job, code_version, error_text
 from .worker import Worker
 
 _CONNECT_SECONDS = 5
@@ -33,11 +33,11 @@ def check_address(address: str) -> str:
     return full.rstrip("/")
 
 
-def run_on_cluster(requests: Mapping[str, str], address: str) -> Generator[tuple[str, str], None, None]:
-    """Each request's key and reply, as they finish. Dask gives a lost worker's jobs to the others."""
+def run_on_cluster(jobs: Mapping[str, Job], address: str) -> Generator[tuple[str, str], None, None]:
+    """Each job's key and reply, as they finish. Dask gives a lost worker's jobs to the others."""
     client = _connect(address)
     try:
-        yield from _replies(client, requests)
+        yield from _replies(client, jobs)
     except BadInput:
         raise
     except Exception as error:  # Dask has many ways to say that a scheduler is gone, or can't run our code
@@ -59,14 +59,15 @@ def _connect(address: str) -> Any:
         raise BadInput(f"no Dask scheduler answers at {address} ({error_text(error)})") from None
 
 
-def _replies(client: Any, requests: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+def _replies(client: Any, jobs: Mapping[str, Job]) -> Iterator[tuple[str, str]]:
     from distributed import KilledWorker, as_completed
 
-    if requests and not client.nthreads():
+    if jobs and not client.nthreads():
         _log.info("The cluster has no workers yet. Waiting for one.")
     run = uuid.uuid4().hex
-    keys = {f"grapplewise-{run}{key}": key for key in requests}
-    futures = client.map(_perform, list(requests.values()), key=list(keys), run=run, version=code_version())
+    keys = {f"grapplewise-{run}{key}": key for key in jobs}
+    requests, limits = [job.request for job in jobs.values()], [job.seconds for job in jobs.values()]
+    futures = client.map(_perform, requests, limits, key=list(keys), run=run, version=code_version())
     for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
         try:
             yield keys[future.key], future.result()
@@ -74,7 +75,7 @@ def _replies(client: Any, requests: Mapping[str, str]) -> Iterator[tuple[str, st
             yield keys[future.key], json.dumps({"error": "every worker that tried it died"})
 
 
-def _perform(request: str, run: str, version: str) -> str:
+def _perform(request: str, seconds: float | None, run: str, version: str) -> str:
     """On a Dask worker. Each run gets a new process, since a long-lived one would keep a user's old code."""
     if getattr(_this_thread, "run", None) != run:
         code_version.cache_clear()
@@ -82,6 +83,7 @@ def _perform(request: str, run: str, version: str) -> str:
             raise BadInput("the cluster's workers have another version of Grapplewise. Install the same one on all")
         if hasattr(_this_thread, "worker"):
             _this_thread.worker.stop()
-        _this_thread.run, _this_thread.worker = run, Worker(1, sys.path)
-    reply: str = _this_thread.worker.ask(request)
+        multiprocessing.current_process().daemon = False  # Dask's workers are daemons, which may have no children
+        _this_thread.run, _this_thread.worker = run, Worker(1)
+    reply: str = _this_thread.worker.ask(request, seconds)
     return reply

@@ -24,7 +24,7 @@ class Job:
     """`function(**arguments)`. The function is defined at the top of a module, and takes and returns JSON data.
 
     `depends` is anything else that the result depends on, such as a file's hash. Without `keep`, the result is saved
-    only until its run is complete.
+    only until its run is complete. A job that takes more than `seconds` is stopped, if it is in a process of its own.
     """
 
     function: Callable[..., Any]
@@ -32,6 +32,7 @@ class Job:
     name: str = ""
     depends: str = ""
     keep: bool = True
+    seconds: float | None = None
 
     @cached_property
     def request(self) -> str:

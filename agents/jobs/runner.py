@@ -36,10 +36,10 @@ def run_jobs(
     listed, store = list(jobs), Store()
     by_key = {job.key: job for job in listed}
     replies: dict[str, Reply] = {key: saved for key, job in by_key.items() if (saved := store.load(job)) and not fresh}
-    requests = {key: job.request for key, job in by_key.items() if key not in replies}
+    to_do = {key: job for key, job in by_key.items() if key not in replies}
     progress = _Progress(title, len(by_key), len(replies))
     try:
-        with closing(run_on_cluster(requests, address) if address else run_locally(requests, workers)) as finished:
+        with closing(run_on_cluster(to_do, address) if address else run_locally(to_do, workers)) as finished:
             for key, line in finished:
                 replies[key] = json.loads(line)
                 if "result" in replies[key]:

@@ -48,6 +48,12 @@ def test_processes_keep_the_order_and_survive_failing_jobs(diary, capfd):
     assert capfd.readouterr().out == ""
 
 
+def test_a_job_past_its_time_limit_is_stopped_and_the_next_one_runs(diary, tmp_path):
+    hanging = Job(job_samples.wait_for, {"mark": str(tmp_path / "pid")}, seconds=0.5)
+    stopped, square = run_jobs([hanging, *squares([3], diary)], workers=1)
+    assert (stopped.error, square.result) == ("it was stopped after 0.5 s", {"square": 9})
+
+
 def test_an_interrupted_run_goes_on_from_its_finished_jobs(diary, caplog):
     jobs = squares(range(4), diary, keep=False)
     with pytest.raises(KeyboardInterrupt):
