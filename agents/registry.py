@@ -14,7 +14,7 @@ from ..rules import BadInput, Policy
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
 from .jobs.job import digest
-from .network import RUN_POLICY, NetworkPolicy, load_network, network_policy, shipped_networks
+from .networks.network import RUN_POLICY, NetworkPolicy, load_network, network_policy, shipped_networks
 from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named, observe
 
 EXACT = "exact"

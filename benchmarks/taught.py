@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from grapplewise.agents.arena.figures import figure
-from grapplewise.agents.network import Network, network_policy
+from grapplewise.agents.networks.network import Network, network_policy
 from grapplewise.bouts.observation import BID_ACTIONS, BiddingEncoder
 from grapplewise.envs import Bout
 from grapplewise.rules import PASS

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..bouts.bout import Bout
 from .registry import register
-from .tasks import TASKS, Task, get_task
+from ..bouts.tasks import TASKS, Task, get_task
 
 if TYPE_CHECKING:
     from .aec import bid_aec, encounter_aec, task_aec

@@ -13,8 +13,8 @@ from ..bouts.bout import Bout
 from ..files.scenario import ScenarioSource
 from ..rules import Side
 from . import spaces
-from .episode import Episode, one_of
-from .tasks import get_task
+from ..bouts.episode import Episode, one_of
+from ..bouts.tasks import get_task
 
 
 class BoutAEC(AECEnv):  # type: ignore[misc]

@@ -7,7 +7,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from .tasks import TASKS
+from ..bouts.tasks import TASKS
 
 ENVIRONMENTS: dict[str, tuple[str, dict[str, Any]]] = {
     "Bid-v0": ("BidEnv", {}),

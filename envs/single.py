@@ -13,9 +13,9 @@ from ..bouts.observation import Masks, Observations
 from ..files.scenario import ScenarioSource
 from ..rules import Policy, Side
 from . import spaces
-from .episode import Episode, one_of, seats
+from ..bouts.episode import Episode, one_of, seats
 from .opponents import Opponent, opponent_policy
-from .tasks import get_task
+from ..bouts.tasks import get_task
 
 
 class BoutEnv(gymnasium.Env[Observations, np.int64]):

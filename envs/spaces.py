@@ -8,7 +8,7 @@ from gymnasium.spaces import Box, Discrete, Space
 from ..bouts.bout import Bout
 from ..rules import BadInput
 from ..rules.errors import quote
-from .episode import Episode
+from ..bouts.episode import Episode
 
 RENDER_MODES = ["ansi", "human"]
 _BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays inside this

@@ -14,7 +14,7 @@ from ..bouts.bout import Bout
 from ..bouts.observation import Masks, Observations
 from ..rules import BadInput, Policy, Side
 from . import spaces
-from .episode import Episode, one_of, seats
+from ..bouts.episode import Episode, one_of, seats
 from .opponents import Batched, Opponent, opponent_policy
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..agents.arena.figures import Figure, Score
 from ..agents.arena.standings import Figures, Standings
-from ..envs.tasks import get_task
+from ..bouts.tasks import get_task
 from ..rules import Side
 from .spreadsheet import Cell
 from .words import percent

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...envs.tasks import Task, get_task
+from ...bouts.tasks import Task, get_task
 from ...rules import BadInput, Side
 from ...rules.bhakashal.fight import Fight
 from ...rules.errors import quote

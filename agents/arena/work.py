@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...bouts.bout import Bout
-from ...envs.tasks import get_task
+from ...bouts.tasks import get_task
 from ...rules import Policy, Side
 from ...solver.bidding.matchup import Record
 from ...solver.bidding.opponents import fixed_opponent

@@ -13,7 +13,7 @@ from ...solver.bidding.matchup import Record
 from ...solver.search import TooLarge
 from ..arena.exact import score_exactly, tallies
 from ..arena.matches import play_match
-from ..network import Network, NetworkPolicy
+from ..networks.network import Network, NetworkPolicy
 
 GAMES = 100  # from each seat, where the decisions of a whole fight are sampled
 

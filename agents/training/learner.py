@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import torch
 
-from ..network import Layers, Network
+from ..networks.network import Layers, Network
 from .checkpoint import Tensors
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...bouts.bout import Bout
 from ...bouts.observation import Observations
-from ...envs.episode import Episode, one_of
+from ...bouts.episode import Episode, one_of
 from ...rules import BadInput, Move, bhakashal
 from ...solver.bidding.endings import contest_endings, contest_endings_work
 from ...solver.bidding.table import Table, table_work
@@ -18,7 +18,7 @@ from ...solver.budget import Work
 from ...solver.motives import MOTIVES, Motive, Motives
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.solved import SolvedGame
-from ..network import Floats
+from ..networks.network import Floats
 
 _ROLLS = 10  # from each roster that is drawn
 _SLIPS = (

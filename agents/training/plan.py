@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...bouts.bout import Bout
-from ...envs.episode import SEATS
-from ...envs.tasks import get_task
+from ...bouts.episode import SEATS
+from ...bouts.tasks import get_task
 from ...rules import BadInput
 from ...rules.errors import pick, quote
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...bouts.observation import Ints, Masks, Observations
-from ..network import Network, layer_tensors, tensor_layers
+from ..networks.network import Network, layer_tensors, tensor_layers
 from .checkpoint import Tensors
 
 SIZE = 4

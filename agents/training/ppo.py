@@ -10,7 +10,7 @@ from stable_baselines3.common.logger import Logger
 
 from ...bouts.bout import Bout
 from ...envs.vector import BoutVecEnv
-from ..network import Network
+from ..networks.network import Network
 from .checkpoint import Tensors
 from .learner import numpy_layers, restore_torch, torch_tensors
 from .plan import SELF_PLAY, Plan

@@ -14,7 +14,7 @@ import numpy as np
 from ...bouts.bout import Bout
 from ...rules import BadInput
 from ...rules.errors import missing_extra, quote
-from ..network import RUN_POLICY, save_network
+from ..networks.network import RUN_POLICY, save_network
 from ..registry import make_policy
 from .checkpoint import CHECKPOINT, Run, Tensors, load_checkpoint, save_checkpoint
 from .curve import Examiner

@@ -12,7 +12,7 @@ import torch
 from ...bouts.bout import Bout
 from ...bouts.observation import by_strength
 from ...rules import BadInput
-from ..network import Network
+from ..networks.network import Network
 from .checkpoint import Tensors
 from .learner import numpy_layers, restore_torch, torch_tensors
 from .lessons import make_lessons

@@ -70,7 +70,7 @@ def command(
 
 def _list(json: bool) -> None:
     from ...agents.registry import agent_names
-    from ...envs.tasks import TASKS
+    from ...bouts.tasks import TASKS
 
     if json:
         print_json({"tasks": {name: task.about for name, task in TASKS.items()}, "agents": agent_names()})

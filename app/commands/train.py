@@ -50,7 +50,7 @@ def command(
     Try: grapplewise train --task duel-bid-v0 --steps 200000 --out duel
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: more only spin on batches this small
-    from ...agents.network import RUN_POLICY
+    from ...agents.networks.network import RUN_POLICY
     from ...agents.training.checkpoint import load_checkpoint
     from ...agents.training.plan import Plan
 

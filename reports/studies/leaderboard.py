@@ -8,8 +8,8 @@ from matplotlib.figure import FigureBase
 from ...agents.arena import arena
 from ...agents.arena.figures import Figure
 from ...agents.arena.standings import Figures, Standings
-from ...agents.network import shipped_networks
-from ...envs.tasks import get_task
+from ...agents.networks.network import shipped_networks
+from ...bouts.tasks import get_task
 from ...rules import Side
 from ..charts import PALETTE, Chart
 from ..document import Basis, Document, Exhibit, Section

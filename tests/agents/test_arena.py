@@ -13,7 +13,7 @@ from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import make_policy
 from grapplewise.bouts.bout import Bout
-from grapplewise.envs.tasks import get_task
+from grapplewise.bouts.tasks import get_task
 from grapplewise.rules import Side
 
 HERE = ("--task", "duel-bid-v0", "--workers", 0)

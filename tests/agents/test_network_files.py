@@ -11,10 +11,10 @@ from support import DATA, ROOT
 
 from grapplewise.agents.arena.exact import score_exactly
 from grapplewise.agents.arena.matches import play_match
-from grapplewise.agents.network import NetworkPolicy, load_network, network_policy, save_network, shipped_networks
+from grapplewise.agents.networks.network import NetworkPolicy, load_network, network_policy, save_network, shipped_networks
 from grapplewise.agents.registry import make_policy
 from grapplewise.envs import Bout, get_task
-from grapplewise.envs.episode import Episode
+from grapplewise.bouts.episode import Episode
 from grapplewise.rules import BadInput, Side
 
 SAMPLE = DATA / "formats" / "run-1"
@@ -127,7 +127,7 @@ def test_shipped_networks_play_a_whole_fight_legally(name, rules):
 
 def test_shipped_networks_are_small_and_say_how_they_were_made():
     assert shipped_networks() == ["ppo", "taught"]
-    files = list((ROOT / "agents" / "policies").iterdir())
+    files = list((ROOT / "agents" / "networks" / "shipped").iterdir())
     assert sum(path.stat().st_size for path in files) < 3_000_000
     manual = " ".join((ROOT / "docs" / "training.md").read_text().split())
     for path in (path for path in files if path.suffix == ".safetensors"):

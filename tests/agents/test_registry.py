@@ -12,11 +12,11 @@ from support import scenario
 import grapplewise.envs  # noqa: F401
 from grapplewise.agents.advisor.questions import advise
 from grapplewise.agents.arena.exact import score_exactly
-from grapplewise.agents.network import Network, save_network
+from grapplewise.agents.networks.network import Network, save_network
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.agents.user_agents import AgentFailed
 from grapplewise.bouts.bout import Bout
-from grapplewise.envs.tasks import get_task
+from grapplewise.bouts.tasks import get_task
 from grapplewise.rules import BadInput, Move, Side
 from grapplewise.rules.game import play_out
 from grapplewise.solver import Search

@@ -6,7 +6,7 @@ from support import bidding, scenario
 
 from grapplewise.bouts.observation import BiddingEncoder, bidding_masks, by_strength
 from grapplewise.envs import Bout, get_task
-from grapplewise.envs.episode import Episode
+from grapplewise.bouts.episode import Episode
 from grapplewise.files.scenario import change_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import Stage

@@ -7,7 +7,7 @@ import pytest
 from support import DATA, bidding, scenario
 
 from grapplewise.envs import TASKS, Bout, get_task
-from grapplewise.envs.episode import Episode
+from grapplewise.bouts.episode import Episode
 from grapplewise.rules import PASS, BadInput, Side
 from grapplewise.rules.bhakashal.bidding import PAY
 from grapplewise.solver import Search

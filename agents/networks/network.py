@@ -13,16 +13,16 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ..bouts.bout import Bout
-from ..bouts.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, Ints, Masks, Observations, by_strength
-from ..files.text import check_format, decode, read_bytes, write_whole
-from ..rules import BadInput, Move
-from ..rules.errors import quote
-from ..solver.solved import SolvedGame
+from ...bouts.bout import Bout
+from ...bouts.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, Ints, Masks, Observations, by_strength
+from ...files.text import check_format, decode, read_bytes, write_whole
+from ...rules import BadInput, Move
+from ...rules.errors import quote
+from ...solver.solved import SolvedGame
 
 FORMAT = 1
 RUN_POLICY = "policy.safetensors"  # in a run's folder
-_SHIPPED = Path(__file__).with_name("policies")
+_SHIPPED = Path(__file__).with_name("shipped")
 _MOST_BYTES = 200_000_000
 
 Floats = NDArray[np.float32]

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from ..bouts.bout import Bout
+from .bout import Bout
 from ..files.scenario import ScenarioSource, change_scenario
 from ..rules import BadInput, Move, Side
 from ..rules.errors import pick

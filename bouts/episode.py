@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar
 
-from ..bouts.bout import Bout
-from ..bouts.observation import Masks, Observations
+from .bout import Bout
+from .observation import Masks, Observations
 from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
 from ..rules.errors import pick, quote
 from ..rules.game import draw

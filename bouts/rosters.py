@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 from typing import NamedTuple, overload
 
-from ..bouts.bout import Bout
+from .bout import Bout
 from ..rules.bhakashal import Fighter, HouseRules, Setup
 from ..rules.bhakashal.bonus import grapple_bonus, group_bonus
 from ..solver import Motive, Motives, Scenario

@@ -1,0 +1,1 @@
+"""Trained networks: how they play, how they are stored, and those that ship."""
