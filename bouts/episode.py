@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar
 
-from .bout import Bout
-from .observation import Masks, Observations
 from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
 from ..rules.errors import pick, quote
 from ..rules.game import draw
+from .bout import Bout
+from .observation import Masks, Observations
 
 _Item = TypeVar("_Item")
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from .bout import Bout
 from ..files.scenario import ScenarioSource, change_scenario
 from ..rules import BadInput, Move, Side
 from ..rules.errors import pick
 from ..solver.scenario import AnyScenario
+from .bout import Bout
 from .rosters import HELD_OUT_ROSTERS, TRAINING_ROSTERS
 
 

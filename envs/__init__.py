@@ -1,16 +1,13 @@
 """Gymnasium and PettingZoo environments, and the ladder of tasks. Importing this registers `grapplewise/...`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import gymnasium
 
 from ..bouts.bout import Bout
-from .registry import register
 from ..bouts.tasks import TASKS, Task, get_task
-
-if TYPE_CHECKING:
-    from .aec import bid_aec, encounter_aec, task_aec
-    from .single import BidEnv, EncounterEnv, TaskEnv
-    from .vector import BoutVecEnv as BoutVecEnv
+from .aec import bid_aec, encounter_aec, task_aec
+from .single import BidEnv, EncounterEnv, TaskEnv
 
 # `BoutVecEnv` is public too, but needs the `rl` extra, which `import *` must not.
 __all__ = [
@@ -26,17 +23,28 @@ __all__ = [
     "task_aec",
 ]
 
-_LOADED_ON_USE = {
-    **dict.fromkeys(("BidEnv", "EncounterEnv", "TaskEnv"), ".single"),
-    **dict.fromkeys(("bid_aec", "encounter_aec", "task_aec"), ".aec"),
-    "BoutVecEnv": ".vector",
+_IDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "Bid-v0": ("BidEnv", {}),
+    "Encounter-v0": ("EncounterEnv", {}),
+    "Swarm-v0": ("EncounterEnv", {"scenario": "swarm"}),
+    "Mecha-v0": ("EncounterEnv", {"scenario": "mecha"}),
+    **{name: ("TaskEnv", {"task": name}) for name in TASKS},
 }
+
+for _name, (_kind, _arguments) in _IDS.items():
+    # With no wrappers, `action_masks` is on what `make` returns. The environments check their own order of calls.
+    gymnasium.register(
+        f"grapplewise/{_name}",
+        f"{__name__}.single:{_kind}",
+        kwargs=_arguments,
+        order_enforce=False,
+        disable_env_checker=True,
+    )
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LOADED_ON_USE:
+    if name != "BoutVecEnv":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LOADED_ON_USE[name], __name__), name)
+    from .vector import BoutVecEnv
 
-
-register()
+    return BoutVecEnv

@@ -10,11 +10,11 @@ from gymnasium.spaces import Box, Dict, Space
 from pettingzoo import AECEnv
 
 from ..bouts.bout import Bout
+from ..bouts.episode import Episode, one_of
+from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import Side
 from . import spaces
-from ..bouts.episode import Episode, one_of
-from ..bouts.tasks import get_task
 
 
 class BoutAEC(AECEnv):  # type: ignore[misc]

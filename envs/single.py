@@ -9,13 +9,13 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from ..bouts.bout import Bout
+from ..bouts.episode import Episode, one_of, seats
 from ..bouts.observation import Masks, Observations
+from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import Policy, Side
 from . import spaces
-from ..bouts.episode import Episode, one_of, seats
 from .opponents import Opponent, opponent_policy
-from ..bouts.tasks import get_task
 
 
 class BoutEnv(gymnasium.Env[Observations, np.int64]):

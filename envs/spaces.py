@@ -6,9 +6,9 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
 
 from ..bouts.bout import Bout
+from ..bouts.episode import Episode
 from ..rules import BadInput
 from ..rules.errors import quote
-from ..bouts.episode import Episode
 
 RENDER_MODES = ["ansi", "human"]
 _BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays inside this

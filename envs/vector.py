@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from ..bouts.bout import Bout
+from ..bouts.episode import Episode, one_of, seats
 from ..bouts.observation import Masks, Observations
 from ..rules import BadInput, Policy, Side
 from . import spaces
-from ..bouts.episode import Episode, one_of, seats
 from .opponents import Batched, Opponent, opponent_policy
 
 

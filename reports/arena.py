@@ -1,11 +1,12 @@
 """An arena's standings as text and as rows for a spreadsheet."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ..agents.arena.figures import Figure, Score
 from ..agents.arena.standings import Figures, Standings
 from ..bouts.tasks import get_task
 from ..rules import Side
+from .columns import columns
 from .spreadsheet import Cell
 from .words import percent
 
@@ -42,9 +43,9 @@ def arena_text(standings: Standings) -> str:
         lines.append(f"Under best play it is worth {worth}.")
     scores = [((name,), each.figures) for name, each in standings.agents.items() if each.figures]
     pairs = [((each.agent, each.rival), each.figures) for each in standings.pairings]
-    for heads, columns, rows in ((["Agent"], _SCORES, scores), (["Agent", "Against"], _PAIRS, pairs)):
+    for heads, titles, rows in ((["Agent"], _SCORES, scores), (["Agent", "Against"], _PAIRS, pairs)):
         if rows:
-            lines += ["", *_table(heads, columns, rows)]
+            lines += ["", *_table(heads, titles, rows)]
     shown = {key for _, figures in (*scores, *pairs) for key in figures}
     if shown:
         lines += ["", _method(standings), *(meaning for key, meaning in _MEANINGS.items() if key in shown)]
@@ -62,18 +63,11 @@ def _method(standings: Standings) -> str:
     )
 
 
-def _table(
-    heads: list[str], columns: Mapping[str, str], rows: Sequence[tuple[Sequence[str], Figures]]
-) -> Iterator[str]:
-    keys = [key for key in columns if any(key in figures for _, figures in rows)]
-    cells = [[*heads, *(columns[key] for key in keys)]]
+def _table(heads: list[str], titles: Mapping[str, str], rows: Sequence[tuple[Sequence[str], Figures]]) -> list[str]:
+    keys = [key for key in titles if any(key in figures for _, figures in rows)]
+    cells = [[*heads, *(titles[key] for key in keys)]]
     cells += [[*names, *(_cell(key, figures.get(key)) for key in keys)] for names, figures in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = enumerate(zip(row, widths, strict=True))
-        yield "  ".join(
-            cell.ljust(width) if place < len(heads) else cell.rjust(width) for place, (cell, width) in padded
-        )
+    return columns(cells, "<" * len(heads) + ">", indent=0)
 
 
 def _cell(key: str, figure: Figure | None) -> str:
@@ -95,14 +89,14 @@ def arena_rows(standings: Standings) -> tuple[list[str], list[list[Cell]]]:
         keys += [f"rival_{key}" for key in _PAIRS]
         for each in standings.pairings:
             by_agent[each.agent] |= {f"rival_{key}": figure for key, figure in each.figures.items()}
-    columns: dict[str, dict[str, float]] = {key: {} for key in keys}
+    table: dict[str, dict[str, float]] = {key: {} for key in keys}
     for name, figures in by_agent.items():
         for key, (mean, interval) in figures.items():
-            columns[key][name] = mean
+            table[key][name] = mean
             for end, bound in zip(("low", "high"), interval or (), strict=False):
-                columns.setdefault(f"{key}_{end}", {})[name] = bound
+                table.setdefault(f"{key}_{end}", {})[name] = bound
     rows: list[list[Cell]] = [
-        [name, standings.task, *(column.get(name) for column in columns.values()), each.error]
+        [name, standings.task, *(column.get(name) for column in table.values()), each.error]
         for name, each in standings.agents.items()
     ]
-    return ["agent", "task", *columns, "error"], rows
+    return ["agent", "task", *table, "error"], rows

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...rules import Side
+from ...solver.answer import tidy
 
 CONFIDENCE = 0.95
 Interval = tuple[float, float]
@@ -17,11 +18,6 @@ class Figure(NamedTuple):
 
     mean: float
     interval: Interval | None = None
-
-
-def tidy(number: float) -> float:
-    """Without the specks that the order of a sum leaves."""
-    return round(float(number), 10) + 0.0
 
 
 def figure(totals: ArrayLike, counts: ArrayLike = 1.0, least: float = -np.inf, most: float = np.inf) -> Figure | None:

@@ -13,13 +13,14 @@ from ...bouts.tasks import Task, get_task
 from ...rules import BadInput, Side
 from ...rules.bhakashal.fight import Fight
 from ...rules.errors import quote
+from ...solver.answer import tidy
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import matchup_work
 from ..jobs import Job, Outcome, run_jobs
 from ..registry import EXACT, NamedAgent, load_agent
 from ..user_agents import AgentFailed
 from . import work
-from .figures import Figure, scored, tidy
+from .figures import Figure, scored
 from .ratings import Seated, pairing, ratings
 from .standings import Standing, Standings
 
@@ -55,7 +56,7 @@ def arena(
     if isinstance(agents, str) or not agents or not all(isinstance(name, str) for name in agents):
         raise BadInput('agents are a list of names, such as ["never", "exact", "my_module:act"]')
     if not 2 <= games <= MOST_GAMES:
-        raise BadInput(f"games must be from 2 to {MOST_GAMES:,}, not {games}")
+        raise BadInput(f"`games` must be from 2 to {MOST_GAMES:,}, not {games}")
     run = partial(run_jobs, workers=workers, cluster=cluster, fresh=fresh)
     field = _Field(get_task(task), run, sample, games, seed)
     names = [field.enter(name) for name in agents]
@@ -63,7 +64,7 @@ def arena(
         raise BadInput(f"{quote(twice)} is listed twice")
     rival = None if rival is None else field.enter(rival)
     if field.full and len(names) == 1 and rival is None:
-        raise BadInput(f"{field.task.name} has no known optimum to score against. List two agents, or give a rival")
+        raise BadInput(f"{field.task.name} has no known optimum to score against. List two agents, or give a `rival`")
     field.prepare()
     return field.play(names, rival, exploitability)
 

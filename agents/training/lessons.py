@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ...bouts.bout import Bout
-from ...bouts.observation import Observations
 from ...bouts.episode import Episode, one_of
+from ...bouts.observation import Observations
 from ...rules import BadInput, Move, bhakashal
 from ...solver.bidding.endings import contest_endings, contest_endings_work
 from ...solver.bidding.table import Table, table_work

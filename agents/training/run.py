@@ -31,7 +31,7 @@ def train(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpoint
     """Begin a run in `folder`."""
     plan = plan.checked()
     if any(each.is_file() for each in _made(folder)):
-        raise BadInput(f"{folder} already holds a run. Add --resume to go on with it, or choose another --out")
+        raise BadInput(f"{folder} already holds a run. Add `resume` to go on with it, or choose another `out`")
     training, scoring = plan.bouts()
     run = Run(plan, training[0].encoder.version, training[0].actions.version)
     return _go_on(run, {}, training, scoring, folder, progress, checkpointed)

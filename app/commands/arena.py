@@ -71,10 +71,10 @@ def command(
 def _list(json: bool) -> None:
     from ...agents.registry import agent_names
     from ...bouts.tasks import TASKS
+    from ...reports.columns import columns
 
     if json:
         print_json({"tasks": {name: task.about for name, task in TASKS.items()}, "agents": agent_names()})
         return
-    for name, task in TASKS.items():
-        print(f"{name:{max(map(len, TASKS))}}  {task.about}")
+    print("\n".join(columns([(name, task.about) for name, task in TASKS.items()], "<", indent=0)))
     print(f"\nAgents: {', '.join(agent_names())}")

@@ -168,7 +168,7 @@ def test_a_second_run_goes_on_from_the_saved_jobs(cli, monkeypatch):
         ("--agents never,nevr", "Did you mean 'never'"),
         ("--agents never,Never", "listed twice"),
         ("--agents ,", "at least one name"),
-        ("--games 1", "games must be from 2"),
+        ("--games 1", "--games must be from 2"),
         ("--csv no/such/folder.csv", "--csv"),
         ("--cluster somewhere", "tcp://HOST:PORT"),
         ("--task alley-full-v0 --agents never", "no known optimum"),

@@ -11,10 +11,16 @@ from support import DATA, ROOT
 
 from grapplewise.agents.arena.exact import score_exactly
 from grapplewise.agents.arena.matches import play_match
-from grapplewise.agents.networks.network import NetworkPolicy, load_network, network_policy, save_network, shipped_networks
+from grapplewise.agents.networks.network import (
+    NetworkPolicy,
+    load_network,
+    network_policy,
+    save_network,
+    shipped_networks,
+)
 from grapplewise.agents.registry import make_policy
-from grapplewise.envs import Bout, get_task
 from grapplewise.bouts.episode import Episode
+from grapplewise.envs import Bout, get_task
 from grapplewise.rules import BadInput, Side
 
 SAMPLE = DATA / "formats" / "run-1"

@@ -259,19 +259,17 @@ def test_steps_out_of_order_or_range_are_refused():
         env.step(0)
 
 
-def test_a_network_plays_without_gymnasium_which_may_come_later():
+def test_a_network_plays_without_gymnasium():
     code = """
 import random, sys
-import grapplewise.agents, grapplewise.envs
+from grapplewise.bouts.tasks import get_task
 from grapplewise.agents.registry import make_policy
 from grapplewise.rules.game import Side, play_out
-bout = grapplewise.envs.get_task("alley-bid-v0").bout
+bout = get_task("alley-bid-v0").bout
 policies = {Side.TARGET: make_policy("ppo", bout), Side.GRAPPLERS: make_policy("taught", bout)}
 for seed in range(9):
     play_out(bout.game, bout.start, policies, random.Random(seed))
 assert not {"gymnasium", "torch", "numba"} & set(sys.modules)
-import gymnasium
-gymnasium.make("grapplewise/Bid-v0").reset()
 """
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr

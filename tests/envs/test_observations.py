@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support import bidding, scenario
 
+from grapplewise.bouts.episode import Episode
 from grapplewise.bouts.observation import BiddingEncoder, bidding_masks, by_strength
 from grapplewise.envs import Bout, get_task
-from grapplewise.bouts.episode import Episode
 from grapplewise.files.scenario import change_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import Stage

@@ -6,8 +6,8 @@ import gymnasium
 import pytest
 from support import DATA, bidding, scenario
 
-from grapplewise.envs import TASKS, Bout, get_task
 from grapplewise.bouts.episode import Episode
+from grapplewise.envs import TASKS, Bout, get_task
 from grapplewise.rules import PASS, BadInput, Side
 from grapplewise.rules.bhakashal.bidding import PAY
 from grapplewise.solver import Search
