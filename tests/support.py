@@ -10,17 +10,19 @@ from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 DATA = Path(__file__).with_name("data")
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((DATA / "contests.json").read_text())
+GRAPPLERS = ("Brel", "Corm", "Dulo", "Ekka", "Fenn", "Gort", "Hask", "Ibba", "Jori", "Kesh", "Lorn", "Mabb")
+ALLIES = ("Wren", "Xan", "Yara", "Zeb")
 
 
-def scenario(target=(), grapplers=((),), **tables):
+def scenario(target=(), grapplers=((),), allies=(), **tables):
     """A scenario from only the keys that a test cares about. No story is in force: the sides are as in the alley."""
     return load_scenario(
         {
             "target": {"name": "Ansa", "hp": 6, **dict(target)},
             "grapplers": [
-                {"name": name, "hp": 6, **dict(keys)}
-                for name, keys in zip(["Brel", "Corm", "Dulo", "Ekka"], grapplers, strict=False)
+                {"name": name, "hp": 6, **dict(keys)} for name, keys in zip(GRAPPLERS, grapplers, strict=False)
             ],
+            "allies": [{"name": name, "hp": 6, **dict(keys)} for name, keys in zip(ALLIES, allies, strict=False)],
             **tables,
             "motives": {"target": "determined", "grapplers": "hired", **tables.get("motives", {})},
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Final, Literal
 
 from ..errors import BadInput
@@ -83,7 +84,10 @@ class Fighter:
         if hp > self.max_hp:
             raise BadInput(f"{hp} HP is above the maximum of {self.max_hp}")
 
-    @property
+    def __hash__(self) -> int:
+        return hash((self.name, self.max_hp, self.str_mod, self.level))  # every bonus is looked up by it
+
+    @cached_property
     def half(self) -> int:
         """The least HP at which he is not below half."""
         return (self.max_hp + 1) // 2

@@ -27,6 +27,9 @@ class HouseRules:
     # How a stat line's ability scores are read. A scenario's own keys are always modifiers.
     ability_scores: Annotated[Literal["refused", "classic"], Since(2)] = "refused"
 
+    def __hash__(self) -> int:
+        return hash((self.bidding, self.hp_cap, self.critical))  # every bonus is looked up by it
+
     def may_pay(self, hp: int, spent: int, floor: int = 1) -> int:
         """How many more HP a fighter can put on a roll that he has already spent `spent` on."""
         above = hp - floor

@@ -36,6 +36,7 @@ class Race(NamedTuple):
     spent: tuple[int, ...]
     turn: Side | None
     answering: bool = False
+    least: tuple[int, int] = (1, 1)  # the lowest that HP can bring each score to
 
     @property
     def leader(self) -> Side | None:
@@ -43,14 +44,16 @@ class Race(NamedTuple):
         return None if target == grapplers else Side.TARGET if target < grapplers else Side.GRAPPLERS
 
 
-def start_race(target: int, grapplers: int, hp: tuple[int, ...], rules: HouseRules) -> Race:
+def start_race(
+    target: int, grapplers: int, hp: tuple[int, ...], rules: HouseRules, least: tuple[int, int] = (1, 1)
+) -> Race:
     """The side behind opens, and the target on a tie."""
     opener = Side.TARGET if target >= grapplers else Side.GRAPPLERS
-    return Race((target, grapplers), hp, (0,) * len(hp), opener if rules.hp_on_initiative else None)
+    return Race((target, grapplers), hp, (0,) * len(hp), opener if rules.hp_on_initiative else None, least=least)
 
 
 def race_moves(race: Race, rules: HouseRules) -> Sequence[Move]:
-    if race.turn is None or race.scores[race.turn is Side.GRAPPLERS] == 1:
+    if race.turn is None or race.scores[race.turn is Side.GRAPPLERS] <= race.least[race.turn is Side.GRAPPLERS]:
         return (PASS,)
     payers = members(race.turn, len(race.hp))
     return (PASS, *(PAY[who] for who in payers if rules.may_pay(race.hp[who], race.spent[who])))
@@ -64,4 +67,4 @@ def after_race_move(race: Race, move: Move) -> Race:
     hp[move.by] -= 1
     spent[move.by] += 1
     scores = (target - 1, grapplers) if side_of(move.by) is Side.TARGET else (target, grapplers - 1)
-    return Race(scores, tuple(hp), tuple(spent), race.turn)
+    return Race(scores, tuple(hp), tuple(spent), race.turn, least=race.least)

@@ -48,7 +48,7 @@ class Setup:
         object.__setattr__(self, "grapplers", tuple(map(self._spelt, self.grapplers)))
         object.__setattr__(self, "allies", tuple(map(self._spelt, self.allies)))
         if self.format == 1 and self.beyond_format_1:
-            raise BadInput(f"format 1 has no {self.beyond_format_1[0]}. Set format = 2, or choose a --story")
+            raise BadInput(f"format 1 has no {self.beyond_format_1[0]}. Set format = 2, or choose a `story`")
         names = [fold(fighter.name) for fighter in self.fighters]
         for fighter, name in zip(self.fighters, names, strict=True):
             if names.count(name) > 1:
@@ -133,14 +133,22 @@ class Setup:
     def notes(self) -> tuple[str, ...]:
         return reading_notes(self.fighters, self.house_rules)
 
+    @cached_property
+    def has_outsiders(self) -> bool:
+        """Whether some grapplers may be left out of a fresh contest."""
+        return len(self.grapplers) > MOST_ROLLING or (
+            self.format > 1 and any(one.second_rank for one in self.grapplers)
+        )
+
     def in_second_rank(self, who: int, standing: Sequence[int]) -> bool:
         """Whether this grappler has anyone in front of him."""
         return self.fighters[who].second_rank and not all(self.fighters[other].second_rank for other in standing)
 
     def first_to_roll(self, standing: Sequence[int], ready: Sequence[int]) -> list[int]:
         """Who rolls in a fresh contest, of the grapplers who are `ready`: the first four in the front rank."""
-        behind = self.format > 1 and any(self.fighters[who].second_rank for who in ready)
-        return [who for who in ready if not (behind and self.in_second_rank(who, standing))][:MOST_ROLLING]
+        if not self.has_outsiders:
+            return list(ready)
+        return [who for who in ready if not self.in_second_rank(who, standing)][:MOST_ROLLING]
 
     def among(self, grapplers: Sequence[int] | None = None) -> "Setup":
         """One contest's fighters alone: the target and these grapplers, by default those who roll at the start."""

@@ -24,6 +24,10 @@ class Dice(NamedTuple):
         return dice(self.number, self.sides)
 
     @property
+    def mean(self) -> float:
+        return self.number * (self.sides + 1) / 2 + self.plus
+
+    @property
     def least(self) -> int:
         return self.number + self.plus
 

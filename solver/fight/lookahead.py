@@ -199,7 +199,7 @@ class Lookahead(ABC):
 
     def _edges(self, state: State) -> tuple[int | None, ...]:
         all_in = state._replace(holders=tuple(state.standing), boosted=False)
-        bare, rolling = all_in._replace(marks=(), timed=()), (0, *sheet.rollers(state))
+        bare, rolling = all_in._replace(marks=(), timed=()), (0, *sheet.rollers(self.setup, state))
         edges = tuple(
             sheet.grapple_bonus(self.setup, all_in, who) - sheet.grapple_bonus(self.setup, bare, who)
             if state.held or who in rolling or not hp

@@ -154,7 +154,7 @@ class RoughFight(Lookahead):
         return change
 
     def outlook_while_rolling(self, state: State) -> Outlook:
-        rollers, hp = sheet.rollers(state), state.hp
+        rollers, hp = sheet.rollers(self.setup, state), state.hp
         bonuses = [sheet.grapple_bonus(self.setup, state, who) if who in rollers else None for who in range(len(hp))]
         so_far = Bidding(
             state.now.scores, hp, (0,) * len(hp), state.first or Side.GRAPPLERS, Stage.SPENDING, state.held

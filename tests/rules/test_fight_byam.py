@@ -65,7 +65,7 @@ def punch_and_boost(table):
 def drink(table):
     table.play(FLEE, PASS, POTION, 3, 4, 4, 6)
     assert table.state.now.race.scores == (6, 5)
-    table.play(pay(BYAM, 2), PASS, PASS)
+    table.play(pay(BYAM, 2), PASS)
     assert table.state.first is Side.TARGET
     assert table.hp[BYAM] == 4
     assert table.fight.status(table.state, BYAM).jack

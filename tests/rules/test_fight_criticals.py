@@ -84,7 +84,7 @@ def test_with_nobody_able_there_is_no_attempt():
 def test_a_held_target_who_loses_his_action_can_neither_boost_nor_strike():
     assert BOOST in on_target("wind", {"str": 1}).play(Move("rejoin", 3), PASS).moves
     fight = on_target("disorient", {"str": 1}).play(Move("rejoin", 3), PASS)
-    assert fight.play(20, 1, 1, PASS, PASS).ending.reason == "Ansa gets away"
+    assert fight.play(20, 1, 1, PASS, PASS).moves == [FLEE, PASS]
 
 
 @pytest.mark.parametrize(("class_name", "bonus_attack"), [("Spider", True), ("Mercenary", True), ("Seer", False)])
@@ -131,14 +131,14 @@ def test_a_dodged_lunge_gives_a_blow_at_his_back():
 
 @pytest.mark.parametrize(("key", "weapon"), [("knock_back", "sword"), ("vault_away", "quarterstaff")])
 def test_he_may_break_off_with_no_blows_at_his_back(key, weapon):
-    fight = on_grappler(key, {"weapon": weapon})
+    fight = on_grappler(key, {"weapon": weapon}, format=1 if key == "knock_back" else 2)
     assert Table(fight.fight, fight.state).play(FLEE).ending.result is Result.ESCAPED
     assert fight.play(PASS).contest(1, 1, 1).play(FLEE).ending.result is Result.ESCAPED
 
 
 def test_a_grappler_who_knocked_him_back_runs_safely():
-    fight = table(encounter={"pursuits": 1}).contest(1, 1, 1)
-    fight.play(FLEE, strike(1, 0), 19, effect("knock_back"), 1, PASS, GIVE_UP)
+    fight = table({"weapon": "sword"}, holders=(), grapplers=[{}, {}], encounter={"melee": True})
+    fight.play(PASS, Move("melee"), PASS, strike(1, 0), 19, effect("knock_back"), 1, PASS, PASS, GIVE_UP)
     assert fight.moves == [PASS, strike(0, 2)]
 
 
@@ -256,7 +256,7 @@ def test_a_weapon_offers_only_its_own_criticals():
 
 def test_a_charge_needs_a_mount():
     assert "charge" not in offered(critical({"weapon": "lance"}))
-    assert critical({"weapon": "lance", "mounted": True}).play(effect("charge"), 7).hp[1] == 26
+    assert critical({"weapon": "lance", "mounted": True}, format=1).play(effect("charge"), 7).hp[1] == 26
 
 
 def test_a_weapon_is_set_against_their_first_rush_and_each_pursuit():
@@ -327,7 +327,7 @@ def test_a_blade_that_remains_leaves_his_hand_and_its_victim_may_fall_later():
 @pytest.mark.parametrize("key", ["sweep", "vault"])
 def test_knocked_flat_he_loses_an_action_and_is_open_to_one_attack(key):
     assert contests_missed(on_grappler(key, {"weapon": "quarterstaff"})) == 1
-    fight = next_blow(on_grappler(key, {"weapon": "quarterstaff"}))
+    fight = next_blow(on_grappler(key, {"weapon": "quarterstaff"}, format=1))
     assert fight.roll.bonus == 14
     assert fight.until(Step.FREE_ATTACK).play(strike(0, 1)).roll.bonus == 10
 

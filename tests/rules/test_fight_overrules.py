@@ -67,9 +67,10 @@ def test_a_newcomer_starts_outside_the_hold():
     assert fight.play(PASS, PASS).moves == [Move("rejoin", 2), strike(2, 0)]
 
 
-def test_a_fifth_grappler_needs_a_place():
-    fight = table(grapplers=[{}] * 4)
-    with pytest.raises(BadInput, match="at most 4"):
+@pytest.mark.parametrize(("format", "most"), [(1, 4), (2, 12)])
+def test_one_grappler_too_many_needs_a_place(format, most):
+    fight = table(grapplers=[{}] * most, format=format)
+    with pytest.raises(BadInput, match=f"at most {most}"):
         add_fighter(fight.fight, fight.state, Fighter("Zed", 7))
     grown, state = add_fighter(fight.fight, fight.overrule(remove_fighter, 2).state, Fighter("Zed", 7))
     assert str(grown.status(state, 2)) == "Zed: 7/7 HP, free"

@@ -7,9 +7,9 @@ from support import scenario
 
 from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal import Contest, Fighter
+from grapplewise.rules.bhakashal.bidding import NO_ROLL
 from grapplewise.rules.bhakashal.fight import Step, overrules
 from grapplewise.rules.bhakashal.fight.criticals import EFFECTS
-from grapplewise.rules.bhakashal.fight.features import LENGTH
 from grapplewise.rules.bhakashal.weapons import Weapon
 from grapplewise.rules.game import draw
 from grapplewise.solver.motives import Motives
@@ -58,10 +58,15 @@ def random_fight(rng, effects):
         "criticals": [{"name": "Trample", "extra_damage": "1d4", "conditions": ["prone", "blinded"]}],
     }
     rules = {"effects": effects, **{key: rng.choice(values) for key, values in SWITCHES.items()}}
-    grapplers = [random_fighter(rng) for _ in range(rng.randint(1, 4))]
+    grapplers, allies = [random_fighter(rng) for _ in range(rng.randint(1, 4))], []
+    if rng.random() < 0.4:
+        grapplers += [random_fighter(rng) | {"hold_damage": "1d4"} for _ in range(rng.choice([0, 1, 6]))]
+        allies = [random_fighter(rng) for _ in range(rng.randint(0, 2))]
+        encounter |= {"melee": rng.random() < 0.6, "secure": rng.choice([None, 0, 2])}
+        encounter["timed_actions"][0]["wins"] = rng.random() < 0.3
     grapplers[0]["second_rank"] = grapplers[0]["weapon"] == "ranseur"
     target = {**random_fighter(rng), "thrown": ["dagger"] * rng.randint(0, 2)}
-    return scenario(target, grapplers, house_rules=rules, encounter=encounter).setup.fight()
+    return scenario(target, grapplers, allies, house_rules=rules, encounter=encounter).setup.fight()
 
 
 def random_entry(fight, state, rng):
@@ -81,7 +86,7 @@ def check(fight, state):
     fighters = fight.setup.fighters
     assert all(0 <= hp <= fighter.max_hp for hp, fighter in zip(state.hp, fighters, strict=True))
     assert all(state.hp[who] for who in state.holders)
-    assert len(fight.features(state)) == LENGTH
+    assert len(fight.features(state)) == len(fight.features(fight.start()))
     prompt = fight.prompt(state)
     assert prompt.mover is fight.mover(state)
     if prompt.mover is CHANCE:
@@ -90,13 +95,15 @@ def check(fight, state):
         assert list(outcomes) == (list(dict(roll.faces)) or list(range(roll.count, roll.count * roll.sides + 1)))
     elif prompt.mover:
         moves = fight.moves(state)
-        assert set(moves) <= set(fight.actions) and PASS not in moves[1:]
+        assert set(moves) <= set(fight.actions) and (PASS not in moves[1:] or state.step is Step.ESCAPE)
         assert len(set(moves)) == len({fight.words(state, move) for move in moves}) == len(moves)
         assert len(moves) > 1 or state.step is Step.BIDDING
         assert all(state.hp[move.by] > 1 for move in moves if move.verb == "pay")
         assert all(state.hp[who] for move in moves for who in (move.by, move.at) if who is not None)
     if bidding := fight.bidding(state):
-        assert (bidding.hp, bidding.held) == (state.hp, state.held)
+        assert (bidding.hp, bidding.held) == (state.hp[: state.first_ally], state.held)
+        assert sum(score != NO_ROLL for score in bidding.scores) <= 5
+    assert len(state.holders) <= 4
 
 
 @pytest.mark.parametrize(("effects", "fights"), [("simple", 100), ("full", 350)])
@@ -114,13 +121,13 @@ def test_every_fight_is_sound_and_ends(effects, fights):
             assert all(line.endswith(".") and "{" not in line for line in fight.narrate(state, entry, after))
             if effects == "simple" and isinstance(entry, Move):
                 assert sum(state.hp) - sum(after.hp) == (entry.verb == "pay")
-                assert after.marks == after.timed == ()
+                assert not after.timed and {mark.name for mark in after.marks} <= {"hauled", "freed"}
             steps.add(state.step)
             chosen.add(state.now.blow and state.now.blow.effect)
             state = after
         assert fight.ending(state).reason in fight.describe(state)
     if effects == "full":
-        assert steps == set(Step) - {Step.END_OF_ROUND, Step.NEXT_ROUND, Step.OVER}
+        assert steps == set(Step) - {Step.ALLIES, Step.END_OF_ROUND, Step.NEXT_ROUND, Step.OVER}
         assert len(chosen & set(EFFECTS)) > 25
 
 
@@ -150,7 +157,9 @@ def random_overrule(fight, state, rng):
         case 4:
             return fight, overrules.remove_fighter(fight, state, who)
     weapon = rng.choice([None, Weapon("1d6")])
-    return overrules.add_fighter(fight, state, Fighter(f"Late {rng.random()}", 9, level=5, weapon=weapon))
+    return overrules.add_fighter(
+        fight, state, Fighter(f"Late {rng.random()}", 9, level=5, weapon=weapon), rng.random() < 0.3
+    )
 
 
 def test_any_overrule_at_any_time_leaves_a_sound_fight():

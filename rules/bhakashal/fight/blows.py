@@ -7,12 +7,12 @@ from ...game import PASS, Move
 from ..bidding import PAY
 from ..setup import Setup
 from . import effects, sheet
-from .conditions import Ends, ending_with, find, give, use, value
-from .state import IN_HAND, Blow, Grade, State, Step, Task, Why
-from .steps import Choice, Throw, hurt, rule_for, strike
+from .conditions import Ends, ending_with, find, give, set_up_by, use
+from .state import IN_HAND, Blow, Grade, State, Step, Task, Timed, Why
+from .steps import Choice, Throw, counted, hurt, rule_for, strike
 
 
-class _TopUp(Choice):
+class TopUp(Choice):
     """HP goes on a roll a point at a time, and is asked for only while it could better the result."""
 
     def goals(self, now: Task) -> tuple[int, ...]:
@@ -43,7 +43,7 @@ class Save(Throw):
 
 
 @rule_for(Step.SAVE_TOP_UP)
-class SaveTopUp(_TopUp):
+class SaveTopUp(TopUp):
     def stand(self, setup: Setup, state: State) -> State:
         now = state.now
         made = now.total >= now.need
@@ -88,6 +88,7 @@ class Attack(Throw):
     def after(self, setup: Setup, state: State, roll: int) -> State:
         blow = state.blow
         bonus, critical = sheet.aim(setup, state, blow)
+        state = counted(state, blow)
         if state.marks:
             blow = blow._replace(winded=bool(find(state, blow.by, "winded")))
             state = _wear(state, blow)
@@ -102,13 +103,13 @@ class Attack(Throw):
 def _wear(state: State, blow: Blow) -> State:
     """Use up the conditions that this attack has drawn on."""
     used = ending_with(state, blow.by, Ends.ATTACKING) + ending_with(state, blow.at, Ends.ATTACKED)
-    if value(state, blow.at, "set_up") != blow.by:
+    if set_up_by(state, blow.at) != blow.by:
         used += ending_with(state, blow.at, Ends.ALLY_ATTACKS)
     return use(state, *used)
 
 
 @rule_for(Step.ATTACK_TOP_UP)
-class AttackTopUp(_TopUp):
+class AttackTopUp(TopUp):
     def goals(self, now: Task) -> tuple[int, ...]:
         return (sheet.HALF_HIT, sheet.FULL_HIT, now.need)
 
@@ -133,6 +134,8 @@ class Damage(Throw):
     def after(self, setup: Setup, state: State, roll: int) -> State:
         blow = state.blow
         state = hurt(state, blow.at, sheet.damage(setup, state, blow, roll))
+        if state.melee and not blow.at and (action := sheet.begun(setup, state)) and action.spell:
+            state = give(state.with_timed(state.timed.index(Timed.BEGUN), Timed.LOST), 0, "busy")
         if state.hp[blow.at] and sheet.effect(setup, blow).dice:
             return state.doing(Task(Step.EFFECT_DICE, blow.by, blow=blow))
         return effects.land(setup, state, blow)

@@ -65,7 +65,7 @@ CONDITIONS: Final[Mapping[str, Condition]] = {
     "disoriented": Condition("disoriented (loses an action)", Ends.LOST_ACTION),
     "stunned": Condition("stunned (AC 10 against the next attack)", Ends.ATTACKED),
     "off_balance": Condition("off balance (+4 on initiative)", Ends.INITIATIVE, initiative=4),
-    "set_up": Condition("set up (+4 for an ally's attack)", Ends.ALLY_ATTACKS),  # value: who set him up
+    "set_up": Condition("set up (+4 for an ally's attack)", Ends.ALLY_ATTACKS),  # value: see `set_up_by`
     "weapon_damaged": Condition("weapon damaged (−1 to hit)"),
     "armour_damaged": Condition("armour damaged (AC 1 worse)", ac=1),
     "entangled": Condition("entangled (loses an action)", Ends.LOST_ACTION, stuck=True, leaves="untangling"),
@@ -80,6 +80,10 @@ CONDITIONS: Final[Mapping[str, Condition]] = {
     "overborne": Condition("overborne", Ends.RELEASE),
     "busy": Condition("out of action this round", Ends.ROUND),
     "charged": Condition("facing a charge", Ends.ROUND),
+    "knocked_back": Condition("knocked back (no blow at the back of who did it)", Ends.ROUND, uses=2),  # value: 1 + he
+    "vaulted": Condition("clear to break off", Ends.ROUND, uses=2),
+    "hauled": Condition("hauled off (can't rejoin this round)", Ends.ROUND),
+    "freed": Condition("pulled free"),
     "gone": Condition("out of the fight"),
     **{f"gm_{roll}": Condition(f"on {roll} rolls") for roll in ROLLS},
 }
@@ -97,6 +101,16 @@ def value(state: State, who: int, name: str) -> int:
     return mark.value if mark else 0
 
 
+def set_up_by(state: State, who: int) -> int | None:
+    """The mark's value is the number of whoever set him up, or −1 for the target."""
+    mark = find(state, who, "set_up")
+    return mark and max(0, mark.value)
+
+
+def knocked_back_by(state: State, who: int, by: int) -> bool:
+    return value(state, who, "knocked_back") == 1 + by
+
+
 def suffered(state: State, who: int) -> list[Condition]:
     return [CONDITIONS[mark.name] for mark in state.marks if mark.who == who]
 
@@ -106,13 +120,13 @@ def ending_with(state: State, who: int, ends: Ends) -> list[Mark]:
 
 
 def remove(state: State, who: int, *names: str) -> State:
-    return state._replace(marks=tuple(mark for mark in state.marks if mark.who != who or mark.name not in names))
+    return state.with_marks(tuple([mark for mark in state.marks if mark.who != who or mark.name not in names]))
 
 
 def give(state: State, who: int, name: str, value: int = 0, uses: int | None = None) -> State:
     """A repeat renews a condition, and never stacks."""
     mark = Mark(who, name, uses or CONDITIONS[name].uses, value)
-    return state._replace(marks=tuple(sorted((*remove(state, who, name).marks, mark))))
+    return state.with_marks(tuple(sorted([mark, *(old for old in state.marks if old.name != name or old.who != who)])))
 
 
 def use(state: State, *marks: Mark) -> State:
@@ -128,7 +142,7 @@ def use(state: State, *marks: Mark) -> State:
 
 
 def use_all(state: State, ends: Ends) -> State:
-    return use(state, *(mark for mark in state.marks if CONDITIONS[mark.name].ends is ends))
+    return use(state, *[mark for mark in state.marks if CONDITIONS[mark.name].ends is ends]) if state.marks else state
 
 
 def able(state: State, who: int) -> bool:
@@ -139,4 +153,4 @@ def able(state: State, who: int) -> bool:
 
 
 def stuck(state: State, who: int) -> bool:
-    return any(condition.stuck for condition in suffered(state, who))
+    return bool(state.marks) and any(condition.stuck for condition in suffered(state, who))

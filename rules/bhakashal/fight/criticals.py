@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from ..extras import MOST_EXTRAS, Manoeuvre
 from ..weapons import Dice, read_dice
+from .conditions import CONDITIONS
 
 
 class Need(Enum):
     """What must be so for an effect to apply."""
 
-    ARMED = auto()  # the victim is
+    ARMED = auto()  # the victim is, with a weapon that he can lose
+    HANDS = auto()  # the attacker has them
     ARMOURED = auto()
     BELOW_AC_10 = auto()
     CARRYING = auto()
@@ -23,6 +25,7 @@ class Need(Enum):
     ALLY = auto()
     SECOND_WEAPON = auto()
     CHARGING_MOUNT = auto()
+    MOUNT_IN_A_CHARGE = auto()  # whoever is charging
     CHARGED = auto()  # the attacker is
     BARE_HANDS = auto()
 
@@ -60,22 +63,23 @@ class Effect(NamedTuple):
     attacker: tuple[str, ...] = ()
     takes: Takes | None = None
     follows: Follows | None = None
+    does: str = ""  # in a line, for whoever is choosing
 
 
 _KNOCKED_FLAT = ("floored", "wide_open")
 _UNHORSED = ("dismounted", "prone")
 
-EFFECTS: Final[Mapping[str, Effect]] = {
+_RULES: Mapping[str, Effect] = {
     "jam": Effect("Weapon Jammed", 1, needs=(Need.ARMED,), victim=("jammed",)),
     "numb": Effect("Numbing Blow", 2, victim=("numbed",)),
     "disarm": Effect("Disarm", 3, needs=(Need.ARMED,), victim=("disarmed",)),
     "snatch_weapon": Effect(
-        "Snatch Weapon", 5, needs=(Need.ARMED,), takes=Takes.WEAPON, follows=Follows.WITH_HIS_WEAPON
+        "Snatch Weapon", 5, needs=(Need.ARMED, Need.HANDS), takes=Takes.WEAPON, follows=Follows.WITH_HIS_WEAPON
     ),
-    "snatch_object": Effect("Snatch Object", 6, needs=(Need.CARRYING,), takes=Takes.OBJECT),
+    "snatch_object": Effect("Snatch Object", 6, needs=(Need.CARRYING, Need.HANDS), takes=Takes.OBJECT),
     "knock_down": Effect("Knock Down", 7, victim=("prone",)),
     "dodge": Effect("Dodge the Lunge", 8, needs=(Need.LOOSE,), follows=Follows.AT_HIS_BACK),
-    "knock_back": Effect("Knock Back", 9, needs=(Need.LOOSE,), attacker=("clear",), follows=Follows.BREAK_OFF),
+    "knock_back": Effect("Knock Back", 9, needs=(Need.LOOSE,), victim=("knocked_back",), follows=Follows.BREAK_OFF),
     "slam": Effect("Knock Into a Surface", 10, dice=Dice(1, 3, 1)),
     "weak_spot": Effect("Expose Weak Spot", 11, needs=(Need.ARMOURED,), victim=("weak_spot",)),
     "blind": Effect("Blind", 12, victim=("blinded",)),
@@ -100,12 +104,54 @@ EFFECTS: Final[Mapping[str, Effect]] = {
     "small_net": Effect("Small Net", of_weapon="small_net", dice=Dice(1, 2, 1), lasts="netted"),
     "remain": Effect("Remain", of_weapon="remain", takes=Takes.OWN_WEAPON),
     "set_against_charge": Effect("Set Against Charge", of_weapon="set_against_charge", needs=(Need.CHARGED,), times=2),
-    "sweep": Effect("Sweep", of_weapon="sweep", victim=_KNOCKED_FLAT),
+    "sweep": Effect("Sweep", of_weapon="sweep", victim=(*_KNOCKED_FLAT, "prone")),
     "vault": Effect("Vault Into Him", of_weapon="vault", victim=_KNOCKED_FLAT),
     "vault_away": Effect(
-        "Vault Away", of_weapon="vault", needs=(Need.LOOSE,), attacker=("clear",), follows=Follows.BREAK_OFF
+        "Vault Away", of_weapon="vault", needs=(Need.LOOSE,), attacker=("vaulted",), follows=Follows.BREAK_OFF
     ),
 }
+_DOES = {
+    "jam": "His weapon is useless until he spends an action on it.",
+    "numb": "He loses his next two actions.",
+    "disarm": "He drops his weapon, and it takes an action to pick it up.",
+    "snatch_weapon": "You take his weapon. A Mercenary or a Spider strikes with it at once.",
+    "snatch_object": "You take a potion, a second weapon or one that he could throw.",
+    "knock_down": "He is prone (−2 to hit and grapple, AC 2 worse) until he spends an action to get up.",
+    "dodge": "You get another attack, at his back, at +2.",
+    "knock_back": "He can't strike your back if you break off before the next round ends.",
+    "slam": "He takes 1d3+1 more damage.",
+    "weak_spot": "The next attack on him ignores his armour.",
+    "blind": "His next two attacks hit anyone at random, and he can't cast.",
+    "wind": "His next two attacks do half damage.",
+    "disorient": "He loses his next action.",
+    "stun": "He is AC 10 against the next attack.",
+    "collide": "He and another grappler are each 4 worse on their next initiative.",
+    "extra_unarmed": "You get a free punch or kick.",
+    "set_up": "The next attack on him by one of your side is at +4.",
+    "extra_attack": "You get another attack, on any opponent.",
+    "extra_damage": "The damage dice are doubled.",
+    "charge": "The damage dice are doubled.",
+    "dismount": "He is off his mount, and prone.",
+    "dual_wield": "Your second weapon hits too.",
+    "entangle": "He loses his next action, and can't run until he is loose.",
+    "pull_over": "He is off any mount, and prone.",
+    "large_net": "For 1d3+1 rounds less his DEX he is −2 to hit and grapple, AC 2 worse, and can't run.",
+    "small_net": "For 1d2+1 rounds less his DEX he is −2 to hit and grapple, AC 2 worse, and can't run.",
+    "remain": "It stays in the wound, and does its least damage each round until he pulls it out.",
+    "set_against_charge": "The damage dice are doubled.",
+    "sweep": "He falls, loses his next action, and the next attack on him is at +4.",
+    "vault": "He loses his next action, and the next attack on him is at +4.",
+    "vault_away": "Nobody can strike your back if you break off before the next round ends.",
+}
+EFFECTS: Final[Mapping[str, Effect]] = {key: effect._replace(does=_DOES[key]) for key, effect in _RULES.items()}
+_CLEAR_OF_ALL = {"victim": (), "attacker": ("clear",), "does": "Nobody can strike your back when you next break off."}
+_FORMAT_1: Mapping[str, Mapping[str, Any]] = {
+    "sweep": {"victim": _KNOCKED_FLAT, "does": _DOES["vault"]},
+    "knock_back": _CLEAR_OF_ALL,
+    "vault_away": _CLEAR_OF_ALL,
+    "charge": {"needs": (Need.MOUNT_IN_A_CHARGE,)},
+}
+_FORMAT_1_EFFECTS = {key: effect._replace(**_FORMAT_1.get(key, {})) for key, effect in EFFECTS.items()}
 BY_NUMBER: Final = {effect.number: key for key, effect in EFFECTS.items() if effect.number}
 # The GM's own are known by their place in the scenario, so that the list of moves is the same for every fight.
 OWN_KEYS: Final = tuple(f"own_{number + 1}" for number in range(MOST_EXTRAS))
@@ -113,16 +159,22 @@ OWN_KEYS: Final = tuple(f"own_{number + 1}" for number in range(MOST_EXTRAS))
 _NO_EFFECT = Effect("no effect")
 
 
-def effect_of(key: str, own: Sequence[Manoeuvre]) -> Effect:
+def effect_of(key: str, own: Sequence[Manoeuvre], format: int) -> Effect:
     if not key:
         return _NO_EFFECT
-    return EFFECTS.get(key) or _own(own[OWN_KEYS.index(key)])
+    return (EFFECTS if format > 1 else _FORMAT_1_EFFECTS).get(key) or _own(own[OWN_KEYS.index(key)])
 
 
 @lru_cache(maxsize=64)
 def _own(manoeuvre: Manoeuvre) -> Effect:
+    parts = (
+        manoeuvre.damage and f"The damage is {manoeuvre.damage}.",
+        manoeuvre.extra_damage and f"He takes {manoeuvre.extra_damage} more damage.",
+        manoeuvre.conditions and f"He is left {', '.join(CONDITIONS[name].words for name in manoeuvre.conditions)}.",
+    )
     return Effect(
         manoeuvre.name,
+        does=" ".join(part for part in parts if part),
         needs=(Need.BARE_HANDS,) if manoeuvre.unarmed else (),
         damage=read_dice(manoeuvre.damage) if manoeuvre.damage else None,
         dice=read_dice(manoeuvre.extra_damage) if manoeuvre.extra_damage else None,

@@ -8,9 +8,9 @@ from ...game import PASS, Move
 from ..setup import Setup
 from . import sheet
 from .conditions import find, give, remove, value
-from .criticals import BY_NUMBER, EFFECTS, OWN_KEYS, Effect, Follows, Need, Takes
+from .criticals import BY_NUMBER, EFFECTS, OWN_KEYS, Effect, Follows, Need, Takes, effect_of
 from .state import FIST, IN_HAND, SECOND_WEAPON, Blow, Grade, State, Step, Task, Timed, Why
-from .steps import Choice, Throw, hurt, rule_for, shaken, strike
+from .steps import Choice, Throw, foes, hurt, rule_for, shaken, strike
 
 CHOICES: Final = {key: Move("effect", detail=key) for key in (*EFFECTS, *OWN_KEYS)}
 EXTRA_DAMAGE: Final = CHOICES["extra_damage"]
@@ -29,15 +29,21 @@ def _robbed(setup: Setup, state: State, who: int) -> State | None:
     """The state after he loses the first of a potion, a second weapon and a weapon to throw. None if he has none."""
     if not who and Timed.READY in state.timed:
         return state.with_timed(state.timed.index(Timed.READY), Timed.LOST)
-    if sheet.second_weapon(setup, state, who):
+    if sheet.other_weapon(setup, state, who) and who not in state.holders:
         return give(state, who, "no_second_weapon")
     if not who and sheet.thrown(setup, state, who):
         return give(state, who, "fewer_thrown", value(state, who, "fewer_thrown") + 1)
     return None
 
 
+def _can_lose_weapon(setup: Setup, state: State, who: int) -> bool:
+    found = sheet.first_weapon(setup, state, who)
+    return found is not None and not found.natural
+
+
 _MET: Mapping[Need, Callable[[Setup, State, Blow], object]] = {
-    Need.ARMED: lambda setup, state, blow: sheet.weapon(setup, state, blow.at),
+    Need.ARMED: lambda setup, state, blow: _can_lose_weapon(setup, state, blow.at),
+    Need.HANDS: lambda setup, state, blow: not ((own := setup.fighters[blow.by].weapon) and own.natural),
     Need.ARMOURED: lambda setup, state, blow: (
         setup.fighters[blow.at].armour or sheet.fighter(setup, state, blow.at).ac < sheet.bare_ac(setup, state, blow.at)
     ),
@@ -47,14 +53,20 @@ _MET: Mapping[Need, Callable[[Setup, State, Blow], object]] = {
     Need.ENTANGLED: lambda setup, state, blow: find(state, blow.at, "entangled") or find(state, blow.at, "untangling"),
     Need.RIDER: lambda setup, state, blow: sheet.mounted(setup, state, blow.at),
     Need.BYSTANDER: lambda setup, state, blow: _bystander(state, blow),
-    Need.ALLY: lambda setup, state, blow: not blow.at and _bystander(state, blow),
+    Need.ALLY: lambda setup, state, blow: (
+        (side := state.side_of(blow.by)) is not state.side_of(blow.at)
+        and any(state.hp[who] for who in setup.members(side) if who != blow.by)
+    ),
     Need.SECOND_WEAPON: lambda setup, state, blow: (
         blow.arm == IN_HAND and sheet.weapon(setup, state, blow.by) and sheet.second_weapon(setup, state, blow.by)
     ),
     Need.CHARGING_MOUNT: lambda setup, state, blow: (
+        sheet.mounted(setup, state, blow.by) and (blow.fleeing or (blow.charge and blow.by))
+    ),
+    Need.MOUNT_IN_A_CHARGE: lambda setup, state, blow: (
         sheet.mounted(setup, state, blow.by) and (blow.charge or blow.fleeing)
     ),
-    Need.CHARGED: lambda setup, state, blow: blow.charge,
+    Need.CHARGED: lambda setup, state, blow: blow.charge and not blow.by,
     Need.BARE_HANDS: lambda setup, state, blow: sheet.struck_with(setup, state, blow) is sheet.FISTS,
 }
 
@@ -66,16 +78,15 @@ def possible(setup: Setup, state: State, blow: Blow) -> list[str]:
     name = fold(setup.fighters[blow.by].name)
     own = zip(OWN_KEYS, setup.encounter.criticals, strict=False)
     keys += [key for key, manoeuvre in own if not manoeuvre.by or fold(manoeuvre.by) == name]
+    criticals, format = setup.encounter.criticals, setup.format
     return [
-        key
-        for key in keys
-        if all(_MET[need](setup, state, blow) for need in sheet.effect(setup, blow._replace(effect=key)).needs)
+        key for key in keys if all(_MET[need](setup, state, blow) for need in effect_of(key, criticals, format).needs)
     ]
 
 
 def disarms(setup: Setup, state: State, blow: Blow) -> bool:
     """Whether a plain hit with this weapon disarms."""
-    return sheet.struck_with(setup, state, blow).disarms and sheet.weapon(setup, state, blow.at) is not None
+    return sheet.struck_with(setup, state, blow).disarms and _can_lose_weapon(setup, state, blow.at)
 
 
 def chosen(setup: Setup, state: State, blow: Blow) -> State:
@@ -135,7 +146,7 @@ def land(setup: Setup, state: State, blow: Blow) -> State:
         state = give(state, blow.by, name)
     if state.hp[blow.at]:
         state = _take(setup, _afflict(setup, state, blow, effect), blow, effect)
-    elif blow.at and shaken(setup, state):
+    elif blow.at in setup.gang and shaken(setup, state):
         return state.doing(Task(Step.MORALE, blow=blow if effect.follows else None))
     return follow_up(setup, state, blow)
 
@@ -148,7 +159,7 @@ def follow_up(setup: Setup, state: State, blow: Blow) -> State:
 def _afflict(setup: Setup, state: State, blow: Blow, effect: Effect) -> State:
     for name in effect.victim:
         if name != "dismounted" or setup.fighters[blow.at].mounted:
-            state = give(state, blow.at, name, blow.by if name == "set_up" else 0)
+            state = give(state, blow.at, name, {"set_up": blow.by or -1, "knocked_back": 1 + blow.by}.get(name, 0))
     if effect.bystander and (other := _bystander(state, blow)):
         for name in effect.bystander:
             state = give(state, other, name)
@@ -166,7 +177,9 @@ def _take(setup: Setup, state: State, blow: Blow, effect: Effect) -> State:
     if effect.takes is Takes.OWN_WEAPON:
         weapon = sheet.struck_with(setup, state, blow)
         state = give(state, at, "impaled", max(1, weapon.dice.least))
-        return _empty_handed(state, by) if blow.arm == IN_HAND and not weapon.missile else state
+        if blow.arm != IN_HAND or weapon.missile:
+            return state
+        return _empty_handed(state, by) if sheet.first_weapon(setup, state, by) else give(state, by, "no_second_weapon")
     return state
 
 
@@ -203,7 +216,8 @@ class ExtraAttack(Choice):
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         by = state.now.who
-        return (PASS, *(Move("strike", by, at) for at in ([0] if by else state.standing)))
+        only_the_target = by in state.holders or (by in setup.gang and state.blow.fleeing)
+        return (PASS, *(Move("strike", by, at) for at in ([0] if only_the_target else foes(state, by))))
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         return state.resume() if move.at is None else state.doing(strike(state.blow._replace(at=move.at)))

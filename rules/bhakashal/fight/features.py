@@ -1,96 +1,173 @@
-"""A state as a list of numbers, the same length for every fight."""
+"""A state as a list of numbers, in the first release's layout or in the general one, which has room for any fight."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
 from typing import TypeVar
 
 from ...game import Side
 from ..bidding import MOST_ROLLING, NO_ROLL, Stage
+from ..bonus import multiplier
 from ..extras import MOST_EXTRAS
+from ..fighter import Fighter
 from ..setup import Setup
+from . import sheet
+from .actions import SEATS, seats
 from .conditions import CONDITIONS
 from .effects import CHOICES
 from .state import Blow, State, Step, Task, Timed, Why
 
 _Key = TypeVar("_Key", bound=Hashable)
-_next = count()
+_LATER_STEPS = (Step.APPROACH, Step.ALLY, Step.HAUL_TOP_UP, Step.MELEE, Step.HAUL, Step.COILS, Step.ALLIES)
+_LATER_REASONS = (Why.SPELL, Why.BOUND)
+# The released layout shows each of these where it showed the condition that it replaces, or not at all.
+_LATER_CONDITIONS = {"knocked_back": "clear", "vaulted": "clear", "hauled": None, "freed": None}
 
 
-def _places(keys: Iterable[_Key]) -> dict[_Key, int]:
-    return {key: next(_next) for key in keys}
+class _Layout:
+    """The place of each number."""
+
+    def __init__(self, general: bool) -> None:
+        self._next = count()
+        places, fighters = self._places, range(SEATS if general else 1 + MOST_ROLLING)
+        steps = [step for step in Step if general or step not in _LATER_STEPS]
+        reasons = [why for why in Why if general or why not in _LATER_REASONS]
+        conditions = [name for name in CONDITIONS if general or name not in _LATER_CONDITIONS]
+        self.round, self.rounds_left, self.boosts, self.pursuits, self.boosted, self.held = self._run(6)
+        self.answering, self.total, self.need, self.thrown, self.then_who, self.routed = self._run(6)
+        self.arm, self.fleeing, self.behind, self.charge, self.grade, self.winded = self._run(6)
+        self.first, self.turn = places(Side), places(Side)
+        self.hp, self.half, self.jack, self.holding, self.leaver, self.rolled = map(self._run, [len(fighters)] * 6)
+        self.score, self.spent, self.who, self.by, self.at = map(self._run, [len(fighters)] * 5)
+        self.step, self.then, self.why, self.effect = places(steps), places(steps), places(reasons), places(CHOICES)
+        self.timed = places((index, progress) for index in range(MOST_EXTRAS) for progress in Timed)
+        self.marks = places((seat, name) for seat in fighters for name in conditions)
+        if general:
+            self.held_for, self.melee, self.met = self._run(3)
+            self.queue, self.attacked, self.attackers = map(self._run, [SEATS] * 3)
+        else:
+            shown = ((name, old) for name, old in _LATER_CONDITIONS.items() if old)
+            self.marks |= {(seat, name): self.marks[seat, old] for name, old in shown for seat in fighters}
+        self.length = next(self._next)
+
+    def _places(self, keys: Iterable[_Key]) -> dict[_Key, int]:
+        return {key: next(self._next) for key in keys}
+
+    def _run(self, length: int) -> list[int]:
+        return [next(self._next) for _ in range(length)]
 
 
-_FIGHTERS = range(1 + MOST_ROLLING)
-_ROUND, _ROUNDS_LEFT, _BOOSTS, _PURSUITS, _BOOSTED, _HELD, _ANSWERING = _places(range(7)).values()
-_TOTAL, _NEED, _THROWN, _THEN_WHO, _ROUTED = _places(range(5)).values()
-_ARM, _FLEEING, _BEHIND, _CHARGE, _GRADE, _WINDED = _places(range(6)).values()
-_FIRST, _TURN = _places(Side), _places(Side)
-_HP, _HALF, _JACK, _HOLDING, _LEAVER, _ROLLED, _SCORE, _SPENT, _WHO, _BY, _AT = (_places(_FIGHTERS) for _ in range(11))
-_STEP, _THEN, _WHY, _EFFECT = _places(Step), _places(Step), _places(Why), _places(CHOICES)
-_TIMED = _places((index, progress) for index in range(MOST_EXTRAS) for progress in Timed)
-_MARKS = _places((who, name) for who in _FIGHTERS for name in CONDITIONS)
-LENGTH = next(_next)
+_LAYOUTS = {general: _Layout(general) for general in (False, True)}
+
+
+def _fighter_numbers(setup: Setup, who: int | None) -> list[float]:
+    """What never changes about him. An empty seat has zeros."""
+    fighter = Fighter("nobody", 1) if who is None else setup.fighters[who]
+    weapon = fighter.weapon or sheet.FISTS
+    numbers = [
+        *(1, fighter.level / 10, fighter.str_mod / 4, fighter.dex_mod / 4, fighter.con_mod / 4, fighter.int_mod / 4),
+        *(fighter.ac / 10, fighter.to_hit / 5, fighter.situational / 4, multiplier(fighter, setup.house_rules) / 2),
+        *(who is not None and sheet.martial(setup, who), (fighter.speed or 0) / 12, fighter.mounted),
+        *(fighter.weapon is not None, weapon.dice.mean / 5, weapon.small, weapon.pole_arm, min(weapon.reach, 15) / 10),
+        *(bool(weapon.criticals), fighter.second_weapon is not None, fighter.second_rank, sheet.coils(fighter) / 5),
+    ]
+    return [float(number) * (who is not None) for number in numbers]
+
+
+def _setup_numbers(setup: Setup) -> list[float]:
+    encounter, rules = setup.encounter, setup.house_rules
+    numbers = [
+        *(encounter.melee, encounter.secure is not None, (encounter.secure or 0) / 4, (encounter.morale or 0) / 20),
+        *(sheet.full(setup), rules.hp_on_initiative, rules.hp_cap is not None, min(rules.hp_cap or 0, 20) / 10),
+        *(rules.critical / 25, rules.leaver_rolls, rules.held_initiative == "keep", rules.attack_critical == "natural"),
+        *(rules.boost == "example", rules.boost == "stacked"),
+    ]
+    for index in range(MOST_EXTRAS):
+        action = encounter.timed_actions[index] if index < len(encounter.timed_actions) else None
+        gains = (action.str_mod or 0, action.dex_mod or 0) if action else ()
+        numbers += (
+            [action.delay / 4, action.spell, action.wins, sum(gains) / 4, bool(action.heals)] if action else [0] * 5
+        )
+    return [*map(float, numbers)]
 
 
 class Features:
-    """Most of the numbers are 0 at any time, so only the others are written."""
+    """Most of the numbers are 0 at any time, so only the others are written.
 
-    def __init__(self, setup: Setup) -> None:
+    The `general` layout ends with the fighters' numbers and the encounter's, so that one policy can serve any fight.
+    """
+
+    def __init__(self, setup: Setup, general: bool) -> None:
         self._rounds = setup.encounter.rounds
         self._critical = setup.house_rules.critical
         self._halves = [fighter.half for fighter in setup.fighters]
-        self._blank = [0.0] * LENGTH
+        self._general, self._at = general, _LAYOUTS[general]
+        seated: Sequence[int] = seats(len(setup.grapplers), len(setup.allies)) if general else range(SEATS)
+        self._seat = {who: seat for seat, who in enumerate(seated)}
+        self._blank = [0.0] * self._at.length
         for who, half in enumerate(self._halves):
-            self._blank[_HALF[who]] = half / 10
+            self._blank[self._at.half[self._seat[who]]] = half / 10
+        if general:
+            for who in seated:
+                self._blank += _fighter_numbers(setup, who if who < len(self._halves) else None)
+            self._blank += _setup_numbers(setup)
 
     def of(self, state: State) -> list[float]:
-        numbers = self._blank.copy()
-        numbers[_ROUND] = state.round / self._rounds
-        numbers[_ROUNDS_LEFT] = (self._rounds - state.round) / 10
-        numbers[_BOOSTS], numbers[_PURSUITS] = state.boosts / 2, state.pursuits / 2
-        numbers[_BOOSTED], numbers[_HELD] = float(state.boosted), float(state.held)
+        numbers, at, seat = self._blank.copy(), self._at, self._seat
+        numbers[at.round] = state.round / self._rounds
+        numbers[at.rounds_left] = (self._rounds - state.round) / 10
+        numbers[at.boosts], numbers[at.pursuits] = state.boosts / 2, state.pursuits / 2
+        numbers[at.boosted], numbers[at.held] = float(state.boosted), float(state.held)
         for who, hp in enumerate(state.hp):
-            numbers[_HP[who]], numbers[_JACK[who]] = hp / 10, float(hp < self._halves[who])
+            numbers[at.hp[seat[who]]], numbers[at.jack[seat[who]]] = hp / 10, float(hp < self._halves[who])
         for who in state.holders:
-            numbers[_HOLDING[who]] = 1.0
+            numbers[at.holding[who]] = 1.0
         if state.leaver:
-            numbers[_LEAVER[state.leaver]] = 1.0
+            numbers[at.leaver[state.leaver]] = 1.0
         if state.first:
-            numbers[_FIRST[state.first]] = 1.0
+            numbers[at.first[state.first]] = 1.0
         for timed in enumerate(state.timed):
-            numbers[_TIMED[timed]] = 1.0
+            numbers[at.timed[timed]] = 1.0
         for mark in state.marks:
-            numbers[_MARKS[mark.who, mark.name]] = (mark.value or mark.left) / 2
+            numbers[at.marks[seat[mark.who], mark.name]] = (mark.value or mark.left) / 2
         if then := state.then:
-            numbers[_THEN[then.step]], numbers[_THEN_WHO] = 1.0, then.who / 4
-            numbers[_ROUTED] = float(then.why is Why.ROUTED)
-        numbers[_THROWN] = (then or state.now).thrown / 2
+            numbers[at.then[then.step]], numbers[at.then_who] = 1.0, then.who / 4
+            numbers[at.routed] = float(then.why is Why.ROUTED)
+        numbers[at.thrown] = (then or state.now).thrown / 2
         self._task(numbers, state.now)
+        if self._general:
+            numbers[at.held_for], numbers[at.melee], numbers[at.met] = state.held_for / 4, state.melee, state.met
+            for place, who in enumerate(state.queue, start=1):
+                numbers[at.queue[seat[who]]] = place / 4
+            for victim, attacker in state.attacks:
+                numbers[at.attackers[seat[victim]]] += 0.25
+                numbers[at.attacked[attacker]] = (1 + seat[victim]) / 10
         return numbers
 
     def _task(self, numbers: list[float], now: Task) -> None:
-        numbers[_STEP[now.step]] = numbers[_WHY[now.why]] = numbers[_WHO[now.who]] = 1.0
-        numbers[_TOTAL], numbers[_NEED], numbers[_SPENT[now.who]] = now.total / 20, now.need / 20, now.spent / 10
+        at, who = self._at, self._seat[now.who]
+        numbers[at.step[now.step]] = numbers[at.why[now.why]] = numbers[at.who[who]] = 1.0
+        numbers[at.total], numbers[at.need], numbers[at.spent[who]] = now.total / 20, now.need / 20, now.spent / 10
         scores = now.scores
         if bids := now.bidding or now.race:
-            scores = bids.scores
+            scores = bids.scores + (now.scores[1:] if now.race else ())
             answering = now.race.answering if now.race else now.bidding and now.bidding.stage is Stage.ANSWERING
-            numbers[_ANSWERING] = float(bool(answering))
+            numbers[at.answering] = float(bool(answering))
             if bids.turn:
-                numbers[_TURN[bids.turn]] = 1.0
+                numbers[at.turn[bids.turn]] = 1.0
             for who, spent in enumerate(bids.spent):
-                numbers[_SPENT[who]] = spent / 10
+                numbers[at.spent[who]] = spent / 10
         par = self._critical if now.step in (Step.CONTEST, Step.BIDDING) else 0
-        for who, score in enumerate(scores):
+        for place, score in enumerate(scores):
             if score != NO_ROLL:
-                numbers[_ROLLED[who]], numbers[_SCORE[who]] = 1.0, (score - par) / 10
+                numbers[at.rolled[place]], numbers[at.score[place]] = 1.0, (score - par) / 10
         if now.blow:
-            _blow(numbers, now.blow)
+            self._blow(numbers, now.blow)
 
-
-def _blow(numbers: list[float], blow: Blow) -> None:
-    numbers[_BY[blow.by]] = numbers[_AT[blow.at]] = 1.0
-    numbers[_ARM], numbers[_GRADE], numbers[_WINDED] = blow.arm / 3, blow.grade / 3, float(blow.winded)
-    numbers[_FLEEING], numbers[_BEHIND], numbers[_CHARGE] = float(blow.fleeing), float(blow.behind), float(blow.charge)
-    if blow.effect:
-        numbers[_EFFECT[blow.effect]] = 1.0
+    def _blow(self, numbers: list[float], blow: Blow) -> None:
+        at = self._at
+        numbers[at.by[self._seat[blow.by]]] = numbers[at.at[self._seat[blow.at]]] = 1.0
+        numbers[at.arm], numbers[at.grade], numbers[at.winded] = blow.arm / 3, blow.grade / 3, float(blow.winded)
+        numbers[at.fleeing], numbers[at.behind] = float(blow.fleeing), float(blow.behind)
+        numbers[at.charge] = float(blow.charge)
+        if blow.effect:
+            numbers[at.effect[blow.effect]] = 1.0

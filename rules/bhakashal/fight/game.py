@@ -1,41 +1,22 @@
 """The fight behind the game interface."""
 
 from collections.abc import Mapping, Sequence
-from typing import Final, cast
+from functools import cached_property
+from typing import cast
 
 from ...errors import BadInput
 from ...game import Ending, Health, Move, Mover, Side
-from ..bidding import BIDS, MOST_ROLLING, NO_ROLL, Bidding, Stage
+from ..bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ..setup import Setup
-from . import narration, prompts, sheet
-from .conditions import CONDITIONS, Ends
-from .effects import CHOICES, ROLL_FOR_EFFECT
+from . import allies, narration, prompts, sheet  # noqa: F401 (importing a step's module registers its rule)
+from .actions import ACTIONS as ACTIONS
+from .actions import general_actions
 from .features import Features
-from .flight import FLEE, face_charge
-from .grapple import OVERBEAR
-from .rounds import BOOST, GIVE_UP, USE, begin_round
+from .flight import face_charge
+from .rounds import begin_round
 from .state import State, Step, Task, Timed
 from .steps import RULES, Choice, Throw, settle
 from .words import Status, ending, move_words, status
-
-_GRAPPLERS = range(1, MOST_ROLLING + 1)
-_RECOVERABLE = [name for name, condition in CONDITIONS.items() if condition.ends is Ends.RECOVERY]
-ACTIONS: Final = (
-    *BIDS,
-    GIVE_UP,
-    FLEE,
-    BOOST,
-    *(Move("strike", 0, who) for who in _GRAPPLERS),
-    *(Move("strike", who, 0) for who in _GRAPPLERS),
-    *(Move(verb, who) for verb in ("rejoin", "step_out") for who in _GRAPPLERS),
-    # The rest are legal only under effects = "full".
-    OVERBEAR,
-    *USE,
-    *(Move("throw", 0, who) for who in _GRAPPLERS),
-    *(Move("recover", who, detail=name) for who in (0, *_GRAPPLERS) for name in _RECOVERABLE),
-    *CHOICES.values(),
-    ROLL_FOR_EFFECT,
-)
 
 _CHOICES = cast(Mapping[Step, Choice], RULES)
 _THROWS = cast(Mapping[Step, Throw], RULES)
@@ -44,15 +25,19 @@ _THROWS = cast(Mapping[Step, Throw], RULES)
 class Fight:
     """A whole encounter. Every HP spent is one `pay` move, and every roll of the dice is one chance event.
 
-    A decision with one legal move is made by itself, except in a contest's bidding.
+    A decision with one legal move is made by itself, except in a contest's bidding. Its `actions` and `features`
+    are the first release's if format 1 could describe it, unless the `general` ones are asked for.
     """
 
-    actions = ACTIONS
-
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, general: bool = False) -> None:
         self.setup = setup
-        self._features = Features(setup)
+        self.general = general or bool(setup.beyond_format_1)
+        self.actions = general_actions(len(setup.grapplers), len(setup.allies)) if self.general else ACTIONS
         self._start = self.at_round(1)
+
+    @cached_property
+    def _features(self) -> Features:
+        return Features(self.setup, self.general)
 
     def start(self) -> State:
         return self._start
@@ -135,7 +120,8 @@ class Fight:
             holders = rolled if bidding.held else ()
         if bool(holders) != bidding.held:
             raise BadInput("the target is held exactly when somebody holds him")
-        state = self._position(number, bidding.hp, holders, boosts, pursuits)
+        hp = bidding.hp + self.setup.hp[len(bidding.hp) :]
+        state = self._position(number, hp, holders, boosts, pursuits)._replace(met=self.setup.encounter.melee)
         if self.setup.house_rules.held_initiative == "keep":
             opener = bidding.turn if bidding.stage is Stage.SPENDING else bidding.turn.other
             state = state._replace(first=first or opener)
@@ -157,7 +143,9 @@ class Fight:
         ):
             if not least <= given <= most:
                 raise BadInput(f"{what} must be from {least} to {most}, not {given}")
-        if not all(0 < who < len(hp) and hp[who] for who in holders):
-            raise BadInput("only grapplers who are standing can hold the target")
+        if not all(who in setup.gang and hp[who] for who in holders) or len(set(holders)) > MOST_ROLLING:
+            raise BadInput(f"only grapplers who are standing can hold the target, and at most {MOST_ROLLING}")
         timed = (Timed.READY,) * len(encounter.timed_actions) if sheet.full(setup) else ()
-        return State(hp, number, tuple(sorted(set(holders))), boosts, pursuits, Task(Step.GIVE_UP), timed=timed)
+        state = State(hp, number, tuple(sorted(set(holders))), boosts, pursuits, Task(Step.GIVE_UP), timed=timed)
+        held_for, met = int(bool(holders and encounter.secure)), encounter.melee and (number > 1 or bool(holders))
+        return state._replace(allies=len(setup.allies), held_for=held_for, met=met)

@@ -12,9 +12,10 @@ from ..weapons import read_dice
 from . import sheet
 from .conditions import Ends, able, give, stuck, use_all
 from .flight import FLEE, flee
-from .rounds import recover, recoveries
-from .state import State, Step, Task, Timed
-from .steps import Choice, GangChoice, Throw, aimed, release, rule_for, strike
+from .melee import first_by_reach, open_melee
+from .rounds import USE, recover, recoveries, timed_actions
+from .state import State, Step, Task, Timed, Why
+from .steps import Choice, GangChoice, Throw, aimed, release, rule_for, settle, strike
 
 OVERBEAR: Final = Move("overbear")
 OPENERS: Final = tuple(Side)  # by the outcome of a tie
@@ -28,18 +29,31 @@ def open_contest(state: State, first: Side) -> State:
     return state.go(Step.CONTEST)
 
 
+def settled(setup: Setup, state: State, first: Side) -> State:
+    """One whole side has the initiative."""
+    if state.melee:
+        return open_melee(setup, state, dict.fromkeys(setup.gang, first is Side.GRAPPLERS))
+    return open_contest(state, first)
+
+
 @rule_for(Step.INITIATIVE)
 class Initiative(Throw):
     def skip(self, setup: Setup, state: State) -> State | None:
-        if not sheet.rollers(state):
-            return open_contest(state, Side.TARGET)
-        if state.first:
-            return open_contest(state, state.first)
-        scores = state.now.scores
-        if len(scores) < 2 or (Timed.BEGUN in state.timed and len(scores) <= len(sheet.rollers(state))):
+        rolling, scores = sheet.attackers(state) if state.melee else sheet.rollers(setup, state), state.now.scores
+        if not rolling or state.first:
+            return settled(setup, state, state.first if rolling and state.first else Side.TARGET)
+        if state.melee and len(first_by_reach(setup, state)) == len(rolling):
+            return open_melee(setup, state, {})
+        ordinary = state.melee or Timed.BEGUN in state.timed
+        if len(scores) < 2 or (ordinary and len(scores) <= len(rolling)):
             return None
-        race = initiative.start_race(scores[0], min(scores[1:]), state.hp, setup.house_rules)
-        return state.doing(Task(Step.RACE, race=race))
+        best, least = min(scores[1:]), (1, 1)
+        if ordinary and setup.format > 1:  # HP lowers the die, and never the delay
+            added = [modifier for _, modifier in sheet.initiative_dice(setup, state)]
+            theirs = added[min(scores.index(best, 1), len(added) - 1)]
+            least = initiative.score(1, added[0]), initiative.score(1, theirs)
+        race = initiative.start_race(scores[0], best, state.hp[: state.first_ally], setup.house_rules, least)
+        return state.doing(Task(Step.RACE, race=race, scores=scores if state.melee else ()))
 
     def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
         return D6
@@ -61,6 +75,12 @@ class Race(Choice):
         race = race_of(state)
         if race.turn is not None:
             return super().skip(setup, state)
+        if state.melee:
+            target, best = race.scores
+            rolled = list(state.now.scores[1:])
+            rolled[rolled.index(min(rolled))] = best
+            scores = zip(sheet.attackers(state), rolled, strict=False)
+            return open_melee(setup, state, {who: max(score, best) < target for who, score in scores})
         # Only a lower roll gets in ahead of a timed action.
         first = race.leader or (Side.TARGET if Timed.BEGUN in state.timed else None)
         return open_contest(state, first) if first else state.go(Step.TIE)
@@ -77,7 +97,9 @@ class Race(Choice):
         race = initiative.after_race_move(race_of(state), move)
         if setup.house_rules.hp_cap is None:
             race = race._replace(spent=(0,) * len(race.hp))
-        return state._replace(hp=race.hp, now=Task(Step.RACE, race=race))
+        return state._replace(
+            hp=race.hp + state.hp[len(race.hp) :], now=Task(Step.RACE, race=race, scores=state.now.scores)
+        )
 
 
 @rule_for(Step.TIE)
@@ -96,17 +118,19 @@ class Healing(Throw):
 
     def skip(self, setup: Setup, state: State) -> State | None:
         action = sheet.begun(setup, state)
-        return None if action and action.heals else self._done(state)
+        return None if action and action.heals else self._done(setup, state)
 
     def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
         return read_dice(healing(setup, state)).chances
 
     def after(self, setup: Setup, state: State, roll: int) -> State:
         healed = max(0, roll + read_dice(healing(setup, state)).plus)
-        return self._done(state.with_hp(0, min(setup.target.max_hp, state.hp[0] + healed)))
+        return self._done(setup, state.with_hp(0, min(setup.target.max_hp, state.hp[0] + healed)))
 
-    def _done(self, state: State) -> State:
-        return state.with_timed(state.timed.index(Timed.BEGUN), Timed.DONE).resume()
+    def _done(self, setup: Setup, state: State) -> State:
+        index = state.timed.index(Timed.BEGUN)
+        state = state.with_timed(index, Timed.DONE)
+        return state.over(Why.SPELL) if setup.encounter.timed_actions[index].wins else state.resume()
 
 
 def healing(setup: Setup, state: State) -> str:
@@ -120,16 +144,20 @@ class Contest(Throw):
     """A d20 each, in file order."""
 
     def skip(self, setup: Setup, state: State) -> State | None:
-        scores, rolling = state.now.scores, sheet.rollers(state)
-        who = len(scores)
+        scores, rolling = state.now.scores, sheet.rollers(setup, state)
+        who, fighters = len(scores), state.first_ally
         if not rolling:
             return _after_contest(setup, state, (), Result.STANDOFF)
-        if who < len(state.hp):
-            return state.doing(Task(Step.CONTEST, scores=(*scores, NO_ROLL))) if who and who not in rolling else None
+        if not who or who in rolling:
+            return None
+        if who < fighters:
+            waiting = next((later for later in rolling if later > who), fighters)
+            return state.doing(Task(Step.CONTEST, scores=scores + (NO_ROLL,) * (waiting - who)))
         first = state.first or Side.GRAPPLERS
-        bidding = Bidding(scores, state.hp, (0,) * who, first, Stage.SPENDING, state.held)
+        bidding = Bidding(scores, state.hp[:fighters], (0,) * who, first, Stage.SPENDING, state.held)
         kept = first if setup.house_rules.held_initiative == "keep" else None
-        return state._replace(now=Task(Step.BIDDING, bidding=bidding), first=kept, boosted=False, leaver=None)
+        now, met = Task(Step.BIDDING, bidding=bidding), setup.encounter.melee
+        return state._replace(now=now, first=kept, boosted=False, leaver=None, met=met)
 
     def after(self, setup: Setup, state: State, roll: int) -> State:
         scores = state.now.scores
@@ -159,7 +187,17 @@ class Bid(Choice):
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         bidding = after_bid(bidding_of(state), move, setup.house_rules)
-        return State._make((bidding.hp, *state[1:5], Task(Step.BIDDING, bidding=bidding), *state[6:]))
+        return with_bidding(state, bidding)
+
+
+def with_bidding(state: State, bidding: Bidding) -> State:
+    hp = bidding.hp + state.hp[len(bidding.hp) :]
+    return State._make((hp, *state[1:5], Task(Step.BIDDING, bidding=bidding), *state[6:]))
+
+
+def after_result(setup: Setup, state: State, result: Result) -> State:
+    """Where the bidding in `state` leads if it ends with `result`, at the HP that `state` has."""
+    return settle(setup, _after_contest(setup, state, bidding_of(state).scores, result))
 
 
 def _after_contest(setup: Setup, state: State, scores: tuple[int, ...], result: Result) -> State:
@@ -177,12 +215,14 @@ def _after_contest(setup: Setup, state: State, scores: tuple[int, ...], result: 
 
 @rule_for(Step.OVERBEAR)
 class Overbear(GangChoice):
-    """The text gives it no effect, so it is only recorded."""
+    """It brings a rider off his mount. The text gives it no other effect, so it is recorded."""
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         return (PASS, OVERBEAR) if sheet.full(setup) else (PASS,)
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
+        if move != PASS and setup.format > 1 and sheet.mounted(setup, state, 0):
+            state = give(state, 0, "dismounted")
         return (state if move == PASS else give(state, 0, "overborne")).go(Step.END_OF_ROUND)
 
 
@@ -192,11 +232,17 @@ class Escape(Choice):
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         blows = [Move("strike", 0, at) for at in state.standing] if able(state, 0) else []
-        return (PASS if stuck(state, 0) else FLEE, *blows, *recoveries(state, 0))
+        moves = (PASS if stuck(state, 0) else FLEE, *blows, *recoveries(state, 0))
+        if setup.format == 1:
+            return moves
+        # One who never retreats must have something else to do.
+        return (*moves, *timed_actions(setup, state)) if blows else (*moves, PASS) if FLEE in moves else moves
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         if move == FLEE:
             return flee(setup, state)
         if move.verb == "strike":
             return state.interrupt(strike(aimed(move)), Task(Step.BREAK_OFF))
+        if move in USE:
+            return state.with_timed(USE.index(move), Timed.BEGUN).interrupt(Task(Step.HEALING), Task(Step.BREAK_OFF))
         return (state if move == PASS else recover(state, 0, move.detail)).go(Step.END_OF_ROUND)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from ...errors import BadInput
-from ...game import Mover, Side
+from ...game import PASS, Mover, Side
 from ..bidding import NO_ROLL, resolve
 from ..setup import Setup
 from ..weapons import read_dice
@@ -12,8 +12,9 @@ from . import sheet
 from .blows import in_reach
 from .criticals import BY_NUMBER, EFFECTS
 from .grapple import OPENERS, bidding_of, healing, race_of
-from .state import Grade, State, Step, Why
-from .steps import RULES, Throw
+from .rounds import coils
+from .state import TOP_UPS, Grade, State, Step, Why
+from .steps import RULES, Choice, Throw
 from .words import ending, name_of, side_name, signed
 
 Needs = tuple[tuple[int, str], ...]
@@ -79,7 +80,7 @@ class Prompt(NamedTuple):
 
 
 GRADES = {Grade.MISS: "a miss", Grade.HALF: "half damage", Grade.HIT: "a hit", Grade.CRITICAL: "a critical"}
-_SAVE_NEEDS = ((sheet.SAVE, "a save"),)
+_SAVE_NEEDS: Needs = ((sheet.SAVE, "a save"),)
 _SAVES = {Why.STEP_OUT: "save to step out", Why.ONE_HAND: "save to strike one-handed", Why.BOOST: "save for the boost"}
 _QUESTIONS = {
     Step.GIVE_UP: "Do the grapplers go for {target}, or give up?",
@@ -95,12 +96,19 @@ _QUESTIONS = {
     Step.BREAK_OFF: "Does {who} stand his ground, or break off and run?",
     Step.OPPORTUNITY: "{target} turns to run. Does {who} strike at his back?",
     Step.PARTING: "The grapplers run. Does {who} attack them as they go?",
+    Step.APPROACH: "Do the grapplers try to grab {target}, or attack?",
+    Step.ALLY: "What does {who} do to help {target}?",
+    Step.MELEE: "Whom does {who} attack?",
 }
 
 
 def _attack_needs(critical: int) -> Needs:
     lower = ((sheet.HALF_HIT, GRADES[Grade.HALF]), (sheet.FULL_HIT, GRADES[Grade.HIT]))
     return (*(need for need in lower if need[0] < critical), (critical, GRADES[Grade.CRITICAL]))
+
+
+def _contest_needs(critical: int) -> Needs:
+    return ((critical, GRADES[Grade.CRITICAL]),)
 
 
 def _blow_roll(setup: Setup, state: State) -> Roll:
@@ -137,12 +145,17 @@ def rolls(setup: Setup, state: State) -> Sequence[Roll]:
             faces = tuple((roll, side_name(setup, OPENERS[roll])) for roll, _ in outcomes)
             return [Roll(None, "initiative again", 1, 6, faces=faces)]
         case Step.CONTEST:
-            needs = ((setup.house_rules.critical, GRADES[Grade.CRITICAL]),)
-            waiting = [who for who in (0, *sheet.rollers(state)) if who >= len(now.scores)]
+            needs = _contest_needs(setup.house_rules.critical)
+            waiting = [who for who in (0, *sheet.rollers(setup, state)) if who >= len(now.scores)]
             return [Roll(who, "grapple", 1, 20, sheet.grapple_bonus(setup, state, who), needs=needs) for who in waiting]
         case Step.SAVE:
             name = _SAVES.get(now.why) or f"save against {sheet.effect(setup, state.blow).words}"
             return [Roll(now.who, name, 1, 20, sheet.pending_save_bonus(setup, state), needs=_SAVE_NEEDS)]
+        case Step.HAUL:
+            name, needs = f"haul at {name_of(setup, state.blow.at)}", _contest_needs(setup.house_rules.critical)
+            return [Roll(now.who, name, 1, 20, sheet.grapple_bonus(setup, state, now.who), needs=needs)]
+        case Step.COILS:
+            return [Roll(now.who, f"crushing damage to {setup.target.name}", *coils(setup, state), least=0)]
         case Step.MORALE:
             return [Roll(None, "morale", 1, 20, needs=((setup.encounter.morale or 0, "steady nerves"),))]
         case Step.HEALING:
@@ -187,13 +200,22 @@ def prompt(setup: Setup, state: State) -> Prompt:
     if not isinstance(mover, Side):
         waiting = tuple(rolls(setup, state))
         return Prompt(step, mover, waiting[0].who, _roll_text(setup, state, waiting[0]), waiting)
-    who = 0 if mover is Side.TARGET else now.who or None
+    who = now.who or (0 if mover is Side.TARGET else None)
     if step in (Step.RACE, Step.BIDDING):
         return Prompt(step, mover, who, _bid_text(setup, state, mover))
-    if step in (Step.SAVE_TOP_UP, Step.ATTACK_TOP_UP):
-        kind, needs = ("save", _SAVE_NEEDS) if step is Step.SAVE_TOP_UP else ("attack", _attack_needs(now.need))
+    if step in TOP_UPS:
+        kind, needs = {
+            Step.SAVE_TOP_UP: ("save", _SAVE_NEEDS),
+            Step.ATTACK_TOP_UP: ("attack", _attack_needs(now.need)),
+            Step.HAUL_TOP_UP: ("haul", _contest_needs(now.need)),
+        }[step]
         short = _listed(tuple(need for need in needs if need[0] > now.total))
         text = f"{name}'s {kind} is {now.total}, and he needs {short}. Does he pay HP?"
         return Prompt(step, mover, who, text, total=now.total, needs=needs)
     boosts = sheet.boost_tries(setup) - state.boosts
-    return Prompt(step, mover, who, _QUESTIONS[step].format(who=name, target=setup.target.name, boosts=boosts))
+    question = _QUESTIONS[step]
+    if step is Step.OUTSIDER and PASS in cast(Choice, RULES[step]).moves(setup, state):
+        question = "{who} has no hold on {target}. Does he strike?"
+    elif step is Step.FREE_ATTACK and state.melee:
+        question = "The grapplers attack. Does {who} begin something in place of his blow?"
+    return Prompt(step, mover, who, question.format(who=name, target=setup.target.name, boosts=boosts))

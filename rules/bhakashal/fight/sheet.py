@@ -7,12 +7,11 @@ from typing import Final, NamedTuple
 from ...errors import fold
 from ...game import Side
 from .. import bonus, initiative
-from ..bidding import members
 from ..extras import TimedAction
 from ..fighter import Fighter
 from ..setup import Setup
-from ..weapons import Dice, Weapon
-from .conditions import able, find, stuck, suffered, value
+from ..weapons import Dice, Weapon, read_dice
+from .conditions import able, find, set_up_by, stuck, suffered, value
 from .criticals import Effect, effect_of
 from .state import FIST, IN_HAND, SECOND_WEAPON, Blow, Grade, State, Timed
 
@@ -34,7 +33,7 @@ def full(setup: Setup) -> bool:
 def fighter(setup: Setup, state: State, who: int) -> Fighter:
     """The fighter, with what his potions have done for him."""
     found = setup.fighters[who]
-    if not who:
+    if not who and state.timed:
         for action, progress in zip(setup.encounter.timed_actions, state.timed, strict=False):
             if progress is Timed.DONE:
                 found = _changed(found, action)
@@ -61,8 +60,8 @@ def owner(state: State, who: int) -> int:
     return (value(state, who, "wielding") or who + 1) - 1
 
 
-def weapon(setup: Setup, state: State, who: int) -> Weapon | None:
-    """The weapon that he has in hand and can use."""
+def first_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+    """His own or one that he has snatched, if he can use it."""
     if not state.marks:
         return setup.fighters[who].weapon
     found = setup.fighters[owner(state, who)].weapon
@@ -71,11 +70,35 @@ def weapon(setup: Setup, state: State, who: int) -> Weapon | None:
     return None if find(state, who, "netted") and not found.thrusting else found
 
 
-def second_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+def other_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+    """The one in a dual-wielder's other hand, if he can use it."""
     found = setup.fighters[who].second_weapon
-    if not found or find(state, who, "no_second_weapon") or who in state.holders:
+    if not found or find(state, who, "no_second_weapon"):
         return None
     return None if find(state, who, "netted") and not found.thrusting else found
+
+
+def weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+    """The weapon that he strikes with."""
+    return first_weapon(setup, state, who) or (other_weapon(setup, state, who) if setup.format > 1 else None)
+
+
+def second_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+    """The weapon that he parries with, beside the one that he strikes with."""
+    found = other_weapon(setup, state, who)
+    return (
+        found if found and who not in state.holders and (setup.format == 1 or first_weapon(setup, state, who)) else None
+    )
+
+
+def reach(setup: Setup, state: State, who: int) -> int:
+    found = weapon(setup, state, who)
+    return found.reach if found else 0
+
+
+def coils(own: Fighter) -> float:
+    """The mean damage of his hold."""
+    return read_dice(own.hold_damage).mean if own.hold_damage else 0.0
 
 
 def thrown(setup: Setup, state: State, who: int) -> tuple[Weapon, ...]:
@@ -107,15 +130,28 @@ def catches(setup: Setup, state: State, who: int) -> bool:
     return his is None or theirs is None or theirs > his
 
 
-def rollers(state: State) -> list[int]:
+def attackers(state: State) -> list[int]:
+    """The grapplers who have an action to take."""
+    return [who for who in state.standing if able(state, who)] if state.marks else state.standing
+
+
+def rollers(setup: Setup, state: State) -> list[int]:
     """The grapplers who roll in the coming contest."""
     if state.holders:
         return [who for who in state.standing if who in state.holders or who == state.leaver]
-    return [who for who in state.standing if able(state, who)]
+    return setup.first_to_roll(state.standing, attackers(state))
 
 
-def grapple_bonus(setup: Setup, state: State, who: int) -> int:
-    group = bonus.group_bonus(len(rollers(state))) if who else 0
+def behind(setup: Setup, state: State, who: int) -> bool:
+    """Whether this grappler is in the second rank, from which he strikes and doesn't grapple."""
+    return setup.format > 1 and setup.in_second_rank(who, state.standing)
+
+
+def grapple_bonus(setup: Setup, state: State, who: int, rolling: int | None = None) -> int:
+    """`rolling` is how many grapplers roll, if not those of the coming contest."""
+    group = 0
+    if who in setup.gang:
+        group = bonus.group_bonus(len(rollers(setup, state)) if rolling is None else rolling)
     boosted = state.boosted and not who
     own = bonus.grapple_bonus(fighter(setup, state, who), setup.house_rules, state.hp[who], group, boosted)
     if not state.marks:
@@ -135,18 +171,19 @@ def initiative_modifier(setup: Setup, state: State, side: Side) -> int:
     """For a grapple. A group uses its worst member's."""
     return max(
         initiative.modifier([(fighter(setup, state, who), state.hp[who])]) + _slowed(state, who)
-        for who in members(side, len(state.hp))
-        if state.hp[who]
+        for who in (state.standing if side is Side.GRAPPLERS else [0])
     )
 
 
 def initiative_dice(setup: Setup, state: State) -> list[tuple[int | None, int]]:
-    """Who rolls each d6 (None for the grapplers together), and what he adds. Against a timed action everyone rolls."""
-    if (action := begun(setup, state)) is None:
+    """Who rolls each d6 (None for the grapplers together), and what he adds. On ordinary initiative all roll."""
+    action = begun(setup, state)
+    if action is None and not state.melee:
         return [(who, initiative_modifier(setup, state, side)) for who, side in zip((0, None), Side, strict=True)]
+    gang = dict.fromkeys(attackers(state), 0) if state.melee else dict.fromkeys(rollers(setup, state), _TO_GRAPPLE)
+    delays = {0: action.delay if action else 0, **gang}
     return [
-        (who, (_TO_GRAPPLE if who else action.delay) + setup.fighters[who].jack(state.hp[who]) + _slowed(state, who))
-        for who in (0, *rollers(state))
+        (who, delay + setup.fighters[who].jack(state.hp[who]) + _slowed(state, who)) for who, delay in delays.items()
     ]
 
 
@@ -176,8 +213,7 @@ def _guard(setup: Setup, state: State, blow: Blow) -> int:
         return 0
     guard = int(second_weapon(setup, state, at) is not None)
     if (own := weapon(setup, state, at)) and own.pole_arm:
-        line = any(not setup.fighters[who].second_rank for who in state.standing)
-        if at and setup.fighters[at].second_rank and line:
+        if setup.in_second_rank(at, state.standing):
             return guard + _SECOND_RANK
         theirs = struck_with(setup, state, blow)
         guard += not (theirs.pole_arm or theirs.missile or blow.arm >= 0)
@@ -186,6 +222,8 @@ def _guard(setup: Setup, state: State, blow: Blow) -> int:
 
 def armour_class(setup: Setup, state: State, blow: Blow) -> int:
     at = blow.at
+    if not state.marks:
+        return fighter(setup, state, at).ac - _guard(setup, state, blow)
     ac = bare_ac(setup, state, at) if find(state, at, "weak_spot") else fighter(setup, state, at).ac
     ac += sum(condition.ac for condition in suffered(state, at)) - _guard(setup, state, blow)
     return max(ac, _UNARMOURED) if find(state, at, "stunned") else ac
@@ -204,7 +242,7 @@ def _from_conditions(setup: Setup, state: State, blow: Blow) -> int:
     by, at = blow.by, blow.at
     total = sum(condition.attack for condition in suffered(state, by)) + value(state, by, "gm_attack")
     total += sum(condition.exposed for condition in suffered(state, at))
-    if value(state, at, "set_up") not in (0, by):
+    if set_up_by(state, at) not in (None, by):
         total += _SET_UP
     return total - bool(find(state, by, "weapon_damaged") and blow.arm == IN_HAND and weapon(setup, state, by))
 
@@ -233,7 +271,7 @@ def grade(total: int, critical: int) -> Grade:
 
 
 def effect(setup: Setup, blow: Blow) -> Effect:
-    return effect_of(blow.effect, setup.encounter.criticals)
+    return effect_of(blow.effect, setup.encounter.criticals, setup.format)
 
 
 def damage_dice(setup: Setup, state: State, blow: Blow) -> Dice:

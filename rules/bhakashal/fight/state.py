@@ -29,6 +29,10 @@ class Step(StrEnum):
     BREAK_OFF = auto()
     OPPORTUNITY = auto()
     PARTING = auto()
+    APPROACH = auto()
+    ALLY = auto()
+    HAUL_TOP_UP = auto()
+    MELEE = auto()
     # A roll.
     INITIATIVE = auto()
     TIE = auto()
@@ -41,10 +45,17 @@ class Step(StrEnum):
     EFFECT_DICE = auto()
     MORALE = auto()
     HEALING = auto()
-    # Nothing: a fight passes straight through the first two.
+    HAUL = auto()
+    COILS = auto()
+    # Nothing: a fight passes straight through the first three.
+    ALLIES = auto()
     END_OF_ROUND = auto()
     NEXT_ROUND = auto()
     OVER = auto()
+
+
+TOP_UPS: Final = (Step.SAVE_TOP_UP, Step.ATTACK_TOP_UP, Step.HAUL_TOP_UP)
+BY_POINTS: Final = (Step.BIDDING, Step.RACE, *TOP_UPS)  # where a turn is any number of single points
 
 
 class Why(StrEnum):
@@ -62,6 +73,8 @@ class Why(StrEnum):
     TARGET_DOWN = auto()
     STILL_HELD = auto()
     STILL_FREE = auto()
+    SPELL = auto()
+    BOUND = auto()
 
 
 class Grade(IntEnum):
@@ -88,6 +101,9 @@ FIST: Final = -2
 SECOND_WEAPON: Final = -3
 
 
+_new = tuple.__new__
+
+
 class Blow(NamedTuple):
     """One attack. The last three fields fill in as it is resolved."""
 
@@ -96,7 +112,7 @@ class Blow(NamedTuple):
     arm: int = IN_HAND
     fleeing: bool = False
     behind: bool = False
-    charge: bool = False  # it meets grapplers who are rushing in
+    charge: bool = False  # the grapplers are rushing in
     grade: Grade = Grade.MISS
     winded: bool = False
     effect: str = ""
@@ -142,6 +158,12 @@ class State(NamedTuple):
     leaver: int | None = None  # kept only under `leaver_rolls`
     marks: tuple[Mark, ...] = ()  # sorted
     timed: tuple[Timed, ...] = ()
+    allies: int = 0  # how many of the last fighters are allies
+    held_for: int = 0  # rounds that have ended in this hold. Kept only under `secure`
+    melee: bool = False  # whether the grapplers attack this round, and don't grapple
+    met: bool = False  # whether they have closed since they last ran at him. Kept only under `melee`
+    queue: tuple[int, ...] = ()  # who is still to attack in a melee
+    attacks: tuple[tuple[int, int], ...] = ()  # this round's by grapplers, as victim and attacker. Kept only for a mob
 
     @property
     def step(self) -> Step:
@@ -154,7 +176,16 @@ class State(NamedTuple):
     @property
     def standing(self) -> list[int]:
         """The grapplers who are not down."""
-        return [who for who, hp in enumerate(self.hp) if who and hp]
+        hp = self.hp
+        return [who for who in range(1, len(hp) - self.allies) if hp[who]]
+
+    @property
+    def first_ally(self) -> int:
+        """The number after the last grappler's."""
+        return len(self.hp) - self.allies
+
+    def side_of(self, who: int) -> Side:
+        return Side.GRAPPLERS if 0 < who < len(self.hp) - self.allies else Side.TARGET
 
     @property
     def blow(self) -> Blow:
@@ -163,23 +194,26 @@ class State(NamedTuple):
         return self.now.blow
 
     def doing(self, now: Task) -> "State":
-        return State._make((*self[:5], now, *self[6:]))  # thrice as fast as _replace, on every step
+        return _new(State, (*self[:5], now, *self[6:]))  # far faster than _replace, on every step
 
     def go(self, step: Step, who: int = 0) -> "State":
         return self.doing(Task(step, who))
 
     def interrupt(self, now: Task, then: Task) -> "State":
-        return self._replace(now=now, then=then)
+        return _new(State, (*self[:5], now, then, *self[7:]))
 
     def resume(self) -> "State":
         assert self.then is not None
-        return self._replace(now=self.then, then=None)
+        return _new(State, (*self[:5], self.then, None, *self[7:]))
 
     def over(self, why: Why) -> "State":
-        return self._replace(now=Task(Step.OVER, why=why), then=None, first=None, boosted=False, leaver=None)
+        return _new(State, (*self[:5], Task(Step.OVER, why=why), None, None, False, None, *self[10:]))
 
     def with_hp(self, who: int, hp: int) -> "State":
-        return State._make((put(self.hp, who, hp), *self[1:]))
+        return _new(State, (put(self.hp, who, hp), *self[1:]))
+
+    def with_marks(self, marks: tuple[Mark, ...]) -> "State":
+        return _new(State, (*self[:10], marks, *self[11:]))
 
     def with_timed(self, index: int, progress: Timed) -> "State":
         return self._replace(timed=(*self.timed[:index], progress, *self.timed[index + 1 :]))

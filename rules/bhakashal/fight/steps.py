@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from ...dice import D20
 from ...game import CHANCE, Move, Mover, Side
-from ..bidding import side_of
+from ..bidding import MOST_ROLLING
 from ..setup import Setup
 from . import sheet
-from .conditions import Ends, use_all
+from .conditions import Ends, give, use_all
 from .state import Blow, State, Step, Task, Why
 
 
@@ -27,7 +27,7 @@ class Choice(Rule):
     """A decision. It is made by itself when only one move is legal."""
 
     def mover(self, state: State) -> Side:
-        return side_of(state.now.who)
+        return state.side_of(state.now.who)
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         raise NotImplementedError
@@ -75,7 +75,7 @@ def settle(setup: Setup, state: State) -> State:
     while (step := state.now.step) is not Step.OVER:
         if not state.hp[0]:
             return state.over(Why.TARGET_DOWN)
-        if not any(state.hp[1:]):
+        if not any(state.hp[1 : len(state.hp) - state.allies]):
             return state.over(Why.GRAPPLERS_DOWN)
         later = RULES[step].skip(setup, state)
         if later is None:
@@ -93,16 +93,39 @@ def aimed(move: Move) -> Blow:
     return Blow(move.by, move.at)
 
 
+def may_attack(state: State, by: int, at: int) -> bool:
+    """At most four grapplers attack any one fighter in a round."""
+    attackers = [attacker for victim, attacker in state.attacks if victim == at]
+    return by in attackers or len(attackers) < MOST_ROLLING
+
+
+def foes(state: State, who: int) -> list[int]:
+    """Whom he may strike, if he is free to choose."""
+    if not 0 < who < state.first_ally:
+        return state.standing
+    side = (0, *range(state.first_ally, len(state.hp)))
+    return [at for at in side if state.hp[at] and may_attack(state, who, at)]
+
+
+def counted(state: State, blow: Blow) -> State:
+    """Note a grappler's attack, where there are enough of them for the limit to matter."""
+    if state.first_ally <= 1 + MOST_ROLLING or state.side_of(blow.by) is Side.TARGET:
+        return state
+    return state._replace(attacks=tuple(sorted({*state.attacks, (blow.at, blow.by)})))
+
+
 def release(state: State) -> State:
     """The target is held no longer."""
-    return use_all(state._replace(holders=(), first=None, boosted=False, leaver=None), Ends.RELEASE)
+    return use_all(state._replace(holders=(), first=None, boosted=False, leaver=None, held_for=0), Ends.RELEASE)
 
 
 def put_down(state: State, who: int) -> State:
-    """A fighter at 0 HP. If he was the last holder, the hold and the round are over."""
+    """A fighter at 0 HP. If he was the last holder, the hold is over, and the round too unless an ally did it."""
     state = state.with_hp(who, 0)._replace(marks=tuple(mark for mark in state.marks if mark.who != who))
     if state.holders != (who,):
         return state._replace(holders=tuple(holder for holder in state.holders if holder != who))
+    if state.then and state.then.step is Step.ALLIES:
+        return give(release(state), 0, "freed")
     ended = Task(Step.END_OF_ROUND)
     return release(state.doing(ended) if state.then is None else state._replace(then=ended))
 

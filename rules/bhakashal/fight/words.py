@@ -10,7 +10,7 @@ from .rounds import USE
 from .state import Blow, Mark, State, Step, Timed, Why
 from .steps import RULES, aimed
 
-Place = Literal["free", "held", "holding", "outside", "down", "gone"]
+Place = Literal["free", "held", "holding", "outside", "ally", "down", "gone"]
 
 _ENDINGS = {
     Why.GOT_AWAY: (Result.ESCAPED, "{target} gets away"),
@@ -20,6 +20,8 @@ _ENDINGS = {
     Why.TARGET_DOWN: (Result.HELD, "{target} is down"),
     Why.STILL_HELD: (Result.HELD, "{target} is held when the last round ends"),
     Why.STILL_FREE: (Result.STANDOFF, "{target} is free, but still there, when the last round ends"),
+    Why.SPELL: (Result.ESCAPED, "{spell} takes effect"),
+    Why.BOUND: (Result.HELD, "{target} has been held long enough to be bound"),
 }
 # By step: what passing means. `{side}` is followed by a verb that `{s}` makes agree with it.
 _PASSES = {
@@ -39,6 +41,11 @@ _PASSES = {
     Step.BREAK_OFF: "{who} stands his ground",
     Step.OPPORTUNITY: "{who} lets {target} run",
     Step.PARTING: "{who} lets them go",
+    Step.APPROACH: "The grapplers try to grab {target}",
+    Step.ALLY: "{who} holds back",
+    Step.HAUL_TOP_UP: "{who} lets the haul fail",
+    Step.MELEE: "{who} makes no attack",
+    Step.OUTSIDER: "{who} stands by",
 }
 _VERBS = {
     "give_up": "The grapplers give up",
@@ -48,6 +55,8 @@ _VERBS = {
     "step_out": "{by} tries to step out and strike",
     "overbear": "The grapplers bear {target} to the ground",
     "lower": "{by} spends 1 excess to lower {at}",
+    "melee": "The grapplers attack, and don't grapple",
+    "haul": "{by} hauls at {at}",
     "roll_effect": "{who} rolls for the effect",
 }
 _PAYS = {
@@ -55,6 +64,7 @@ _PAYS = {
     Step.BIDDING: "for +1",
     Step.SAVE_TOP_UP: "for +1 on the save",
     Step.ATTACK_TOP_UP: "for +1 on the attack",
+    Step.HAUL_TOP_UP: "for +1 on the haul",
 }
 
 
@@ -85,14 +95,21 @@ def side_name(setup: Setup, side: Side) -> str:
 
 def ending(setup: Setup, state: State) -> Ending:
     result, reason = _ENDINGS[state.now.why]
-    return Ending(result, reason.format(target=setup.target.name))
+    actions = zip(setup.encounter.timed_actions, state.timed, strict=False)
+    spell = next((action.name for action, progress in actions if action.wins and progress is Timed.DONE), "")
+    return Ending(result, reason.format(target=setup.target.name, spell=spell))
 
 
 def mark_words(mark: Mark) -> str:
     words = CONDITIONS[mark.name].words
     if mark.name.startswith("gm_"):
         return f"{signed(mark.value)} {words}"
-    return f"{words} ×{mark.left}" if mark.left > 1 else words
+    return f"{words} ×{mark.left}" if mark.left > 1 and mark.name not in ("knocked_back", "vaulted") else words
+
+
+def bound_in(setup: Setup, state: State) -> int:
+    """The round at whose end this hold would end the fight."""
+    return state.round + (setup.encounter.secure or 0) - state.held_for
 
 
 def status(setup: Setup, state: State, who: int) -> Status:
@@ -100,6 +117,8 @@ def status(setup: Setup, state: State, who: int) -> Status:
     place: Place = "free"
     if not hp:
         place = "gone" if find(state, who, "gone") else "down"
+    elif who in setup.friends:
+        place = "ally"
     elif state.holders:
         place = "held" if not who else "holding" if who in state.holders else "outside"
     conditions = [mark_words(mark) for mark in state.marks if mark.who == who and mark.name != "gone"]
@@ -107,6 +126,8 @@ def status(setup: Setup, state: State, who: int) -> Status:
         actions = zip(setup.encounter.timed_actions, state.timed, strict=False)
         conditions += [action.name for action, progress in actions if progress is Timed.DONE]
         conditions += ["boosted"] * state.boosted
+        if state.holders and setup.encounter.secure is not None and state.step is not Step.OVER:
+            conditions.append(f"bound if still held when round {bound_in(setup, state)} ends")
     return Status(fighter.name, hp, fighter.max_hp, bool(hp and fighter.jack(hp)), place, tuple(conditions))
 
 

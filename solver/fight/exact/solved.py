@@ -91,7 +91,7 @@ class SolvedFight(Lookahead):
         return table_work(self._contest, bidding).fits(EXACT_BUDGET)
 
     def outlook_while_rolling(self, state: State) -> Outlook:
-        rollers, scores, entrants = sheet.rollers(state), state.now.scores, []
+        rollers, scores, entrants = sheet.rollers(self.setup, state), state.now.scores, []
         for who, (hp, floor) in enumerate(zip(state.hp, self.game.floors, strict=True)):
             if who < len(scores):
                 entrants.append(Entrant({hp: None if scores[who] == NO_ROLL else scores[who]}, floor, ((0, 1.0),)))
