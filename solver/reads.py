@@ -41,10 +41,10 @@ class Read:
 
     @classmethod
     def of(cls, habits: Mapping[str, float] | str) -> "Read":
-        """From weights by habit's name, or from `typical` or one habit's name."""
+        """From weights by habit's name, or from a name in `READS` or one habit's name."""
         if isinstance(habits, str):
-            names = ["typical", *(each.partition(":")[0] for each in HABITS)]
-            return TYPICAL if pick(habits.partition(":")[0], names, "read") == "typical" else cls.of({habits: 1})
+            word = pick(habits.partition(":")[0], [*READS, *(each.partition(":")[0] for each in HABITS)], "read")
+            return READS[word] if word in READS and ":" not in habits else cls.of({habits: 1})
         for name, weight in habits.items():
             if isinstance(weight, bool) or not isinstance(weight, int | float) or not 0 <= weight < math.inf:
                 raise BadInput(f"the weight of {quote(name)} must be a number, 0 or more, not {quote(weight)}")
@@ -77,6 +77,11 @@ class Read:
 
 
 TYPICAL = Read((0, 1, 2, 4, 8, NO_LIMIT), (3, 3, 4, 4, 3, 3))  # a guess, not data
+READS: Mapping[str, Read] = {
+    "cautious": Read(TYPICAL.limits, (7, 5, 4, 2, 1, 1)),
+    "typical": TYPICAL,
+    "stubborn": Read(TYPICAL.limits, (1, 1, 1, 2, 3, 12)),
+}
 
 
 @dataclass(frozen=True)

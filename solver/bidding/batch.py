@@ -1,9 +1,10 @@
 """Many positions of one bidding at once, for policies that can answer in batches."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,9 +72,12 @@ class Positions:
             yield Bidding(tuple(scores), tuple(hp), tuple(spent), self.turn, stages[answering], self.held)
 
 
-class BatchPolicy(Protocol):
-    """A policy may also set `by_reach`, if it never looks at the score of a fighter who is out of the bidding."""
+class BatchPolicy(ABC):
+    """A `Policy` that can also answer many positions of one contest at once."""
 
+    by_reach = False  # whether it never looks at the score of a fighter who is out of the bidding
+
+    @abstractmethod
     def choose(self, positions: Positions, /) -> NDArray[Any]:
         """For each position, a place in `BIDS`, or a row of probabilities."""
 

@@ -30,7 +30,7 @@ class Opponent:
 
     def policy(self, game: Game[Any]) -> Policy[Any]:
         """This opponent in one solved game."""
-        return _Playing(self, game)
+        return FixedPolicy(self, game)
 
     def turn(self, game: SolvedGame[Any], state: Bidding) -> Turn:
         """Its whole turn in the bidding. `random` has no one turn, and this gives it none."""
@@ -58,7 +58,9 @@ def fixed_opponent(name: str) -> Opponent:
     return ALL_IN if word == "all-in" else Opponent("never" if word == "never" else "random")
 
 
-class _Playing:
+class FixedPolicy:
+    """A fixed opponent in one game."""
+
     def __init__(self, opponent: Opponent, game: Game[Any]) -> None:
         self.opponent = opponent
         self.game = game
