@@ -4,20 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .advisor.bid import Advice
+    from .advisor.advice import Advice
     from .advisor.contest_odds import Odds
     from .advisor.fight_answer import FightAnswer
     from .advisor.questions import advise, odds, solve
+    from .registry import make_policy
 
-__all__ = ["Advice", "FightAnswer", "Odds", "advise", "odds", "solve"]
+__all__ = ["Advice", "FightAnswer", "Odds", "advise", "make_policy", "odds", "solve"]
 
 _HOMES = {
-    "Advice": "advisor.bid",
+    "Advice": "advisor.advice",
     "Odds": "advisor.contest_odds",
     "advise": "advisor.questions",
     "odds": "advisor.questions",
     "solve": "advisor.questions",
     "FightAnswer": "advisor.fight_answer",
+    "make_policy": "registry",
 }
 
 

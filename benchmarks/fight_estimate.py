@@ -1,6 +1,6 @@
 """The estimate for a fight that is too large, tried on fights that are not, beside their exact answers."""
 
-from grapplewise.agents.advisor.fight_answer import FightAnswer, estimate
+from grapplewise.agents.advisor.fight_answer import FightAnswer
 from grapplewise.agents.advisor.questions import solve
 from grapplewise.files.scenario import change_scenario, load_scenario
 
@@ -22,4 +22,4 @@ def run() -> None:
     for name, changes in VARIANTS.items():
         scenario = change_scenario(load_scenario("alley"), changes)
         _row(f"{name}: exact", solve(scenario, exact=True, progress=lambda _: None))
-        _row(f"{name}: estimate", estimate(scenario))
+        _row(f"{name}: estimate", solve(scenario, estimate=True))

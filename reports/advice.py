@@ -1,20 +1,21 @@
 """Advice in the players' words: one instruction, and under it the reasons."""
 
-from ..agents.advisor.bid import Advice, Option, WhatIf
+from ..agents.advisor.advice import Advice, Reasons, WhatIf
+from ..agents.advisor.typed_position import Position
 from ..rules import Side
 from ..rules.bhakashal.bidding import Stage, resolve
 from ..rules.game import WIN
+from ..solver.answer import Option
 from ..solver.bidding.turn import Turn
 from ..solver.outlook import TOLERANCE, Outlook
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
-from .words import house_rules_text, listed, motives_text, number, percent
-
-Line = tuple[str, str]
+from .words import Line as Line
+from .words import assumed, basis_text, gap_text, labelled, listed, number, percent
 
 
 def instruction(advice: Advice) -> str:
     """The one line that a GM needs."""
-    setup, state = advice.scenario.setup, advice.position.bidding
+    setup, state = advice.scenario.setup, advice.bid.root
     result, reason = resolve(advice.turn.scores(state.scores), state.held, setup.house_rules)
     if result is not WIN[advice.side]:
         reason = f"{result_text(setup, result, state.held)} ({reason})"
@@ -23,63 +24,62 @@ def instruction(advice: Advice) -> str:
 
 def why(advice: Advice) -> str | None:
     """The reason, where best play is not simply the cheapest lead."""
-    setup, state, best, lead = advice.scenario.setup, advice.position.bidding, advice.best, advice.cheapest_lead
+    if advice.reasons is None:
+        return None
+    setup, state, best, lead = advice.scenario.setup, advice.bid.root, advice.bid.best, advice.reasons.cheapest_lead
     if lead is None:
         return _say(advice, f"{side_name(setup, advice.side)} can't take the lead {_limits(advice)}")
-    if lead.turn == best.turn:
+    if lead.move == best.move:
         return None
     cheapest = (
-        f"the cheapest lead: {_turn(advice, lead.turn)}" if lead.turn.points else "the lead costs nothing to keep"
+        f"the cheapest lead: {_turn(advice, lead.move)}" if lead.move.points else "the lead costs nothing to keep"
     )
     answer = f"the answer would be: {_reply(advice, lead)}" if lead.reply and lead.reply.points else None
-    if resolve(best.turn.scores(state.scores), state.held, setup.house_rules).result is not WIN[advice.side]:
+    if resolve(best.move.scores(state.scores), state.held, setup.house_rules).result is not WIN[advice.side]:
         return _say(advice, cheapest, answer or "that is not worth its price", _ending(advice, lead.outlook))
     if not answer:
-        return _say(advice, cheapest, _cost(lead))
+        return _say(advice, cheapest, f"it {gap_text(lead.gap)}")
     shuts = best.reply != lead.reply
     return _say(
         advice, cheapest, f"but {answer}", f"the advised turn {'shuts that out' if shuts else 'meets it better'}"
     )
 
 
-def details(advice: Advice) -> list[Line]:
-    """What goes under the instruction, as labels and sentences."""
-    setup, best = advice.scenario.setup, advice.best
+def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
+    """What goes under the instruction, as labels and sentences. Advice that is not explained has no reasons."""
+    setup, best, reasons = advice.scenario.setup, advice.bid.best, advice.reasons or Reasons()
     lines = [("Why", reason)] if (reason := why(advice)) else []
-    over = best.turn.after(advice.position.bidding, setup.house_rules).stage is Stage.OVER
-    reply = "none, as the bidding ends" if over else _reply(advice, best) if best.reply else "any, by chance"
+    over = best.move.after(advice.bid.root, setup.house_rules).stage is Stage.OVER
+    reply = "none, as the bidding ends" if over else _reply(advice, best) if best.reply else "it can't be foreseen"
     lines.append(("Expected reply", _say(advice, reply, _ending(advice, best.outlook))))
-    lines += [("Runner-up", _say(advice, f"{_turn(advice, each.turn)}: {_cost(each)}")) for each in advice.runners_up]
-    if advice.sure_win and not over:
-        sure = "the advised turn" if advice.sure_win == best.turn else _turn(advice, advice.sure_win)
+    for each in reasons.runners_up:
+        lines.append(("Runner-up", _say(advice, f"{_turn(advice, each.move)}: it {gap_text(each.gap)}")))
+    if reasons.sure_win and not over:
+        sure = "the advised turn" if reasons.sure_win == best.move else _turn(advice, reasons.sure_win)
         lines.append(("To win whatever the other side spends", _say(advice, sure)))
-    if advice.fights_on:
+    if what_ifs and reasons.fights_on:
         fights = side_does(setup, advice.side.other, "fight", "on regardless")
-        lines.append((f"If {fights}", _fights_on(advice, advice.fights_on, over)))
-    return [*lines, *_what_ifs(advice), *assumed(advice)]
+        lines.append((f"If {fights}", _fights_on(advice, reasons.fights_on, over)))
+    lines += _what_ifs(advice, reasons) if what_ifs else []
+    return [*lines, *assumed(advice.scenario, advice.weighs == "fight"), ("Basis", _basis(advice))]
 
 
-def assumed(advice: Advice) -> list[Line]:
-    scenario = advice.scenario
+def _basis(advice: Advice) -> str:
     weighs = "this one contest" if advice.weighs == "contest" else "the whole fight"
     play = f"against {advice.against}" if advice.against else "with best play on both sides"
     if advice.round:
-        weighs += f" from round {advice.round} of {scenario.setup.encounter.rounds}"
+        weighs += f" from round {advice.round} of {advice.scenario.setup.encounter.rounds}"
     if advice.against and advice.weighs == "fight":
         play += " in this bidding, with best play after it"
-    how = f"Exact for {weighs}, {play}." if advice.exact else f"An ESTIMATE for {weighs}, {play}: {advice.method}."
-    changed = house_rules_text(scenario.setup.house_rules)
-    rules = [("House rules", f"{changed}.")] if changed else []
-    return [("Motives", f"{motives_text(scenario.motives)}."), *rules, ("Basis", how)]
+    return basis_text(advice.basis, f"{weighs}, {play}")
 
 
-def advice_text(advice: Advice) -> str:
+def advice_text(advice: Advice, what_ifs: bool = False) -> str:
     """All of it, for a terminal."""
-    setup, state = advice.scenario.setup, advice.position.bidding
+    setup, state = advice.scenario.setup, advice.bid.root
     turn = side_does(setup, advice.side, "answer" if state.stage is Stage.ANSWERING else "open")
-    above = [*scores_text(setup, advice.position), _say(advice, standing_text(setup, state), turn)]
-    under = [f"{label}: {text}" for label, text in details(advice)]
-    return "\n".join([*above, "", f"==> {instruction(advice)}", "", *under])
+    above = [*scores_text(setup, advice.position or Position(state)), _say(advice, standing_text(setup, state), turn)]
+    return "\n".join([*above, "", f"==> {instruction(advice)}", "", *labelled(details(advice, what_ifs))])
 
 
 def _say(advice: Advice, *clauses: str) -> str:
@@ -87,12 +87,12 @@ def _say(advice: Advice, *clauses: str) -> str:
 
 
 def _turn(advice: Advice, turn: Turn) -> str:
-    return turn_text(advice.scenario.setup, advice.position.bidding, turn)
+    return turn_text(advice.scenario.setup, advice.bid.root, turn)
 
 
-def _reply(advice: Advice, option: Option) -> str:
+def _reply(advice: Advice, option: Option[Turn]) -> str:
     setup = advice.scenario.setup
-    after = option.turn.after(advice.position.bidding, setup.house_rules)
+    after = option.move.after(advice.bid.root, setup.house_rules)
     return turn_text(setup, after, option.reply or Turn.of(after))
 
 
@@ -102,18 +102,12 @@ def _limits(advice: Advice) -> str:
     return f"without going below {'half' if floor == 'half' else floor} HP{capped}"
 
 
-def _cost(option: Option) -> str:
-    if not option.gives_away:
-        return "it is worth the same"
-    return f"it gives away {number(option.gives_away) if option.gives_away >= 0.005 else 'under 0.01'} HP"
-
-
 def _ending(advice: Advice, outlook: Outlook) -> str:
     setup, whole = advice.scenario.setup, advice.weighs == "fight"
-    result = result_text(setup, outlook.likeliest, advice.position.bidding.held and not whole)
+    result = result_text(setup, outlook.likeliest, advice.bid.root.held and not whole)
     if (chance := outlook.p[outlook.likeliest]) < 1 - TOLERANCE:
-        result += f" {percent(chance)} of the time"
-    lost = {side: outlook.hp_lost(side, advice.weighing.since) for side in Side}
+        result += f" {percent(chance, advice.exact)} of the time"
+    lost = {side: outlook.hp_lost(side, advice.since) for side in Side}
     costs = listed([f"{side_name(setup, side)} {number(hp)} HP" for side, hp in lost.items() if hp >= 0.005])
     average = "" if all(abs(hp - round(hp)) < TOLERANCE for hp in lost.values()) else " on average"
     paid = f"which costs {costs}{average}" if costs else f"and nobody {'loses' if whole else 'pays'} any HP"
@@ -127,18 +121,23 @@ def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
     elif over:
         clauses = ["no change, as there is no turn left"]
     else:
-        clauses = ["no change, as there is no lead within reach to take"]
+        setup, root, other = advice.scenario.setup, advice.bid.root, advice.side.other
+        leads = resolve(advice.turn.scores(root.scores), root.held, setup.house_rules).result is WIN[other]
+        reason = (
+            side_does(setup, other, "lead", "already") if leads else f"{side_name(setup, other)} can't take the lead"
+        )
+        clauses = [f"no change, as {reason}"]
     if not what_if.holds:
-        better = f"{number(advised.gives_away)} HP better"
-        clauses.append(f"against such a player, this is {better}: {_turn(advice, what_if.best.turn)}")
+        better = f"{number(advised.gap)} HP better"
+        clauses.append(f"against such a player, this is {better}: {_turn(advice, what_if.best.move)}")
     return _say(advice, *clauses) + ("" if what_if.exact else " (An estimate.)")
 
 
-def _what_ifs(advice: Advice) -> list[Line]:
+def _what_ifs(advice: Advice, reasons: Reasons) -> list[Line]:
     """Guesses that lead to the same turn share a line, and those that leave the instruction standing come first."""
     by_turn: dict[Turn | None, list[WhatIf]] = {None: []}
-    for what_if in advice.what_ifs:
-        by_turn.setdefault(None if what_if.holds else what_if.best.turn, []).append(what_if)
+    for what_if in reasons.what_ifs:
+        by_turn.setdefault(None if what_if.holds else what_if.best.move, []).append(what_if)
     return [
         (
             f"If {_guesses(advice, alike)}",

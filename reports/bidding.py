@@ -2,10 +2,11 @@
 
 from ..agents.advisor.typed_position import Position
 from ..rules import Result, Side, bhakashal
-from ..rules.bhakashal.bidding import NO_ROLL, Bidding, resolve
+from ..rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, resolve
 from ..rules.game import WIN
 from ..solver.bidding.turn import Turn
-from .words import listed, sentence
+from .columns import columns
+from .words import listed, result_words, sentence
 
 
 def said(setup: bhakashal.Setup, text: str) -> str:
@@ -48,23 +49,25 @@ def turn_text(setup: bhakashal.Setup, state: Bidding, turn: Turn) -> str:
 
 
 def result_text(setup: bhakashal.Setup, result: Result, held: bool) -> str:
-    name = setup.target.name
-    words = {Result.ESCAPED: f"{name} escapes", Result.HELD: f"{name} {'stays' if held else 'is'} held"}
-    return words.get(result, "it is a stand-off")
+    return f"{setup.target.name} stays held" if held and result is Result.HELD else result_words(setup, result)
 
 
 def standing_text(setup: bhakashal.Setup, state: Bidding) -> str:
     """Who leads, and why."""
     result, reason = resolve(state.scores, state.held, setup.house_rules)
+    if state.held and max(state.scores) < setup.house_rules.critical:
+        return f"{reason}, so {result_text(setup, result, True)}"
     leaders = [side_does(setup, side, "lead") for side in Side if WIN[side] is result]
     return f"{leaders[0] if leaders else 'nobody leads'}: {reason}"
 
 
 def scores_text(setup: bhakashal.Setup, position: Position) -> list[str]:
     """A line a fighter: die + bonus = score."""
-    state, dice, bonuses = position
+    state, dice, bonuses, _ = position
     rows = []
-    for who, (fighter, score) in enumerate(zip(setup.fighters, state.scores, strict=True)):
+    for who, (fighter, score) in enumerate(zip(setup.fighters, state.scores, strict=False)):  # allies have no score
+        if score == NO_ROLL and len(setup.grapplers) > MOST_ROLLING:
+            continue
         total = "no roll" if score == NO_ROLL else str(score)
         if dice and bonuses and score != NO_ROLL:
             bought = f" + {state.spent[who]} paid" if state.spent[who] else ""
@@ -77,5 +80,4 @@ def scores_text(setup: bhakashal.Setup, position: Position) -> list[str]:
         }
         hp = f"{state.hp[who]}/{fighter.max_hp} HP"
         rows.append((fighter.name, total, hp, ", ".join(note for note, applies in notes.items() if applies)))
-    first, second, third, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [f"{name:{first}}  {total:>{second}}  {hp:>{third}}  {note}".rstrip() for name, total, hp, note in rows]
+    return columns(rows, "<>><", indent=0)

@@ -6,20 +6,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from .best_play import columns
+from ..solver.answer import Basis as Basis
 from .charts import Chart, inline_svg
+from .columns import columns
 from .markup import markdown_table, markdown_text, render_html
+from .words import basis_text
 
 _TEXT_WIDTH = 100
-
-
-class Basis(NamedTuple):
-    exact: bool
-    how: str
-
-    @property
-    def word(self) -> str:
-        return "Exact" if self.exact else "Estimate"
 
 
 class Exhibit(NamedTuple):
@@ -46,7 +39,9 @@ class Document(NamedTuple):
 
 def document_html(document: Document) -> str:
     """One file, with no script and nothing to fetch."""
-    return render_html("document.html", document=document, svg=lambda chart: Markup(inline_svg(chart)))
+    return render_html(
+        "document.html", document=document, basis_text=basis_text, svg=lambda chart: Markup(inline_svg(chart))
+    )
 
 
 def document_markdown(document: Document, pictures: Mapping[str, str] | None = None) -> str:
@@ -64,7 +59,7 @@ def _markdown_blocks(document: Document, pictures: Mapping[str, str]) -> Iterato
             if title in pictures:
                 yield f"![{markdown_text(title)}]({pictures[title]})"
             yield markdown_table(header, rows)
-            yield f"{basis.word}: {markdown_text(basis.how)}."
+            yield f"{markdown_text(basis_text(basis))}"
 
 
 def document_text(document: Document) -> str:
@@ -72,7 +67,7 @@ def document_text(document: Document) -> str:
     for section in document.sections:
         blocks += [f"{section.title}\n{'-' * len(section.title)}", *map(_wrapped, section.paragraphs)]
         for title, caption, basis, table, _ in section.exhibits:
-            lines = [_wrapped(f"{title}. {caption}"), *columns(table), _wrapped(f"{basis.word}: {basis.how}.")]
+            lines = [_wrapped(f"{title}. {caption}"), *columns(table), _wrapped(basis_text(basis))]
             blocks.append("\n".join(lines))
     return "\n\n".join(blocks) + "\n"
 

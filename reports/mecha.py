@@ -1,10 +1,10 @@
 """Answers about mecha in words."""
 
+from ..agents.advisor.game_answer import GameAnswer
 from ..agents.advisor.mecha import Hold, MechaOdds
-from ..agents.advisor.rounds_answer import BestPlay
-from . import best_play
-from .best_play import columns, paragraphs
-from .words import counted, number, percent
+from . import game_answer
+from .columns import columns
+from .words import number, paragraphs, percent
 
 _LENGTHS = (2, 3, 5, 10)
 
@@ -22,28 +22,15 @@ def odds_text(answer: MechaOdds) -> str:
         "How long a hold lasts once it is made, counting the round of the grab, if neither machine is destroyed:",
         *columns([header, *map(_hold, answer.holds)]),
     ]
-    return paragraphs(headline, holds, ["Exact.", *best_play.assumptions(answer)])
+    return paragraphs(headline, holds, game_answer.closing(answer))
 
 
-def solve_text(answer: BestPlay) -> str:
-    setup = answer.scenario.setup
-    headline = [
-        f"After {counted(answer.rounds, 'round')}, with best play, {setup.target.name} is {best_play.chances(answer)}.",
-        *columns([reason, percent(chance)] for reason, chance in answer.endings.items()),
-        best_play.worth(answer),
-    ]
-    if any(machine.punch or machine.weapons for machine in setup.machines):
+def solve_text(answer: GameAnswer) -> str:
+    if any(machine.punch or machine.weapons for machine in answer.scenario.setup.machines):
         figures = "HP, Evasion, accuracy and damage are the scenario's: the rules give none."
     else:
         figures = "No machine has a punch or a weapon, so all that counts is a hold when the last round ends."
-    return paragraphs(
-        [answer.scenario.title] if answer.scenario.title else [],
-        headline,
-        *best_play.opening(answer),
-        best_play.by_round(answer),
-        best_play.choices(answer),
-        [f"Exact. {figures}", *best_play.assumptions(answer)],
-    )
+    return game_answer.solve_text(answer, None, [figures])
 
 
 def _hold(hold: Hold) -> list[str]:

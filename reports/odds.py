@@ -3,7 +3,8 @@
 from ..agents.advisor.contest_odds import Odds
 from ..rules import Result, Side
 from .bidding import result_text, said, side_does, side_name
-from .words import house_rules_text, motives_text, number, percent
+from .columns import columns
+from .words import assumed, basis_text, labelled, listed, number, paragraphs, percent
 
 
 def odds_text(odds: Odds) -> str:
@@ -13,28 +14,22 @@ def odds_text(odds: Odds) -> str:
         opens = side_does(setup, Side.TARGET if odds.target_opens else Side.GRAPPLERS, "open")
     else:
         opens = f"{setup.target.name} wins initiative {percent(odds.target_opens)} of the time, with no HP spent on it"
-    results = {said(setup, result_text(setup, result, odds.held)).rstrip("."): result for result in Result}
-    width = max(map(len, results))
-    lines = [
-        *([scenario.title] if scenario.title else []),
-        f"Bonuses: {bonuses}. {said(setup, opens)}",
-        "",
-        f"{'':{width}}  {'Best play' if odds.exact else 'Estimate':>9}  If nobody spends",
-        *(
-            f"{words:{width}}  {percent(odds.p[result]):>9}  {percent(odds.p_no_spend[result]):>16}"
-            for words, result in results.items()
-        ),
-        "",
-        *(
-            said(setup, side_does(setup, side, "pay", f"{number(odds.hp_spent[side])} HP on average"))
-            + f" The contest is worth {number(odds.value[side])} HP to {side_name(setup, side)}."
-            for side in Side
-        ),
-        f"Motives: {motives_text(scenario.motives)}.",
+    rows = [["", "Best play" if odds.exact else "Estimate", "If nobody spends"]]
+    for result in Result:
+        name = said(setup, result_text(setup, result, odds.held)).rstrip(".")
+        rows.append([name, percent(odds.p[result], odds.exact), percent(odds.p_no_spend[result])])
+    costs = [
+        said(setup, side_does(setup, side, "pay", f"{number(odds.hp_spent[side])} HP on average"))
+        + f" The contest is worth {number(odds.value[side])} HP to {side_name(setup, side)}."
+        for side in Side
     ]
-    if changed := house_rules_text(setup.house_rules):
-        lines.append(f"House rules: {changed}.")
-    if odds.margin is None:
-        return "\n".join([*lines, "Basis: Exact for this one contest, over every roll."])
-    within = f"The sampling alone leaves each chance within {odds.margin * 100:.1f} points (95%)"
-    return "\n".join([*lines, f"Basis: An ESTIMATE for this one contest: {odds.method}. {within}."])
+    closing = [*assumed(scenario, whole_fight=False), ("Basis", basis_text(odds.basis, "this one contest"))]
+    return paragraphs(
+        [
+            *([scenario.title] if scenario.title else []),
+            f"Bonuses: {bonuses}. {said(setup, opens)}",
+            *([f"Not rolling in this contest: {listed(odds.waiting)}."] if odds.waiting else []),
+        ],
+        columns(rows, indent=0),
+        [*costs, *labelled(closing)],
+    )

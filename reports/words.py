@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ..files.tables import to_table
-from ..rules import Side
+from ..rules import Result, Side
+from ..rules.systems import Setup
 from ..solver.answer import Basis
 from ..solver.motives import Motive, Motives
 from ..solver.scenario import AnyScenario
@@ -95,9 +96,11 @@ def labelled(lines: Iterable[Line]) -> list[str]:
 
 
 def story_text(scenario: AnyScenario) -> str:
-    own = [f"the {side}" for side in Side if not scenario.from_story(side)]
-    but = f", except for the motive of {listed(own)}" if own and scenario.written else ""
-    return f"{scenario.story} (if he is held, {STORIES[str(scenario.story)].if_held}){but}."
+    story = STORIES[str(scenario.story)]
+    own = [f"the {side}" for side in Side if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
+    return (
+        f"{scenario.story} (if he is held, {story.if_held}){f', except for the motive of {listed(own)}' * bool(own)}."
+    )
 
 
 def gives_up_text(what: str = "this answer") -> str:
@@ -106,6 +109,21 @@ def gives_up_text(what: str = "this answer") -> str:
         f"The grapplers give up before any die is rolled, and that decides {what}: by their motive, the fight costs "
         f"more than it is worth. To have them attack, name a story with --story ({listed(list(STORIES), 'or')})."
     )
+
+
+def gap_text(gap: float) -> str:
+    """What an option costs against the best. The stake counts too, so it may be more HP than anyone has."""
+    return f"is worth {number(gap) if gap >= 0.005 else 'under 0.01'} HP less" if gap else "is worth the same"
+
+
+def result_words(setup: Setup, result: Result) -> str:
+    """How a whole fight of any system ended, as a clause."""
+    name, word = setup.target.name, setup.RESULT_NAMES[result]
+    return {"escaped": f"{name} escapes", "standoff": "it is a stand-off"}.get(word, f"{name} is {word}")
+
+
+def paragraphs(*parts: Sequence[str]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def sentence(text: str) -> str:

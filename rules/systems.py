@@ -70,6 +70,8 @@ class System(NamedTuple):
     solve_text: Part = _ours("reports.game_answer:solve_text")
     odds: Part | None = None  # of one contest, if it has such a thing
     odds_text: Part | None = None
+    contest: str = "one contest"  # what `odds` is about
+    contest_results: tuple[Result, ...] = tuple(Result)
 
 
 DEFAULT_SYSTEM = "bhakashal"  # of a scenario that names none
@@ -98,9 +100,10 @@ TABLE: dict[str, System] = {
         solve_text=_ours("reports.mecha:solve_text"),
         odds=_ours("agents.advisor.mecha:odds"),
         odds_text=_ours("reports.mecha:odds_text"),
+        contest="one grab by the first machine",
+        contest_results=(Result.STANDOFF, Result.HELD),
     ),
 }
-SYSTEMS = tuple(TABLE)
 
 
 def system_of(setup: Setup) -> System:

@@ -58,6 +58,10 @@ class Option(NamedTuple, Generic[MoveT]):
     words: str = ""  # as a player would say it, where it has been put into words
     reply: MoveT | None = None  # the other side's next turn, where that is known
 
+    @property
+    def gives_away(self) -> float:
+        return self.gap
+
 
 def gap(best: float, value: float) -> float:
     """What `value` gives away against `best`."""
@@ -115,6 +119,9 @@ class Answer:
         names: Mapping[Result, str] = self.scenario.setup.RESULT_NAMES
         return {name: min(1.0, tidy(outlook.p[result])) for result, name in names.items()}
 
+    def option_json(self, option: Option[Any]) -> dict[str, Any]:
+        return {"move": option.words, "p": self.chances(option.outlook), "value": option.value, "gap": option.gap}
+
     def to_json(self) -> dict[str, Any]:
         """The command's JSON. These are the keys that every answer has."""
         scenario = self.scenario
@@ -129,6 +136,27 @@ class Answer:
             "house_rules": {key: dict(on) if isinstance(on, tuple) else on for key, on in switches if on is not None},
             "notes": self.notes,
         }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution(Answer):
+    """What `solve` found, in any system."""
+
+    within: Mapping[Result, tuple[float, float]] | None = None  # a sample's chances at 95%, for the sampling alone
+    gives_up: bool = False  # whether the grapplers leave before any die
+
+    @property
+    def rounds(self) -> int:
+        return int(self.scenario.setup.encounter.rounds)
+
+    @property
+    def interval(self) -> dict[str, tuple[float, float]] | None:
+        names = self.scenario.setup.RESULT_NAMES
+        return {names[result]: ends for result, ends in self.within.items()} if self.within else None
+
+    def to_json(self) -> dict[str, Any]:
+        own = ("hp_lost", "interval", "rounds", "gives_up")
+        return super().to_json() | {key: plain(getattr(self, key)) for key in own}
 
 
 def plain(value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 from ..rules import Side, bhakashal
 from ..rules.systems import Setup, need_bidding
 from .motives import Motives
+from .reads import Reads
 from .stories import STORIES, SizedMotive
 
 SetupT = TypeVar("SetupT", bound=Setup, covariant=True)
@@ -32,6 +33,7 @@ class Scenario(Generic[SetupT]):
     title: str = ""
     story: str | None = None
     written: Written | None = field(default=None, compare=False, repr=False)
+    reads: Reads = field(default_factory=Reads)  # what is believed of each side's habits
 
     @property
     def system(self) -> str:

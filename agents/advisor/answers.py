@@ -5,7 +5,6 @@ from typing import Any
 
 from ...files.tables import to_table
 from ...rules import Side
-from ...solver.bidding.turn import Turn
 from ...solver.motives import Motives
 from ...solver.outlook import Outlook
 from ...solver.scenario import AnyScenario
@@ -27,7 +26,3 @@ def values(outlook: Outlook, motives: Motives, since: Outlook) -> dict[str, floa
 
 def assumptions(scenario: AnyScenario) -> dict[str, Any]:
     return {"motives": to_table(scenario.motives), "house_rules": to_table(scenario.setup.house_rules)}
-
-
-def turn_json(turn: Turn | None) -> dict[str, list[int]] | None:
-    return None if turn is None else {"pay": list(turn.pay), "lower": list(turn.lower)}

@@ -1,63 +1,54 @@
 """A whole Bhakashal encounter: its odds, its first choices, and what an HP is worth in it."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from ...rules import Result, Side
+from ...rules import CHANCE, Move, Side
 from ...rules.bhakashal.fight import Fight, State, Step
 from ...rules.bhakashal.fight.steps import settle
-from ...solver.fight.exact.solution import Progress
+from ...solver.answer import Basis, Option, Solution, plain, ranked, tidy
+from ...solver.fight.exact.limits import cannot_solve, left_out
 from ...solver.fight.rough import RoughHabits
+from ...solver.fight.scripted import Scripted
 from ...solver.kernels.compiled import Stopwatch
-from ...solver.outlook import TOLERANCE, Outlook
+from ...solver.outlook import Outlook
 from ...solver.playouts import WholeTurns, sample_outlook
+from ...solver.progress import Progress, notices
 from ...solver.scenario import BhakashalScenario
-from .answers import assumptions, by_side, chances, values
-from .fight_advisor import FightAdvisor, notices
-from .rounds_answer import Option
+from ...solver.search import TooLarge
+from .fight_advisor import FightAdvisor
 
 FIGHTS = 500  # played for an estimate
 _ESTIMATED = f"{FIGHTS} simulated fights, each choice made by looking one step ahead"
+_SIMPLE = (
+    "it has simple effects, so every critical is Extra Damage, and there are no martial saves, no natural 1 or 20, and "
+    "no blows at someone fleeing"
+)
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """A decision at everyone's starting HP, with its options ranked."""
 
     round: int
-    side: str
+    side: Side
     when: str
-    options: tuple[Option, ...]
+    options: list[Option[Move]]
 
 
-@dataclass(frozen=True)
-class FightAnswer:
-    """What `solve` found for a Bhakashal encounter. It always assumes simple effects."""
+@dataclass(frozen=True, kw_only=True)
+class FightAnswer(Solution):
+    """What `solve` found for a Bhakashal encounter."""
 
-    scenario: BhakashalScenario
-    p: dict[str, float]
-    value: dict[str, float]
-    hp_lost: dict[str, float]
-    exact: bool
-    seconds: float
-    method: str | None = None  # how an estimate was made
-    interval: dict[str, tuple[float, float]] | None = None  # an estimate's chances at 95%, for the sampling alone
+    effects: str  # those that were solved or played
     hp_worth: tuple[dict[int, float], ...] = ()  # by fighter and HP total: what losing that HP would cost his side
     choices: tuple[Choice, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        encounter = self.scenario.setup.encounter
-        return {
-            "system": self.scenario.system,
-            **{key: getattr(self, key) for key in ("p", "value", "hp_lost", "exact", "seconds", "method")},
-            "interval": self.interval and {result: list(ends) for result, ends in self.interval.items()},
-            "rounds": encounter.rounds,
-            "pursuits": encounter.pursuits,
-            "effects": "simple",
-            "hp_worth": [{str(hp): worth for hp, worth in own.items()} for own in self.hp_worth],
-            "choices": [{**asdict(each), "options": [*map(asdict, each.options)]} for each in self.choices],
-            **assumptions(simply(self.scenario)),
-        }
+        found = super().to_json()
+        found["house_rules"]["effects"] = self.effects
+        choices = [each._asdict() | {"options": [*map(self.option_json, each.options)]} for each in self.choices]
+        own = {"hp_worth": plain(self.hp_worth), "choices": choices}
+        return found | {"pursuits": self.scenario.setup.encounter.pursuits, "effects": self.effects, **own}
 
 
 def simply(scenario: BhakashalScenario) -> BhakashalScenario:
@@ -66,29 +57,47 @@ def simply(scenario: BhakashalScenario) -> BhakashalScenario:
     return replace(scenario, setup=replace(setup, house_rules=replace(setup.house_rules, effects="simple")))
 
 
-def fight_answer(asked: BhakashalScenario, exact: bool, progress: Progress | None) -> FightAnswer:
-    stopwatch, advisor = Stopwatch(), FightAdvisor(simply(asked), exact)
-    if not advisor.method().exact:
-        return estimate(asked, progress or notices("Too large to solve exactly. Estimating"))
+def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate: bool = False) -> FightAdvisor:
+    """One that is exact for simple effects, where that will do. Otherwise one for the fight as it is written."""
+    setup = scenario.setup
+    if exact and (parts := cannot_solve(setup)):
+        raise TooLarge(f"there is no exact solver for a fight with {', '.join(parts)}. Leave out `exact`")
+    will_do = exact or setup.format == 1 or setup.house_rules.effects == "simple" or not left_out(setup)
+    if will_do and not (estimate or cannot_solve(setup)):
+        advisor = FightAdvisor(simply(scenario), exact)
+        if advisor.method().exact:
+            return advisor
+    return FightAdvisor(scenario)
+
+
+def solve(
+    scenario: BhakashalScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
+) -> FightAnswer:
+    stopwatch, advisor = Stopwatch(), advisor_to_solve(scenario, exact, estimate)
+    fight, motives, setup = advisor.fight, scenario.motives, scenario.setup
+    since, effects = Outlook.at(fight, fight.start()), fight.setup.house_rules.effects
+    if estimate or cannot_solve(setup) or not advisor.method().exact:
+        policy = Scripted(advisor.game) if cannot_solve(setup) else WholeTurns(fight, RoughHabits(fight, motives).turn)
+        sample = sample_outlook(fight, policy, FIGHTS, progress or notices("Estimating"), motives)
+        basis = Basis(False, _ESTIMATED, sample.margin, left_out(setup) if effects == "simple" else ())
+        return FightAnswer(
+            scenario, sample.outlook, since, basis, stopwatch.seconds, within=sample.interval, effects=effects
+        )
     advisor.prepare(progress or notices("Solving the whole fight"))
-    answer = _answer(asked, advisor.outlook(advisor.fight.start()), True, stopwatch.seconds)
-    return replace(answer, hp_worth=hp_worth(advisor), choices=_choices(advisor))
+    basis = Basis(True, _SIMPLE, left_out=left_out(setup))
+    found = FightAnswer(scenario, advisor.outlook(fight.start()), since, basis, stopwatch.seconds, effects=effects)
+    return replace(found, gives_up=_gives_up(advisor), hp_worth=hp_worth(advisor), choices=_choices(advisor))
 
 
-def estimate(scenario: BhakashalScenario, progress: Progress | None = None) -> FightAnswer:
-    """What comes of playing the fight well, though not perfectly."""
-    stopwatch, fight = Stopwatch(), simply(scenario).setup.fight()
-    policy = WholeTurns(fight, RoughHabits(fight, scenario.motives).turn)
-    outlook, interval = sample_outlook(fight, policy, FIGHTS, progress)
-    answer = _answer(scenario, outlook, False, stopwatch.seconds)
-    return replace(answer, method=_ESTIMATED, interval={result.value: interval[result] for result in Result})
-
-
-def _answer(scenario: BhakashalScenario, outlook: Outlook, exact: bool, seconds: float) -> FightAnswer:
-    fight = scenario.setup.fight()
-    since = Outlook.at(fight, fight.start())
-    lost = by_side(lambda side: outlook.hp_lost(side, since))
-    return FightAnswer(scenario, chances(outlook), values(outlook, scenario.motives, since), lost, exact, seconds)
+def _gives_up(advisor: FightAdvisor) -> bool:
+    """Whether the grapplers leave before any die."""
+    fight, state = advisor.fight, advisor.fight.start()
+    while fight.mover(state) not in (CHANCE, None):
+        ((move, _),) = advisor.choices(state)
+        if move.verb == "give_up":
+            return True
+        state = fight.after(state, move)
+    return False
 
 
 def hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
@@ -101,10 +110,10 @@ def hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     since = Outlook.at(fight, start)
 
     def worths(who: int) -> dict[int, float]:
-        side = Side.GRAPPLERS if who else Side.TARGET
+        side = fight.setup.side_of(who)
         states = (fight.at_round(1, start.with_hp(who, hp).hp) for hp in range(start.hp[who] + 1))
-        value = [values(advisor.outlook(state), motives, since)[side] for state in states]
-        return {hp: value[hp] - value[hp - 1] for hp in range(1, len(value))}
+        value = [advisor.outlook(state).value(side, motives[side], since) for state in states]
+        return {hp: tidy(value[hp] - value[hp - 1]) for hp in range(1, len(value))}
 
     return tuple(map(worths, range(len(start.hp))))
 
@@ -130,12 +139,7 @@ def _choices(advisor: FightAdvisor) -> tuple[Choice, ...]:
         if state.step is not step:  # the rules leave no choice there
             continue
         side, ((best, _),) = Side(str(fight.mover(state))), advisor.choices(state)
-        outlooks = dict(advisor.options(state))
-        worth = {move: values(outlook, motives, since)[side] for move, outlook in outlooks.items()}
-        gaps = {move: gap if (gap := worth[best] - worth[move]) > TOLERANCE else 0.0 for move in worth}
-        ranked = sorted(worth, key=lambda move: (move != best, gaps[move]))
-        options = (
-            Option(fight.words(state, move), chances(outlooks[move]), worth[move], gaps[move]) for move in ranked
-        )
-        choices.append(Choice(state.round, side.value, when, tuple(options)))
+        options = ranked(advisor.options(state), best, side, motives[side], since)
+        worded = [option._replace(words=fight.words(state, option.move)) for option in options]
+        choices.append(Choice(state.round, side, when, worded))
     return tuple(choices)

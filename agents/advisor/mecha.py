@@ -1,19 +1,17 @@
-"""Answers about mecha: the odds of one grab, and best play in a whole fight."""
+"""The odds of a mecha's grab, and how long a hold lasts."""
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
-from ...files.scenario import ScenarioSource
-from ...rules import Side
+from ...rules import BadInput
 from ...rules.mecha import Setup, rolls
-from ...solver.outlook import ANY_MARK
-from ...solver.rounds.graph import BUDGET, EXACT_BUDGET, OverBudget
-from ...solver.rounds.search import RoundSearch
-from .rounds_answer import Answer, BestPlay, scenario_for, summary, too_large
+from ...solver.answer import EXACT, Answer, plain
+from ...solver.outlook import ANY_MARK, Outlook
+from ...solver.scenario import AnyScenario
 
 _LOOSENED = {"grapple": 0, "grapple, punching or damaged": 1, "grapple, punching and damaged": 2}
 _ROUNDS_TOLD = 10
-_SMALLER = "fewer machines, weapons or sets of gear, or damage figures that are multiples of one number"
 
 
 @dataclass(frozen=True)
@@ -32,36 +30,22 @@ class MechaOdds(Answer):
     bonuses: tuple[int, int]  # the target's, then the grappler's
     holds: tuple[Hold, ...]
 
+    def chances(self, outlook: Outlook) -> dict[str, float]:
+        return {"held": outlook.held, "free": outlook.standoff}
 
-def odds(scenario: ScenarioSource) -> MechaOdds:
-    """One attempt by the first grappler, already in close range."""
-    scenario = scenario_for("mecha", scenario)
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {key: plain(getattr(self, key)) for key in ("hp_lost", "bonuses", "holds")}
+
+
+def odds(scenario: AnyScenario, exact: bool = False, **others: object) -> MechaOdds:
+    """One attempt by the first grappler, already in close range. It is always exact."""
+    if others:
+        raise BadInput(f"`{next(iter(others))}` is for a contest with bidding, and a mecha's grab has none")
     setup, started = scenario.setup, time.perf_counter()
-    grab = rolls.grapple(setup.grapplers[0], setup.target, setup.house_rules)
+    grab, holds = rolls.grapple(setup.grapplers[0], setup.target, setup.house_rules), _holds(setup)
     outlook = ANY_MARK._replace(held=grab.chance, standoff=1 - grab.chance)
-    holds = _holds(setup)
-    return MechaOdds(
-        scenario,
-        p={"held": outlook.held, "free": outlook.standoff},
-        value={side.value: outlook.value(side, scenario.motives[side], ANY_MARK) for side in Side},
-        hp_lost={side.value: 0.0 for side in Side},
-        exact=True,
-        seconds=time.perf_counter() - started,
-        bonuses=(grab.target, grab.holder),
-        holds=holds,
-    )
-
-
-def solve(scenario: ScenarioSource, rounds: int | None = None, exact: bool = False) -> BestPlay:
-    """The whole fight, exactly, or `TooLarge`. With `exact` it works longer before it gives up."""
-    scenario = scenario_for("mecha", scenario, rounds)
-    started = time.perf_counter()
-    try:
-        search = RoundSearch(scenario.setup.fight(), scenario.motives, budget=EXACT_BUDGET if exact else BUDGET)
-    except OverBudget as error:
-        raise too_large(error, _SMALLER) from None
-    found = summary(scenario, search, list(search.course()))
-    return BestPlay(**found, exact=True, seconds=time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    return MechaOdds(scenario, outlook, ANY_MARK, EXACT, seconds, (grab.target, grab.holder), holds)
 
 
 def _holds(setup: Setup) -> tuple[Hold, ...]:

@@ -1,24 +1,17 @@
-"""The public questions, and the choice between an exact answer and an estimate."""
+"""The public questions. Each goes to whatever the table of systems names for the scenario's system."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
-from importlib import import_module
 from typing import Any
 
 from ...files.scenario import ScenarioSource, change_scenario, load_scenario
-from ...rules import BadInput, bhakashal
-from ...solver.bidding.batch import Rival
-from ...solver.bidding.opponents import Opponent, fixed_opponent
-from ...solver.bidding.table import table_work
-from ...solver.budget import BUDGET, EXACT_BUDGET, Work
-from ...solver.scenario import BhakashalScenario, bhakashal_only
-from ...solver.search import TooLarge
-from ...solver.solved import SolvedGame
-from .bid import Advice, weigh
-from .typed_position import Numbers, read_position, read_side
-
-_CAPS = (50, 30, 20, 15, 12, 10, 8, 6, 5, 4, 3, 2, 1)
+from ...rules import BadInput
+from ...rules.systems import system_of
+from ...solver.answer import Answer
+from ...solver.outlook import Outlook
+from ...solver.progress import Progress
+from ...solver.scenario import bhakashal_only
+from .advice import Advice
+from .advisors import advisor_for
+from .typed_position import Numbers, read_position
 
 
 def advise(
@@ -36,6 +29,7 @@ def advise(
     round: int | None = None,
     boosts: int | None = None,
     pursuits: int | None = None,
+    what_ifs: bool = True,
 ) -> Advice:
     """What the side that `opens` or `answers` should spend. The arguments are the flags of `grapplewise advise`.
 
@@ -43,31 +37,14 @@ def advise(
     >>> advice.result, advice.hp_spent
     ('escaped', {'target': 0.0, 'grapplers': 0.0})
     """
+    from .bid import explain
+    from .typed_bid import typed_bid
+
     found = bhakashal_only(load_scenario(scenario), "advise")
     position = read_position(
         found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
     )
-    try:
-        opponent = None if against is None else _opponent(against, found, position.bidding.held)
-    except BadInput as error:
-        raise error.at("--against") from None
-
-    def work(setup: bhakashal.Setup) -> Work:
-        game = SolvedGame(bhakashal.Contest(setup), found.motives)
-        if isinstance(opponent, Rival):
-            from ...solver.bidding.response import response_work
-
-            return response_work(game, position.bidding)
-        return table_work(game, position.bidding, opponent)
-
-    budget = _budget(found.setup, work, exact)
-    if round is not None:
-        from .bid_in_fight import weigh_in_fight
-
-        return weigh_in_fight(found, position, opponent, budget, exact, round, boosts or 0, pursuits)
-    if boosts is not None or pursuits is not None:
-        raise BadInput("--boosts and --pursuits matter only to the whole fight. Add --round N")
-    return weigh(found, position, opponent, budget=budget)
+    return explain(typed_bid(found, position, against, exact, round, boosts, pursuits), what_ifs)
 
 
 def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = False, exact: bool = False) -> Any:
@@ -76,38 +53,23 @@ def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = Fal
     >>> odds("alley", opens="target").p
     {'escaped': 0.4413, 'standoff': 0.2907, 'held': 0.268}
     """
-    from ...solver.bidding.contest import SolvedContest
-    from .contest_odds import contest_odds
-
-    loaded = load_scenario(scenario)
-    if loaded.system == "mecha":
-        from . import mecha
-
-        if opens is not None or held:
-            raise BadInput("--opens and --held are for the bhakashal system, and this scenario is mecha")
-        return mecha.odds(loaded)
-    if loaded.system == "swarm":
-        raise BadInput("a swarm has no single contest to give odds on. Try solve, with --rounds 1 for the first round")
-    found = bhakashal_only(loaded, "odds").one_contest()
-    opener = None if opens is None else read_side(opens, "--opens")
-
-    def solved(setup: bhakashal.Setup) -> SolvedContest:
-        return SolvedContest(bhakashal.Contest(setup, held=bool(held), opens=opener), found.motives)
-
-    return contest_odds(
-        found, solved(found.setup), _budget(found.setup, lambda setup: solved(setup).odds_work(), exact)
-    )
+    found = load_scenario(scenario)
+    if (answers := system_of(found.setup).odds) is None:
+        raise BadInput(f"the {found.system} system has no single contest to give odds on. Try solve, for one round")
+    given = {"opens": opens, "held": held or None}
+    return answers.load()(found, exact=exact, **{name: value for name, value in given.items() if value is not None})
 
 
 def solve(
     scenario: ScenarioSource,
     rounds: int | None = None,
     exact: bool = False,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
+    estimate: bool = False,
 ) -> Any:
     """The whole encounter under best play, in any system. The arguments are the flags of `grapplewise solve`.
 
-    `progress` is told the share of a Bhakashal fight that is solved; without it, long work is noted in the log.
+    `progress` is told the share of the work that is done; without it, long work is noted in the log.
 
     >>> answer = solve("alley", rounds=1)
     >>> answer.exact, round(answer.p["escaped"], 3)
@@ -117,33 +79,14 @@ def solve(
     try:
         asked = loaded if rounds is None else change_scenario(loaded, {"encounter.rounds": rounds})
     except BadInput as error:
-        raise error.at("--rounds") from None
-    if asked.system != "bhakashal":
-        return import_module(f".{asked.system}", __package__).solve(asked, exact=exact)
-    from .fight_answer import fight_answer
-
-    return fight_answer(asked, exact, progress)
+        raise error.at("`rounds`") from None
+    if exact and estimate:
+        raise BadInput("`exact` and `estimate` can't both be given")
+    return system_of(asked.setup).solve.load()(asked, exact=exact, estimate=estimate, progress=progress)
 
 
-def _opponent(name: str, scenario: BhakashalScenario, held: bool) -> Opponent | Rival | None:
-    """`exact` is best play, which needs no opponent."""
-    with suppress(BadInput):
-        return fixed_opponent(name)
-    from ...bouts.bout import Bout
-    from ..registry import EXACT, in_batches, load_agent
-
-    agent, bout = load_agent(name), Bout.contest(scenario, held=held)
-    return None if agent.name == EXACT else Rival(agent.name, in_batches(agent.policy(bout), bout))
-
-
-def _budget(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work], exact: bool) -> Work:
-    if not exact:
-        return BUDGET
-    if (needed := work(setup)).fits(EXACT_BUDGET):
-        return EXACT_BUDGET
-    capped = ((cap, replace(setup, house_rules=replace(setup.house_rules, hp_cap=cap))) for cap in _CAPS)
-    fitting = next((f" (--rule hp_cap={cap} would fit)" for cap, less in capped if work(less).fits(EXACT_BUDGET)), "")
-    raise TooLarge(
-        f"an exact answer would take about {needed}, and the limit is {EXACT_BUDGET}. Shrink the HP in play with a cap"
-        f"{fitting} or a higher floor, use fewer grapplers, or leave out --exact for an estimate"
-    )
+def outlook(scenario: ScenarioSource) -> Answer:
+    """The whole fight's odds as advice quotes them at its start: quicker and rougher than `solve`."""
+    advisor = advisor_for(load_scenario(scenario))
+    start = advisor.fight.start()
+    return Answer(advisor.scenario, advisor.outlook(start), Outlook.at(advisor.fight, start), advisor.method(start), 0)

@@ -2,22 +2,27 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
-from ...files.scenario import ScenarioSource
-from ...rules import Move, Result, Side
+from ...rules import Move, Policy, Result, Side
 from ...rules.swarm import Fight, Pile, Setup, rolls
 from ...rules.swarm.fight import DIVE, FORCE, HOLD_BACK, Step
+from ...solver.answer import Basis, plain
 from ...solver.motives import Motives
 from ...solver.outlook import TOLERANCE
+from ...solver.progress import Progress
 from ...solver.rounds.chain import fate
-from ...solver.rounds.graph import BUDGET, EXACT_BUDGET, OverBudget
+from ...solver.rounds.graph import OverBudget
 from ...solver.rounds.search import RoundSearch
-from .rounds_answer import BestPlay, scenario_for, summary, too_large
+from ...solver.scenario import AnyScenario
+from .game_advisor import GameAdvisor
+from .game_answer import GameAnswer, answer_of
 
 LIKELY = 0.5  # a pin "takes" as many attackers as make it at least this likely
 _WHAT_IF_BUDGET = 250_000
-_SMALLER = "fewer attackers, fewer kinds of them, fewer HP each, or fewer allies"
+PLAIN_DEFENCE = "the defender keeps the biggest at bay and hurts the weakest, and any allies dive in when they can"
 
 
 @dataclass(frozen=True)
@@ -26,16 +31,24 @@ class Plan:
 
     approach: str
     pinned_by_attackers: tuple[float, ...]  # the chance of a pin within the rounds, for 1 attacker, 2, ...
-    attackers_needed: int | None  # None if no number that has room to grapple makes a pin `LIKELY`
+    attackers_needed: int | None  # None if none of those numbers makes a pin `LIKELY`
     pinned_in_the_end: float | None  # for this swarm with no round limit; None if that is too slow or large to work out
     rounds_to_the_end: float | None  # the mean; None also if the fight may never end
 
 
-@dataclass(frozen=True)
-class SwarmAnswer(BestPlay):
-    casualties: float  # attackers killed, on average
+@dataclass(frozen=True, kw_only=True)
+class SwarmAnswer(GameAnswer):
     forcing_never_pays: bool  # its wounds alone would cost the swarm more than winning is worth
     plans: tuple[Plan, ...]
+
+    @property
+    def casualties(self) -> float:
+        """Attackers killed, on average."""
+        return float(sum(state.hp.count(0) * chance for state, chance in self.ends))
+
+    def to_json(self) -> dict[str, Any]:
+        own = ("casualties", "forcing_never_pays", "plans")
+        return super().to_json() | {key: plain(getattr(self, key)) for key in own}
 
 
 @dataclass(frozen=True)
@@ -61,34 +74,23 @@ class RuleOfThumb:
         return [(max(dice, key=lambda move: dice[move][0] * (dice[move][1] + 1)), 1.0)]
 
 
-def solve(scenario: ScenarioSource, rounds: int | None = None, exact: bool = False) -> SwarmAnswer:
-    """The whole encounter. If that is too large, an estimate in which the defender's side plays by `RuleOfThumb`.
-
-    With `exact` it works longer, and raises `TooLarge` rather than estimate.
-    """
-    scenario = scenario_for("swarm", scenario, rounds)
-    setup, motives, started = scenario.setup, scenario.motives, time.perf_counter()
-    game = setup.fight()
-    never = forcing_never_pays(setup, motives)
-    fixed = {Side.GRAPPLERS: RuleOfThumb(game)} if never else {}
-    try:
-        search, exact = RoundSearch(game, motives, fixed, EXACT_BUDGET if exact else BUDGET), True
-    except OverBudget as error:
-        if exact:
-            raise too_large(error, _SMALLER) from None
-        try:
-            search = RoundSearch(game, motives, {**fixed, Side.TARGET: RuleOfThumb(game)})
-        except OverBudget:
-            raise too_large(error, _SMALLER) from None
-    course = list(search.course())
-    found = summary(scenario, search, course)
-    casualties = sum(state.hp.count(0) * chance for state, chance in course[-1].ends)
-    seconds = time.perf_counter() - started
+def solve(
+    scenario: AnyScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
+) -> SwarmAnswer:
+    """Where the whole encounter is too large, it may still fit with the defender's side playing by `RuleOfThumb`."""
+    setup, started = scenario.setup, time.perf_counter()
+    thumb, never = RuleOfThumb(setup.fight()), forcing_never_pays(setup, scenario.motives)
+    fixed: dict[Side, Policy[Pile]] = {Side.GRAPPLERS: thumb} if never else {}
+    advisor = GameAdvisor(scenario, exact, estimate=estimate, fixed=fixed)
+    plainer = GameAdvisor(scenario, estimate=estimate, fixed={**fixed, Side.TARGET: thumb})
+    if not advisor.method().exact and plainer.method().exact:
+        basis = Basis(False, f"it is too large to solve exactly, so {PLAIN_DEFENCE}")
+        found = replace(answer_of(plainer, started, progress), basis=basis)
+    else:
+        found = answer_of(advisor, started, progress)
     approaches = (HOLD_BACK, FORCE) if setup.target.fends_off else (HOLD_BACK,)
     plans = tuple(plan for approach in approaches if (plan := _plan(setup, approach)))
-    return SwarmAnswer(
-        **found, exact=exact, seconds=seconds, casualties=casualties, forcing_never_pays=never, plans=plans
-    )
+    return SwarmAnswer(**vars(found), forcing_never_pays=never, plans=plans)
 
 
 def forcing_never_pays(setup: Setup, motives: Motives) -> bool:
@@ -112,11 +114,20 @@ def _plan(setup: Setup, approach: Move) -> Plan | None:
     """None if the plan is too large to work out on the side."""
     room = setup.house_rules.most_grappling
     lined_up = setup.grapplers + setup.grapplers[-1:] * room
+
+    def with_so_many(count: int) -> float:
+        return _pinned(replace(setup, grapplers=lined_up[:count]), approach)
+
     try:
         # The largest first, so that little is wasted if it is too large.
-        pinned = [_pinned(replace(setup, grapplers=lined_up[:count]), approach) for count in range(room, 0, -1)][::-1]
+        pinned = [with_so_many(count) for count in range(room, 0, -1)][::-1]
     except OverBudget:
         return None
+    # Those who have no room to grapple matter only where they can replace the dead.
+    if approach == FORCE or setup.allies or setup.target.attacks:
+        with suppress(OverBudget):
+            while len(pinned) < len(setup.grapplers) and pinned[-1] < LIKELY - TOLERANCE:
+                pinned.append(with_so_many(len(pinned) + 1))
     needed = next((count for count, chance in enumerate(pinned, start=1) if chance > LIKELY - TOLERANCE), None)
     game = setup.fight()
     try:

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import NamedTuple
 
 from ...rules import BadInput, Side, bhakashal
-from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
+from ...rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ...rules.errors import pick, quote
 
 Numbers = Sequence[int | None]
@@ -18,6 +18,7 @@ class Position(NamedTuple):
     bidding: Bidding
     dice: tuple[int | None, ...] | None = None
     bonuses: tuple[int, ...] | None = None
+    allies_hp: tuple[int, ...] = ()
 
 
 def read_side(name: str, place: str) -> Side:
@@ -38,19 +39,25 @@ def read_position(
     hp: Numbers | None = None,
     spent: Numbers | None = None,
 ) -> Position:
-    """None in `rolls` or `scores` is a grappler who doesn't roll."""
-    if (rolls is None) == (scores is None):
-        raise BadInput("give the dice with --rolls or the totals with --scores, and not both")
-    if (opens is None) == (answers is None):
-        raise BadInput("say whose turn it is with --opens SIDE or --answers SIDE, and not both")
-    turn = read_side(opens, "--opens") if opens is not None else read_side(str(answers), "--answers")
-    left = setup.hp if hp is None else _hit_points(setup, hp)
-    paid = (0,) * len(left) if spent is None else _paid(setup, spent)
+    """None in `rolls` or `scores` is a grappler who doesn't roll.
 
-    flag, given = ("--scores", scores) if rolls is None else ("--rolls", rolls)
+    A list is for everyone, with or without the allies, or else for the target and those who would roll by the rules.
+    """
+    if (rolls is None) == (scores is None):
+        raise BadInput("give the dice with `rolls` or the totals with `scores`, and not both")
+    if (opens is None) == (answers is None):
+        raise BadInput("say whose turn it is with `opens=SIDE` or `answers=SIDE`, and not both")
+    turn = read_side(opens, "`opens`") if opens is not None else read_side(str(answers), "`answers`")
+    everyone = setup.hp if hp is None else _hit_points(setup, hp)
+    left = everyone[: setup.gang.stop]
+    rolling = _rolling(setup, left)
+    paid = (0,) * len(left) if spent is None else _paid(setup, rolling, spent)[: len(left)]
+
+    flag, given = ("`scores`", scores) if rolls is None else ("`rolls`", rolls)
     limits = (-MOST_SCORE, MOST_SCORE, "a score") if rolls is None else (1, 20, "a d20")
-    typed = _by_fighter(setup, flag, given or (), *limits)
-    _check_rolling(setup, flag, typed, left)
+    typed = _by_fighter(setup, rolling, flag, given or (), *limits)
+    _check_rolling(setup, flag, typed, everyone)
+    typed = typed[: len(left)]
     bonuses, added = None, (0,) * len(left)
     if rolls is not None:
         # The Jack starts with the next roll, so HP that was paid on this one still counts.
@@ -59,15 +66,29 @@ def read_position(
         added = tuple(bonus + bought for bonus, bought in zip(bonuses, paid, strict=True))
     totals = tuple(NO_ROLL if number is None else number + more for number, more in zip(typed, added, strict=True))
     stage = Stage.ANSWERING if opens is None else Stage.SPENDING
-    return Position(Bidding(totals, left, paid, turn, stage, bool(held)), typed if bonuses else None, bonuses)
+    return Position(
+        Bidding(totals, left, paid, turn, stage, bool(held)), typed if bonuses else None, bonuses, everyone[len(left) :]
+    )
+
+
+def _rolling(setup: bhakashal.Setup, hp: Sequence[int]) -> list[int]:
+    """Whom a short list is for. Where all the grapplers have room there is none, so a missed number is noticed."""
+    if len(setup.first_to_roll(setup.gang, setup.gang)) == len(setup.gang):
+        return [0, *setup.gang]
+    standing = [who for who in setup.gang if hp[who]]
+    return [0, *setup.first_to_roll(standing, standing)]
 
 
 def _by_fighter(
-    setup: bhakashal.Setup, flag: str, numbers: Numbers, least: int, most: int, what: str
+    setup: bhakashal.Setup, rolling: Sequence[int], flag: str, numbers: Numbers, least: int, most: int, what: str
 ) -> tuple[int | None, ...]:
     names = [fighter.name for fighter in setup.fighters]
-    if len(numbers) != len(names):
-        raise BadInput(f"{flag}: {len(numbers)} given for {len(names)} fighters. Give one each for {', '.join(names)}")
+    orders = [range(len(names)), range(setup.gang.stop), rolling]
+    if (order := next((order for order in orders if len(order) == len(numbers)), None)) is None:
+        some = ", ".join(names[who] for who in rolling)
+        rest = f"; or for all {len(names)}, with - for one who doesn't roll" if len(rolling) < len(names) else ""
+        raise BadInput(f"{flag}: {len(numbers)} given for {len(rolling)} fighters. Give one each for {some}{rest}")
+    numbers = [*map(dict(zip(order, numbers, strict=True)).get, range(len(names)))]
     for name, number in zip(names, numbers, strict=True):
         if number is None:
             continue
@@ -79,25 +100,29 @@ def _by_fighter(
 
 
 def _hit_points(setup: bhakashal.Setup, hp: Numbers) -> tuple[int, ...]:
-    typed = _by_fighter(setup, "--hp", hp, 0, MOST_SCORE, "HP")
+    typed = _by_fighter(setup, _rolling(setup, setup.hp), "`hp`", hp, 0, MOST_SCORE, "HP")
     left = tuple(usual if number is None else number for number, usual in zip(typed, setup.hp, strict=True))
     for fighter, number in zip(setup.fighters, left, strict=True):
         try:
             fighter.check_hp(number)
         except BadInput as error:
-            raise error.at(f"--hp: {fighter.name}") from None
+            raise error.at(f"`hp`: {fighter.name}") from None
     return left
 
 
-def _paid(setup: bhakashal.Setup, spent: Numbers) -> tuple[int, ...]:
+def _paid(setup: bhakashal.Setup, rolling: Sequence[int], spent: Numbers) -> tuple[int, ...]:
     cap = setup.house_rules.hp_cap
     most, what = (MOST_SCORE, "HP paid") if cap is None else (cap, "under hp_cap, HP paid")
-    return tuple(number or 0 for number in _by_fighter(setup, "--spent", spent, 0, most, what))
+    return tuple(number or 0 for number in _by_fighter(setup, rolling, "`spent`", spent, 0, most, what))
 
 
 def _check_rolling(setup: bhakashal.Setup, flag: str, typed: Numbers, hp: Sequence[int]) -> None:
     if not hp[0]:
-        raise BadInput(f"--hp: {setup.target.name} has 0 HP and is down, so there is no contest")
+        raise BadInput(f"`hp`: {setup.target.name} has 0 HP and is down, so there is no contest")
+    if allies := [setup.fighters[who].name for who in setup.friends if typed[who] is not None]:
+        raise BadInput(f"{flag}: {allies[0]} is an ally, and doesn't roll in a contest. Put - for him")
+    if (count := sum(number is not None for number in typed[1:])) > MOST_ROLLING:
+        raise BadInput(f"{flag}: {count} grapplers roll, and at most {MOST_ROLLING} can. Put - for the others")
     if typed[0] is None or all(number is None for number in typed[1:]):
         raise BadInput(f"{flag}: a contest needs a roll from {setup.target.name} and from at least one grappler")
     for fighter, number, left in zip(setup.fighters, typed, hp, strict=True):

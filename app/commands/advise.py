@@ -9,6 +9,8 @@ from ...rules.errors import BadInput, quote
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
+_WHAT_IFS = "Also say what changes if the other side never quits, or has another motive, or 1 HP more or less."
+
 
 def _numbers(text: str | None, flag: str) -> list[int | None] | None:
     if text is None:
@@ -49,6 +51,7 @@ def command(
     boosts: Annotated[int | None, typer.Option(metavar="N", help="With --round: boosts tried so far.")] = None,
     pursuits: Annotated[int | None, typer.Option(metavar="N", help="With --round: pursuits left.")] = None,
     exact: Annotated[bool, typer.Option("--exact", help="Solve exactly or refuse; never estimate.")] = False,
+    what_ifs: Annotated[bool, typer.Option("--what-ifs", help=_WHAT_IFS)] = False,
     as_json: Json = False,
 ) -> None:
     """Say what to spend on the dice that were just rolled."""
@@ -69,8 +72,9 @@ def command(
         round=round_,
         boosts=boosts,
         pursuits=pursuits,
+        what_ifs=what_ifs or as_json,
     )
     if as_json:
         print_json({"instruction": instruction(advice), **advice.to_json()})
     else:
-        print(advice_text(advice))
+        print(advice_text(advice, what_ifs))

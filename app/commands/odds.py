@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ...rules.systems import system_of
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
@@ -24,11 +25,5 @@ def command(
     answer = odds(scenario, opens=opens, held=held, exact=exact)
     if as_json:
         print_json(answer.to_json())
-    elif scenario.system == "mecha":
-        from ...reports import mecha
-
-        print(mecha.odds_text(answer))
-    else:
-        from ...reports.odds import odds_text
-
-        print(odds_text(answer))
+    elif text := system_of(scenario.setup).odds_text:
+        print(text.load()(answer))

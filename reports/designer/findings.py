@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...agents.advisor.contest_odds import Odds, contest_odds
+from ...agents.advisor.contest_odds import Odds, odds
 from ...agents.advisor.fight_advisor import FightAdvisor, notices
-from ...agents.advisor.fight_answer import fight_answer, hp_worth, simply
-from ...rules import Result, Side, bhakashal
-from ...solver.bidding.contest import SolvedContest
+from ...agents.advisor.fight_answer import hp_worth, simply, solve
+from ...rules import Result, Side
 from ...solver.budget import BUDGET, Work
 from ...solver.outlook import Outlook
 from ...solver.scenario import BhakashalScenario
@@ -53,7 +52,7 @@ class Findings:
 
 def findings(scenario: BhakashalScenario) -> Findings:
     advisor = FightAdvisor(simply(scenario))
-    solved = fight_answer(scenario, False, None) if advisor.method().exact else None
+    solved = solve(scenario) if advisor.method().exact else None
     played = play_fights(advisor, FIGHTS, notices("Playing fights"))
     return Findings(
         scenario=scenario,
@@ -75,8 +74,7 @@ def _as_played(played: Played) -> FightOdds:
 
 
 def _odds(scenario: BhakashalScenario, budget: Work, opens: Side | None = None) -> Odds:
-    solved = SolvedContest(bhakashal.Contest(scenario.setup, opens=opens), scenario.motives)
-    return contest_odds(scenario, solved, budget)
+    return odds(scenario, opens, budget=budget)
 
 
 def _stakes(scenario: BhakashalScenario) -> dict[Side, list[AtStake]]:

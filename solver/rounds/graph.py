@@ -11,18 +11,16 @@ from ...rules import CHANCE, Policy, Side
 from ...rules.rounds import RoundGame, RoundState
 from ..search import TooLarge
 
-BUDGET = 3_200_000  # in branches: a few seconds' work
-EXACT_BUDGET = 5 * BUDGET  # under a minute, and about a gigabyte
+BUDGET = 3_200_000  # in branches: a few seconds' work, and about 200 MB
 _PER_POSITION = 10  # a position takes about as long as this many branches
 END, DICE, TARGET, GRAPPLERS = range(4)
 KINDS = {Side.TARGET: TARGET, Side.GRAPPLERS: GRAPPLERS}
 
 
 class OverBudget(TooLarge):
-    """`rounds_that_fit` is how many rounds were worked out before `budget` ran out."""
+    """`rounds_that_fit` is how many rounds were worked out before the budget ran out."""
 
     rounds_that_fit = 0
-    budget = BUDGET
 
 
 class _Numbers(dict[RoundState, int]):
@@ -94,6 +92,6 @@ class Graph(Generic[RoundState]):
             self._starts.append(len(later))
             if len(later) + _PER_POSITION * len(states) > self._budget:
                 error = OverBudget("this fight has too many positions to solve")
-                error.rounds_that_fit, error.budget = rounds_done, self._budget
+                error.rounds_that_fit = rounds_done
                 raise error
         return ends

@@ -1,6 +1,7 @@
 """Backward induction over any game of alike rounds. It gives `Search`'s answers, a whole round's at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -10,18 +11,11 @@ from ...rules import Move, Policy, Side
 from ...rules.rounds import RoundGame, RoundState
 from ..motives import Motives
 from ..outlook import ANY_MARK, TOLERANCE, Outlook, preference, unminded
+from ..playouts import Round
 from .graph import BUDGET, DICE, END, KINDS, Graph
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
-
-
-class Round(NamedTuple, Generic[RoundState]):
-    """One round of best play. States are given as they would be in the first round."""
-
-    played: float  # the chance that the game lasts into it
-    ends: list[tuple[RoundState, float]]  # how things stand after it, with games that ended earlier
-    moves: list[tuple[RoundState, Move, float]]  # the choices made in it, latest last, and the chance of each
 
 
 class _Layer(NamedTuple):
@@ -50,15 +44,35 @@ class RoundSearch(Generic[RoundState]):
         self._layers = _layers(graph)
         self._goes_on = graph.resumes >= 0
         ends = (graph.states[end] for end in graph.ends.tolist())
-        self._outlooks = np.zeros((len(graph.states), len(Outlook._fields)))  # in the end, those of the first round
-        self._outlooks[graph.ends] = [
+        outlooks = np.zeros((len(graph.states), len(Outlook._fields)))
+        outlooks[graph.ends] = [
             self._with_blows(Outlook.at(game, end, game.ending(end).result), ANY_MARK) for end in ends
         ]
-        self._picks = [self._back_up(last=not earlier) for earlier in range(game.rounds)][::-1]
+        self._picks: list[Ints] = []
+        self._at_ends: list[Floats] = []  # by round: all that is needed to work its other outlooks out again
+        for _ in range(game.rounds):
+            self._at_ends.insert(0, outlooks[graph.ends])
+            self._picks.insert(0, self._back_up(outlooks))
+            outlooks[graph.ends[self._goes_on]] = outlooks[graph.resumes[self._goes_on]]
+        self._in_round = lru_cache(2)(self._work_out)
+
+    def covers(self, state: RoundState) -> bool:
+        """Whether play from the start can reach this position."""
+        return self.game.mover(state) is None or self.game.rewound(state) in self.graph.numbers
 
     def outlook(self, state: RoundState) -> Outlook:
-        """How the game ends from a position of the first round, or one move on from it."""
-        return self._with_blows(Outlook(*self._outlooks[self._number(state)].tolist()), Outlook.at(self.game, state))
+        """How the game ends from a position that it `covers`."""
+        game = self.game
+        if game.mover(state) is None:
+            return Outlook.at(game, state, game.ending(state).result)
+        numbers = self._in_round(state.round)[self._number(game.rewound(state))]
+        return self._with_blows(Outlook(*numbers.tolist()), Outlook.at(game, state))
+
+    def _work_out(self, round: int) -> Floats:
+        outlooks = np.zeros((len(self.graph.states), len(Outlook._fields)))
+        outlooks[self.graph.ends] = self._at_ends[round]
+        self._back_up(outlooks)
+        return outlooks
 
     def _with_blows(self, outlook: Outlook, since: Outlook) -> Outlook:
         """Nothing is spent in these games, so every HP that is lost is lost to a blow."""
@@ -72,7 +86,7 @@ class RoundSearch(Generic[RoundState]):
         return [(self.game.moves(state)[self._picks[state.round][self._number(self.game.rewound(state))]], 1.0)]
 
     def course(self) -> Iterator[Round[RoundState]]:
-        """Each round as it goes under best play."""
+        """Each round as it goes under best play. States are given as they would be in the first round."""
         graph, going_on = self.graph, self.graph.ends[self._goes_on]
         reached = np.zeros(len(graph.states))
         reached[0] = played = 1.0
@@ -99,23 +113,20 @@ class RoundSearch(Generic[RoundState]):
             raise ValueError("this position can't be reached from the game's start")
         return self.graph.numbers[state]
 
-    def _back_up(self, last: bool) -> Ints:
-        """Turn the outlooks of one round into those of the round before, and return the place of each best move."""
-        graph, outlooks = self.graph, self._outlooks
-        if not last:
-            outlooks[graph.ends[self._goes_on]] = outlooks[graph.resumes[self._goes_on]]
+    def _back_up(self, outlooks: Floats) -> Ints:
+        """Fill in a round's outlooks from those at its ends, and return the place of each best move."""
         picks = np.zeros(len(outlooks), np.uint8)
         for side, positions, branches in self._layers:
             if side is None:
                 outlooks[positions] = branches @ outlooks
             else:
-                picks[positions] = best = self._best(side, branches)
+                picks[positions] = best = self._best(outlooks, side, branches)
                 outlooks[positions] = outlooks[branches.indices[branches.indptr[:-1] + best]]
         return picks
 
-    def _best(self, side: Side, branches: Any) -> Ints:
+    def _best(self, outlooks: Floats, side: Side, branches: Any) -> Ints:
         """`best_of` for each row."""
-        options = Outlook(*self._outlooks[branches.indices].T)
+        options = Outlook(*outlooks[branches.indices].T)
         ranks = np.stack(preference(options, side, self.motives[side], self.motives[side.other]), axis=1)
         firsts, counts = branches.indptr[:-1], np.diff(branches.indptr)
         best = np.zeros(len(firsts), np.intp)

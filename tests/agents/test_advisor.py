@@ -9,7 +9,7 @@ from support import CASES, scenario
 
 from grapplewise.agents import advise, odds
 from grapplewise.agents.advisor import questions
-from grapplewise.agents.advisor.bid import weigh
+from grapplewise.agents.advisor.bid import explain, weigh
 from grapplewise.files import change_scenario
 from grapplewise.reports.advice import advice_text, details, instruction
 from grapplewise.rules import BadInput
@@ -72,15 +72,16 @@ def test_paying_is_one_plain_instruction():
 def test_conceding_shows_the_cheapest_lead_and_its_answer():
     lines = dict(details(advise("alley", scores=[29, 26, 24, 13], answers="grapplers")))
     assert "Bambel pays 1 HP (5 → 4). The answer would be: Byam spends 1 excess on Bambel" in lines["Why"]
-    assert lines["Runner-up"] == "Bambel pays 1 HP (5 → 4): it gives away 1 HP."
+    assert lines["Runner-up"] == "Bambel pays 1 HP (5 → 4): it is worth 1 HP less."
 
 
 def test_overpaying_names_the_reply_that_it_shuts_out():
     advice = advise(
         change_scenario("alley", {"motives.grapplers": "determined"}), scores=[30, 26, 25, 24], opens="target"
     )
-    lines = dict(details(advice))
-    assert (advice.turn.hp, advice.cheapest_lead.turn.hp) == (2, 0)
+    assert not [label for label, _ in details(advice) if label.startswith("If")]
+    lines = dict(details(advice, what_ifs=True))
+    assert (advice.turn.hp, advice.reasons.cheapest_lead.move.hp) == (2, 0)
     assert "the answer would be: Bambel pays 1 HP (5 → 4). The advised turn shuts that out" in lines["Why"]
     assert "Byam is held" in lines["If the grapplers fight on regardless"]
     assert lines["If the grapplers are timid or desperate"].startswith("Instead, Byam spends 1 excess on Bambel")
@@ -96,28 +97,28 @@ def test_each_what_if_is_the_advice_for_that_guess(scores):
     ]
     guesses += [advise("alley", hp=[hp, 8, 5, 12], **ask) for hp in (8, 6)]
     guesses.append(advise("alley", hp=[7, 8, 5, 12], against="all-in", **ask))
-    for what_if, guess in zip([*advice.what_ifs, advice.fights_on], guesses, strict=True):
-        assert what_if.best.turn == guess.turn
-        assert what_if.holds == (guess.weighing.option(advice.turn).gives_away == 0)
+    for what_if, guess in zip([*advice.reasons.what_ifs, advice.reasons.fights_on], guesses, strict=True):
+        assert what_if.best.move == guess.turn
+        assert what_if.holds == (guess.weighing.option(advice.turn).gap == 0)
 
 
 @settings(max_examples=200)
 @given(positions())
 def test_every_position_is_explained(position):
     found, _, root = position
-    advice = weigh(found, root)
-    assert "Basis: Exact for this one contest" in advice_text(advice)
-    costs = [option.gives_away for option in advice.runners_up]
+    advice = explain(weigh(found, root), what_ifs=True)
+    assert "Basis: Exact for this one contest" in advice_text(advice, what_ifs=True)
+    costs = [option.gap for option in advice.options[1:]]
     assert costs == sorted(costs)
-    for option in advice.runners_up:
-        worth = option.outlook.value(root.turn, found.motives[root.turn], advice.weighing.since)
-        assert option.gives_away == pytest.approx(advice.value[root.turn] - worth, abs=1e-9)
+    for option in advice.options[1:]:
+        worth = option.outlook.value(root.turn, found.motives[root.turn], advice.since)
+        assert option.gap == pytest.approx(advice.value[root.turn] - worth, abs=1e-9)
 
 
 def test_a_huge_position_gets_a_labelled_estimate():
     advice = advise(GIANTS, scores=[30, 26, 25, 24, 22], opens="target")
     assert not advice.exact
-    assert "shorter bidding war" in advice.to_json()["method"]
+    assert advice.to_json()["method"] == advice.basis.method != ""
     assert instruction(advice).endswith("(an estimate).")
 
 
@@ -126,5 +127,50 @@ def test_exact_refuses_and_says_what_would_fit():
         lambda: advise(GIANTS, scores=[30, 26, 25, 24, 22], opens="target", exact=True),
         lambda: odds(GIANTS, exact=True),
     ):
-        with pytest.raises(BadInput, match=r"would take about .*--rule hp_cap=\d+ would fit"):
+        with pytest.raises(BadInput, match=r"would take about .*`house_rules.hp_cap=\d+` would fit"):
             ask()
+
+
+def test_a_side_that_leads_is_not_said_to_have_no_lead_within_reach():
+    lines = dict(details(advise("alley", scores=[24, 30, 28, 13], opens="target"), what_ifs=True))
+    assert lines["Why"].startswith("The cheapest lead")
+    assert lines["If the grapplers fight on regardless"].startswith("No change, as the grapplers lead already")
+
+
+def test_printing_advice_solves_nothing(monkeypatch):
+    advice = advise("alley", scores=[30, 26, 25, 24], opens="target")
+    text, keys = advice_text(advice, what_ifs=True), advice.to_json()
+    fresh = advise("alley", scores=[30, 26, 25, 24], opens="target")
+    monkeypatch.setattr(fresh.weighing, "solved", None)
+    monkeypatch.delattr(type(fresh.weighing), "__init__")
+    assert (advice_text(fresh, what_ifs=True), fresh.to_json().keys()) == (text, keys.keys())
+
+
+MOB = scenario({"hp": 9, "level": 5}, [{"hp": 5, "level": 4}] * 7, allies=[{"name": "Friend", "hp": 8}])
+
+
+def test_a_mob_is_advised_on_for_those_who_roll():
+    alone = advise(
+        scenario({"hp": 9, "level": 5}, [{"hp": 5, "level": 4}] * 4), rolls=[18, 17, 16, 3, 2], opens="target"
+    )
+    lists = [18, 17, 16, 3, 2], [18, None, 17, None, 16, 3, None, 2], [18, None, None, None, 17, 16, 3, 2, None]
+    for rolls in lists:
+        advice = advise(MOB, rolls=rolls, opens="target")
+        assert (advice.result, advice.value, advice.hp_spent) == (alone.result, alone.value, alone.hp_spent)
+        assert len(advice.turn.pay) == 8
+        assert "no roll" not in advice_text(advice)
+    assert odds(MOB).p == odds(alone.scenario).p
+
+
+def test_a_short_list_is_for_those_who_are_standing():
+    scores = advise(MOB, scores=[20, 21, 22, 23, 24], hp=[9, 0, 5, 0, 5, 5, 5, 5], opens="target").to_json()["scores"]
+    assert scores == [20, None, 21, None, 22, 23, 24, None]
+
+
+@pytest.mark.parametrize(
+    ("rolls", "cause"),
+    [([9] * 8, "7 grapplers roll, and at most 4"), ([9, 9, *[None] * 6, 9], "Friend is an ally"), ([9] * 6, "all 9")],
+)
+def test_a_list_that_does_not_fit_a_mob_is_refused(rolls, cause):
+    with pytest.raises(BadInput, match=cause):
+        advise(MOB, rolls=rolls, opens="target")

@@ -8,12 +8,10 @@ from icepool import Die, d20
 from pytest import approx
 from systems_support import mecha
 
-from grapplewise.agents.advisor import mecha as answers
-from grapplewise.agents.advisor.mecha import odds, solve
+from grapplewise.agents import odds, solve
 from grapplewise.reports.mecha import odds_text, solve_text
 from grapplewise.rules import CHANCE
 from grapplewise.rules.game import draw
-from grapplewise.solver.search import TooLarge
 
 LIGHT, HEAVY = {"armour": "light", "melee": 3}, {"armour": "heavy", "melee": 3}
 RIFLE = {"name": "rifle", "damage": 10}
@@ -83,21 +81,14 @@ def test_two_machines_each_get_a_try():
     ],
 )
 def test_the_best_choice_follows_the_figures(target, grappler, best):
-    assert solve(mecha(target, [grappler], rounds=1)).opening[0].options[0].move == best
+    assert solve(mecha(target, [grappler], rounds=1)).opening[0].options[0].words == best
 
 
 def test_the_best_choice_follows_the_motives():
     scenario = mecha({}, [{"weapons": [RIFLE]}], rounds=1)
     spiteful = mecha({}, [{"weapons": [RIFLE]}], rounds=1, motives={"grapplers": "ruthless"})
-    best = [solve(each).opening[0].options[0].move for each in (scenario, spiteful)]
+    best = [solve(each).opening[0].options[0].words for each in (scenario, spiteful)]
     assert best == ["Ox: grapple", "Ox: shoot Kite with rifle"]
-
-
-def test_too_large_is_refused_with_what_to_try(monkeypatch):
-    monkeypatch.setattr(answers, "BUDGET", 5000)
-    with pytest.raises(TooLarge, match=r"Try --rounds 1, which fits; or --exact.*fewer machines"):
-        solve("mecha", rounds=2)
-    assert solve("mecha", rounds=2, exact=True).exact
 
 
 def test_the_answers_in_json_and_in_words():

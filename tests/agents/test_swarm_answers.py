@@ -9,14 +9,14 @@ from icepool import Die, d4, d6, d20
 from pytest import approx
 from systems_support import swarm
 
-from grapplewise.agents.advisor import swarm as answers
-from grapplewise.agents.advisor.swarm import RuleOfThumb, forcing_never_pays, solve
+from grapplewise.agents import solve
+from grapplewise.agents.advisor.swarm import RuleOfThumb, forcing_never_pays
 from grapplewise.reports.swarm import solve_text
-from grapplewise.rules import BadInput, Side
+from grapplewise.rules import Side
 from grapplewise.rules.game import play_out
 from grapplewise.rules.swarm.fight import FORCE
 from grapplewise.solver import Search
-from grapplewise.solver.rounds.search import RoundSearch
+from grapplewise.solver.rounds import graph
 from grapplewise.solver.search import TooLarge
 
 KNIGHT = {"ac": 15, "str_score": 12, "str": 1, "armed": True, "bab": 2}
@@ -82,7 +82,7 @@ def test_a_keen_swarm_forces_through_and_takes_casualties():
     answer = solve(swarm({"ac": 0, "armed": True, "bab": 1, "str_score": 3}, [{"fixed_damage": 4}], motives=KEEN))
     assert answer.p == approx({"pinned": 0.5, "grappled": 0, "free": 0.5})
     assert (answer.casualties, answer.hp_lost["grapplers"], answer.value["grapplers"]) == approx((0.5, 3, 22))
-    assert [(each.move, each.gap) for each in answer.opening[0].options] == [
+    assert [(each.words, each.gap) for each in answer.opening[0].options] == [
         ("The swarm: force through", 0),
         ("The swarm: hold back", approx(22)),
     ]
@@ -97,34 +97,35 @@ def test_leaving_out_a_force_that_never_pays_changes_nothing(stake, never):
     assert solve(scenario).p["pinned"] == approx(Search(game, scenario.motives).outlook(game.start()).held)
 
 
-def test_too_large_gives_a_labelled_estimate_and_then_a_refusal(monkeypatch):
+def test_too_large_gives_a_labelled_estimate_unless_it_must_be_exact(monkeypatch):
     scenario = swarm(KNIGHT, GOBLINS, rounds=4, motives=KEEN)
     truth = solve(scenario)
-    monkeypatch.setattr(answers, "BUDGET", 5000)
-    monkeypatch.setattr(answers, "EXACT_BUDGET", 5000)
+    monkeypatch.setattr(graph, "BUDGET", 30_000)
     estimate = solve(scenario)
     assert not estimate.exact
     assert estimate.p == approx(truth.p, abs=0.05)
-    assert "An estimate" in solve_text(estimate)
+    assert "An ESTIMATE: it is too large to solve exactly, so the defender keeps" in solve_text(estimate)
     assert "best play" not in solve_text(estimate)
-    with pytest.raises(TooLarge, match="--rounds 1, which fits"):
+    monkeypatch.setattr(graph, "BUDGET", 1000)
+    with pytest.raises(TooLarge, match="`rounds=1`, which fits"):
         solve(scenario, exact=True)
-    monkeypatch.setattr(answers, "RoundSearch", lambda game, motives, fixed, *_: RoundSearch(game, motives, fixed, 99))
-    with pytest.raises(TooLarge, match="fewer attackers"):
-        solve(scenario)
 
 
 def test_the_answer_in_json_and_in_words():
     answer = solve("swarm")
     plain, text = answer.to_json(), solve_text(answer)
     assert json.loads(json.dumps(plain, allow_nan=False)) == plain
-    assert list(plain["p"]) == ["pinned", "grappled", "free"]
+    assert set(plain["p"]) == {"pinned", "grappled", "free"}
     assert plain["motives"]["grapplers"]["stake"] == 50
     assert f"Sir Aldous is pinned {answer.p['pinned']:.1%}" in text
     assert "Round 1. The swarm: hold back." in text
     assert "a win is worth 50 HP" in text
 
 
-def test_another_system_is_refused():
-    with pytest.raises(BadInput, match="needs a swarm scenario, not a mecha"):
-        solve("mecha")
+def test_those_who_wait_count_towards_a_pin_where_they_replace_the_dead():
+    knight = {"ac": 17, "str_score": 16, "armed": True, "bab": 3}
+    answer = solve(swarm(knight, [{"count": 30, "hp": 1, "size": "small"}], rounds=15, motives=KEEN))
+    forcing = answer.plans[1]
+    assert answer.p["pinned"] > 0.5 > forcing.pinned_by_attackers[7]
+    assert 8 < forcing.attackers_needed == len(forcing.pinned_by_attackers) <= 30
+    assert f"it takes {forcing.attackers_needed} to reach 50%" in solve_text(answer)

@@ -1,6 +1,7 @@
 import pytest
 
 ROLL = ("advise", "alley", "--rolls", "19,19,18,5", "--opens", "target")
+USUAL = {"retreats": True, "hurt": 1}
 
 
 def test_the_first_command_in_the_readme(cli):
@@ -35,8 +36,22 @@ def test_odds_too_large_to_sweep_say_so(cli):
 def test_flags_change_motives_and_rules(cli):
     flags = ("--grapplers-motive", "desperate,stake=9.5", "--target-motive", "floor=half", "--rule", "HP_CAP=3")
     answer = cli(*ROLL, *flags, "--against", "never", "--json").json
-    assert answer["motives"]["grapplers"] == {"stake": 9.5, "standoff": 0.5, "wound": 2, "spite": 0, "floor": 1}
-    assert answer["motives"]["target"] == {"stake": 6, "standoff": 0.5, "wound": 2, "spite": 0, "floor": "half"}
+    assert answer["motives"]["grapplers"] == {
+        "stake": 9.5,
+        "standoff": 0.5,
+        "wound": 2,
+        "spite": 0,
+        "floor": 1,
+        **USUAL,
+    }
+    assert answer["motives"]["target"] == {
+        "stake": 6,
+        "standoff": 0.5,
+        "wound": 2,
+        "spite": 0,
+        "floor": "half",
+        **USUAL,
+    }
     assert (answer["house_rules"]["hp_cap"], answer["against"]) == (3, "never")
 
 

@@ -2,32 +2,37 @@
 
 from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
-from .best_play import columns, paragraphs
 from .bidding import result_text, said, side_does, side_name
-from .words import counted, house_rules_text, listed, motives_text, number, percent
+from .columns import columns
+from .words import assumed, basis_text, counted, gap_text, gives_up_text, labelled, number, paragraphs, percent
 
 _TOTALS_A_LINE = 14
 
 
 def solve_text(answer: FightAnswer) -> str:
-    return paragraphs(
-        _heading(answer), _odds(answer), _costs(answer), _choices(answer), _hp_worth(answer), _assumed(answer)
-    )
+    closing = labelled([*assumed(answer.scenario), ("Basis", basis_text(answer.basis, "the whole fight"))])
+    return paragraphs(_heading(answer), _odds(answer), _costs(answer), _choices(answer), _hp_worth(answer), closing)
 
 
 def _heading(answer: FightAnswer) -> list[str]:
     scenario, encounter = answer.scenario, answer.scenario.setup.encounter
     pursuits = counted(encounter.pursuits, "pursuit") if encounter.pursuits else "no pursuit"
     length = f"The whole fight: up to {counted(encounter.rounds, 'round')}, with {pursuits}."
-    return [*([scenario.title] if scenario.title else []), length]
+    return [*([scenario.title] if scenario.title else []), length, *[gives_up_text()] * answer.gives_up]
 
 
 def _odds(answer: FightAnswer) -> list[str]:
     setup, interval = answer.scenario.setup, answer.interval
     rows = [["", "Estimate", "95% interval"] if interval else ["", "Best play"]]
     for result in Result:
-        within = [" to ".join(map(percent, interval[result]))] if interval else []
-        rows.append([said(setup, result_text(setup, result, False)).rstrip("."), percent(answer.p[result]), *within])
+        within = [" to ".join(percent(end, exact=False) for end in interval[result])] if interval else []
+        rows.append(
+            [
+                said(setup, result_text(setup, result, False)).rstrip("."),
+                percent(answer.p[result], answer.exact),
+                *within,
+            ]
+        )
     return columns(rows)
 
 
@@ -41,17 +46,15 @@ def _costs(answer: FightAnswer) -> list[str]:
 
 
 def _choices(answer: FightAnswer) -> list[str]:
-    lines = [line for choice in answer.choices for line in _choice(answer, choice)]
+    lines = [line for choice in answer.choices for line in _choice(choice)]
     return ["Best choices, with everyone on starting HP:", *lines] if lines else []
 
 
-def _choice(answer: FightAnswer, choice: Choice) -> list[str]:
+def _choice(choice: Choice) -> list[str]:
     best, second, *_ = choice.options
-    gap = number(second.gap) if second.gap >= 0.005 else "under 0.01"
-    cost = f"gives away {gap} HP" if second.gap else "is worth the same"
     return [
-        f"  Round {choice.round}, {choice.when}: {best.move}.",
-        f"    Next best: {second.move}, which {cost}.",
+        f"  Round {choice.round}, {choice.when}: {best.words}.",
+        f"    Next best: {second.words}, which {gap_text(second.gap)}.",
     ]
 
 
@@ -69,17 +72,3 @@ def _hp_worth(answer: FightAnswer) -> list[str]:
         ]
         lines += columns([["HP", *map(str, totals)], *rows])
     return lines
-
-
-def _assumed(answer: FightAnswer) -> list[str]:
-    scenario, rules = answer.scenario, answer.scenario.setup.house_rules
-    lines = [f"Motives: {motives_text(scenario.motives)}."]
-    if changed := house_rules_text(rules):
-        lines.append(f"House rules: {changed}.")
-    left_out = listed(["martial saves", "natural 1 or 20", "morale", "potions", "blows at someone fleeing"], "or")
-    simple = f"simple effects (every critical is Extra Damage; no {left_out})"
-    if answer.exact:
-        full = " Under full effects it is an estimate." if rules.effects == "full" else ""
-        return [*lines, f"Basis: Exact for the whole fight with {simple}.{full}"]
-    caveat = "The interval is for the sampling alone, and perfect play could lie outside it"
-    return [*lines, f"Basis: An ESTIMATE for {simple}, as the fight is too large to solve: {answer.method}. {caveat}."]

@@ -1,0 +1,89 @@
+"""Advice on a bidding that a GM types in, for this contest alone or with the rounds to come."""
+
+from contextlib import suppress
+from dataclasses import replace
+from numbers import Integral
+
+from ...rules import BadInput, bhakashal
+from ...rules.errors import quote
+from ...solver.answer import Basis
+from ...solver.bidding.batch import Rival
+from ...solver.bidding.opponents import fixed_opponent
+from ...solver.bidding.table import table_work
+from ...solver.budget import BUDGET, Work
+from ...solver.kernels.compiled import Stopwatch
+from ...solver.outlook import Outlook
+from ...solver.progress import notices
+from ...solver.scenario import BhakashalScenario
+from ...solver.solved import SolvedGame
+from .advice import Advice
+from .bid import weigh
+from .exact_budget import exact_budget
+from .typed_position import Position
+from .weighing import Against
+
+
+def typed_bid(
+    scenario: BhakashalScenario,
+    position: Position,
+    against: str | None,
+    exact: bool,
+    round: int | None,
+    boosts: int | None,
+    pursuits: int | None,
+) -> Advice:
+    """In a `round` of the fight, `boosts` have been tried so far and `pursuits` are left."""
+    try:
+        opponent = None if against is None else _opponent(against, scenario, position.bidding.held)
+    except BadInput as error:
+        raise error.at("`against`") from None
+
+    def work(setup: bhakashal.Setup) -> Work:
+        game = SolvedGame(bhakashal.Contest(setup), scenario.motives)
+        if isinstance(opponent, Rival):
+            from ...solver.bidding.response import response_work
+
+            return response_work(game, position.bidding)
+        return table_work(game, position.bidding, opponent)
+
+    budget = exact_budget(scenario.setup, work) if exact else BUDGET
+    if round is None:
+        if boosts is not None or pursuits is not None:
+            raise BadInput("`boosts` and `pursuits` matter only to the whole fight. Add `round=N`")
+        return weigh(scenario, position, opponent, budget=budget)
+
+    # Imported here, since advice on one contest must start quickly.
+    from ...rules.bhakashal.fight import sheet
+    from .fight_advisor import FightAdvisor
+
+    setup, encounter = scenario.setup, scenario.setup.encounter
+    boosts, pursuits = boosts or 0, encounter.pursuits if pursuits is None else pursuits
+    _check("round", round, 1, encounter.rounds, "For a longer fight, add `encounter.rounds=N`")
+    _check("boosts", boosts, 0, sheet.boost_tries(setup), "He has as many tries as the higher of his STR and DEX")
+    _check("pursuits", pursuits, 0, encounter.pursuits, "For more, add `encounter.pursuits=N`")
+    if exact and sheet.full(setup):
+        raise BadInput("`exact`: a whole fight is exact only for simple effects. Add `house_rules.effects=simple`")
+    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, exact)
+    state = advisor.fight.in_bidding(round, position.bidding, boosts=boosts, pursuits=pursuits)
+    state = state._replace(hp=position.bidding.hp + position.allies_hp)
+    advisor.prepare(notices("Solving the rest of the fight"), state=state)
+    advice = weigh(scenario, position, opponent, advisor.endings(state), budget, Outlook.at(advisor.fight, state))
+    method = advisor.method(state)
+    basis = Basis.weakest([Basis(method.exact, method.estimated or ""), advice.basis])
+    return replace(advice, seconds=stopwatch.seconds, round=round, basis=basis)
+
+
+def _opponent(name: str, scenario: BhakashalScenario, held: bool) -> Against:
+    """`exact` is best play, which needs no opponent."""
+    with suppress(BadInput):
+        return fixed_opponent(name)
+    from ...bouts.bout import Bout
+    from ..registry import EXACT, in_batches, load_agent
+
+    agent, bout = load_agent(name), Bout.contest(scenario, held=held)
+    return None if agent.name == EXACT else Rival(agent.name, in_batches(agent.policy(bout), bout))
+
+
+def _check(name: str, given: int, least: int, most: int, hint: str) -> None:
+    if not isinstance(given, Integral) or isinstance(given, bool) or not least <= int(given) <= most:
+        raise BadInput(f"`{name}`: {quote(given)} is not possible: this fight allows {least} to {most}. {hint}")
