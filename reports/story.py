@@ -3,101 +3,131 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Literal, NamedTuple
 
-from ..bouts.replay import BY_POINTS, Beat, Moment
+from ..bouts.replay import Beat, History, Moment
 from ..files.log import acts
 from ..rules import PASS, Move
 from ..rules.bhakashal.fight import Step
 from ..rules.bhakashal.fight.words import signed
+from ..rules.systems import system_of
 from ..solver.bidding.turn import Turn
 from .bidding import said, side_does, turn_text
-from .words import listed
+from .words import listed, sentence
 
-_FOR = {Step.RACE: "initiative", Step.SAVE_TOP_UP: "the save", Step.ATTACK_TOP_UP: "the attack"}
-_BY = {"ai": "AI: ", "ai-contest": "AI (weighing this contest alone): ", "ai-thumb": "AI (by rule of thumb): "}
+_FOR = {"save_top_up": "the save", "attack_top_up": "the attack", "haul_top_up": "the haul"}
+_BY = {
+    "ai": "AI: ",
+    "ai-contest": "AI (weighing this contest alone): ",
+    "ai-thumb": "AI (by rule of thumb): ",
+    "skipped": "Skipped: ",
+}
 _ROLLS = {"grapple": "grapple rolls", "attack": "attacks", "save": "saves"}
+
+
+class Line(NamedTuple):
+    """A line of the story. A die or a turn can be mended, and `at` is then its place in `History.beats`."""
+
+    text: str
+    at: int | None = None
+    kind: Literal["die", "turn", "ai", ""] = ""
 
 
 def turn_words(moment: Moment, moves: Sequence[Move], mid_turn: bool = False) -> str:
     """A whole turn, or the rest of one, as a clause."""
-    fight, state, _ = moment
+    setup, state = moment.setup, moment.state
     if mid_turn and moment.side and moves[0] == PASS:
-        return side_does(fight.setup, moment.side, "spend", "no more")
-    if bidding := state.now.bidding:
-        return turn_text(fight.setup, bidding, Turn.of(bidding, moves))
+        return side_does(setup, moment.side, "spend", "no more")
+    if bidding := moment.bidding:
+        return turn_text(setup, bidding, Turn.of(bidding, moves))
     paid = Counter(move.by for move in moves if move.by is not None)
-    if state.step is Step.RACE and moment.side and not paid:
-        return side_does(fight.setup, moment.side, "spend", "nothing on initiative")
-    if state.step not in BY_POINTS or not paid:
-        return fight.words(state, moves[0])
-    names, hp = [fighter.name for fighter in fight.setup.fighters], state.hp
+    if moment.step is Step.RACE and moment.side and not paid:
+        return side_does(setup, moment.side, "spend", "nothing on initiative")
+    if not (moment.by_points and paid):
+        return moment.words.move(state, moves[0])
+    names, hp = [fighter.name for fighter in setup.fighters], state.hp
     pays = listed([f"{names[who]} pays {points} HP ({hp[who]} → {hp[who] - points})" for who, points in paid.items()])
     if race := state.now.race:
         score = race.scores[any(paid)]
         return f"{pays} to lower initiative from {score} to {score - paid.total()}"
-    return f"{pays} to raise {_FOR[state.step]} from {state.now.total} to {state.now.total + paid.total()}"
+    return f"{pays} to raise {_FOR[moment.step]} from {state.now.total} to {state.now.total + paid.total()}"
 
 
-def tell(played: Sequence[Beat], mid_turn: bool = False) -> tuple[str, ...]:
-    """What one entry did, a line for each turn, die or overrule. A decision that was skipped has only its upshot."""
-    lines: list[str] = []
+def story(history: History) -> tuple[tuple[Line, ...], ...]:
+    """The lines of each entry in force. Each part of a turn that was entered in parts is mended as the whole turn."""
+    entries, first = [], 0
+    for place, played in enumerate(history.played):
+        lines = tell(played, history.mid_turn(place), first)
+        if history.mid_turn(place) and lines and lines[0].at == first:
+            lines = (lines[0]._replace(at=history.turn_start(first)), *lines[1:])
+        entries.append(lines)
+        first += len(played)
+    return tuple(entries)
+
+
+def tell(played: Sequence[Beat], mid_turn: bool = False, first: int = 0) -> tuple[Line, ...]:
+    """A line for each turn, die or overrule. `first` is the first beat's place in the fight."""
+    lines: list[Line] = []
     for _, group in groupby(played, key=lambda beat: id(beat.act)):
         beats = list(group)
-        lines += map(" ".join, _act(beats, mid_turn))
-        mid_turn = beats[-1].leaves_turn_open
-    return tuple(filter(None, lines))
+        lines += _act(beats, mid_turn, first)
+        mid_turn, first = beats[-1].leaves_turn_open, first + len(beats)
+    return tuple(line for line in lines if line.text)
 
 
-def _act(beats: list[Beat], mid_turn: bool) -> Iterator[list[str]]:
+def _act(beats: list[Beat], mid_turn: bool, at: int) -> Iterator[Line]:
     first, act = beats[0], beats[0].act
     if isinstance(act, acts.Rolled):
-        yield from map(_narrated, beats)
-    elif isinstance(act, acts.Moved):
-        moves = [beat.what for beat in beats if isinstance(beat.what, Move)]
-        turn = said(first.before.fight.setup, turn_words(first.before, moves, mid_turn))
-        silent = act.by == "skipped" and moves == [PASS]
-        yield [*[_BY.get(act.by, "") + turn] * (not silent), *_jacks(beats), *_upshot(beats)]
+        yield from (Line(" ".join(_narrated(beat)), place, "die") for place, beat in enumerate(beats, start=at))
+    elif not isinstance(act, acts.Moved):
+        yield Line(" ".join([f"GM: {overrule_words(first)}.", *_ended(first)]))
+    elif act.by == "skipped" and act.step == Step.GIVE_UP:  # whatever follows shows that they pressed on
+        yield Line(" ".join(_upshot(beats)))
     else:
-        yield [f"GM: {overrule_words(first)}.", *_ended(first.after)]
+        moves = [beat.what for beat in beats if isinstance(beat.what, Move)]
+        setup, words = first.before.setup, turn_words(first.before, moves, mid_turn)
+        turn = _BY.get(act.by, "") + (said(setup, words) if system_of(setup).bidding else sentence(words))
+        yield Line(" ".join([turn, *_jacks(beats), *_upshot(beats)]), at, "ai" if act.by.startswith("ai") else "turn")
 
 
 def _narrated(beat: Beat) -> list[str]:
     assert isinstance(beat.what, Move | int)
-    return beat.before.fight.narrate(beat.before.state, beat.what, beat.after.state)
+    return beat.before.words.narrate(beat.before.state, beat.what, beat.after.state)
+
+
+def _payer(beat: Beat) -> int | None:
+    return beat.what.by if beat.before.by_points and isinstance(beat.what, Move) and beat.what.verb == "pay" else None
 
 
 def _upshot(beats: list[Beat]) -> list[str]:
     """What the turn's last point settled. The turn's own words have given the HP that was paid."""
-    last = beats[-1]
-    payer = last.what.by if isinstance(last.what, Move) and last.what.verb == "pay" else None
-    known = (
-        () if payer is None else (f"{last.after.fight.setup.fighters[payer].name} has {last.after.state.hp[payer]} HP",)
-    )
+    last, payer = beats[-1], _payer(beats[-1])
+    known = () if payer is None else (f"{last.after.setup.fighters[payer].name} has {last.after.hp[payer]} HP",)
     return [line for line in _narrated(last)[1:] if not line.startswith(known)]
 
 
 def _jacks(beats: list[Beat]) -> list[str]:
     before, after = beats[0].before, beats[-1].after
-    payers = {beat.what.by for beat in beats if isinstance(beat.what, Move) and beat.what.verb == "pay"}
+    payers = {who: before.setup.fighters[who] for who in map(_payer, beats) if who is not None}
     return [
         f"{fighter.name} is below half, so he takes the Jack."
-        for who, fighter in enumerate(before.fight.setup.fighters)
-        if who in payers and fighter.jack(after.state.hp[who]) > fighter.jack(before.state.hp[who])
+        for who, fighter in sorted(payers.items())
+        if fighter.jack(after.hp[who]) > fighter.jack(before.hp[who])
     ]
 
 
-def _ended(moment: Moment) -> list[str]:
-    over = moment.state.step is Step.OVER
-    return [f"The fight is over: {moment.fight.ending(moment.state).reason}."] if over else []
+def _ended(beat: Beat) -> list[str]:
+    after = beat.after
+    return [f"The fight is over: {after.fight.ending(after.state).reason}."] if after.over > beat.before.over else []
 
 
 def overrule_words(beat: Beat) -> str:
-    setup = beat.after.fight.setup
+    setup = beat.after.setup
     names = [fighter.name for fighter in setup.fighters]
     match beat.what:
         case acts.SetHp(who, hp):
             jack = ", and takes the Jack" if hp and setup.fighters[who].jack(hp) else ""
-            return f"{names[who]} has {hp} HP, not {beat.before.state.hp[who]}{jack}"
+            return f"{names[who]} has {hp} HP, not {beat.before.hp[who]}{jack}"
         case acts.SetBonus(who, roll, change):
             return (
                 f"{names[who]} has {signed(change) if change else 'no change'} on {_ROLLS.get(roll, roll)} from now on"
@@ -106,10 +136,13 @@ def overrule_words(beat: Beat) -> str:
             return f"{names[who]}'s score is {score}"
         case acts.SetFirst(side):
             return side_does(setup, side, "open", "the bidding")
-        case acts.Remove(who):
-            return f"{names[who]} leaves the fight"
-        case acts.Join(fighter):
-            return f"{fighter.name} joins the grapplers, with {fighter.hp}/{fighter.max_hp} HP"
+        case acts.Remove(who, transfer):
+            return f"{names[who]} leaves {f'for fight {transfer.to + 1}' if transfer else 'the fight'}"
+        case acts.Join(fighter, ally, _, transfer):
+            conditions = next(row.conditions for row in beat.after.rows if row.name == fighter.name)
+            whence = f" from fight {transfer.source + 1}" if transfer else ""
+            joins = f"comes{whence} to help {names[0]}" if ally else f"joins the grapplers{whence}"
+            return ", ".join([f"{fighter.name} {joins}", f"with {fighter.hp}/{fighter.max_hp} HP", *conditions])
         case acts.HpRange(who, low, high):
             believes = f"takes {names[who]} to have {low} to {high} HP" if high else f"knows {names[who]}'s HP"
             return f"the other side {believes}"
@@ -124,4 +157,6 @@ def settings_words(settings: acts.Settings, target: str) -> str:
         "none": "only advises",
     }
     dice = "Dice are typed, or rolled on request" if settings.dice == "typed" else "Dice are rolled"
-    return f"The AI {runs[settings.ai]}, at strength {settings.strength}. {dice} from seed {settings.seed}."
+    players = listed([f"{fighter} ({player})" for fighter, player in settings.players])
+    words = f"The AI {runs[settings.ai]}, at strength {settings.strength}. {dice} from seed {settings.seed}."
+    return f"{words} Players: {players}." if players else words

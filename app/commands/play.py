@@ -119,12 +119,14 @@ def _run(running: "RunningFight") -> None:
     from ...agents.advisor.fight_advisor import notices
     from ...files.log import remember
     from ..terminal.session import Session
+    from ..terminal.table import Table
 
     remember(running.path)
-    session, status = Session(running), 0
+    table = Table(running)
+    session, status = Session(table), 0
     try:
         session.introduce()
-        running.begun(notices("Solving the fight"))
+        table.begin(notices("Solving the fight"))
         session.run()
     except KeyboardInterrupt:
         status = _INTERRUPTED

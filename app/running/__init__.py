@@ -1,22 +1,29 @@
 """A fight in progress, apart from any terminal or page."""
 
-from ...files.log import Stale, saved_logs
-from ...files.log.acts import HpRange, Join, Redo, Remove, SetBonus, SetFirst, SetHp, SetScore, Settings, Undo
+from ...bouts.replay import Row
+from ...files.log import Stale, saved_logs, saved_scenes
+from ...files.log.acts import HpRange, Join, Redo, Remove, Rename, SetBonus, SetFirst, SetHp, SetScore, Settings, Undo
 from .fight import RunningFight, strengths
-from .requests import Dice, Play, Request, Skip, Total
-from .view import Choice, Row, Tip, View
+from .joining import joining
+from .requests import Dice, Mend, Play, Replay, Request, Skip, Total
+from .scene import Scene
+from .view import Choice, Tip, View
 
 __all__ = [
     "Choice",
     "Dice",
     "HpRange",
     "Join",
+    "Mend",
     "Play",
     "Redo",
     "Remove",
+    "Rename",
+    "Replay",
     "Request",
     "Row",
     "RunningFight",
+    "Scene",
     "SetBonus",
     "SetFirst",
     "SetHp",
@@ -28,6 +35,8 @@ __all__ = [
     "Total",
     "Undo",
     "View",
+    "joining",
     "saved_logs",
+    "saved_scenes",
     "strengths",
 ]

@@ -3,24 +3,29 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from ...agents.advisor.live import Basis, Counsel
-from ...agents.advisor.live.turns import closed
-from ...bouts.replay import BY_POINTS, History, Moment
-from ...bouts.replay.history import beats
-from ...files.log.acts import MOST_POINTS, Act, Chooser, Moved, Overrule, Rolled, spelt
-from ...rules import CHANCE, PASS, BadInput, Move
-from ...rules.bhakashal.bidding import BIDS, NO_ROLL, side_of
+from ...bouts.replay import History, Moment
+from ...files.log.acts import MOST_POINTS, Act, Chooser, Moved, Rolled, spelt
+from ...rules import PASS, BadInput, Move
+from ...rules.bhakashal.bidding import NO_ROLL
 from ...rules.bhakashal.fight import Roll, Step
 from ...rules.errors import quote
 from ...rules.game import draw
-from .requests import Dice, Play, Skip, Total, ahead, idle_move
+from .requests import Action, Dice, Play, Skip, Total
 
 _MOST_DICE = 40
-_HASTY: dict[Basis, Chooser] = {Basis.THUMB: "ai-thumb", Basis.CONTEST: "ai-contest"}
+Think = Callable[[History], Sequence[Move]]
 
 
 class Interrupted(Exception):
     """The AI acted at a decision that was being skipped, so what was entered no longer follows."""
+
+
+class Unclear(BadInput):
+    """Dice that could be for `move`, which was not named, or for a later roll."""
+
+    def __init__(self, text: str, moment: Moment, move: Move) -> None:
+        super().__init__(text)
+        self.moment, self.move = moment, move
 
 
 def rng_at(history: History, beats_since: int = 0) -> Random:
@@ -28,125 +33,146 @@ def rng_at(history: History, beats_since: int = 0) -> Random:
     return Random(f"{history.settings.seed}:{sum(map(len, history.played)) + beats_since}")
 
 
+def rival_roll(history: History) -> tuple[Moment, Move] | None:
+    """A move of the table's that dice would skip here, and that has a roll of its own for them to be mistaken for."""
+    *skipped, rolling = history.now.ahead()
+    for moment in skipped:
+        if moment.side and not moment.by_points and not history.settings.runs(moment.side):
+            for move in moment.moves:
+                later = moment.after(move)
+                if later.rolls and later.step != rolling.step:
+                    return moment, move
+    return None
+
+
 class Draft:
-    """Nothing here is saved. `think` gives the AI's turn; without it, the AI's sides are treated like the others."""
+    """Nothing here is saved. `think` gives the AI's turn; without it, the AI's sides are treated like the others.
 
-    def __init__(self, history: History, think: Callable[[Moment, Random], Counsel] | None = None) -> None:
-        self.history, self.moment = history, history.now
+    Nothing is played after `last_round`, which is how a fight in a scene waits for the others.
+    """
+
+    def __init__(self, history: History, think: Think | None = None, last_round: int | None = None) -> None:
+        self.history = history
         self.acts: list[Act] = []
-        self._think = think
-        self._beats = 0
+        self._think, self._last_round = think, last_round
 
-    def add(self, request: Dice | Play | Skip | Overrule) -> None:
-        if isinstance(request, Dice | Play | Skip) and self.moment.state.step is Step.OVER:
+    @property
+    def moment(self) -> Moment:
+        return self.history.now
+
+    @property
+    def ais_turn(self) -> bool:
+        side = self.moment.side
+        return self._think is not None and side is not None and self.history.settings.runs(side)
+
+    @property
+    def _waiting(self) -> bool:
+        return self._last_round is not None and (self.moment.round or 0) > self._last_round
+
+    def add(self, request: Action) -> None:
+        if isinstance(request, Dice | Play | Skip) and self.moment.over:
             raise BadInput("the fight is over")
         match request:
             case Dice(dice):
                 self._dice(dice)
             case Play(moves, done):
-                self._play(moves, done)
+                if not 0 < len(moves) <= MOST_POINTS - 1:
+                    raise BadInput(f"a turn has from 1 to {MOST_POINTS - 1} points")
+                way = self.moment.ahead(on_purpose=True)
+                self.skip_to(next((each for each in way if moves[0] in each.moves), self.moment))
+                self.play(moves, done)
             case Skip():
-                if len(way := [*ahead(self.moment, bidding=True)]) == 1:
-                    raise BadInput(f"this can't be skipped. {self._prompt}")
-                self._skip_to(way[-1])
+                *skipped, last = self.moment.ahead(on_purpose=True)
+                if not skipped:
+                    raise BadInput(f"this can't be skipped. {self.moment.prompt}")
+                self.skip_to(last)
             case _:
-                self._do(request)
+                self.do(request)
 
     def go_on(self) -> bool:
         """Make one turn or roll that needs nobody at the table, if there is one."""
-        if self._ais_turn:
+        if self._waiting:
+            return False
+        if self.ais_turn:
             self._ai_plays()
-        elif self._rolls and self.history.settings.dice == "rolled":
+        elif self.moment.rolls and self.history.settings.dice == "rolled":
             self._roll()
         else:
             return False
         return True
 
-    @property
-    def _prompt(self) -> str:
-        return self.moment.fight.prompt(self.moment.state).text
-
-    @property
-    def _rolls(self) -> Sequence[Roll]:
-        return self.moment.fight.prompt(self.moment.state).rolls
-
-    @property
-    def _ais_turn(self) -> bool:
-        side = self.moment.side
-        return self._think is not None and side is not None and self.history.settings.runs(side)
-
-    def _do(self, act: Act) -> None:
-        done = list(beats(self.moment, act))
-        self.moment, self._beats = done[-1].after, self._beats + len(done)
+    def do(self, act: Act) -> None:
+        if self._waiting and isinstance(act, Moved | Rolled):
+            raise BadInput("the round is shared, and another fight of the scene has not finished it")
+        self.history = self.history.then((act,))
         self.acts.append(act)
 
-    def _ai_plays(self) -> None:
-        assert self._think is not None
-        counsel = self._think(self.moment, rng_at(self.history, self._beats))
-        self._do(Moved(self.moment.state.step, tuple(map(spelt, counsel.moves)), _HASTY.get(counsel.basis, "ai")))
+    def play(self, moves: tuple[Move, ...], done: bool, by: Chooser = "table") -> None:
+        """A turn, or a part of one, at the decision that is being asked now."""
+        start = later = self.moment
+        for count, move in enumerate(moves):
+            turn_open = not count or (moves[count - 1] != PASS and start.same_turn(later))
+            if not (turn_open and move in later.moves):
+                raise BadInput(_refusal(start, later, move, moves[:count].count(move)))
+            later = later.after(move)
+        self.do(Moved(start.step, tuple(map(spelt, start.closed(moves) if done else moves)), by))
 
-    def _skip_to(self, goal: Moment) -> None:
+    def skip_to(self, goal: Moment) -> None:
         while self.moment != goal:
-            idle = idle_move(self.moment, bidding=True)
+            idle = self.moment.idle(on_purpose=True)
             assert idle is not None
-            if not self._ais_turn:
-                self._do(Moved(self.moment.state.step, (spelt(idle),), "skipped"))
+            if not self.ais_turn:
+                self.play((idle,), True, "skipped")
                 continue
             expected = self.moment.after(idle)
             self._ai_plays()
             if self.moment != expected:
                 raise Interrupted
 
-    def _play(self, moves: tuple[Move, ...], done: bool) -> None:
-        if not 0 < len(moves) <= MOST_POINTS - 1:
-            raise BadInput(f"a turn has from 1 to {MOST_POINTS - 1} points")
-        way = (each for each in ahead(self.moment, bidding=True) if each.side)
-        self._skip_to(next((each for each in way if moves[0] in each.fight.moves(each.state)), self.moment))
-        start = later = self.moment
-        for count, move in enumerate(moves):
-            turn_open = not count or (moves[count - 1] != PASS and start.same_turn(later))
-            if not (turn_open and later.side and move in later.fight.moves(later.state)):
-                raise BadInput(_refusal(start, later, move, moves[:count].count(move)))
-            later = later.after(move)
-        self._do(Moved(start.state.step, tuple(map(spelt, closed(start, moves) if done else moves))))
+    def _ai_plays(self) -> None:
+        assert self._think is not None
+        self.do(Moved(self.moment.step, tuple(map(spelt, self._think(self.history))), "ai"))
 
     def _dice(self, dice: Sequence[int | Total]) -> None:
         if len(dice) > _MOST_DICE:
             raise BadInput(f"there are {len(dice)} dice, and at most {_MOST_DICE} can be entered at once")
-        self._skip_to_dice()
+        self._skip_to_dice(dice)
         if not dice:
             self._roll()
         elif self._skips_initiative(dice):
-            while self.moment.state.step is not Step.CONTEST:
+            while self.moment.step is not Step.CONTEST:
                 self._roll()
-                self._skip_to_dice()
+                self._skip_to_dice(())
         spare = self._one_group(dice) if dice else ()
         while spare:
             # Dice run on only to a whole group of rolls, so that one too many is never taken for the next roll.
-            self._skip_to_dice(spare)
-            if self.moment.state.step is Step.TIE or len(spare) < len(self._rolls):
-                raise BadInput(f"{_too_many(spare)}. Next would be: {self._prompt}")
+            self._skip_to_dice(spare, spare=True)
+            if self.moment.rolls[0].faces or len(spare) < len(self.moment.rolls):
+                raise BadInput(f"{_too_many(spare)}. Next would be: {self.moment.prompt}")
             spare = self._one_group(spare)
 
     def _one_group(self, dice: Sequence[int | Total]) -> Sequence[int | Total]:
         """Use dice for the rolls of this step, and give back the rest."""
-        rolls = self._rolls
+        rolls = self.moment.rolls
         if rolls[0].count > 1 and len(dice) > 1:
             dice = [_summed(rolls[0], dice)]
-        self._do(Rolled(self.moment.state.step, tuple(map(_die, rolls, dice))))
+        self.do(Rolled(self.moment.step, tuple(map(_die, rolls, dice))))
         return dice[len(rolls) :]
 
-    def _skip_to_dice(self, spare: Sequence[int | Total] = ()) -> None:
-        *_, last = ahead(self.moment)
-        if last.fight.mover(last.state) is not CHANCE:
-            cause = _too_many(spare) if spare else "no dice are wanted yet"
-            raise BadInput(f"{cause}. {'Next would be' if spare else 'First'}: {last.fight.prompt(last.state).text}")
-        self._skip_to(last)
+    def _skip_to_dice(self, dice: Sequence[int | Total], spare: bool = False) -> None:
+        *_, last = self.moment.ahead()
+        if not last.rolls:
+            cause = _too_many(dice) if spare else "no dice are wanted yet"
+            raise BadInput(f"{cause}. {'Next would be' if spare else 'First'}: {last.prompt}")
+        if 0 < len(dice) < max(2, len(last.rolls)) and (rival := rival_roll(self.history)):
+            first, second = (_whose_roll(moment) for moment in (rival[0].after(rival[1]), last))
+            raise Unclear(f"that could be {first} or {second}. First: {rival[0].prompt}", *rival)
+        self.skip_to(last)
 
     def _skips_initiative(self, dice: Sequence[int | Total]) -> bool:
         """Whether these can only be the contest's dice: one each, and not all of them fit for initiative."""
-        state, rolls = self.moment.state, self._rolls
-        if state.step not in (Step.INITIATIVE, Step.TIE) or state.now.scores or len(dice) != 1 + len(state.standing):
+        moment, rolls = self.moment, self.moment.rolls
+        if moment.step not in (Step.INITIATIVE, Step.TIE) or len(dice) != moment.contest_dice:
             return False
         return any(isinstance(die, Total) or die > rolls[0].sides for die in dice) and (
             len(dice) > len(rolls) or any(_face(roll, die) > roll.sides for roll, die in zip(rolls, dice, strict=False))
@@ -154,10 +180,16 @@ class Draft:
 
     def _roll(self) -> None:
         later, dice = self.moment, []
-        for count, _ in enumerate(self._rolls):
-            dice.append(draw(later.fight.chances(later.state), rng_at(self.history, self._beats + count)))
+        for count, _ in enumerate(self.moment.rolls):
+            dice.append(draw(later.fight.chances(later.state), rng_at(self.history, count)))
             later = later.after(dice[-1])
-        self._do(Rolled(self.moment.state.step, tuple(dice), "seed"))
+        self.do(Rolled(self.moment.step, tuple(dice), "seed"))
+
+
+def _whose_roll(moment: Moment) -> str:
+    roll = moment.rolls[0]
+    whose = "the" if roll.who is None else f"{moment.setup.fighters[roll.who].name}'s"
+    return f"{whose} {roll.name}{' roll' * (' ' not in roll.name)}"
 
 
 def _too_many(spare: Sequence[int | Total]) -> str:
@@ -179,20 +211,19 @@ def _die(roll: Roll, given: int | Total) -> int:
     if isinstance(given, int):
         return given
     if roll.faces:
-        raise BadInput(f"{roll.name} has no total. Give what the die showed")
+        raise BadInput(f"the {roll.name} has no total. Give the number without =")
     return roll.die(given.total)
 
 
 def _refusal(start: Moment, later: Moment, move: Move, made: int) -> str:
     """Why a move can't be made at `later`, after `made` like it in the turn that began at `start`."""
-    fight, state, _ = start
     verb, by, at, _ = move
-    known = move in BIDS and all(who is None or who < len(state.hp) for who in (by, at))
-    if by is None or not (known and state.step in BY_POINTS and side_of(by) is start.side):
-        return f"{quote(verb)} is not a legal move here. {fight.prompt(state).text}"
-    name, bidding, amount = fight.setup.fighters[by].name, state.now.bidding, f"only {made}" if made else "no"
-    if bidding and NO_ROLL in (bidding.scores[by], bidding.scores[at or 0]):
+    point = start.by_points and verb in ("pay", "lower") and 0 <= (at or 0) < len(start.hp)
+    if by is None or not (point and by in start.setup.members(start.side)):
+        return f"{quote(verb)} is not a legal move here. {start.prompt}"
+    name, bidding, amount = start.setup.fighters[by].name, start.bidding, f"only {made}" if made else "no"
+    if bidding and any(who >= len(bidding.scores) or bidding.scores[who] == NO_ROLL for who in (by, at or 0)):
         return "only those who rolled in this contest can spend, or be lowered"
     if verb == "lower":
         return f"{name} has {amount} excess to spend here: excess is a score's points above a critical"
-    return f"{name} can pay {amount} HP here" + (": he must keep 1 HP" if later.state.hp[by] == 1 else "")
+    return f"{name} can pay {amount} HP here" + (": he must keep 1 HP" if later.hp[by] == 1 else "")

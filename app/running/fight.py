@@ -3,29 +3,31 @@
 import re
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from random import Random
+from typing import Any
 
 from ...agents.advisor.live import Counsel, Counsellor
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
-from ...bouts.replay import History, Journal, Moment
+from ...bouts.replay import Beat, FightMoment, History, Journal, Moment
 from ...files.log import Stale
-from ...files.log.acts import Redo, Settings, Undo
+from ...files.log.acts import Entry, Join, Mended, Moved, Redo, Remove, Rename, Settings, Transfer, Undo
 from ...files.tables import from_table, to_table
-from ...rules import BadInput
-from ...rules.errors import pick, quote
+from ...rules import BadInput, Move
+from ...rules.errors import fold, pick, quote
 from ...solver.bidding.opponents import FIXED_NAMES
-from ...solver.scenario import AnyScenario, bhakashal_only
+from ...solver.scenario import AnyScenario
 from .draft import Draft, Interrupted, rng_at
-from .requests import Request
+from .mending import mended, replayed
+from .requests import Action, Mend, Replay, Request
 from .view import Tip, View
 
 _ADVICE_SECONDS = 0.15
 _REPLY_SECONDS = 0.5
 _SEEDS = 1_000_000
+Players = tuple[tuple[str, str], ...]
 
 
 def strengths() -> list[str]:
@@ -48,14 +50,21 @@ def built_in_agent(name: str) -> NamedAgent:
     return load_agent(word + colon + number)
 
 
+def transfers(beats: Iterable[Beat]) -> dict[Transfer, Beat]:
+    """The moves of fighters to or from other fights."""
+    return {beat.what.transfer: beat for beat in beats if isinstance(beat.what, Join | Remove) and beat.what.transfer}
+
+
 class RunningFight:
     """Make one with `start` or `resume`. Threads may share it, and several may follow one log.
 
-    `agent` plays in place of the strength that the settings name. A `patient` fight waits for the whole-fight solver.
+    `agent` plays in place of the strength that the settings name. With `wait`, exact tables are used where they fit.
+    A scene sets `last_round`, after which nothing is played.
     """
 
     def __init__(self, journal: Journal, agent: NamedAgent | None = None, patient: bool = False) -> None:
         self.path = journal.path
+        self.last_round: int | None = None
         self._journal, self._patient = journal, patient
         self._agents = {agent.name: agent} if agent else {}
         self._writing, self._choosing = threading.RLock(), threading.Lock()
@@ -79,24 +88,40 @@ class RunningFight:
         patient: bool = False,
     ) -> "RunningFight":
         """A fight whose log has been made, and in which the AI has not yet moved."""
-        found = bhakashal_only(scenario, "play")
         player = agent or built_in_agent(settings.strength)
-        if player.name != EXACT:
-            Counsellor(found).policy(player)  # refused before there is a file
         seed = secrets.randbelow(_SEEDS) if settings.seed is None else settings.seed
-        settings = _checked(replace(settings, strength=player.name, seed=seed))
-        return cls(Journal.create(History.of(found, settings), log), agent, patient)
+        history = History.of(scenario, _checked(replace(settings, strength=player.name, seed=seed)))
+        players = _players(history.now, history.settings.players)
+        history = history._replace(settings=replace(history.settings, players=players))
+        if player.name != EXACT:
+            Counsellor(scenario).policy(player)  # refused before there is a file
+        return cls(Journal.create(history, log), agent, patient)
+
+    def again(self, log: Path | None = None, **changes: Any) -> "RunningFight":
+        """A new fight from the same start, with the same settings but for `changes`, and other dice."""
+        history = self.history
+        names = {fold(row.name) for row in history.start.rows}
+        players = tuple(pair for pair in history.settings.players if fold(pair[0]) in names)
+        settings = replace(history.settings, **{"seed": None, "players": players, **changes})
+        scenario = replace(history.first, title=history.title)
+        return self.new(scenario, log, settings, self._agent(settings), self._patient)
+
+    def alike(self, apart: int) -> tuple[Settings, NamedAgent, bool]:
+        """What another fight needs to be run as this one is. Its seed is `apart` from this one's, for other dice."""
+        old = self.history.settings
+        settings = Settings(old.ai, old.strength, old.dice, ((old.seed or 0) + apart * _SEEDS) % 2**63)
+        return settings, self._agent(settings), self._patient
 
     def begun(self, progress: Callable[[float], None] | None = None) -> "RunningFight":
-        """Start the solver, and let the AI move if it is to. After an undo, it is for the table to go on."""
+        """Let the AI move if it is to. After an undo, it is for the table to go on."""
         with self._writing:
-            agent = self._agent(self._history.settings)
-            if self._history.now.fight.mover(self._history.now.state) is not None:
+            agent = self._agent(self.history.settings)
+            if not self.history.now.over:
                 if not self._patient:
-                    self._counsellor_at(self._history.now).begin()
+                    self._counsellor_at(self.history.now).begin()
                 elif agent.name == EXACT:
                     self.solve(progress)
-                if not self._history.undone:
+                if not self.history.undone:
                     self._go_on()
         return self
 
@@ -109,92 +134,169 @@ class RunningFight:
 
     def solve(self, progress: Callable[[float], None] | None = None) -> None:
         """Wait for the whole fight to be solved."""
-        self._counsellor_at(self._history.now).wait(progress)
+        self._counsellor_at(self.history.now).wait(progress)
 
-    def view(self) -> View:
+    @property
+    def history(self) -> History:
+        return self._journal.history
+
+    def refresh(self) -> None:
+        """Take up what another process has entered."""
+        with self._writing:
+            self._journal.refresh()
+
+    def view(self, at: int | None = None) -> View:
+        """The fight now, or as it stood before the story's line `at`."""
         if self._writing.acquire(blocking=False):
             try:
                 with suppress(BadInput):  # the next entry will meet it, and say so
                     self._journal.refresh()
             finally:
                 self._writing.release()
-        return View(self._history)
+        history = self.history
+        return View(history if at is None else history.before(history.turn_start(at)))
 
     def advice(self, seconds: float = _ADVICE_SECONDS) -> Tip | None:
-        """For the side that is to decide, waiting no longer than `seconds` for the whole-fight solver."""
-        history = self._history
+        """For the side that is to decide."""
+        history = self.history
         if history.now.side is None:
             return None
-        counsel = self._counsel(history.now, rng_at(history), seconds)
-        return Tip(history.number, counsel, history.mid_turn(len(history.played)))
+        return Tip(history.number, self._counsel(history, seconds), history.mid_turn(len(history.played)))
 
-    def enter(self, *requests: Request, number: int | None = None) -> View:
-        """Make one entry, with the AI's replies. If `number` is given, the log must still be at that entry."""
+    def why(self, at: int) -> list[tuple[str, str]]:
+        """The reasons for and against the turn on the story's line `at`, as labels and sentences."""
+        history = self.history
+        then = history.before(history.turn_start(at))
+        if then.now.side is None or not isinstance(history.beats[at].act, Moved):
+            raise BadInput("that line is no decision, so it has no reason")
+        return Tip(history.number, self._counsel(then, _REPLY_SECONDS)).why()
+
+    def enter(self, *requests: Request, number: int | None = None, tap: str | None = None) -> View:
+        """Make one entry, with the AI's replies. If `number` is given, the log must still be at that entry.
+
+        `tap` is an id for the entry, so that it is made only once however often it is sent.
+        """
         with self._writing:
-            self._journal.refresh()
-            if number is not None and number != self._history.number:
-                raise Stale
+            if repeated := self.repeated(number, tap):
+                return repeated
+            history, interrupted = self.history, False
+            entry: Entry
             match requests:
-                case [Undo() | Redo() as request]:
-                    self._journal.add(request)
-                case [Settings() as settings]:
-                    self.change(settings)
-                    self._go_on()
+                case [Undo() | Redo() as entry]:
+                    changes = history.changes if isinstance(entry, Undo) else history.undone
+                    if changes and not changes[-1].mend and transfers(changes[-1].added[0]):
+                        raise BadInput("that entry moved a fighter between fights. Send him again, in their scene")
+                    self._journal.add(entry, tap)
+                    return View(self.history)
+                case [Rename() as entry]:
+                    self._journal.add(entry, tap)
+                    return View(self.history)
+                case [Settings() as settings]:  # players are named by `name_player`
+                    self.change(replace(settings, players=history.settings.players, wait=history.settings.wait), tap)
+                case [Mend() | Replay() as request]:
+                    self._journal.add(self._mended(request), tap)
                 case _:
-                    return self._act(requests)
-            return View(self._history)
+                    entry, interrupted = self._drafted(requests)
+                    if transfers(history.then(entry).played[-1]):
+                        raise BadInput("only a scene moves a fighter between fights")
+                    self._journal.add(entry, tap)
+            self._go_on()
+            return View(self.history, interrupted)
 
-    def change(self, settings: Settings) -> None:
+    def repeated(self, number: int | None, tap: str | None) -> View | None:
+        """The fight now, if this tap was entered already. `Stale` if some other entry has followed `number`."""
+        self.refresh()
+        if number is None or number == self.history.number:
+            return None
+        if (number + 1, tap) == self.history.tap:
+            return View(self.history)
+        raise Stale
+
+    def transfer(self, request: Join | Remove | Undo) -> None:
+        """This fight's half of a fighter's move in a scene, or of taking that back."""
+        with self._writing:
+            self._journal.add(request if isinstance(request, Undo) else self._drafted([request])[0])
+
+    def change(self, settings: Settings, tap: str | None = None) -> None:
         """Save new settings, if they differ."""
         with self._writing:
-            agent, old = self._agent(settings), self._history.settings
+            history = self.history
+            agent, old = self._agent(settings), history.settings
             if agent.name != EXACT:
-                self._counsellor_at(self._history.now).policy(agent)
+                self._counsellor_at(history.now).policy(agent)
             seed = old.seed if settings.seed is None else settings.seed
-            if (settings := _checked(replace(settings, strength=agent.name, seed=seed))) != old:
-                self._journal.add(settings)
+            settings = _checked(replace(settings, strength=agent.name, seed=seed, reads=old.reads))
+            if settings.players != old.players:
+                settings = replace(settings, players=_players(history.now, settings.players, old.players))
+            if settings != old:
+                self._journal.add(settings, tap)
 
-    @property
-    def _history(self) -> History:
-        return self._journal.history
+    def name_player(self, who: int, player: str) -> View:
+        """Say who plays a fighter, or that he is cautious, typical or stubborn. With "", nobody is named."""
+        with self._writing:
+            self.refresh()
+            rows, settings = self.history.now.rows, self.history.settings
+            if not 0 <= who < len(rows):
+                raise BadInput(f"there is no fighter number {who}")
+            players = {**dict(settings.players), rows[who].name: player.strip()}
+            self.change(replace(settings, players=tuple(pair for pair in players.items() if pair[1])))
+            return View(self.history)
 
-    def _act(self, requests: Sequence[Request]) -> View:
-        acts = [request for request in requests if not isinstance(request, Undo | Redo | Settings)]
-        if not acts or len(acts) < len(requests):
-            raise BadInput(
-                "an undo, a redo or a change of settings is entered alone" if requests else "nothing was entered"
-            )
-        draft, interrupted = Draft(self._history, self._reply), False
+    def _drafted(self, requests: Sequence[Request]) -> tuple[Entry, bool]:
+        """The entry, and whether the AI acted before all of it was made."""
+        actions = [request for request in requests if isinstance(request, Action)]
+        if not actions or len(actions) < len(requests):
+            alone = "an undo, a redo, a mend or a change of settings is entered alone"
+            raise BadInput(alone if requests else "nothing was entered")
+        draft, interrupted = Draft(self.history, self._reply, self.last_round), False
         try:
-            for request in acts:
-                draft.add(request)
+            for action in actions:
+                draft.add(action)
         except Interrupted:
             interrupted = True
-            trial = Draft(self._history)  # a slip further on must still cost nothing
-            for request in acts:
-                trial.add(request)
-        while not self._history.settings.unattended and draft.go_on():
+            trial = Draft(self.history)  # a slip further on must still cost nothing
+            for action in actions:
+                trial.add(action)
+        while not self.history.settings.unattended and draft.go_on():
             pass
-        self._journal.add(tuple(draft.acts))
-        self._go_on()
-        return View(self._history, interrupted)
+        return tuple(draft.acts), interrupted
+
+    def _mended(self, request: Mend | Replay) -> Mended:
+        history = self.history
+        last_round = self.last_round and max(self.last_round, history.now.round or 0)
+        if isinstance(request, Mend):
+            entry = mended(history, request, self._reply, last_round)
+        elif (found := replayed(history, self._reply, last_round)) is None:
+            raise BadInput(
+                "nothing that was left out fits here" if history.left_out else "no mend has left anything out"
+            )
+        else:
+            entry = found
+        moved = transfers(history.then(entry).beats)
+        for transfer, beat in transfers(history.beats).items():
+            if transfer not in moved or _traveller(beat) != _traveller(moved[transfer]):
+                raise BadInput(
+                    f"that would change how {_traveller(beat).fighter.name} moved between fights. "
+                    "Undo as far as his move first, or overrule the HP"
+                )
+        return entry
 
     def _go_on(self) -> None:
         """With nobody at the table, each turn and roll is an entry of its own."""
-        while (draft := Draft(self._history, self._reply)).go_on():
-            while not self._history.settings.unattended and draft.go_on():
+        while (draft := Draft(self.history, self._reply, self.last_round)).go_on():
+            while not self.history.settings.unattended and draft.go_on():
                 pass
             self._journal.add(tuple(draft.acts))
 
-    def _reply(self, moment: Moment, rng: Random) -> Counsel:
-        return self._counsel(moment, rng, _REPLY_SECONDS)
+    def _reply(self, history: History) -> Sequence[Move]:
+        return self._counsel(history, _REPLY_SECONDS).moves
 
-    def _counsel(self, moment: Moment, rng: Random, seconds: float) -> Counsel:
+    def _counsel(self, history: History, seconds: float) -> Counsel:
         """The chosen strength is the AI's own. Whoever plays against it is advised as well as can be."""
-        settings = self._history.settings
+        settings, moment = history.settings, history.now
         against = settings.ai != "none" and moment.side is not None and not settings.runs(moment.side)
         agent = load_agent(EXACT) if against else self._agent(settings)
-        return self._counsellor_at(moment).counsel(moment, agent, rng, None if self._patient else seconds)
+        return self._counsellor_at(moment).counsel(moment, agent, rng_at(history), None if self._patient else seconds)
 
     def _agent(self, settings: Settings) -> NamedAgent:
         if settings.strength not in self._agents:
@@ -203,11 +305,25 @@ class RunningFight:
 
     def _counsellor_at(self, moment: Moment) -> Counsellor:
         with self._choosing:
-            if self._counsellor is None or self._counsellor.scenario.setup != moment.fight.setup:
+            if self._counsellor is None or self._counsellor.scenario.setup != moment.setup:
                 if self._counsellor:
                     self._counsellor.close()
-                self._counsellor = Counsellor(self._history.scenario_at(moment))
+                self._counsellor = Counsellor(self.history.scenario_at(moment))
             return self._counsellor
+
+
+def _traveller(beat: Beat) -> Join:
+    """The fighter of a transfer, as he arrives."""
+    if isinstance(beat.what, Join):
+        return beat.what
+    assert isinstance(beat.before, FightMoment) and isinstance(beat.what, Remove)
+    return beat.before.leaving(beat.what.who, ally=False)
+
+
+def _players(moment: Moment, players: Players, known: Players = ()) -> Players:
+    """With each fighter's name as the fight spells it. One who is `known` need no longer be in it."""
+    names = [*(row.name for row in moment.rows), *dict(known)]
+    return tuple({pick(fighter, names, "fighter"): player for fighter, player in players}.items())
 
 
 def _checked(settings: Settings) -> Settings:

@@ -1,15 +1,9 @@
-"""What the table can enter, and which decisions it may leave out."""
+"""What the table can enter."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...bouts.replay import Moment
-from ...files.log.acts import Overrule, Redo, Settings, Undo
-from ...rules import PASS, Move
-from ...rules.bhakashal.fight import Step
-
-# Here there is no such thing as not acting, or it would throw away a critical.
-_ASKED = (Step.ESCAPE, Step.EFFECT)
+from ...files.log.acts import Overrule, Redo, Rename, Settings, Undo
+from ...rules import Move
 
 
 @dataclass(frozen=True)
@@ -39,20 +33,19 @@ class Skip:
     """Nobody acts or bids, up to the next roll or the next decision that must be made."""
 
 
-Request = Dice | Play | Skip | Overrule | Undo | Redo | Settings
+@dataclass(frozen=True)
+class Mend:
+    """Correct the die or the whole turn of the story's line `at`. `then` follows it, such as a new blow's die."""
+
+    at: int
+    to: Dice | Play
+    then: tuple[Dice | Play, ...] = ()
 
 
-def idle_move(moment: Moment, bidding: bool = False) -> Move | None:
-    """What happens if this decision is skipped. Dice alone never skip the `bidding`."""
-    step = moment.state.step
-    if moment.side is None or step in _ASKED or (step is Step.BIDDING and not bidding):
-        return None
-    return moment.fight.moves(moment.state)[0] if step is Step.OUTSIDER else PASS
+@dataclass(frozen=True)
+class Replay:
+    """Put back what a mend left out, as far as it now fits."""
 
 
-def ahead(moment: Moment, bidding: bool = False) -> Iterator[Moment]:
-    """This moment, and each that follows if nobody acts."""
-    yield moment
-    while move := idle_move(moment, bidding):
-        moment = moment.after(move)
-        yield moment
+Action = Dice | Play | Skip | Overrule  # several of these can share an entry
+Request = Action | Mend | Replay | Undo | Redo | Settings | Rename

@@ -1,32 +1,22 @@
-"""A fight as it is shown. Names are users' text, so escape them."""
+"""A fight as it is shown, whatever its system. Names are users' text, so escape them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from ...agents.advisor.live import Counsel
-from ...bouts.replay import BY_POINTS, History
-from ...files.log.acts import Settings, Undo
+from ...bouts.replay import Beat, History
+from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
+from ...reports.bidding import said, standing_text
 from ...reports.counsel import basis_line, counsel_line, depends_line, reasons
-from ...reports.story import settings_words, tell
+from ...reports.story import Line, settings_words, story, tell, turn_words
+from ...reports.words import assumed, labelled
 from ...rules import Move
-from ...rules.bhakashal.bidding import NO_ROLL
-from ...rules.bhakashal.fight import Step
-from .requests import ahead
-
-
-class Row(NamedTuple):
-    """`score` is his score in the contest. `believed` is the range of HP that the other side thinks he has."""
-
-    who: int
-    name: str
-    hp: int
-    max_hp: int
-    jack: bool
-    place: str
-    conditions: tuple[str, ...]
-    score: int | None
-    believed: tuple[int, int] | None
+from ...rules.errors import fold, quote
+from ...solver.scenario import Written
+from .draft import rival_roll
+from .mending import replayed
 
 
 class Choice(NamedTuple):
@@ -41,45 +31,101 @@ class View:
     """
 
     def __init__(self, history: History, interrupted: bool = False) -> None:
-        self.history, self.moment, self.interrupted = history, history.now, interrupted
-        self.fight, self.state, _ = self.moment
-        fight, state = self.fight, self.state
-        self.number, self.settings, self.scenario = history.number, history.settings, history.scenario_at(self.moment)
-        self.round, self.rounds, self.step = state.round, fight.setup.encounter.rounds, state.step
-        self.side, self.prompt = self.moment.side, fight.prompt(state).text
-        self.ending = fight.ending(state) if state.step is Step.OVER else None
-        self.can_undo, self.can_redo = bool(history.played), bool(history.undone)
-        self.by_points = state.step in BY_POINTS
-        self.choices = tuple(Choice(move, fight.words(state, move)) for move in fight.moves(state)) if self.side else ()
-        *_, next_roll = ahead(self.moment)
-        self.rolls = fight.prompt(next_roll.state).rolls
-        self.fighters = tuple(map(self._row, range(len(state.hp))))
+        self.history: History = history
+        self.settings: Settings = history.settings
+        self.interrupted = interrupted
+        moment = self.moment = history.now
+        self.fight, self.state, self.move, self.board = moment.fight, moment.state, moment.move, moment.board
+        self.number, self.scenario = history.number, history.scenario_at(moment)
+        setup, bidding = moment.setup, moment.bidding
+        self.title: str = history.title or f"{setup.target.name}'s fight"
+        self.round, self.rounds, self.step = moment.round, moment.round and setup.encounter.rounds, moment.step
+        self.side, self.prompt, self.by_points = moment.side, moment.prompt, moment.by_points
+        self.standing = said(setup, standing_text(setup, bidding)) if bidding else None
+        self.critical: int | None = getattr(setup.house_rules, "critical", None)
+        self.ending = self.fight.ending(self.state) if moment.over else None
+        self.result: str | None = setup.RESULT_NAMES[self.ending.result] if self.ending else None
+        self.can_undo, self.can_redo = bool(history.changes), bool(history.undone)
+        self.overrules, self.mid_turn = moment.overrules, history.mid_turn(len(history.played))
+        self.choices = tuple(Choice(move, moment.words.move(self.state, move)) for move in moment.moves)
+        *self._skipped, next_roll = moment.ahead()
+        self.rolls = tuple(next_roll.rolls)
+        players = {fold(fighter): player for fighter, player in self.settings.players}
+        self.fighters = tuple(row._replace(player=players.get(fold(row.name))) for row in moment.rows)
 
-    def _row(self, who: int) -> Row:
-        now, believed = self.state.now, self.moment.believed(who)
-        scores = now.bidding.scores if now.bidding else now.scores if now.step is Step.CONTEST else ()
-        score = scores[who] if who < len(scores) and scores[who] != NO_ROLL else None
-        return Row(who, *self.fight.status(self.state, who), score, (believed[0], believed[-1]) if believed else None)
+    @property
+    def notes(self) -> list[str]:
+        """The story, the motives, the house rules and what was assumed."""
+        first = self.history.first
+        if first.story:  # a log has both motives in HP, even those that the story gave
+            first = replace(first, written=Written(None, None))
+        return labelled(assumed(first))
+
+    @property
+    def skips(self) -> list[str]:
+        """What dice would skip on the way to `rolls`."""
+        return [turn_words(moment, [idle]) for moment in self._skipped if (idle := moment.idle())]
+
+    @property
+    def dice_skip(self) -> bool:
+        """Whether one die is taken for the first of `rolls`, and not refused because it could be a skipped move's."""
+        return bool(self.rolls) and rival_roll(self.history) is None
+
+    @cached_property
+    def lines(self) -> tuple[tuple[Line, ...], ...]:
+        """What each entry in force did."""
+        return story(self.history)
+
+    @property
+    def story(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(line.text for line in entry) for entry in self.lines)
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """What a mend could not replay, until the fight has gone past it."""
+        beats = self.history.left_out
+        if self.ending and not isinstance(self.history.last, Mended):
+            return ()
+        return _texts(beat for beat in beats if isinstance(self.history.last, Mended) or self._to_come(beat))
+
+    def _to_come(self, beat: Beat) -> bool:
+        return (beat.before.round or 0) >= (self.round or 0)
+
+    @cached_property
+    def can_replay(self) -> bool:
+        """Whether `Replay` would put back some of what a mend left out."""
+        return bool(self.history.left_out) and replayed(self.history, None, None) is not None
 
     @cached_property
     def said(self) -> tuple[str, ...]:
         """What the last entry did."""
         history = self.history
-        if isinstance(history.last, Settings):
-            return (settings_words(history.last, self.scenario.setup.target.name),)
-        if isinstance(history.last, Undo):
-            undone = tell(history.undone[-1], history.mid_turn(len(history.played)))
-            return tuple(f"Undone: {line}" for line in undone or ("a skip.",))
+        match history.last:
+            case Settings():
+                return (settings_words(history.settings, self.moment.setup.target.name),)
+            case Rename(title):
+                return (f"The fight is now called {quote(title)}.",)
+            case Undo() if history.undone[-1].mend:
+                return ("The mend is undone.",)
+            case Undo():
+                undone = _texts(history.undone[-1].added[0], self.mid_turn)
+                return tuple(f"Undone: {line}" for line in undone or ("a skip.",))
+            case Mended() | Redo() if history.changes[-1].mend:
+                told = self.story[len(history.played) - len(history.changes[-1].added) :]
+                left_out = (f"No longer fits: {line}" for line in _texts(history.left_out))
+                return (
+                    "Mended. From there the fight now goes:",
+                    *(line for entry in told for line in entry),
+                    *left_out,
+                )
         dropped = ("The AI acted first, so the rest was not entered.",) * self.interrupted
-        return (*self._told(len(history.played) - 1), *dropped) if history.played else ()
+        return (
+            (*_texts(history.played[-1], history.mid_turn(len(history.played) - 1)), *dropped) if history.played else ()
+        )
 
-    @cached_property
-    def story(self) -> tuple[tuple[str, ...], ...]:
-        """What each entry in force did."""
-        return tuple(map(self._told, range(len(self.history.played))))
 
-    def _told(self, place: int) -> tuple[str, ...]:
-        return tell(self.history.played[place], self.history.mid_turn(place))
+def _texts(beats: Iterable[Beat], mid_turn: bool = False) -> tuple[str, ...]:
+    return tuple(line.text for line in tell(list(beats), mid_turn))
 
 
 @dataclass(frozen=True)

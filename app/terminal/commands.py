@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from ...files.roster import parse_roster
 from ...rules import BadInput
 from ...rules.bhakashal.fight import overrules
 from ...rules.errors import quote
-from ..running import HpRange, Join, Remove, Request, SetBonus, SetFirst, SetHp, SetScore, View
+from ..running import HpRange, Remove, Request, SetBonus, SetFirst, SetHp, SetScore, View
 from .moves import names_at, side_named
 from .words import Words, complete, is_number
 
@@ -21,7 +20,7 @@ def _hp(words: Words, view: View) -> Request:
     who = _fighter(words, view)
     change = words.next[:1] in ("+", "-")
     hp = words.number("the HP")
-    return SetHp(who, max(0, view.state.hp[who] + hp) if change else hp)
+    return SetHp(who, max(0, view.fighters[who].hp + hp) if change else hp)
 
 
 def _bonus(words: Words, view: View) -> Request:
@@ -68,9 +67,3 @@ ENTRIES: Mapping[str, Callable[[Words, View], Request]] = {
     "strength": lambda words, view: replace(view.settings, strength=words.take("the strength")),
     "dice": _dice,
 }
-
-
-def joining(stat_line: str, view: View) -> list[Request]:
-    if not stat_line.strip():
-        raise BadInput("the stat line is missing. As in: add Tor, Spider 2, hp 7, DEX +1")
-    return [Join(fighter) for fighter in parse_roster(stat_line, view.scenario.setup.house_rules).fighters]

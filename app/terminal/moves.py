@@ -5,19 +5,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...bouts.replay import BY_POINTS, History, Moment
+from ...bouts.replay import History, Moment
 from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal import initiative
 from ...rules.bhakashal.bidding import NO_ROLL
 from ...rules.bhakashal.fight import Step, sheet
 from ...rules.errors import quote
 from ..running import Dice, Play, Total
-from ..running.draft import Draft
-from ..running.requests import ahead
+from ..running.draft import Draft, Unclear
 from .words import Words, complete, is_number, plain
 
 _SAID = {
-    "pass": ("pass", "no", "wait"),
+    "pass": ("pass", "no", "wait", "grab"),
     "pay": ("pay", "spend"),
     "lower": ("lower", "excess"),
     "strike": ("strike", "attack", "hit", "punch"),
@@ -29,24 +28,26 @@ _SAID = {
     "give_up": ("give",),
     "overbear": ("overbear",),
     "use": ("use", "drink", "cast"),
+    "haul": ("haul", "pull"),
+    "melee": ("melee",),
     "recover": ("recover",),
     "effect": ("effect",),
 }
 VERBS: Mapping[str, str] = {word: verb for verb, words in _SAID.items() for word in words}
-_FILLERS = ("and", "then", "on", "at", "out", "up", "hp", "points", "point", "the")
+_FILLERS = ("and", "then", "on", "at", "out", "up", "hp", "points", "point", "the", "off")
 _DIE = re.compile(r"=?[+-]?\d{1,9}|\d{1,3}(\+\d{1,3})+")
 _MOST_POINTS = 1000
 
 
 def names_at(moment: Moment) -> list[str]:
-    return [fighter.name for fighter in moment.fight.setup.fighters]
+    return [row.name for row in moment.rows]
 
 
 def detail_name(moment: Moment, move: Move) -> str:
     """What an effect, a timed action or a condition is called."""
     setup = moment.fight.setup
     if move.verb == "use":
-        return setup.encounter.timed_actions[int(move.detail) - 1].name
+        return str(setup.encounter.timed_actions[int(move.detail) - 1].name)
     if move.detail.startswith("own_"):
         return sheet.effect(setup, moment.state.blow._replace(effect=move.detail)).words
     return "roll" if move.verb == "roll_effect" else move.detail.replace("_", " ")
@@ -57,7 +58,11 @@ def typed(moment: Moment, move: Move) -> str:
     names = names_at(moment)
     if move.verb in ("effect", "roll_effect"):
         return f"effect {detail_name(moment, move)}"
-    verb, other = _SAID[move.verb][0], names[move.at] if move.at else ""
+    if moment.step is Step.APPROACH:
+        return "grab" if move == PASS else "melee"
+    # The target is named only where a grappler could as well strike an ally.
+    named = move.at or (move.at == 0 and any(each.at for each in moment.moves if each.verb == move.verb))
+    verb, other = _SAID[move.verb][0], names[move.at or 0] if named else ""
     if move.verb in ("pay", "lower"):
         return " ".join(filter(None, (names[move.by] if move.by else "", verb, other, "N")))
     whom = names[move.by] if move.by and moment.state.step is Step.HOLDER else other
@@ -71,7 +76,7 @@ def side_named(words: Words, moment: Moment) -> Side:
     names = names_at(moment)
     words.skip("the")
     found, used = words.fitting([*names, *Side])
-    sides = {Side.TARGET if number in (0, len(names)) else Side.GRAPPLERS for number in found}
+    sides = {[*(row.side for row in moment.rows), *Side][number] for number in found}
     if len(sides) != 1:
         words.name([names[0], *Side], "side")
         raise BadInput(f"which side? Use {names[0]} or grapplers")
@@ -119,8 +124,12 @@ class LineReader:
                 self.requests[-1] = replace(last, done=True)
         self.requests.append(request)
         draft = Draft(self.history)
-        for each in self.requests:
-            draft.add(each)
+        try:
+            for each in self.requests:
+                draft.add(each)
+        except Unclear as error:
+            forms = [typed(error.moment, move) for move in error.moment.moves if move.verb == error.move.verb]
+            raise BadInput(f"{error} Type {forms[0]} or pass before the die, or skip on a line of its own") from None
         self.moment = draft.moment
 
     def _dice(self) -> Dice:
@@ -128,25 +137,25 @@ class LineReader:
         while _DIE.fullmatch(self.words.next):
             word = self.words.take("a die")
             dice += [Total(int(word[1:]))] if word[0] == "=" else map(int, word.lstrip("+").split("+"))
-        if not self.requests and len(dice) == 1 and self.moment.state.step in BY_POINTS:
+        if not self.requests and len(dice) == 1 and self.moment.by_points:
             step = self.moment.state.step
             onward = "pass" if step is Step.BIDDING else f"pass {word} if that is the next die"
             raise BadInput(f"{quote(word)} could mean two things. Type pay {word} to spend HP, or {onward}")
-        *_, rolling = ahead(self.moment)
+        *_, rolling = self.moment.ahead()
         return self._rolled_again(rolling, dice) if rolling.state.step is Step.TIE else Dice(tuple(dice))
 
     def _rolled_again(self, tied: Moment, dice: list[int | Total]) -> Dice:
         """The engine asks only who won a tie, so two d6 are turned into that."""
         faces = [die for die in dice if isinstance(die, int) and 1 <= die <= 6]
-        if len(dice) == 1 + len(tied.state.standing) and len(faces) < len(dice):
+        if len(dice) == tied.contest_dice and len(faces) < len(dice):
             return Dice(tuple(dice))  # the contest's
         if not len(faces) == len(dice) == 2:
             raise BadInput(f"initiative is tied. Give two d6, or who won: {names_at(tied)[0]} or grapplers")
         modifiers = (sheet.initiative_modifier(tied.fight.setup, tied.state, side) for side in Side)
-        his, theirs = map(initiative.score, faces, modifiers)
-        if his == theirs:
-            raise BadInput(f"tied again, at {his}. Roll once more")
-        return Dice((int(theirs < his),))
+        target, grapplers = map(initiative.score, faces, modifiers)
+        if target == grapplers:
+            raise BadInput(f"tied again, at {target}. Roll once more")
+        return Dice((int(grapplers < target),))
 
     def _tie(self) -> bool:
         if self.moment.state.step is not Step.TIE or plain(self.words.next) in VERBS:
@@ -192,10 +201,12 @@ class LineReader:
         if counted and is_number(words.next):
             times = words.number("the number")
             words.skip(*_FILLERS[2:])
+        if verb == "strike" and self._means_melee():
+            return _Clause("melee", None, None, 1)
         if verb == "pay" and plain(words.next) == "excess":
             verb = VERBS[plain(words.take("excess"))]
             words.skip(*_FILLERS[2:])
-        takes_name = verb in ("lower", "strike", "throw", "step_out", "rejoin") or (
+        takes_name = verb in ("lower", "strike", "throw", "haul", "step_out", "rejoin") or (
             verb == "pay" and by is times is None
         )
         if takes_name and words.left and not (_DIE.fullmatch(words.next) or self._verb() or words.next in _FILLERS):
@@ -208,11 +219,15 @@ class LineReader:
             raise BadInput(f"the number of points must be from 0 to {_MOST_POINTS}, not {times}")
         return _Clause("pass" if times == 0 else verb, by, other, times or 1)
 
+    def _means_melee(self) -> bool:
+        """Whether "attack" answers the question of grabbing or attacking."""
+        return self.moment.step is Step.APPROACH and not self.words.fitting(names_at(self.moment))[0]
+
     def _object(self, verb: str) -> int:
         """A name that is too short to be clear will do, if only one of those that it fits can be meant."""
         names = names_at(self.moment)
         found, used = self.words.fitting(names)
-        way = [moment for moment in ahead(self.moment, bidding=True) if moment.side]
+        way = [moment for moment in self.moment.ahead(on_purpose=True) if moment.side]
         moves = [move for moment in way for move in moment.fight.moves(moment.state) if move.verb == verb]
         meant = {move.by if move.at is None else move.at for move in moves if move.by == moves[0].by or not move.at}
         if len(possible := [who for who in found if who in meant]) != 1:
@@ -227,15 +242,15 @@ class LineReader:
     def _move(self, clause: _Clause) -> None:
         last = self.requests[-1] if self.requests else None
         open_turn = isinstance(last, Play) and last.moves[-1].verb in ("pay", "lower")
-        open_turn = open_turn and self.moment.state.step in BY_POINTS
+        open_turn = open_turn and self.moment.by_points
         moment, move = self._find(clause)
         self._by = move.by
         self._add(Play((move,) * clause.times, done=False), joins=open_turn and moment == self.moment)
 
     def _find(self, clause: _Clause) -> tuple[Moment, Move]:
         """The first decision from here that has such a move, if nobody acts before it."""
-        way = [moment for moment in ahead(self.moment, bidding=True) if moment.side]
-        if clause.verb in ("pay", "lower") and way and way[0].state.step in BY_POINTS:
+        way = [moment for moment in self.moment.ahead(on_purpose=True) if moment.side]
+        if clause.verb in ("pay", "lower") and way and way[0].by_points:
             return self._point(clause, way)
         for moment in way:
             moves = [move for move in moment.fight.moves(moment.state) if _fits(clause, move, moment)]
@@ -261,12 +276,13 @@ class LineReader:
             by, at = at, None
         if by is None and at is not None:
             by = 0 if at else None  # only the target lowers a grappler
-        side = way[0].side if by is None and at is None else Side.TARGET if by == 0 else Side.GRAPPLERS
+        side = Side.GRAPPLERS if by is None and at is not None else way[0].side
+        side = side if by is None else way[0].setup.side_of(by)
         moment = next((each for each in way if each.side is side and way[0].state.step is each.state.step), way[0])
         state, names = moment.state, names_at(moment)
         moves = [move for move in moment.fight.moves(state) if move.verb == verb]
         if by is None:
-            able = {0} if side is Side.TARGET else {move.by for move in moves if move.by is not None}
+            able = {state.now.who} if side is Side.TARGET else {move.by for move in moves if move.by is not None}
             if self.requests and self._by in able:
                 able = {self._by or 0}
             if len(able) != 1:
@@ -282,13 +298,19 @@ class LineReader:
         return moment, Move(verb, by, at)
 
 
+def _decides(who: int, moment: Moment) -> bool:
+    """Whether it is this fighter's decision. Any grappler speaks for them all where they decide together."""
+    asked = moment.fight.prompt(moment.state).who
+    return who == asked if asked is not None else moment.setup.side_of(who) is moment.side
+
+
 def _fits(clause: _Clause, move: Move, moment: Moment) -> bool:
     verb, by, other, _ = clause
     if move == PASS:
-        return verb == "pass" and (by is None or (by == 0) == (moment.side is Side.TARGET))
+        return verb == "pass" and (by is None or _decides(by, moment))
     actor = moment.state.now.who if move.by is None else move.by
     return (
         move.verb.removeprefix("roll_") == verb
-        and (by in (None, actor) or (move.by is None and verb != "effect" and by != 0))
+        and (by in (None, actor) or (move.by is None and verb != "effect" and by in moment.setup.gang))
         and other in (None, move.by, move.at)
     )

@@ -1,69 +1,119 @@
 """What the terminal shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...files.log.acts import Moved
+from ...reports.columns import columns
+from ...reports.story import Line
 from ...rules.bhakashal.fight import Step
 from ...rules.bhakashal.fight.rounds import GIVE_UP
-from ..running import Row, Tip, View
+from ...rules.systems import system_of
+from ..running import Row, Scene, View
 from .moves import typed
 
-HELP = """\
+_MOST_FORMS = 8
+_MOVES = """\
 Enter            take the advice, or roll the dice that are wanted
 19 19 18 5       dice, skipping any optional decision; =30 is a total
 pay 2            spend HP. For grapplers: myk pay 1, loga pay 2
 lower loga 3     spend excess on an opponent's score
 pass             spend nothing, or don't act
-moves            every legal move: strike, flee, boost, step, rejoin, ...
-skip             nobody acts or bids until the next roll
+moves            every legal move: strike, flee, boost, haul, melee, ...
+skip             nobody acts or bids until the next roll"""
+_NUMBERED_MOVES = """\
+Enter            take the advice, or roll the dice that are wanted
+2                a move by its number, or the number that a roll asks for
+grapple          a move by any of its words
+moves            every legal move"""
+_STORY = """\
 why              the reason for the advice, and the runners-up
-advice           ask again, as the whole fight may now be solved
-undo 2, redo     take entries back, or put them back
-status, story    the fighters; the fight so far
-
+status, story    the fighters; the fight so far, in numbered lines
+why 7            the reason for the move on line 7 of the story
+mend 7 14        correct line 7, to a die or a move: mend 9 pay 2
+replay           put back what a mend left out, once it fits again
+undo 2, redo     take entries back, or put them back"""
+_OVERRULES = """\
 hp byam 7        overrule HP; +2 or -2 changes it
 bonus myk +1     change his grapple rolls from now on; 0 ends it
                  (or: bonus myk attack +1; damage; save; initiative)
 score loga 28    overrule a score that is on the table
 first byam       who opens the bidding, in place of initiative
-add STAT LINE    a grappler joins: add Tor, Spider 2, hp 7, DEX +1
-remove myk       a grappler leaves
+add ogre         a grappler joins. Or: add Tor, Spider 2, hp 7, DEX +1
+add ally ...     a friend of the target's joins
+remove myk       a grappler or an ally leaves
 range byam 6-10  all that the other side knows of his HP; off ends it
+player byam Sam  who plays him; or cautious, typical, stubborn or none"""
+_REST = """\
+open gate.toml   start another fight in the same scene
+fight, fight 2   list the scene's fights; go to one
+send korr to 2   move a fighter to another fight, with his HP
 
 ai SIDE          who the AI runs: target, grapplers, both or none
-strength NAME    exact, all-in, cheapest-lead:2, never, random, ...
+strength NAME    adaptive, exact, all-in, cheapest-lead:2, never, ...
 dice rolled      roll all dice from the seed; dice typed ends it
+rename TITLE     give the fight another title
 review           grade the decisions so far
 quit             every entry is saved already
 
 Tab completes, and any word or name can be shortened. One line can hold
-several moves and dice: step loga 13 pay 3"""
+several moves and dice."""
 
 
-def _fighter(row: Row, score: bool = False) -> str:
+def has_verbs(view: View) -> bool:
+    """Whether moves are typed by Bhakashal's verbs, and not picked from a list."""
+    return system_of(view.scenario.setup).bidding
+
+
+def help_text(view: View) -> str:
+    return "\n\n".join([_MOVES, _STORY, _OVERRULES, _REST] if has_verbs(view) else [_NUMBERED_MOVES, _STORY, _REST])
+
+
+def _fighter(row: Row, whole: bool = False) -> str:
     notes = [
         *["Jack"] * row.jack,
         *[row.place] * (row.place != "free"),
         *row.conditions,
         *([f"thought to have {row.believed[0]}-{row.believed[1]}"] if row.believed else []),
-        *[f"score {row.score}"] * (score and row.score is not None),
+        *[f"score {row.score}"] * (whole and row.score is not None),
+        *[f"player: {row.player}"] * (whole and row.player is not None),
     ]
     return f"{row.name} {row.hp}/{row.max_hp}" + (f" ({', '.join(notes)})" if notes else "")
 
 
+def _round(view: View) -> list[str]:
+    return [f"Round {view.round} of {view.rounds}"] if view.round else []
+
+
 def standing(view: View) -> str:
-    return " | ".join([f"Round {view.round} of {view.rounds}", *map(_fighter, view.fighters)])
+    return " | ".join([*_round(view), *(view.board or map(_fighter, view.fighters))])
 
 
 def status(view: View) -> list[str]:
-    return [f"Round {view.round} of {view.rounds}", *(f"  {_fighter(row, score=True)}" for row in view.fighters)]
+    rows = view.board or [_fighter(row, whole=True) for row in view.fighters]
+    return [*_round(view), *(f"  {row}" for row in rows)]
+
+
+def _forms(view: View) -> list[str]:
+    """How to type each legal move."""
+    moment = view.moment
+    if has_verbs(view):
+        return [typed(moment, move) for move in moment.moves]
+    return [f"{number} {moment.words.deed(moment.state, move)}" for number, move in enumerate(moment.moves, start=1)]
 
 
 def moves(view: View) -> list[str]:
-    forms = [typed(view.moment, choice.move) for choice in view.choices]
-    width = max(map(len, forms), default=0)
-    listed = [f"  {form:{width}}  {choice.words}" for form, choice in zip(forms, view.choices, strict=True)]
+    words = [choice.words if has_verbs(view) else "" for choice in view.choices]
+    listed = columns(list(zip(_forms(view), words, strict=True)), align="<") if words else []
     return listed or ["Nobody has a decision to make just now."]
+
+
+def numbered(view: View) -> list[Line]:
+    """The story's lines. `mend` and `why` count them from 1."""
+    return [line for entry in view.lines for line in entry]
+
+
+def story(lines: Sequence[Line], first: int = 0) -> list[str]:
+    return [f"{number:3}  {line.text}" for number, line in enumerate(lines[first:], start=first + 1)]
 
 
 def question(view: View) -> str:
@@ -77,18 +127,25 @@ def question(view: View) -> str:
 def after_the_end(view: View) -> Iterator[str]:
     last = view.history.played[-1][-1] if view.history.played else None
     if last and last.what == GIVE_UP and isinstance(last.act, Moved) and last.act.by == "ai":
-        yield "They give up when the prize is not worth the HP. For more of a fight: --grapplers-motive desperate"
+        yield "They give up when the prize is not worth the HP. To have them attack, name a story: --story arrest"
         if not view.settings.unattended:
             yield "To overrule them now: undo, then pass"
 
 
-def under_advice(view: View, tip: Tip) -> Iterator[str]:
-    yield tip.basis
-    if tip.depends:
-        yield tip.depends
-    forms = [typed(view.moment, choice.move) for choice in view.choices]
-    if view.step is Step.EFFECT:
-        forms = [form.removeprefix("effect ") for form in forms]
-    if view.rolls and not view.rolls[0].faces:
+def other_entries(view: View) -> str:
+    """What can be typed in place of taking the advice."""
+    forms = [form.removeprefix("effect ") if view.step is Step.EFFECT else form for form in _forms(view)]
+    if len(forms) > _MOST_FORMS and view.step is not Step.EFFECT and has_verbs(view):
+        forms[_MOST_FORMS - 1 :] = ["moves, for the rest"]
+    if view.rolls and not view.rolls[0].faces and (view.dice_skip or len(view.rolls) > 1):
         forms.append(f"{view.rolls[0].name}: {' '.join(roll.dice for roll in view.rolls)}")
-    yield f"Enter takes it. Or: {' | '.join(forms)}"
+    return " | ".join(forms)
+
+
+def fights(scene: Scene, here: int) -> list[str]:
+    rows = []
+    for index, fight in enumerate(scene.fights):
+        view = fight.view()
+        state = view.ending.reason if view.ending else "waiting for the others" if scene.waiting(index) else "to play"
+        rows.append((f"{'>' if index == here else ' '} {index + 1}", view.title, state))
+    return [f"{scene.title}: round {scene.round}", *columns(rows, align="<")]

@@ -78,7 +78,7 @@ class Words:
 
     def fitting(self, names: Sequence[str]) -> tuple[list[int], int]:
         """The names that the next words fit best, by number, and how many words that takes."""
-        if (numbered := re.fullmatch(r"#(\d)", self.next)) and int(numbered[1]) < len(names):
+        if (numbered := re.fullmatch(r"#(\d\d?)", self.next)) and int(numbered[1]) < len(names):
             return [int(numbered[1])], 1
         fits = [_fit(self.left, parts(name)) for name in names]
         best = max(fits, default=(0, False))

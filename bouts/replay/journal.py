@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...files.log.acts import Entry
 from ...files.log.file import LogFile
-from ...files.log.lines import entry_line, first_line, read_entry, read_first
+from ...files.log.lines import Line, entry_line, first_line, read_entry, read_first
 from ...rules.errors import BadInput, quote
 from .history import History
 
@@ -13,6 +13,7 @@ class Journal:
     """Several processes can follow one log. Threads need their own lock."""
 
     history: History
+    _format: int
 
     def __init__(self, path: Path) -> None:
         self.path, self._file = path, LogFile(path)
@@ -29,30 +30,32 @@ class Journal:
 
     def refresh(self) -> None:
         """Take up what another process has added."""
-        self.history = self._file.read(_replayed) or self.history
+        if found := self._file.read(_replayed):
+            self._format, self.history = found
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, tap: str | None = None) -> None:
         """All of it is saved, or `BadInput` says why none is."""
-        line = entry_line(self.history.number + 1, entry, self.history.then(entry).now.state.hp)
+        line = entry_line(Line(entry, self.history.then(entry).now.hp, tap), self.history.number + 1, self._format)
         later = _after(self.history, line)  # so that no line is written that can't be read
         self._file.append(line)
         self.history = later
 
 
-def _replayed(lines: list[tuple[int, str]]) -> History:
-    history = History.of(*read_first(lines[0][1] if lines else ""))
+def _replayed(lines: list[tuple[int, str]]) -> tuple[int, History]:
+    format, scenario, settings = read_first(lines[0][1] if lines else "")
+    history = History.of(scenario, settings)
     for number, line in lines[1:]:
         try:
             history = _after(history, line)
         except BadInput as error:
             mend = f"The lines before it are sound: a copy of the first {number - 1} will open"
             raise BadInput(f"line {number}: {error}\n{mend}") from None
-    return history
+    return format, history
 
 
 def _after(history: History, line: str) -> History:
-    entry, hp = read_entry(line, history.number + 1)
+    entry, hp, tap = read_entry(line, history.number + 1)
     later = history.then(entry)
-    if hp not in (None, list(later.now.state.hp)):
-        raise BadInput(f"it records the HP as {quote(hp)}, and its acts leave {list(later.now.state.hp)}")
-    return later
+    if hp not in (None, list(later.now.hp)):
+        raise BadInput(f"it records the HP as {quote(hp)}, and its acts leave {list(later.now.hp)}")
+    return later._replace(tap=(later.number, tap)) if tap else later

@@ -1,6 +1,17 @@
 """A fight's log: a line of JSON for its scenario, then one for each entry. Lines are only ever added."""
 
+from .deleted import delete_log, deleted_logs, restore_log
 from .file import Stale
-from .places import find_log, recent_logs, remember, saved_logs
+from .places import find_log, recent_logs, remember, saved_logs, saved_scenes
 
-__all__ = ["Stale", "find_log", "recent_logs", "remember", "saved_logs"]
+__all__ = [
+    "Stale",
+    "delete_log",
+    "deleted_logs",
+    "find_log",
+    "recent_logs",
+    "remember",
+    "restore_log",
+    "saved_logs",
+    "saved_scenes",
+]

@@ -4,24 +4,42 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from ...rules import Move, Side
-from ...rules.bhakashal.fight import Step
 from ...rules.bhakashal.fighter import Fighter
-from ...rules.fields import Limits
+from ...rules.fields import Limits, Since
 
 MOST_POINTS = 5000
 Seed = Annotated[int, Limits(0, 2**63 - 1)]
-# The last two are the AI before the whole fight was solved: weighing one contest, or going by a rule of thumb.
+Count = Annotated[int, Limits(0, 1e9)]
+# Only format 1 has the last two: the AI weighing one contest alone, or going by a rule of thumb.
 Chooser = Literal["table", "skipped", "ai", "ai-contest", "ai-thumb"]
 
 
 @dataclass(frozen=True)
+class Reads:
+    """What was believed of each side's player before this fight: a count for each habit that he may have."""
+
+    target: tuple[tuple[str, Annotated[float, Limits(0, 1e9)]], ...] = ()
+    grapplers: tuple[tuple[str, Annotated[float, Limits(0, 1e9)]], ...] = ()
+
+    def __getitem__(self, side: Side) -> tuple[tuple[str, float], ...]:
+        return self.target if side is Side.TARGET else self.grapplers
+
+
+@dataclass(frozen=True)
 class Settings:
-    """Who the AI runs, which agent it is, and whether dice wait to be typed. A replay needs none of them."""
+    """Who the AI runs, which agent it is, and whether dice wait to be typed. A replay needs none of them.
+
+    `players` pairs a fighter's name with that of the person who plays him, or with cautious, typical or stubborn.
+    With `wait`, the advice comes from exact tables wherever they fit.
+    """
 
     ai: Literal["target", "grapplers", "both", "none"] = "grapplers"
     strength: Annotated[str, Limits(1, 500)] = "exact"
     dice: Literal["typed", "rolled"] = "typed"
     seed: Seed | None = None
+    players: Annotated[tuple[tuple[str, Annotated[str, Limits(1, 60)]], ...], Since(2)] = ()
+    reads: Annotated[Reads, Since(2)] = Reads()
+    wait: Annotated[bool, Since(2)] = False
 
     def runs(self, side: Side) -> bool:
         return self.ai in (side, "both")
@@ -35,8 +53,8 @@ class Settings:
 class Rolled:
     """What the dice showed, without bonuses, for the rolls of one step."""
 
-    step: Step
-    dice: Annotated[tuple[int, ...], Limits(1, 10)]
+    step: str
+    dice: Annotated[tuple[int, ...], Limits(1, 20)]
     by: Literal["table", "seed"] = "table"
 
 
@@ -44,7 +62,7 @@ class Rolled:
 class Moved:
     """One side's moves at one step, each as `spelt` writes it."""
 
-    step: Step
+    step: str
     moves: Annotated[tuple[str, ...], Limits(1, MOST_POINTS)]
     by: Chooser = "table"
 
@@ -74,13 +92,36 @@ class SetFirst:
 
 
 @dataclass(frozen=True)
+class Transfer:
+    """A fighter's move between two fights of a scene, numbered from 0. `entry` is its number in the `source`'s log."""
+
+    source: Count
+    to: Count
+    entry: Count
+    ally: bool
+
+
+@dataclass(frozen=True)
 class Remove:
     who: int
+    transfer: Transfer | None = None
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`left` is how many uses it has left. What `value` means depends on the condition."""
+
+    name: str
+    left: Annotated[int, Limits(1, 1000)] = 1
+    value: Annotated[int, Limits(-1000, 1000)] = 0
 
 
 @dataclass(frozen=True)
 class Join:
     fighter: Fighter
+    ally: Annotated[bool, Since(2)] = False
+    conditions: Annotated[tuple[Condition, ...], Limits(0, 100), Since(2)] = ()
+    transfer: Transfer | None = None
 
 
 @dataclass(frozen=True)
@@ -106,8 +147,25 @@ class Redo:
     """Put back the last entry that was taken back."""
 
 
+@dataclass(frozen=True)
+class Rename:
+    title: Annotated[str, Limits(1, 200)]
+
+
+@dataclass(frozen=True)
+class Mended:
+    """The first `kept` entries in force stay, and `entries` take the place of the rest.
+
+    `left_out` numbers the points, dice and overrules that no longer fit: see `History.replaceable`.
+    """
+
+    kept: int
+    entries: tuple[tuple[Act, ...], ...]
+    left_out: tuple[int, ...] = ()
+
+
 # A line of the log. Its acts stand or fall together.
-Entry = tuple[Act, ...] | Undo | Redo | Settings
+Entry = tuple[Act, ...] | Undo | Redo | Settings | Rename | Mended
 
 
 def spelt(move: Move) -> str:

@@ -12,7 +12,7 @@ from filelock import lock_descriptor, unlock_descriptor
 from ...rules.errors import BadInput
 from ..text import decode
 from .lines import parsed
-from .places import new_names
+from .places import SUFFIX, new_names
 
 T = TypeVar("T")
 MOST_BYTES = 5_000_000
@@ -33,9 +33,9 @@ class LogFile:
         self._data: bytes | None = None
 
     @staticmethod
-    def create(line: str, path: Path | None, title: str) -> Path:
+    def create(line: str, path: Path | None, title: str, suffix: str = SUFFIX) -> Path:
         """Start a log at `path`, or else under its title in the user's data folder."""
-        for name in new_names(title) if path is None else [path]:
+        for name in new_names(title, suffix) if path is None else [path]:
             try:
                 if path is None:
                     name.parent.mkdir(parents=True, exist_ok=True)
@@ -47,7 +47,7 @@ class LogFile:
 
     def read(self, reader: Callable[[list[tuple[int, str]]], T]) -> T | None:
         """What `reader` makes of the whole lines and their numbers, or None if the file has not changed."""
-        with self._opened("rb", "read") as (_, data):
+        with self.opened("rb", "read") as (_, data):
             if data == self._data:
                 return None
         try:
@@ -64,7 +64,7 @@ class LogFile:
 
     def append(self, line: str) -> None:
         """`Stale` if anyone has written since it was last read."""
-        with self._opened("r+b", "written") as (file, data):
+        with self.opened("r+b", "written") as (file, data):
             if data != self._data:
                 raise Stale
             kept = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1] if self.cut_off else data
@@ -83,9 +83,9 @@ class LogFile:
             self._data, self.cut_off = kept + added, False
 
     @contextmanager
-    def _opened(self, mode: str, done: str) -> Iterator[tuple[FileIO, bytes]]:
+    def opened(self, mode: str, done: str) -> Iterator[tuple[FileIO, bytes]]:
         try:
-            with locked(self.path, mode) as file:
+            with _locked(self.path, mode) as file:
                 data = b""
                 while len(data) <= MOST_BYTES and (part := file.read(1 << 16)):
                     data += part
@@ -96,7 +96,7 @@ class LogFile:
 
 
 @contextmanager
-def locked(path: Path, mode: str) -> Iterator[FileIO]:
+def _locked(path: Path, mode: str) -> Iterator[FileIO]:
     """On a disk that has no locks, `append` still checks that nobody has written meanwhile."""
     with FileIO(path, mode) as file, ExitStack() as held:
         with suppress(OSError):
@@ -116,7 +116,7 @@ def _created(path: Path, data: bytes) -> bool:
     existed = path.exists()
     if existed and not path.is_file():
         raise BadInput(f"{path} is not a plain file, so it can't hold a log")
-    with locked(path, "ab") as file:
+    with _locked(path, "ab") as file:
         if os.fstat(file.fileno()).st_size:
             return False
         try:

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from ...rules.errors import BadInput, pick, quote
-from ...solver.scenario import BhakashalScenario, bhakashal_only
+from ...rules.fields import Limits
+from ...solver.scenario import AnyScenario
 from ..scenario import load_scenario, scenario_table
-from ..tables import Table, from_table, read_value, spelt_keys, to_table
+from ..tables import Table, from_table, read_at, read_value, spelt_keys, to_table
 from ..text import check_format
 from . import acts
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "grapplewise fight log"
 _ACTS: Mapping[str, type[acts.Act]] = {
     "roll": acts.Rolled,
@@ -24,28 +25,47 @@ _ACTS: Mapping[str, type[acts.Act]] = {
     "join": acts.Join,
     "range": acts.HpRange,
 }
+_ONE_OF = "an entry has one of: a list of acts, settings, title, undo, redo, or mend with kept, entries and left_out"
 _NAMES = {cls: name for name, cls in _ACTS.items()}
 
 
-def _line(table: Table) -> str:
+class Line(NamedTuple):
+    """An entry, everyone's HP after it, and the id of the tap on the page that made it."""
+
+    entry: acts.Entry
+    hp: object = None
+    tap: str | None = None
+
+
+def json_line(table: Table) -> str:
     """In ASCII, so that no cut and no editor's encoding can spoil a name."""
     return json.dumps(table, allow_nan=False) + "\n"
 
 
-def first_line(scenario: BhakashalScenario, settings: acts.Settings) -> str:
+def first_line(scenario: AnyScenario, settings: acts.Settings) -> str:
     table = scenario_table(scenario, fixed=True)
-    return _line({"kind": _KIND, "format": FORMAT, "settings": to_table(settings), "scenario": table})
+    return json_line({"kind": _KIND, "format": FORMAT, "settings": to_table(settings), "scenario": table})
 
 
-def entry_line(number: int, entry: acts.Entry, hp: tuple[int, ...]) -> str:
+def entry_line(line: Line, number: int, format: int) -> str:
+    """In a log of format 1, a line has only that format's keys unless it needs others."""
+
+    def listed(made: tuple[acts.Act, ...]) -> list[Table]:
+        return [{"act": _NAMES[type(act)], **to_table(act, format)} for act in made]
+
     body: Table
-    if isinstance(entry, tuple):
-        body = {"acts": [{"act": _NAMES[type(act)], **to_table(act)} for act in entry], "hp": hp}
-    elif isinstance(entry, acts.Settings):
-        body = {"settings": to_table(entry)}
-    else:
-        body = {"undo" if isinstance(entry, acts.Undo) else "redo": True}
-    return _line({"entry": number, **body})
+    match entry := line.entry:
+        case acts.Undo() | acts.Redo():
+            body = {"undo" if isinstance(entry, acts.Undo) else "redo": True}
+        case acts.Settings():
+            body = {"settings": to_table(entry, format)}
+        case acts.Rename(title):
+            body = {"title": title}
+        case acts.Mended(kept, entries, left_out):
+            body = {"mend": {"kept": kept, "entries": [*map(listed, entries)], "left_out": left_out}, "hp": line.hp}
+        case _:
+            body = {"acts": listed(entry), "hp": line.hp}
+    return json_line({"entry": number, **body, **({"tap": line.tap} if line.tap else {})})
 
 
 def parsed(line: str) -> Table | None:
@@ -57,9 +77,10 @@ def parsed(line: str) -> Table | None:
     return table if isinstance(table, dict) else None
 
 
-def read_first(line: str) -> tuple[BhakashalScenario, acts.Settings]:
+def read_first(line: str) -> tuple[int, AnyScenario, acts.Settings]:
+    """The log's format, and how its fight began."""
     table = parsed(line)
-    if table is None and _line({"kind": _KIND})[:-2].startswith(line[: len(_KIND) + 11]):
+    if table is None and json_line({"kind": _KIND})[:-2].startswith(line[: len(_KIND) + 11]):
         raise BadInput("the log's scenario is cut off or damaged, so there is no fight to open")
     if table is None or table.get("kind") != _KIND:
         raise BadInput("this is not a fight log. `grapplewise play` writes those")
@@ -67,33 +88,43 @@ def read_first(line: str) -> tuple[BhakashalScenario, acts.Settings]:
     table = spelt_keys(table, ("kind", "format", "settings", "scenario"))
     if not isinstance(table.get("scenario"), dict):  # never a name: a log must not send us to another file
         raise BadInput("the scenario is missing")
-    scenario = bhakashal_only(load_scenario(table["scenario"]), "a fight log")
-    return scenario, from_table(acts.Settings, table.get("settings", {}))
+    scenario = load_scenario({"format": table["format"], **table["scenario"]})
+    return table["format"], scenario, from_table(acts.Settings, table.get("settings", {}))
 
 
-def read_entry(line: str, expected: int) -> tuple[acts.Entry, object]:
-    """The entry, and the HP that it records."""
+def read_entry(line: str, expected: int) -> Line:
     table = parsed(line)
     if table is None:
         raise BadInput("it is damaged, and is not one JSON object")
-    table = spelt_keys(table, ("entry", "acts", "hp", "settings", "undo", "redo"))
+    table = spelt_keys(table, ("entry", "acts", "hp", "settings", "undo", "redo", "mend", "title", "tap"))
     if (number := table.pop("entry", None)) != expected:
         raise BadInput(f"entry {expected} should come next, and this is {quote(number)}")
-    hp = table.pop("hp", None)
-    return _entry(table), hp
+    hp, tap = table.pop("hp", None), table.pop("tap", None)
+    return Line(_entry(table), hp, tap and read_at("tap", Annotated[str, Limits(1, 64)], tap))
 
 
 def _entry(table: Table) -> acts.Entry:
     match list(table.items()):
-        case [("acts", [_, *_] as listed)]:
-            return tuple(map(_act, listed))
+        case [("acts", listed)]:
+            return _acts(listed)
         case [("settings", settings)]:
             return from_table(acts.Settings, settings)
+        case [("title", _)]:
+            return from_table(acts.Rename, table)
         case [("undo", True)]:
             return acts.Undo()
         case [("redo", True)]:
             return acts.Redo()
-    raise BadInput("an entry has one of: a list of acts, settings, undo or redo")
+        case [("mend", {"kept": kept, "entries": [*entries], "left_out": [*left_out]})]:
+            places = tuple(read_at("left_out", acts.Count, place) for place in left_out)
+            return acts.Mended(read_at("kept", acts.Count, kept), tuple(map(_acts, entries)), places)
+    raise BadInput(_ONE_OF)
+
+
+def _acts(listed: object) -> tuple[acts.Act, ...]:
+    if not (isinstance(listed, list) and listed):
+        raise BadInput(_ONE_OF)
+    return tuple(map(_act, listed))
 
 
 def _act(table: Any) -> acts.Act:

@@ -13,46 +13,67 @@ from ..folders import data_folder
 from ..text import write_whole
 
 _BUILT_IN = Path(__file__).parent.with_name("logs")
-_SUFFIX = ".jsonl"
-_LAST = "last-fight"
+SUFFIX = ".jsonl"
+SCENE_SUFFIX = ".scene"
+_ELSEWHERE = "last-fight"  # the paths of logs that are kept elsewhere, a line each
+_MOST_REMEMBERED = 1000
 
 
-def new_names(title: str) -> Iterator[Path]:
+def fights_folder() -> Path:
+    return (data_folder() / "fights").absolute()
+
+
+def new_names(title: str, suffix: str) -> Iterator[Path]:
+    """None is that of a deleted fight, which may yet come back."""
     words = "-".join(re.findall(r"[a-z0-9]+", title.casefold().replace("'", "")))[:40] or "fight"
-    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{words}"
-    return (data_folder() / "fights" / f"{stem}{f'-{n}' if n > 1 else ''}{_SUFFIX}" for n in count(1))
+    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{words}{'-scene' * (suffix == SCENE_SUFFIX)}"
+    names = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    return (fights_folder() / name for name in names if not (deleted_folder() / name).exists())
+
+
+def deleted_folder() -> Path:
+    return fights_folder() / "deleted"
 
 
 def saved_logs() -> list[Path]:
     """The logs in the user's data folder, the one last played first."""
-    return _newest_first((data_folder() / "fights").absolute().glob(f"*{_SUFFIX}"))
+    return newest_first(fights_folder().glob(f"*{SUFFIX}"))
 
 
-def _newest_first(paths: Iterable[Path]) -> list[Path]:
+def saved_scenes() -> list[Path]:
+    return newest_first(fights_folder().glob(f"*{SCENE_SUFFIX}"))
+
+
+def newest_first(paths: Iterable[Path]) -> list[Path]:
     found = []
     for path in paths:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             found.append((path.stat().st_mtime_ns, path))
     return [path for _, path in sorted(found, reverse=True)]
 
 
+def _remembered() -> list[Path]:
+    with suppress(OSError):
+        return [Path(os.fsdecode(line)) for line in (data_folder() / _ELSEWHERE).read_bytes().splitlines() if line]
+    return []
+
+
 def remember(path: Path) -> None:
     """Note a log that is kept elsewhere, for `recent_logs`. Failing to is no reason to stop a fight."""
-    with suppress(OSError, BadInput):
-        data_folder().mkdir(parents=True, exist_ok=True)
-        write_whole(data_folder() / _LAST, os.fsencode(path.absolute()))
+    if path.resolve().parent != fights_folder().resolve():
+        paths = [*dict.fromkeys([path.resolve(), *_remembered()])][:_MOST_REMEMBERED]
+        with suppress(OSError, BadInput):
+            data_folder().mkdir(parents=True, exist_ok=True)
+            write_whole(data_folder() / _ELSEWHERE, b"\n".join(map(os.fsencode, paths)))
 
 
 def recent_logs() -> list[Path]:
-    """The saved logs and the one last remembered, the one last played first."""
-    with suppress(OSError, ValueError):
-        last = Path(os.fsdecode((data_folder() / _LAST).read_bytes()))
-        return _newest_first({last, *saved_logs()})
-    return saved_logs()
+    """The saved logs and those that were played elsewhere, the one last played first."""
+    return newest_first({path.resolve(): path for path in (*_remembered(), *saved_logs())}.values())
 
 
 def _built_in_logs() -> list[Path]:
-    return sorted(_BUILT_IN.glob(f"*{_SUFFIX}"))
+    return sorted(_BUILT_IN.glob(f"*{SUFFIX}"))
 
 
 def find_log(source: str | os.PathLike[str], built_in: bool = True) -> Path:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from support import scenario
 
 from grapplewise.app.terminal.session import Session
+from grapplewise.app.terminal.table import Table
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario, save_scenario
 from grapplewise.rules import BadInput
@@ -98,7 +99,7 @@ def test_byams_fight_in_25_entries(play):
         ),
         ("range byam 6 to 10", "thought to have 6-10"),
         ("ai both\ndice rolled", "Result: "),
-        ("hp myk 1\nhp loga 2\nundo 99\nredo\nstory", "> story\nGM: Myk has 1 HP, not 8, and takes the Jack.\n>"),
+        ("hp myk 1\nhp loga 2\nundo 99\nredo\nstory", "> story\n  1  GM: Myk has 1 HP, not 8, and takes the Jack.\n>"),
         (CONTEST + "moves", "lower Loga N    Byam spends 1 excess to lower Loga"),
         ("?", "undo 2, redo"),
     ],
@@ -112,7 +113,7 @@ def test_what_can_be_typed(play, lines, echo):
     ("typo", "cause"),
     [
         ("flea", "unknown word 'flea'. Did you mean 'flee'?"),
-        ("p 2", "'p' could be pass, pay or punch"),
+        ("p 2", "'p' could be player, pass, pay, punch or pull"),
         ("2", "Type pay 2 to spend HP"),
         ("pay 2 lower 1", "lower whom?"),
         ("pay 2 lower logs 1", "unknown fighter 'logs'. Did you mean 'Loga'?"),
@@ -159,7 +160,7 @@ _OBJECTS = "byam myk b l loga #1 #9 the on and excess out up roll potion 0 1 2 6
 )
 def test_any_line_is_entered_or_refused_with_a_reason(tmp_path_factory, lines):
     fight = started(load_scenario("byam"), tmp_path_factory.mktemp("fight") / "log", strength="never")
-    session, script = Session(fight), BYAMS_FIGHT.splitlines()
+    session, script = Session(Table(fight)), BYAMS_FIGHT.splitlines()
     for words, sound in zip(lines, script, strict=False):
         for line in (" ".join(words), sound):
             before = fight.view().number

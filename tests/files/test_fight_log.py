@@ -76,11 +76,11 @@ def test_zeros_left_by_a_power_cut_are_a_cut_off_line(log):
 
 @pytest.mark.parametrize("command", [("review",), ("play", "--resume")])
 def test_a_later_format_is_refused_and_left_as_it_is(log, cli, command):
-    later = log.read_bytes().replace(b'log", "format": 1', b'log", "format": 2, "new": 1') + b'{"cut'
+    later = log.read_bytes().replace(b'log", "format": 1', b'log", "format": 3, "new": 1') + b'{"cut'
     log.write_bytes(later)
     ran = cli(*command, log)
     assert (ran.status, log.read_bytes()) == (2, later)
-    assert "format 2 is from a later Grapplewise" in ran.err
+    assert "format 3 is from a later Grapplewise" in ran.err
 
 
 @pytest.mark.parametrize(

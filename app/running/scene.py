@@ -1,0 +1,246 @@
+"""Several fights in one brawl. They share the round, and a fighter can move from one to another.
+
+A move is in two logs, and the one that he leaves has the last word. It is written there first and undone there last,
+and whenever the scene is used, each move that is in force there is completed in the other.
+"""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ...agents.registry import NamedAgent
+from ...bouts.replay import FightMoment, History, Journal, Row
+from ...files.log import scenes
+from ...files.log.acts import Join, Remove, Settings, Transfer, Undo
+from ...rules import BadInput, Side
+from ...rules.errors import fold
+from ...solver.scenario import AnyScenario
+from .fight import RunningFight, transfers
+from .joining import numbered_on
+from .requests import Request
+from .view import View
+
+
+class Scene:
+    """Make one with `start`, `open` or `of`. Threads may share it, and several may follow one file.
+
+    Its fights are numbered from 0, and from 1 in all that is said to the table.
+    """
+
+    def __init__(self, path: Path, running: Sequence[RunningFight] = ()) -> None:
+        """`running` are those of its fights that are open already."""
+        self.path, self._file = path, scenes.SceneFile(path)
+        self.fights: list[RunningFight] = []
+        self._running = {fight.path.resolve(): fight for fight in running}
+        self._lock = threading.RLock()
+        with self._whole():
+            self._go_on()
+
+    @classmethod
+    def start(cls, title: str, fights: Sequence[RunningFight]) -> "Scene":
+        """The fights may be under way, each in its own round."""
+        for place, fight in enumerate(fights):
+            _check_free(fight)
+            for row in _present(fight.view()):
+                _check_absent(row.name, fights[:place])
+        rounds = [fight.view().round or 1 for fight in fights]
+        members = [scenes.Member(fight.path, max(rounds) - round) for fight, round in zip(fights, rounds, strict=True)]
+        return cls(scenes.create(title or fights[0].view().title, members), fights)
+
+    @classmethod
+    def open(cls, path: Path) -> "Scene":
+        return cls(path)
+
+    @classmethod
+    def of(cls, log: Path, running: Sequence[RunningFight] = ()) -> "Scene | None":
+        """The scene that a fight is in."""
+        path = scenes.scene_of(log)
+        return cls(path, running) if path else None
+
+    @property
+    def title(self) -> str:
+        return self._file.title
+
+    def rename(self, title: str) -> None:
+        with self._lock:
+            self._file.rename(title)
+
+    def index(self, log: Path) -> int:
+        return [fight.path.resolve() for fight in self.fights].index(log.resolve())
+
+    def add(
+        self, scenario: AnyScenario, settings: Settings, agent: NamedAgent | None = None, wait: bool = False
+    ) -> int:
+        """A new fight, which begins in the round that the scene is in. Give its number."""
+        with self._lock:
+            with self._whole():
+                scenario, round = apart(scenario, self.fights), self.round
+            fight = RunningFight.new(scenario, None, settings, agent, wait)
+            self._running[fight.path.resolve()] = fight
+            self._file.add(scenes.Member(fight.path, round - 1))
+            with self._whole():
+                self._go_on()
+            return self.index(fight.path)
+
+    @property
+    def round(self) -> int:
+        """The earliest round that any fight has yet to finish."""
+        rounds = [self._round_of(index) for index in range(len(self.fights))]
+        going = (round for round, fight in zip(rounds, self.fights, strict=True) if not fight.history.now.over)
+        return min(going, default=max(rounds))
+
+    def _round_of(self, index: int) -> int:
+        return self._file.members[index].rounds_before + (self.fights[index].history.now.round or 1)
+
+    def waiting(self, index: int) -> bool:
+        """Whether this fight has finished the shared round, and another has not."""
+        return not self.fights[index].history.now.over and self._round_of(index) > self.round
+
+    def next_fight(self, index: int) -> int:
+        """Where the table is wanted: in this fight, or else in the next that has the round to finish."""
+        order = [*range(index, len(self.fights)), *range(index)]
+        return next((each for each in order if not (self.fights[each].history.now.over or self.waiting(each))), index)
+
+    def enter(self, index: int, *requests: Request, number: int | None = None, tap: str | None = None) -> View:
+        """As `RunningFight.enter`. An undo takes a fighter's move back in both fights."""
+        with self._whole():
+            fight = self._fight(index)
+            if repeated := fight.repeated(number, tap):
+                return repeated
+            last = fight.history.changes[-1:]
+            if requests == (Undo(),) and last and not last[0].mend and (moved := transfers(last[0].added[0])):
+                self._take_back(next(iter(moved)))
+                return fight.view()
+            for request in requests:
+                if isinstance(request, Join):
+                    _check_absent(request.fighter.name, self.fights, but=index)
+            view = fight.enter(*requests, number=number, tap=tap)
+            self._go_on()
+            return view if view.number == fight.history.number else fight.view()
+
+    def movable(self, index: int) -> list[Row]:
+        """Who may leave a fight: anyone who is standing, but its target only once it is over and he is not held."""
+        view = self._fight(index).view()
+        if not isinstance(view.moment, FightMoment):
+            return []
+        return [row for row in _present(view) if row.role != "target" or (view.ending and row.place != "held")]
+
+    def move(self, index: int, who: int, to: int, ally: bool | None = None) -> None:
+        """With his HP and conditions. By default he stays on his own side: a target or an ally arrives as an ally."""
+        with self._whole():
+            source, goal = self._fight(index), self._fight(to)
+            rows, here = source.history.now.rows, source.history.now
+            if not 0 <= who < len(rows):
+                raise BadInput(f"there is no fighter number {who}")
+            if index == to:
+                raise BadInput(f"{rows[who].name} is in that fight already")
+            if not isinstance(here, FightMoment):
+                raise BadInput(f"nobody can leave a {here.setup.SYSTEM} fight for another")
+            if who not in (row.who for row in self.movable(index)):
+                cause = "must get free first" if rows[who].hp and rows[who].place != "gone" else "is out of the fight"
+                raise BadInput(f"{rows[who].name} {cause}")
+            ally = rows[who].side is Side.TARGET if ally is None else ally
+            try:
+                goal.history.now.after(here.leaving(who, ally))
+            except BadInput as error:
+                raise error.at(f"fight {to + 1}") from None
+            source.transfer(Remove(who, Transfer(index, to, source.history.number + 1, ally)))
+            self._complete()
+            self._go_on()
+
+    def _fight(self, index: int) -> RunningFight:
+        if not 0 <= index < len(self.fights):
+            raise BadInput(f"the scene has fights 1 to {len(self.fights)}, and no fight {index + 1}")
+        return self.fights[index]
+
+    @contextmanager
+    def _whole(self) -> Iterator[None]:
+        """Hold the scene, with every fight up to date and every fighter in one place."""
+        with self._lock:
+            self._file.refresh()
+            with self._file.locked():
+                for member in self._file.members[len(self.fights) :]:
+                    self.fights.append(self._running.get(member.log.resolve()) or RunningFight(Journal(member.log)))
+                for fight in self.fights:
+                    fight.refresh()
+                self._share_round()
+                self._complete()
+                yield
+
+    def _complete(self) -> None:
+        for index, source in enumerate(self.fights):
+            for transfer, beat in transfers(source.history.beats).items():
+                if transfer.source != index or transfer in transfers(self._fight(transfer.to).history.beats):
+                    continue
+                assert isinstance(beat.before, FightMoment) and isinstance(beat.what, Remove)
+                arrival = replace(beat.before.leaving(beat.what.who, transfer.ally), transfer=transfer)
+                try:
+                    self.fights[transfer.to].transfer(arrival)
+                except BadInput:
+                    if _is_last(transfer, source.history):  # he can't arrive, so he has not left
+                        source.transfer(Undo())
+                    raise
+
+    def _take_back(self, transfer: Transfer) -> None:
+        for index in (transfer.to, transfer.source):
+            if not _is_last(transfer, self.fights[index].history):
+                raise BadInput(
+                    f"fight {index + 1} has gone on since he moved. Undo its later entries, or send him back"
+                )
+        for index in (transfer.to, transfer.source):
+            self.fights[index].transfer(Undo())
+
+    def _share_round(self) -> None:
+        for fight, member in zip(self.fights, self._file.members, strict=True):
+            fight.last_round = self.round - member.rounds_before
+
+    def _go_on(self) -> None:
+        """Let the AI play in each fight for as long as the shared round allows. After an undo, the table goes on."""
+        played = True
+        while played:
+            self._share_round()
+            before = [fight.history.number for fight in self.fights]
+            for fight in self.fights:
+                fight.begun()
+            played = before != [fight.history.number for fight in self.fights]
+
+
+def _is_last(transfer: Transfer, history: History) -> bool:
+    return any(not change.mend and transfer in transfers(change.added[0]) for change in history.changes[-1:])
+
+
+def _present(view: View) -> list[Row]:
+    return (
+        [row for row in view.fighters if row.hp and row.place != "gone"] if isinstance(view.moment, FightMoment) else []
+    )
+
+
+def _check_free(fight: RunningFight) -> None:
+    if scenes.scene_of(fight.path):
+        raise BadInput(f"{fight.view().title} is in a scene already")
+
+
+def _check_absent(name: str, fights: Sequence[RunningFight], but: int | None = None) -> None:
+    for index, fight in enumerate(fights):
+        if index != but and fold(name) in (fold(row.name) for row in _present(fight.view())):
+            raise BadInput(f"{name} is in fight {index + 1} already. Send him from there, or use another name")
+
+
+def apart(scenario: AnyScenario, fights: Sequence[RunningFight]) -> AnyScenario:
+    """A new fight whose numbered grapplers go on from those of `fights`: Guard 1 and 2 become Guard 3 and 4.
+
+    Any other name that is in both is one fighter in two places, and is refused.
+    """
+    start = History.of(scenario, Settings()).start
+    if not isinstance(start, FightMoment):
+        return scenario
+    setup = scenario.setup
+    grapplers = numbered_on(setup.grapplers, (row.name for fight in fights for row in fight.history.now.rows))
+    renamed = {old.name: new.name for old, new in zip(setup.grapplers, grapplers, strict=True)}
+    criticals = tuple(replace(own, by=renamed.get(own.by, own.by)) for own in setup.encounter.criticals)
+    setup = replace(setup, grapplers=tuple(grapplers), encounter=replace(setup.encounter, criticals=criticals))
+    for fighter in setup.fighters:
+        _check_absent(fighter.name, fights)
+    return replace(scenario, setup=setup)

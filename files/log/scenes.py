@@ -1,0 +1,115 @@
+"""A scene's file: a line of JSON for its title and first fights, then one for each fight added or new title."""
+
+import os
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from ...rules.errors import BadInput
+from ...rules.fields import Limits
+from ..tables import Table, from_table, to_table
+from ..text import check_format
+from .acts import Count, Rename
+from .file import LogFile
+from .lines import json_line, parsed
+from .places import SCENE_SUFFIX, fights_folder, saved_scenes
+
+FORMAT = 1
+MOST_FIGHTS = 12
+_KIND = "grapplewise scene"
+
+
+class Member(NamedTuple):
+    """One fight of a scene. It began after `rounds_before` of the scene's rounds."""
+
+    log: Path
+    rounds_before: int = 0
+
+
+@dataclass(frozen=True)
+class _Fight:
+    log: str
+    rounds_before: Count = 0
+
+
+@dataclass(frozen=True)
+class _Line:
+    title: Annotated[str, Limits(1, 200)] | None = None
+    fights: Annotated[tuple[_Fight, ...], Limits(0, MOST_FIGHTS)] = ()
+
+
+class SceneFile:
+    title: str
+    members: list[Member]
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._file = path, LogFile(path)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take up what another process has added."""
+        if lines := self._file.read(_read):
+            self.title = [line.title for line in lines if line.title][-1]
+            fights = (fight for line in lines for fight in line.fights)
+            self.members = [Member(self.path.parent / fight.log, fight.rounds_before) for fight in fights]
+
+    def add(self, member: Member) -> None:
+        if len(self.members) >= MOST_FIGHTS:
+            raise BadInput(f"a scene has at most {MOST_FIGHTS} fights")
+        self._append({"fights": [_fight(member, self.path.parent)]})
+
+    def rename(self, title: str) -> None:
+        self._append(to_table(from_table(Rename, {"title": title})))
+
+    def _append(self, table: Table) -> None:
+        self._file.append(json_line(table))
+        self._file = LogFile(self.path)
+        self.refresh()
+
+    def locked(self) -> AbstractContextManager[object]:
+        """For a change to several of its logs. The file can't be read or added to meanwhile."""
+        return self._file.opened("rb", "read")
+
+
+def _fight(member: Member, folder: Path) -> Table:
+    """A log beside the scene goes by its name, so that the folder can be moved."""
+    log = member.log.resolve()
+    return {
+        "log": log.name if log.parent == folder.resolve() else os.fspath(log),
+        "rounds_before": member.rounds_before,
+    }
+
+
+def _read(lines: list[tuple[int, str]]) -> list[_Line]:
+    first = parsed(lines[0][1]) if lines else None
+    if first is None or first.pop("kind", None) != _KIND:
+        raise BadInput("this is not a scene, or its first line is damaged")
+    check_format(first.pop("format", None), FORMAT)
+    found: list[_Line] = []
+    for number, line in lines:
+        try:
+            table = parsed(line) if found else first
+            if table is None:
+                raise BadInput("it is damaged, and is not one JSON object")
+            found.append(from_table(_Line, table))
+        except BadInput as error:
+            raise error.at(f"line {number}") from None
+    if not (found[0].title and found[0].fights):
+        raise BadInput("a scene starts with a title and at least one fight")
+    return found
+
+
+def create(title: str, members: list[Member]) -> Path:
+    """A new scene, in the user's data folder."""
+    table = {"title": title, "fights": [_fight(member, fights_folder()) for member in members]}
+    _read([(1, line := json_line({"kind": _KIND, "format": FORMAT, **table}))])
+    return LogFile.create(line, None, title, SCENE_SUFFIX)
+
+
+def scene_of(log: Path) -> Path | None:
+    for path in saved_scenes():
+        with suppress(BadInput):  # a damaged scene leaves its fights to be played one by one
+            if any(member.log.resolve() == log.resolve() for member in SceneFile(path).members):
+                return path
+    return None
