@@ -1,5 +1,6 @@
 """What `compare`, `sweep` and `results` share: their flags, and where their results go."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -9,14 +10,17 @@ from ..files.sweep import MOST_FIGHTS, Question, Results, results_text
 from ..files.text import write_whole
 from ..rules import BadInput, Side
 from ..rules.errors import pick
+from ..rules.systems import system_of
 from ..solver.scenario import AnyScenario
+from .flags import with_flags
 from .output import checked_ending
 
 _PICTURES = (".png", ".svg", ".pdf")
+_IN_A_CELL = ("--exact", "--rule", "--set")  # the flags that a cell's error can name
 _VARY = (
     "As in level=1..5, target.hp=4..20:4, class=Spider,Spartan, group=1..4, target.motive=timid,desperate, or a house "
-    "rule such as bidding=open,single. A key with no side is the grapplers'. A switch or a motive with no values takes "
-    "them all. Any place of --set will do. Repeatable."
+    "rule such as bidding=open,single. A key with no side is the grapplers'. A switch, a motive or story with no "
+    "values takes them all. Any place of --set will do. Repeatable."
 )
 _OUT = (
     "Write it here too: .csv, .md, .txt, .json (which `results` opens), or a chart as .png, .svg or .pdf. Repeatable."
@@ -30,18 +34,25 @@ WholeFight = Annotated[bool | None, typer.Option("--fight/--contest", help=_SCOP
 Held = Annotated[bool, typer.Option("--held", help="The target is already held when the contest starts.")]
 Opens = Annotated[str | None, typer.Option(metavar="SIDE", help="Who spends first in it. Default: by initiative.")]
 Exact = Annotated[bool, typer.Option("--exact", help="Solve each cell exactly or mark it failed; never estimate.")]
+Estimate = Annotated[bool, typer.Option("--estimate", help="Estimate every whole fight, as solve --estimate does.")]
 Simulate = Annotated[int | None, typer.Option(min=1, max=MOST_FIGHTS, metavar="N", help=_SIMULATE)]
-Hours = Annotated[float, typer.Option(min=0, metavar="H", help="Refuse work that is reckoned to take longer.")]
+Hours = Annotated[float, typer.Option(min=0, metavar="H", help="Refuse work that would take longer.")]
 Out = Annotated[list[Path] | None, typer.Option(metavar="FILE", help=_OUT)]
 Measure = Annotated[str | None, typer.Option(metavar="NAME", help=_MEASURE)]
 
 
 def read_question(
-    scenario: AnyScenario, fight: bool | None, held: bool, opens: str | None, exact: bool, simulate: int | None
+    scenario: AnyScenario,
+    fight: bool | None,
+    held: bool,
+    opens: str | None,
+    exact: bool,
+    simulate: int | None,
+    estimate: bool,
 ) -> Question:
-    whole = (scenario.system != "bhakashal" or bool(simulate)) if fight is None else fight
+    whole = (not system_of(scenario.setup).bidding or bool(simulate) or estimate) if fight is None else fight
     opener = None if opens is None else Side(pick(opens, map(str, Side), "side for --opens"))
-    return Question("fight" if whole else "contest", held, opener, exact, simulate)
+    return Question("fight" if whole else "contest", held, opener, exact, simulate, estimate)
 
 
 class Output(NamedTuple):
@@ -66,6 +77,8 @@ class Output(NamedTuple):
         """The exit status is 1 if no cell was solved."""
         from ..reports.sweep.tables import results_table
 
+        cells = (replace(each, error=each.error and with_flags(each.error, _IN_A_CELL)) for each in results.cells)
+        results = replace(results, cells=tuple(cells))
         for path in self.files:
             if results.solved or path.suffix.lower() not in _PICTURES:
                 self._write(path, results)

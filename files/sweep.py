@@ -2,19 +2,22 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from ..rules import BadInput, Result, Side
 from ..rules.fields import Limits
+from ..rules.systems import system_of
+from ..solver.answer import assumptions, plain
 from ..solver.scenario import AnyScenario
 from .scenario import load_scenario, scenario_table
-from .tables import Table, from_table, read_value, to_table
+from .tables import Table, from_table, read_at, read_value, to_table
 from .text import check_format, decode, read_bytes
 
-FORMAT = 1
+FORMAT = 2
+_SINCE_2 = ("estimate", "gives_up", "left_out")  # keys of the question and of a cell
 MOST_CELLS = 10_000
 MOST_FIGHTS = 1_000_000
 _MOST_BYTES = 50_000_000
@@ -33,6 +36,7 @@ class Question:
     opens: Side | None = None
     exact: bool = False  # refuse rather than estimate
     simulate: Annotated[int, Limits(1, MOST_FIGHTS)] | None = None  # fights to play by the scenario's own effects
+    estimate: bool = False  # never solve a whole fight exactly
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Figures:
     exact: bool
     method: str | None = None  # how an estimate was made
     margin: float | None = None  # a sample's chances are within this, at 95%
+    gives_up: bool = False  # whether the grapplers leave before any die
+    left_out: Sequence[str] = ()  # what the scenario says and the figures ignore
 
     @property
     def measures(self) -> dict[str, float]:
@@ -70,6 +76,7 @@ class Results:
     scenario: AnyScenario
     question: Question
     cells: tuple[Cell, ...]
+    format: int = FORMAT  # what was stored is written again as it was
 
     @property
     def varied(self) -> dict[str, list[Value]]:
@@ -82,26 +89,31 @@ class Results:
 
     @property
     def result_names(self) -> dict[Result, str]:
-        """The results that a cell can have. One grab destroys no machine."""
-        grab = self.scenario.system == "mecha" and self.question.scope == "contest"
-        names: dict[Result, str] = dict(self.scenario.setup.RESULT_NAMES)
-        return {result: name for result, name in names.items() if not (grab and result is Result.ESCAPED)}
+        """The results that a cell can have."""
+        setup = self.scenario.setup
+        results = system_of(setup).contest_results if self.question.scope == "contest" else Result
+        return {result: setup.RESULT_NAMES[result] for result in results}
 
     @property
     def solved(self) -> list[Figures]:
         return [cell.figures for cell in self.cells if cell.figures]
 
     def to_json(self) -> Table:
+        def kept(table: Table) -> Table:
+            return {key: entry for key, entry in table.items() if self.format > 1 or key not in _SINCE_2}
+
+        assumed = assumptions(self.scenario, self.question.scope == "fight")
         return {
-            "format": FORMAT,
+            "format": self.format,
             "kind": self.kind,
             "exact": all(cell.figures and cell.figures.exact for cell in self.cells),
-            "question": dict.fromkeys(asdict(self.question)) | to_table(self.question),
+            "question": kept(dict.fromkeys(asdict(self.question)) | to_table(self.question)),
             "cells": [
-                {"changes": dict(cell.changes), **(asdict(cell.figures) if cell.figures else {}), "error": cell.error}
+                {"changes": dict(cell.changes), **kept(plain(cell.figures or {})), "error": cell.error}
                 for cell in self.cells
             ],
-            "scenario": scenario_table(self.scenario),
+            **({"story": assumed["story"], "notes": assumed["notes"]} if self.format > 1 else {}),
+            "scenario": scenario_table(self.scenario, fixed=True),
         }
 
 
@@ -114,7 +126,7 @@ def load_results(path: str | os.PathLike[str]) -> Results:
         try:
             table = json.loads(decode(read_bytes(Path(path), _MOST_BYTES)))
         except (json.JSONDecodeError, RecursionError) as error:
-            raise BadInput(f"this is not the JSON that sweep or compare writes with --out FILE.json: {error}") from None
+            raise BadInput(f"this is not the JSON that sweep or compare writes: {error}") from None
         check_format(_part(table, "format", object), FORMAT)
         return _results(table)
     except ValueError as error:  # BadInput, or a number too long to read
@@ -136,7 +148,7 @@ def _results(table: Table) -> Results:
         except BadInput as error:
             raise error.at(f"cell {number}") from None
     scenario, question = (_part(table, key, dict) for key in ("scenario", "question"))
-    results = Results(kind, load_scenario(scenario), from_table(Question, question), tuple(cells))
+    results = Results(kind, load_scenario(scenario), from_table(Question, question), tuple(cells), table["format"])
     if not cells or any(figures.p.keys() != set(results.result_names.values()) for figures in results.solved):
         raise BadInput("there are no cells, or their results are not all those of the scenario's system")
     if kind == "sweep" and len({tuple(cell.changes) for cell in cells}) > 1:
@@ -144,7 +156,7 @@ def _results(table: Table) -> Results:
     return results
 
 
-def _cell(entry: object) -> Cell:
+def _cell(entry: Any) -> Cell:
     changes = {
         read_value(_Words, name): read_value(_Words if isinstance(value, str) else float, value)
         for name, value in _part(entry, "changes", dict).items()
@@ -158,4 +170,6 @@ def _cell(entry: object) -> Cell:
     )
     method = read_value(_Words | None, _part(entry, "method", object))
     margin = read_value(_Chance | None, _part(entry, "margin", object))
-    return Cell(changes, Figures(p, value, lost, _part(entry, "exact", bool), method, margin))
+    gives_up = read_at("gives_up", bool, entry.get("gives_up", False))
+    left_out = [*read_at("left_out", tuple[_Words, ...], entry.get("left_out", []))]
+    return Cell(changes, Figures(p, value, lost, _part(entry, "exact", bool), method, margin, gives_up, left_out))

@@ -4,7 +4,18 @@ from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
 from .bidding import result_text, said, side_does, side_name
 from .columns import columns
-from .words import assumed, basis_text, counted, gap_text, gives_up_text, labelled, number, paragraphs, percent
+from .words import (
+    assumed,
+    basis_text,
+    counted,
+    decimals,
+    gap_text,
+    gives_up_text,
+    labelled,
+    number,
+    paragraphs,
+    percent,
+)
 
 _TOTALS_A_LINE = 14
 
@@ -39,8 +50,8 @@ def _odds(answer: FightAnswer) -> list[str]:
 def _costs(answer: FightAnswer) -> list[str]:
     setup = answer.scenario.setup
     return [
-        said(setup, side_does(setup, side, "lose", f"{number(answer.hp_lost[side])} HP on average"))
-        + f" The fight is worth {number(answer.value[side])} HP to {side_name(setup, side)}."
+        said(setup, side_does(setup, side, "lose", f"{number(answer.hp_lost[side], answer.exact)} HP on average"))
+        + f" The fight is worth {number(answer.value[side], answer.exact)} HP to {side_name(setup, side)}."
         for side in Side
     ]
 
@@ -66,7 +77,7 @@ def _hp_worth(answer: FightAnswer) -> list[str]:
     for highest in range(top, 0, -_TOTALS_A_LINE):
         totals = range(highest, max(0, highest - _TOTALS_A_LINE), -1)
         rows = [
-            [fighter.name, *(f"{round(worth[hp], 1) + 0.0:.1f}" if hp in worth else "" for hp in totals)]
+            [fighter.name, *(decimals(worth[hp], 1) if hp in worth else "" for hp in totals)]
             for fighter, worth in zip(fighters, answer.hp_worth, strict=True)
             if totals[-1] in worth
         ]

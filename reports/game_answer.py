@@ -18,7 +18,10 @@ def solve_text(answer: GameAnswer, facts: Sequence[str] | None = None, *more: Se
     odds = listed([f"{result} {chance}" for result, chance in _chances(answer, answer.p).items()])
     if facts is None:
         facts = columns([reason, percent(chance, answer.exact)] for reason, chance in answer.endings.items())
-    worth = [f"the {side} {number(answer.value[side])} ({number(hp)} HP lost)" for side, hp in answer.hp_lost.items()]
+    worth = [
+        f"the {side} {number(answer.value[side], answer.exact)} ({number(hp, answer.exact)} HP lost)"
+        for side, hp in answer.hp_lost.items()
+    ]
     return paragraphs(
         [answer.scenario.title] if answer.scenario.title else [],
         [
@@ -51,7 +54,8 @@ def _decision(answer: GameAnswer, decision: Decision) -> list[str]:
     rows = [["", *_chances(answer, answer.p), "HP given away"]]
     for option in decision.options[:_MOST_OPTIONS]:
         chances = _chances(answer, answer.chances(option.outlook)).values()
-        rows.append([option.words.rpartition(": ")[2], *chances, number(option.gap) if option.gap else "-"])
+        gap = number(option.gap, answer.exact) if option.gap else "-"
+        rows.append([option.words.rpartition(": ")[2], *chances, gap])
     return lines + columns(rows)
 
 

@@ -23,9 +23,19 @@ def percent(chance: float, exact: bool = True) -> str:
     return ">99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{abs(chance):.1%}"
 
 
-def number(value: float) -> str:
-    """Up to two decimals, and none for a whole number."""
-    return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+def points(margin: float) -> int:
+    """A margin on a chance, in whole points, and never understated."""
+    return max(1, math.ceil(100 * margin - 1e-9))
+
+
+def decimals(value: float, places: int, sign: str = "") -> str:
+    """Never -0."""
+    return f"{round(value, places) + 0.0:{sign}.{int(places)}f}"
+
+
+def number(value: float, exact: bool = True) -> str:
+    """Up to two decimals, or one for an estimate, and none for a whole number."""
+    return decimals(value, 1 + exact).rstrip("0").rstrip(".")
 
 
 def counted(count: float, noun: str) -> str:
@@ -75,8 +85,7 @@ def basis_text(basis: Basis, of: str = "") -> str:
     text = ("Exact" if basis.exact else "An ESTIMATE") + (f" for {of}" if of else "")
     said = [f"{text}: {basis.method}" if basis.method else text]
     if basis.margin is not None:
-        points = counted(max(1, math.ceil(100 * basis.margin - 1e-9)), "point")
-        said.append(f"the sampling alone leaves each chance within {points} (95%)")
+        said.append(f"the sampling alone leaves each chance within {counted(points(basis.margin), 'point')} (95%)")
     if basis.left_out:
         said.append(f"it leaves out {listed(basis.left_out)}")
     return " ".join(map(sentence, said))

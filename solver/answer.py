@@ -124,16 +124,12 @@ class Answer:
 
     def to_json(self) -> dict[str, Any]:
         """The command's JSON. These are the keys that every answer has."""
-        scenario = self.scenario
-        switches = vars(scenario.setup.house_rules).items()
         return {
-            "system": scenario.system,
+            "system": self.scenario.system,
             **{key: getattr(self, key) for key in ("p", "value", "exact", "method", "seconds")},
             "margin": self.basis.margin,
             "left_out": list(self.basis.left_out),
-            "story": scenario.story,
-            "motives": plain(scenario.motives),
-            "house_rules": {key: dict(on) if isinstance(on, tuple) else on for key, on in switches if on is not None},
+            **assumptions(self.scenario),
             "notes": self.notes,
         }
 
@@ -157,6 +153,17 @@ class Solution(Answer):
     def to_json(self) -> dict[str, Any]:
         own = ("hp_lost", "interval", "rounds", "gives_up")
         return super().to_json() | {key: plain(getattr(self, key)) for key in own}
+
+
+def assumptions(scenario: AnyScenario, whole_fight: bool = True) -> dict[str, Any]:
+    """What every answer rests on, for its JSON."""
+    switches = vars(scenario.setup.house_rules).items()
+    return {
+        "story": scenario.story,
+        "motives": plain(scenario.motives),
+        "house_rules": {key: dict(on) if isinstance(on, tuple) else on for key, on in switches if on is not None},
+        "notes": scenario.notes(whole_fight),
+    }
 
 
 def plain(value: Any) -> Any:

@@ -8,6 +8,7 @@ from ...rules.bhakashal.fight import Fight, State, Step
 from ...rules.bhakashal.fight.steps import settle
 from ...solver.answer import Basis, Option, Solution, plain, ranked, tidy
 from ...solver.fight.exact.limits import cannot_solve, left_out
+from ...solver.fight.exact.solved import SolvedFight
 from ...solver.fight.rough import RoughHabits
 from ...solver.fight.scripted import Scripted
 from ...solver.kernels.compiled import Stopwatch
@@ -16,10 +17,11 @@ from ...solver.playouts import WholeTurns, sample_outlook
 from ...solver.progress import Progress, notices
 from ...solver.scenario import BhakashalScenario
 from ...solver.search import TooLarge
-from .fight_advisor import FightAdvisor
+from .fight_advisor import FightAdvisor, fight_budget
 
 FIGHTS = 500  # played for an estimate
 _ESTIMATED = f"{FIGHTS} simulated fights, each choice made by looking one step ahead"
+_SECONDS_TO_ESTIMATE = 10.0
 _SIMPLE = (
     "it has simple effects, so every critical is Extra Damage, and there are no martial saves, no natural 1 or 20, and "
     "no blows at someone fleeing"
@@ -87,6 +89,28 @@ def solve(
     basis = Basis(True, _SIMPLE, left_out=left_out(setup))
     found = FightAnswer(scenario, advisor.outlook(fight.start()), since, basis, stopwatch.seconds, effects=effects)
     return replace(found, gives_up=_gives_up(advisor), hp_worth=hp_worth(advisor), choices=_choices(advisor))
+
+
+def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
+    """So many fights played by the advice, with the scenario's own effects."""
+    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario)
+    fight = advisor.fight
+    sample = sample_outlook(fight, WholeTurns(fight, advisor.turn), fights, motives=scenario.motives)
+    method = f"{fights:,} fights played by the solver's advice, with {scenario.setup.house_rules.effects} effects"
+    since, basis = Outlook.at(fight, fight.start()), Basis(False, method, sample.margin)
+    gives_up = _gives_up(advisor)
+    return Solution(
+        scenario, sample.outlook, since, basis, stopwatch.seconds, within=sample.interval, gives_up=gives_up
+    )
+
+
+def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, fights: int | None) -> float:
+    """About how long `solve` would take, or `simulate` for so many `fights`, from the fight's size."""
+    seconds = _SECONDS_TO_ESTIMATE
+    if not (estimate or cannot_solve(scenario.setup)):
+        work = SolvedFight(scenario.setup.fight(), scenario.motives).work()
+        seconds = work.seconds if work.fits(fight_budget(scenario.setup.encounter.rounds, exact)) else seconds
+    return seconds + (fights or 0) * 0.01
 
 
 def _gives_up(advisor: FightAdvisor) -> bool:

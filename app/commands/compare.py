@@ -21,6 +21,7 @@ def command(
     held: flags.Held = False,
     opens: flags.Opens = None,
     exact: flags.Exact = False,
+    estimate: flags.Estimate = False,
     simulate: flags.Simulate = None,
     out: flags.Out = None,
     measure: flags.Measure = None,
@@ -36,7 +37,7 @@ def command(
     """
     from ...reports.designer.grids import plan_comparison
 
-    question = flags.read_question(scenario, fight, held, opens, exact, simulate)
+    question = flags.read_question(scenario, fight, held, opens, exact, simulate, estimate)
     plan = plan_comparison(scenario, vary or [], together or [], question, hours)
     output = flags.Output(out or [], measure, as_json).checked(plan.unsolved)
     output.give(plan.run(workers, cluster, fresh))

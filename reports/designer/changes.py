@@ -14,14 +14,16 @@ from ...rules.errors import fold, pick, quote
 from ...rules.fields import Name
 from ...solver.motives import MOTIVES, Motive
 from ...solver.scenario import AnyScenario
+from ...solver.stories import STORIES
 
-GROUP = "group"
+GROUP, STORY = "group", "story"
 Changes = Mapping[str, Value]
 
 _NUMBER = r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})"
 _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*:\s*({_NUMBER}))?", re.ASCII)
 _GROUP_NAMES = (GROUP, "group_size", "count", "grapplers", "grapplers.count")
 _MOTIVE_KEYS = ("motive", *keys_of(Motive))
+_LISTS = ("grapplers", "allies")
 _MOST_IN_A_GROUP = 100
 _ROOM_FOR_A_NUMBER = 70  # letters of a copied fighter's name
 
@@ -38,7 +40,7 @@ class Span(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """One `--vary`. `name` says whose key it is, wherever that could be in doubt."""
+    """One thing that is varied. `name` says whose key it is, wherever that could be in doubt."""
 
     name: str
     parts: tuple[Span | Value, ...]
@@ -52,7 +54,7 @@ class Axis(NamedTuple):
         for part in self.parts:
             for value in part.values() if isinstance(part, Span) else [part]:
                 if (key := fold(value) if isinstance(value, str) else value) in listed:
-                    raise BadInput(f"--vary: {self.name} has the value {quote(value)} twice")
+                    raise BadInput(f"`vary`: {self.name} has the value {quote(value)} twice")
                 listed[key] = value
         return list(listed.values())
 
@@ -66,7 +68,7 @@ def read_axis(scenario: AnyScenario, text: str) -> Axis:
             return Axis(name, tuple(every_value(scenario, name)))
         return Axis(name, tuple(map(_read_part, values.split(","))))
     except BadInput as error:
-        raise error.at(f"--vary {quote(text)}") from None
+        raise error.at(f"`vary` {quote(text)}") from None
 
 
 def read_changes(scenario: AnyScenario, text: str) -> Changes:
@@ -80,7 +82,7 @@ def read_changes(scenario: AnyScenario, text: str) -> Changes:
                 raise BadInput(f"{name} is given twice")
             changes[name] = part
     except BadInput as error:
-        raise error.at(f"--with {quote(text)}") from None
+        raise error.at(f"`with` {quote(text)}") from None
     return changes
 
 
@@ -122,7 +124,7 @@ def full_name(scenario: AnyScenario, typed: str) -> str:
     if first in sided and rest and first not in _names(scenario):  # a key within a key, as in gear.sets
         return ".".join([sided[first], *rest])
     if not rest:
-        short = {**sided, **{key: key for key in (*rules, GROUP)}}
+        short = {**sided, **{key: key for key in (*rules, GROUP, STORY)}}
         return short[pick(first, short, "name")]
     places = _names(scenario) | {key: key for key in (*keys_of(type(setup)), "motives", *rules)}
     table, key = places[pick(first, places, "name")], ".".join(rest)
@@ -135,8 +137,8 @@ def full_name(scenario: AnyScenario, typed: str) -> str:
 
 def _names(scenario: AnyScenario) -> dict[str, str]:
     """Each fighter's place, by his name."""
-    grapplers = enumerate(scenario.setup.grapplers, start=1)
-    places = {fold(each.name): f"grapplers.{number}" for number, each in grapplers}
+    listed = {key: enumerate(getattr(scenario.setup, key, ()), start=1) for key in _LISTS}
+    places = {fold(each.name): f"{key}.{number}" for key, fighters in listed.items() for number, each in fighters}
     return places | {fold(scenario.setup.target.name): "target"}
 
 
@@ -150,10 +152,12 @@ def _place(scenario: AnyScenario, name: str) -> str:
 
 
 def every_value(scenario: AnyScenario, name: str) -> Sequence[str]:
-    """The values of a switch or a motive."""
+    """The values of a switch, a motive or the story."""
     hint = get_type_hints(type(scenario.setup.house_rules)).get(name)
     if name.endswith(".motive"):
         return list(MOTIVES)
+    if name == STORY:
+        return list(STORIES)
     if hint is bool:
         return ["false", "true"]
     if get_origin(hint) is not Literal:
@@ -166,7 +170,7 @@ def changes_text(changes: Changes) -> str:
 
 
 def changed(scenario: AnyScenario, changes: Changes) -> AnyScenario:
-    """The group is sized first, and a motive is set before its keys. Whoever is on full HP stays on full HP."""
+    """The group is sized first, then come the story, a motive and its keys. Full HP stay full."""
     try:
         table = scenario_table(scenario)
         if GROUP in changes:
@@ -194,11 +198,11 @@ def _group(grapplers: list[Table], size: Value) -> Iterator[Table]:
 
 def _maximums(table: Table, places: Mapping[str, Any]) -> Table:
     """The `max_hp` that goes with each changed `hp`, unless that is varied too."""
-    fighters = [("target",), *((f"grapplers.{number + 1}", "grapplers") for number in range(len(table["grapplers"])))]
+    listed = [(each, (f"{key}.{at}", key)) for key in _LISTS for at, each in enumerate(table.get(key, ()), start=1)]
     found = {}
-    for fighter, own in zip([table["target"], *table["grapplers"]], fighters, strict=True):
+    for fighter, own in [(table["target"], ("target",)), *listed]:
         hp, most = (_first(places, (f"{place}.{key}" for place in own)) for key in ("hp", "max_hp"))
-        if hp and not most and fighter["hp"] == fighter.get("max_hp"):
+        if hp and not most and "max_hp" in fighter and fighter["hp"] == fighter["max_hp"]:
             found[f"{own[0]}.max_hp"] = hp
     return found
 

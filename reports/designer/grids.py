@@ -14,10 +14,10 @@ from ...files.tables import to_table
 from ...rules import BadInput
 from ...solver.scenario import AnyScenario
 from ...solver.search import TooLarge
-from .cells import check_question, reckoned_seconds, solve_cell
+from .cells import check_question, expected_seconds, solve_cell
 from .changes import Axis, Changes, changed, changes_text, read_axis, read_changes
 
-_RECKONED_CELLS = 12
+_TIMED_CELLS = 12
 
 
 class Plan(NamedTuple):
@@ -51,7 +51,7 @@ class Plan(NamedTuple):
 def plan_sweep(scenario: AnyScenario, vary: Sequence[str], question: Question, hours: float = math.inf) -> Plan:
     """Every combination of the values in `vary`."""
     if not vary:
-        raise BadInput("say what to vary, as in --vary level=1..5 --vary group=1..4")
+        raise BadInput("say what to vary, as in `vary=level=1..5` `vary=group=1..4`")
     axes = _axes(scenario, vary)
     shape = " × ".join(f"{axis.size:,}" for axis in axes)
     _check_size(math.prod(axis.size for axis in axes), f" ({shape})" if len(axes) > 1 else "")
@@ -65,7 +65,7 @@ def plan_comparison(
 ) -> Plan:
     """The scenario as it is, then each value in `vary` alone, then each set of changes in `together`."""
     if not (vary or together):
-        raise BadInput("say what to compare, as in --vary bidding=open,single or --with bidding=single,tie=target")
+        raise BadInput("say what to compare, as in `vary=bidding=open,single` or `with=bidding=single,tie=target`")
     axes = _axes(scenario, vary)
     _check_size(1 + sum(axis.size for axis in axes) + len(together), "")
     alone = [{axis.name: value} for axis in axes for value in axis.values()]
@@ -79,7 +79,7 @@ def _axes(scenario: AnyScenario, vary: Sequence[str]) -> list[Axis]:
     axes = [read_axis(scenario, text) for text in vary]
     names = [axis.name for axis in axes]
     if twice := next((name for name in names if names.count(name) > 1), None):
-        raise BadInput(f"--vary: {twice} is given twice. List its values once, with commas between")
+        raise BadInput(f"`vary`: {twice} is given twice. List its values once, with commas between")
     return axes
 
 
@@ -94,15 +94,19 @@ def _check_size(cells: int, shape: str) -> None:
 def _plan(
     kind: Literal["sweep", "compare"], scenario: AnyScenario, question: Question, cells: Sequence[Changes], hours: float
 ) -> Plan:
-    check_question(scenario.system, question)
-    if question.scope == "fight" and not question.simulate and any("effects" in changes for changes in cells):
-        raise BadInput("whole fights are solved for simple effects only. To vary effects, add --simulate 2000")
+    check_question(scenario, question)
+    if (
+        question.scope == "fight"
+        and not (question.simulate or question.estimate)
+        and any("effects" in changes for changes in cells)
+    ):
+        raise BadInput("an exact fight has simple effects. To vary effects, add `estimate` or `simulate=2000`")
     # A sample first, so that a grid too long to solve is not even checked.
-    sample = Random(0).sample(cells, min(len(cells), _RECKONED_CELLS))
-    reckoned = len(cells) * fmean(reckoned_seconds(changed(scenario, each), question) for each in sample) / 3600
-    if not reckoned <= hours:
+    sample = Random(0).sample(cells, min(len(cells), _TIMED_CELLS))
+    needed = len(cells) * fmean(expected_seconds(changed(scenario, each), question) for each in sample) / 3600
+    if not needed <= hours:
         raise TooLarge(
-            f"these {len(cells):,} cells would take about {reckoned:.2g} hours on two cores, and the limit is "
-            f"{hours:g}. Vary fewer things, use fewer HP or rounds, or allow it with --hours {math.ceil(reckoned)}"
+            f"these {len(cells):,} cells would take about {needed:.2g} hours on two cores, and the limit is "
+            f"{hours:g}. Vary fewer things, use fewer HP or rounds, or allow it with `hours={math.ceil(needed)}`"
         )
     return Plan(kind, scenario, question, [(changes, changed(scenario, changes)) for changes in cells])

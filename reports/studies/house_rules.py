@@ -139,7 +139,8 @@ def _ranking(changes: Sequence[Change]) -> Exhibit:
 def _settings(changes: Sequence[Change]) -> Exhibit:
     def shifts(change: Change, name: str) -> str:
         before, after = change.figures[name]
-        return " / ".join(shift_text(key, after.p[key] - before.p[key]) for key in (Result.ESCAPED, Result.HELD))
+        results = (Result.ESCAPED, Result.HELD)
+        return " / ".join(shift_text(key, after.p[key] - before.p[key], after.exact) for key in results)
 
     table = [
         ["Setting", *_QUESTIONS],

@@ -16,7 +16,7 @@ from ...rules import BadInput, Result
 from .. import charts
 from ..charts import Chart, Line, short
 from ..designer.changes import Changes, changes_text
-from .tables import assumed, cell_name, figure_text, heading, is_chance, measure_name
+from .tables import assumed, cell_name, figure_text, giving_up, heading, is_chance, measure_name
 
 _MOST_PANELS, _MOST_BARS, _MOST_TICKS, _MOST_LINES = 24, 60, 20, 4
 _MOST_NUMBERED = (14, 30)  # a heat map's columns and rows that have room for their figures
@@ -65,7 +65,7 @@ def check_chart(results: Results) -> None:
     if results.kind == "sweep" and panels > _MOST_PANELS:
         raise BadInput(
             f"a chart has room for {_MOST_PANELS} panels, and this needs {panels:,}: one for each combination past "
-            "the first two --vary. Put the longest first, or write a table instead"
+            "the first two that are varied. Put the longest first, or write a table instead"
         )
 
 
@@ -84,7 +84,7 @@ def _framed(results: Results, chart: Chart) -> Chart:
     estimates, failed = sum(not each.exact for each in results.solved), len(results.cells) - len(results.solved)
     basis = f"Estimates, marked ~ or hollow: {estimates} of {len(results.cells)}." if estimates else "All exact."
     fixed = changes_text({name: own[0] for name, own in results.varied.items() if len(own) == 1})
-    notes = [basis, *[f"Failed, and left blank: {failed}."] * bool(failed), *assumed(results)]
+    notes = [*giving_up(results), basis, *[f"Failed, and left blank: {failed}."] * bool(failed), *assumed(results)]
     notes += [f"Throughout: {fixed}."] * bool(fixed and results.kind == "sweep")
     lines = textwrap.wrap(" ".join(notes), int(chart.width * _LETTERS_AN_INCH))
     foot = 0.1 + 0.14 * len(lines)
@@ -115,7 +115,7 @@ def _bars(results: Results, measure: str | None) -> Chart:
             return
         figures = [own.measures[measure] for _, own in rows]
         bars = axes.barh(range(len(rows)), figures, 0.6, color=charts.PALETTE[0])
-        axes.bar_label(bars, [figure_text(measure, each) for each in figures], padding=3)
+        axes.bar_label(bars, [figure_text(measure, own.measures[measure], own.exact) for _, own in rows], padding=3)
         axes.set_yticks(range(len(rows)), [textwrap.fill(name, 30) for name, _ in rows])
         axes.set(xlabel=_label(measure), ylim=(len(rows) - 0.5, -0.5), xmargin=0.15)
         if is_chance(measure):

@@ -4,10 +4,13 @@ from collections import defaultdict
 
 from ...files.sweep import Cell, Figures, Results
 from ...rules import Side
+from ...rules.systems import system_of
+from .. import words
+from ..columns import columns
 from ..designer.changes import GROUP, changes_text
 from ..markup import markdown_table, markdown_text
 from ..spreadsheet import Cell as Entry
-from ..words import counted, house_rules_text, listed, motives_text, percent
+from ..words import counted, decimals, gives_up_text, listed, percent, points
 
 _MOST_FAILURES = 10
 _SIDED = {
@@ -27,21 +30,21 @@ def is_chance(measure: str) -> bool:
     return measure not in _SIDED
 
 
-def figure_text(measure: str, figure: float) -> str:
-    return percent(figure) if is_chance(measure) else f"{round(figure, 2) + 0.0:.2f}"
+def figure_text(measure: str, figure: float, exact: bool) -> str:
+    return percent(figure, exact) if is_chance(measure) else decimals(figure, 1 + exact)
 
 
-def shift_text(measure: str, shift: float) -> str:
+def shift_text(measure: str, shift: float, exact: bool) -> str:
     """In percentage points for a chance."""
-    if not shift:
-        return "0"
-    return f"{round(100 * shift, 1) + 0.0:+.1f}" if is_chance(measure) else f"{round(shift, 2) + 0.0:+.2f}"
+    chance = is_chance(measure)
+    return decimals(100 * shift if chance else shift, exact + (not chance), sign="+") if shift else "0"
 
 
-def basis_text(figures: Figures | None) -> str:
+def _basis(figures: Figures | None) -> str:
     if figures is None:
         return "failed"
-    return "exact" if figures.exact else f"estimate ±{100 * figures.margin:.1f}" if figures.margin else "estimate"
+    basis = "exact" if figures.exact else f"estimate ±{points(figures.margin)}" if figures.margin else "estimate"
+    return basis + ", they give up" * figures.gives_up
 
 
 def cell_name(results: Results, cell: Cell) -> str:
@@ -56,11 +59,9 @@ def heading(results: Results) -> str:
     if question.scope == "fight":
         rounds = "" if "rounds" in results.varied else f", up to {counted(scenario.setup.encounter.rounds, 'round')}"
         asked = f"the whole fight{rounds}"
-    elif scenario.system == "mecha":
-        asked = "one grab by the first machine"
     else:
         opens = {Side.TARGET: ", the target opening", Side.GRAPPLERS: ", the grapplers opening", None: ""}
-        asked = f"one contest{' while held' if question.held else ''}{opens[question.opens]}"
+        asked = f"{system_of(scenario.setup).contest}{' while held' if question.held else ''}{opens[question.opens]}"
     return f"{scenario.title}: {asked}" if scenario.title else asked[0].upper() + asked[1:]
 
 
@@ -75,26 +76,35 @@ def _table(results: Results) -> tuple[list[list[str]], int]:
     rows = [[*names, *(_SHORT.get(measure, measure_name(measure)) for measure in measures), "Basis"]]
     baseline = results.cells[0].figures if compared else None
     for cell in results.cells:
-        own = cell.figures.measures if cell.figures else {}
+        own, exact = (cell.figures.measures, cell.figures.exact) if cell.figures else ({}, True)
         named = [cell_name(results, cell)] if compared else map(str, cell.changes.values())
-        shown = (figure_text(measure, own[measure]) if own else "" for measure in measures)
-        rows.append([*named, *shown, basis_text(cell.figures)])
+        shown = (figure_text(measure, own[measure], exact) if own else "" for measure in measures)
+        rows.append([*named, *shown, _basis(cell.figures)])
         if baseline and own and cell is not results.cells[0]:
-            rows.append(["  change", *(shift_text(each, own[each] - baseline.measures[each]) for each in measures), ""])
+            shifts = {each: own[each] - baseline.measures[each] for each in measures}
+            rows.append(["  change", *(shift_text(*each, exact and baseline.exact) for each in shifts.items()), ""])
     return rows, len(names)
+
+
+def giving_up(results: Results) -> list[str]:
+    """What goes in the first lines, if the grapplers leave before any die."""
+    count = sum(figures.gives_up for figures in results.solved)
+    return [gives_up_text(f"{count:,} of the {counted(len(results.cells), 'row')}")] if count else []
 
 
 def assumed(results: Results) -> list[str]:
     """What every cell rests on, except where it is varied."""
-    scenario, question = results.scenario, results.question
+    scenario, question, whole = results.scenario, results.question, results.question.scope == "fight"
     lines = [
-        f"Motives, unless varied: {motives_text(scenario.motives)}.",
-        f"House rules, unless varied: {house_rules_text(scenario.setup.house_rules) or 'the defaults'}.",
+        f"{label}{', unless varied' * (label != 'Note')}: {text}" for label, text in words.assumed(scenario, whole)
     ]
-    if scenario.system == "bhakashal" and question.scope == "fight" and not question.simulate:
-        lines.append("Whole fights are solved for simple effects.")
-    elif scenario.system == "bhakashal" and question.scope == "contest" and not (question.held or question.opens):
-        lines.append("Initiative is rolled, with no HP spent on it.")
+    if system_of(scenario.setup).bidding:
+        if whole and any(figures.exact for figures in results.solved):
+            lines.append("Exact fights have simple effects.")
+        elif not (whole or question.held or question.opens):
+            lines.append("Initiative is rolled, with no HP spent on it.")
+    if left_out := dict.fromkeys(part for figures in results.solved for part in figures.left_out):
+        lines.append(f"The figures leave out {listed(list(left_out))}.")
     return lines
 
 
@@ -112,6 +122,8 @@ def _notes(results: Results) -> list[str]:
         notes.append("A group is the first so many grapplers, and then copies of them in the same order.")
     methods = dict.fromkeys(figures.method for figures in results.solved if figures.method)
     notes += [f"ESTIMATE: {method}." for method in methods]
+    if results.question.scope == "fight" and len({figures.exact for figures in results.solved}) > 1:
+        notes.append("To get every row in the same way, add --estimate.")
     if any(figures.margin for figures in results.solved):
         notes.append("± is the 95% margin on each chance, in points, for the sampling alone.")
     if idle := _idle(results):
@@ -139,18 +151,15 @@ def _idle(results: Results) -> list[str]:
 
 def results_table(results: Results) -> str:
     rows, left = _table(results)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    pads = [str.ljust] * left + [str.rjust] * (len(widths) - left - 1) + [str.ljust]
-    lines = [
-        "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)).rstrip() for row in rows
-    ]
-    return "\n".join([heading(results), "", *lines, "", *_notes(results)]) + "\n"
+    lines = columns(rows, "<" * left + ">" * (len(rows[0]) - left - 1) + "<", indent=0)
+    return "\n".join([heading(results), *giving_up(results), "", *lines, "", *_notes(results)]) + "\n"
 
 
 def results_markdown(results: Results) -> str:
     (header, *rows), left = _table(results)
     notes = "\n".join(f"- {markdown_text(note)}" for note in _notes(results))
-    return f"# {markdown_text(heading(results))}\n\n{markdown_table(header, rows, left)}\n\n{notes}\n"
+    above = "\n\n".join(map(markdown_text, [heading(results), *giving_up(results)]))
+    return f"# {above}\n\n{markdown_table(header, rows, left)}\n\n{notes}\n"
 
 
 def results_rows(results: Results) -> tuple[list[str], list[list[Entry]]]:
@@ -162,5 +171,7 @@ def results_rows(results: Results) -> tuple[list[str], list[list[Entry]]]:
         found = cell.figures
         own = [*map(found.measures.get, measures), found.exact, found.margin, found.method] if found else []
         blank = [None] * (len(measures) + 3)
-        rows.append([*map(cell.changes.get, names), *(own or blank), cell.error, context])
-    return [*names, *measures, "exact", "margin", "method", "error", "assumptions"], rows
+        rows.append(
+            [*map(cell.changes.get, names), *(own or blank), cell.error, context, found.gives_up if found else None]
+        )
+    return [*names, *measures, "exact", "margin", "method", "error", "assumptions", "gives_up"], rows

@@ -8,8 +8,9 @@ from support import DATA, scenario
 
 from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.agents.jobs import local
-from grapplewise.files import change_scenario, save_scenario
+from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.files.sweep import load_results, results_text
+from grapplewise.reports.designer.changes import changed, read_changes
 
 SAMPLE = DATA / "formats" / "sweep-1.json"
 PAIR = scenario({"level": 9, "hp": 4}, [{"level": 6, "hp": 4}, {"level": 7, "hp": 3}], encounter={"rounds": 2})
@@ -145,13 +146,14 @@ def test_an_interrupted_sweep_of_200_cells_gives_the_same_files(cli, pair, tmp_p
         ("alley --vary effects --fight", "--simulate"),
         ("alley --vary tie --fight --held", "for one contest"),
         ("alley --vary tie --simulate 10 --exact", "can't go with"),
+        ("alley --vary tie --estimate --contest", "can't go with"),
         ("alley --vary tie --out table.xlsx", "must end in"),
         ("alley --vary tie --out no/such/folder.csv", "not a folder"),
         ("alley --vary tie --measure held", "is for a chart"),
         ("alley --vary tie --measure pinned --out chart.png", "unknown --measure"),
         ("alley --vary level=1..2 --vary str=1..2 --vary dex=1..5 --vary con=1..5 --out chart.png", "needs 25"),
         ("swarm --vary group=1..2 --contest", "no single contest"),
-        ("mecha --vary die=6,20 --opens target", "for the bhakashal system"),
+        ("mecha --vary die=6,20 --opens target", "--opens serves only the bhakashal system"),
         ("alley", "say what to vary"),
     ],
 )
@@ -206,7 +208,7 @@ def test_format_1_still_opens(cli, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format": 1', '"format": 2', "from a later Grapplewise"),
+        ('"format": 1', '"format": 3', "from a later Grapplewise"),
         ('"cells"', '"rows"', "cells is missing"),
         ('"escaped"', '"pinned"', "not all those of the scenario's system"),
         ('"exact": true,\n      "method"', '"exact": 1, "method"', "cell 1"),
@@ -218,6 +220,37 @@ def test_format_1_still_opens(cli, tmp_path):
 def test_damaged_results_are_refused_untouched(cli, tmp_path, old, new, cause):
     path, text = tmp_path / "stored.json", SAMPLE.read_text().replace(old, new, 1)
     path.write_text(text)
-    ran = cli("results", path, "--out", path)
-    assert (ran.status, path.read_text()) == (2, text)
+    ran = cli("results", path, "--out", tmp_path / "again.json")
+    assert (ran.status, path.read_text(), list(tmp_path.iterdir())) == (2, text, [path])
     assert cause in ran.err
+
+
+def test_the_story_can_be_varied(cli):
+    fight = DATA / "fights" / "ogre.toml"
+    found = cli("sweep", fight, "--vary", "story", "--json", "--workers", 0).json
+    assert [cell["changes"]["story"] for cell in found["cells"]] == ["brawl", "arrest", "subdue", "death"]
+    for cell in found["cells"]:
+        assert cell["value"] == pytest.approx(odds(change_scenario(fight, cell["changes"])).value)
+    assert found["story"] == "death"
+    assert "Story, unless varied: death (if he is held, he dies)." in cli("compare", fight, "--vary", "story").out
+
+
+def test_an_ally_is_varied_by_name_and_stays_on_full_hp():
+    fight = load_scenario(DATA / "fights" / "rescue.toml")
+    tam, ilsa = changed(fight, read_changes(fight, "tam.hp=40")).setup.allies
+    assert (tam.hp, tam.max_hp, ilsa) == (40, 40, fight.setup.allies[1])
+
+
+def test_a_comparison_that_is_decided_by_giving_up_says_so_first(cli, pair, tmp_path):
+    flags = ("--set", "target.weapon=sword", "--grapplers-motive", "timid", "--fight", "--workers", 0)
+    ran = cli("compare", pair, "--with", "story=arrest", *flags, "--out", tmp_path / "stored.json")
+    assert all(words in ran.out.splitlines()[1] for words in ("give up before any die", "1 of the 2 rows", "--story"))
+    assert [figures.gives_up for figures in load_results(tmp_path / "stored.json").solved] == [True, False]
+    assert cli("results", tmp_path / "stored.json").out == ran.out
+
+
+def test_format_2_still_opens():
+    sample = DATA / "formats" / "sweep-2.json"
+    stored, results = json.loads(sample.read_text()), load_results(sample)
+    assert [(each.gives_up, each.left_out) for each in results.solved] == [(True, ["morale"]), (False, ["morale"])]
+    assert all(json.loads(results_text(results))[key] == stored[key] for key in ("format", "question", "cells"))

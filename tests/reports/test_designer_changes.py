@@ -90,8 +90,8 @@ def test_a_group_is_cut_or_copied_in_order():
 
     assert gang({"group": 2}) == [("Myk", 8), ("Bambel", 5)]
     assert gang({"grapplers.4.hp": 3, "group": 4}) == [("Myk", 8), ("Bambel", 5), ("Loga", 12), ("Myk (2)", 3)]
-    with pytest.raises(BadInput, match=r"group=5.*from 1 to 4"):
-        gang({"group": 5})
+    with pytest.raises(BadInput, match=r"group=13.*from 1 to 12"):
+        gang({"group": 13})
 
 
 def test_hp_moves_the_maximum_of_the_unhurt_only():
