@@ -1,0 +1,51 @@
+"""What is known of a player, in plain words."""
+
+from typing import Any
+
+from ..agents.advisor.learning import chance_to_pay
+from ..agents.advisor.players import Player
+from ..solver.reads import Read
+from .words import counted, listed, percent
+
+_PRICES = (1, 2, 4, 8)
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def player_line(player: Player) -> str:
+    """For example: has paid up to 4 HP; stopped at 5 twice; 11 contests seen."""
+    if not player.contests:
+        return "not seen bidding yet, so taken to be typical"
+    paid = f"has paid up to {player.most_paid} HP" if player.most_paid else "has never paid"
+    stops = listed([f"at {price} {times(count)}" for price, count in player.stops.items()])
+    stopped = f"stopped {stops}" if stops else "has never stopped"
+    return f"{paid}; {stopped}; {counted(len(player.contests), 'contest')} seen"
+
+
+def read_text(read: Read, paid: int = 0) -> str:
+    """For example: would pay 1 HP for a lead 85% of the time, 2 HP 70% and 4 HP 50%. These are totals for a contest."""
+    first, *others = (paid + price for price in _PRICES)
+    chances = [f"{price} HP {percent(chance_to_pay(read, price), False)}" for price in others]
+    return "would go to " + listed(
+        [f"{first} HP in all {percent(chance_to_pay(read, first), False)} of the time", *chances]
+    )
+
+
+def players_text(players: list[Player]) -> str:
+    if not players:
+        return "No log names a player yet. Name one when you play, as in: grapplewise play alley --player Byam=Sam"
+    return "\n".join(f"{each.name}: {player_line(each)}.\n  For a lead, {read_text(each.read)}." for each in players)
+
+
+def player_json(player: Player) -> dict[str, Any]:
+    return {
+        "name": player.name,
+        "words": player_line(player),
+        "contests": len(player.contests),
+        "most_paid": player.most_paid,
+        "stops": {str(price): count for price, count in player.stops.items()},
+        "read": player.read.habits,
+        "logs": [str(path) for path in player.logs],
+    }
