@@ -1,16 +1,15 @@
 """A review in words."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..agents.advisor.review import PARTS, Decision, Part, Review, Throw
+from ..agents.advisor.review import PARTS, Graded, Part, Review, Throw
 from ..rules import Side
-from ..rules.bhakashal.fight import Step
-from .bidding import said, side_name
+from ..rules.systems import words_for
+from .columns import columns
+from .live import hp_text, said_at
 from .story import turn_words
-from .words import house_rules_text, motives_text, number
+from .words import assumed, basis_text, labelled
 
-_NOTICEABLE = 0.005
 _LUCKIEST = 3
 _LABELS: dict[Part, str] = {
     "expected": "Expected before any dice",
@@ -21,7 +20,8 @@ _LABELS: dict[Part, str] = {
     "rest": "Spending past a floor",
     "outcome": "Outcome",
 }
-_BY = {"skipped": " (skipped)", "ai": " (AI)", "ai-contest": " (AI, one contest)", "ai-thumb": " (AI, rule of thumb)"}
+_BY = {"skipped": "skipped", "ai": "AI", "ai-contest": "AI, one contest", "ai-thumb": "AI, rule of thumb"}
+_UNITS = "Figures in HP are worth, not wounds: they count each side's stake as well as the HP that it loses."
 
 
 class Row(NamedTuple):
@@ -33,21 +33,21 @@ class Row(NamedTuple):
 
 
 def _name(review: Review, side: Side) -> str:
-    return said(review.scenario.setup, f"{side_name(review.scenario.setup, side)} ").rstrip(" .")
+    return words_for(review.scenario.setup).side(side).replace("the grapplers", "The grapplers")
 
 
-def _signed(hp: float) -> str:
-    return f"{round(hp, 2) + 0.0:+.2f}".replace("-", "−").replace("+0.00", "0.00")
+def _signed(review: Review, hp: float) -> str:
+    digits = 2 if review.exact else 1
+    return f"{hp:+.{digits}f}".replace("-", "−") if round(hp, digits) else f"{0:.{digits}f}"
 
 
-def _hp(hp: float) -> str:
-    return "under 0.01" if 0 < hp < _NOTICEABLE else number(hp)
+def _noticeable(review: Review, worth: dict[Side, float]) -> bool:
+    return any(_signed(review, hp) != _signed(review, 0) for hp in worth.values())
 
 
-def _turns(decision: Decision) -> tuple[str, str | None]:
-    moment = decision.moment
+def _turns(decision: Graded) -> tuple[str, str | None]:
     played, better = (
-        moves and said(moment.fight.setup, turn_words(moment, moves)).removesuffix(".")
+        moves and said_at(decision.moment, turn_words(decision.moment, moves)).removesuffix(".")
         for moves in (decision.played, decision.better)
     )
     return played or "", better or None
@@ -55,82 +55,74 @@ def _turns(decision: Decision) -> tuple[str, str | None]:
 
 def headline(review: Review) -> list[str]:
     """The result, each side's skill and luck, and whether it is an estimate."""
-    ending = review.ending
-    lines = [f"Result: {ending.result} ({ending.reason})." if ending else "The fight is not over yet."]
+    lines = [f"Result: {review.result} ({review.ending.reason})." if review.ending else "The fight is not over yet."]
     for side in Side:
         own = [decision for decision in review.decisions if decision.side is side]
-        best = sum(not decision.given_away for decision in own)
-        skill = f"{_hp(review.given_away(side))} HP given away, with {best} of {len(own)} real decisions best"
-        luck = f"luck {_signed(review.account['luck'][side])} HP"
+        sound, lost = sum(not decision.given_away for decision in own), hp_text(review.given_away(side), review.exact)
+        skill = f"{lost} HP given away, with {sound} of {len(own)} real decisions best or as advised"
+        luck = f"luck {_signed(review, review.account['luck'][side])} HP"
         lines.append(f"{_name(review, side)}: {skill if own else 'no real decision'}; {luck}.")
-    basis = "Exact for the whole fight." if review.exact else f"All of it is an ESTIMATE: {review.method}."
-    return [*lines, basis, *["The log's last line was cut off, and is left out."] * review.cut_off]
+    cut_off = ["The log's last line was cut off, and is left out."] * review.cut_off
+    return [*lines, _UNITS, basis_text(review.basis, "the whole fight"), *cut_off]
 
 
 def decision_rows(review: Review) -> list[Row]:
     rows = []
     for decision in review.decisions:
         played, better = _turns(decision)
-        place = str(decision.moment.state.round), _name(review, decision.side)
-        rows.append(Row(*place, played + _BY.get(decision.by, ""), better, _hp(decision.given_away)))
+        advised = decision.advised and not decision.by.startswith("ai")  # the AI's own moves always are
+        notes = ", ".join(filter(None, [_BY.get(decision.by), "as advised" * advised]))
+        place = str(decision.moment.round or ""), _name(review, decision.side)
+        rows.append(
+            Row(*place, played + f" ({notes})" * bool(notes), better, hp_text(decision.given_away, review.exact))
+        )
     return rows
 
 
 def account_rows(review: Review) -> list[tuple[str, str, str]]:
     """A label, then HP for the target and for the grapplers. The last row is the sum of the others."""
     labels = dict(_LABELS)
+    if any(decision.advised and decision.against_best_play for decision in review.decisions):
+        labels["rest"] = "Advice that was not best play; spending past a floor"
     if not review.exact:
-        labels["rest"] = "The estimate's drift; spending past a floor"
+        labels["rest"] = f"The estimate's drift; {labels['rest'].lower()}"
     if not review.ending:
         labels["outcome"] = "Expected from here"
-    optional = ("overrules", "rest")
     return [
-        (labels[part], _signed(worth[Side.TARGET]), _signed(worth[Side.GRAPPLERS]))
+        (labels[part], _signed(review, worth[Side.TARGET]), _signed(review, worth[Side.GRAPPLERS]))
         for part in PARTS
-        if max(map(abs, (worth := review.account[part]).values())) >= _NOTICEABLE or part not in optional
+        if _noticeable(review, worth := review.account[part]) or part not in ("overrules", "rest")
     ]
 
 
 def _throw_line(review: Review, throw: Throw) -> str:
-    fight, state, _ = throw.beats[0].before
-    roll = fight.prompt(state).rolls[0]
-    dice = [beat.what for beat in throw.beats if isinstance(beat.what, int)]
-    alone = roll.who is not None and state.step not in (Step.INITIATIVE, Step.CONTEST)
-    what = f"{fight.setup.fighters[roll.who or 0].name}'s {roll.name}" if alone else roll.name
+    moment, dice = throw.beats[0].before, [beat.what for beat in throw.beats if isinstance(beat.what, int)]
+    roll, *others = moment.rolls
+    whose = f"{moment.setup.fighters[roll.who].name}'s " if roll.who is not None and not others else ""
     shown = roll.echo(dice[0]) if roll.faces else " ".join(map(str, dice))
-    luck = ", ".join(f"{side_name(review.scenario.setup, side)} {_signed(throw.luck[side])}" for side in Side)
-    return f"  Round {state.round}, {what} ({shown}): {luck}"
+    luck = ", ".join(f"{moment.words.side(side)} {_signed(review, throw.luck[side])}" for side in Side)
+    return f"  {f'Round {moment.round}, ' * bool(moment.round)}{whose}{roll.name} ({shown}): {luck}"
 
 
-def _decision_lines(review: Review) -> Iterator[str]:
-    rows = decision_rows(review)
-    width = max(len("Given away"), *(len(row.given_away) for row in rows))
-    yield f"Round  {'Given away':>{width}}  Decision"
-    for row in rows:
-        yield f"{row.round:>5}  {row.given_away if row.better else '-':>{width}}  {row.played}"
-        if row.better:
-            yield f"{'':{width + 9}}Better: {row.better}"
-
-
-def _account_lines(review: Review) -> Iterator[str]:
-    rows = [("What the fight was worth, in HP", *(_name(review, side) for side in Side)), *account_rows(review)]
-    first, second, third = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for label, target, grapplers in rows:
-        yield f"{label:{first}}  {target:>{second}}  {grapplers:>{third}}"
+def _decision_lines(review: Review) -> list[str]:
+    table = [("Round", "Given away", "Decision")]
+    for row in decision_rows(review):
+        table.append((row.round, row.given_away if row.better else "-", row.played))
+        table += [("", "", f"Better: {row.better}")] * bool(row.better)
+    return columns(table, ">><", indent=0)
 
 
 def review_text(review: Review) -> str:
     """All of it, for a terminal."""
-    scenario = review.scenario
-    swings = [throw for throw in review.throws if max(map(abs, throw.luck.values())) >= _NOTICEABLE]
+    swings = [throw for throw in review.throws if _noticeable(review, throw.luck)]
     swings.sort(key=lambda throw: -sum(map(abs, throw.luck.values())))
-    changed = house_rules_text(scenario.setup.house_rules)
+    header = ("What the fight was worth, in HP", *(_name(review, side) for side in Side))
     blocks = [
-        [*filter(None, [scenario.title]), *headline(review)],
-        [*_decision_lines(review)] if review.decisions else [],
-        [*_account_lines(review)],
+        [*filter(None, [review.scenario.title]), *headline(review)],
+        _decision_lines(review) if review.decisions else [],
+        columns([header, *account_rows(review)], indent=0),
         ["The dice that mattered most", *(_throw_line(review, each) for each in swings[:_LUCKIEST])] if swings else [],
-        [f"Motives: {motives_text(scenario.motives)}.", *[f"House rules: {changed}."] * bool(changed)],
+        labelled(assumed(review.scenario)),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 

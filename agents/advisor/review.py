@@ -1,39 +1,50 @@
 """A fight's log graded: what each decision gave away, apart from what the dice did."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from time import perf_counter
 from typing import Any, Literal, NamedTuple
 
 from ...bouts.replay import Beat, History, Journal, Moment
 from ...files.log import find_log
 from ...files.log.acts import Chooser, Join, Moved, Overrule, Remove, spelt
 from ...rules import Move, Side
-from ...rules.bhakashal import Setup
-from ...rules.bhakashal.fight import Step
+from ...rules.bhakashal.fight import sheet
 from ...rules.game import Ending
-from ...solver.outlook import TOLERANCE, Outlook
-from ...solver.scenario import BhakashalScenario, Scenario
-from .answers import assumptions, by_side
-from .fight_advisor import FightAdvisor
-from .live.judges import FightJudge
-from .live.turns import Moves
+from ...rules.systems import system_of
+from ...solver.answer import EXACT, Answer, Basis, by_side, gap
+from ...solver.outlook import TOLERANCE, Outlook, unminded_in_step
+from ...solver.progress import Progress, part
+from .advice import Moves
+from .advisors import Advisor
+from .live import LiveAdvisor
+from .live.advisor import is_advisor, strength_for
+from .live.decision import Decision, basis_at
 
 Part = Literal["expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome"]
 PARTS: tuple[Part, ...] = ("expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome")
 Worth = dict[Side, float]
 
 
-class Decision(NamedTuple):
-    """One real decision: a whole turn, where it was one of points. `better` is None if nothing was given away."""
+class Graded(NamedTuple):
+    """One real decision: a whole turn, where it was one of points. `better` is None if nothing was given away.
+
+    A turn that was `advised` gives away nothing, whatever it would cost `against_best_play`.
+    """
 
     moment: Moment
     side: Side
     by: Chooser
     played: Moves
     better: Moves | None
-    given_away: float
+    advised: bool
+    against_best_play: float
+
+    @property
+    def given_away(self) -> float:
+        return 0.0 if self.advised else self.against_best_play
 
 
 class Throw(NamedTuple):
@@ -44,154 +55,159 @@ class Throw(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Review:
-    """In each side's `account`, the parts before `outcome` add up to it. `method` is None if all is exact."""
+class Review(Answer):
+    """In each side's `account`, the parts before `outcome` add up to it. `outlook` is from the log's end on."""
 
-    scenario: BhakashalScenario
     ending: Ending | None
-    decisions: tuple[Decision, ...]
+    decisions: tuple[Graded, ...]
     throws: tuple[Throw, ...]
     account: dict[Part, Worth]
-    method: str | None
     cut_off: bool
 
     @property
-    def exact(self) -> bool:
-        return self.method is None
+    def result(self) -> str | None:
+        return self.ending and self.scenario.setup.RESULT_NAMES[self.ending.result]
 
     def given_away(self, side: Side) -> float:
         return sum(decision.given_away for decision in self.decisions if decision.side is side)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        return super().to_json() | {
             "decisions": [_decision_json(decision) for decision in self.decisions],
             "given_away": by_side(self.given_away),
             "luck": by_side(self.account["luck"].__getitem__),
             "rolls": [_throw_json(throw) for throw in self.throws],
             "account": {part: by_side(worth.__getitem__) for part, worth in self.account.items()},
-            "result": self.ending and self.ending.result.value,
-            "exact": self.exact,
-            "method": self.method,
+            "result": self.result,
             "cut_off": self.cut_off,
-            **assumptions(self.scenario),
         }
 
 
-def _decision_json(decision: Decision) -> dict[str, Any]:
+def _decision_json(decision: Graded) -> dict[str, Any]:
     return {
-        "round": decision.moment.state.round,
-        "step": decision.moment.state.step.value,
+        "round": decision.moment.round,
+        "step": str(decision.moment.step),
         "side": decision.side.value,
-        "by": decision.by,
         "played": [*map(spelt, decision.played)],
         "better": decision.better and [*map(spelt, decision.better)],
-        "given_away": decision.given_away,
+        **{key: getattr(decision, key) for key in ("by", "given_away", "advised", "against_best_play")},
     }
 
 
 def _throw_json(throw: Throw) -> dict[str, Any]:
-    state, dice = throw.beats[0].before.state, [beat.what for beat in throw.beats]
-    return {"round": state.round, "step": state.step.value, "dice": dice, "luck": by_side(throw.luck.__getitem__)}
+    moment, dice = throw.beats[0].before, [beat.what for beat in throw.beats]
+    return {"round": moment.round, "step": str(moment.step), "dice": dice, "luck": by_side(throw.luck.__getitem__)}
 
 
-def review(log: str | os.PathLike[str], progress: Callable[[float], None] | None = None) -> Review:
-    """Grade a fight, finished or not, from its log's file or a built-in's name. It solves the whole fight first."""
-    journal = Journal(find_log(log))
+def review(log: str | os.PathLike[str], progress: Progress | None = None, estimate: bool = False) -> Review:
+    """Grade a fight, finished or not, from its log's file or a built-in's name.
+
+    It waits for exact tables under simple effects, or if the fight did. With `estimate` it never uses them.
+    """
+    journal, began = Journal(find_log(log)), perf_counter()
     history = journal.history
-    books = _Books(history, progress)
-    for event in _events(history):
-        books.enter(event)
-    now = history.now
-    books.account["outcome"] = books.worth(now)
-    ending = now.fight.ending(now.state) if now.state.step is Step.OVER else None
-    graded = tuple(books.decisions), tuple(books.throws), books.account
-    return Review(history.first, ending, *graded, books.method, journal.cut_off)
+    books = _Books(history, estimate, part(progress, 0, 0.5))
+    for at, event in _events(history):
+        part(progress, 0.5, 1)(at / len(books.beats))
+        books.enter(at, event)
+    now, account = history.now, books.account
+    account["outcome"] = books.valued(books.outlook)
+    answer = history.first, books.outlook, books.mark, books.basis, perf_counter() - began
+    ending = now.fight.ending(now.state) if now.over else None
+    return Review(*answer, ending, tuple(books.decisions), tuple(books.throws), account, journal.cut_off)
 
 
-def _events(history: History) -> Iterator[list[Beat]]:
-    """Whole turns, whole groups of dice and runs of overrules, however they were entered."""
-    event: list[Beat] = []
-    for beat in (beat for entry in history.played for beat in entry):
-        if event and not _continues(event[-1], beat):
-            yield event
-            event = []
-        event.append(beat)
-    if event:
-        yield event
+def _events(history: History) -> Iterator[tuple[int, list[Beat]]]:
+    """Whole turns, whole groups of dice and runs of overrules, however they were entered, each after its place."""
+    beats, first = history.beats, 0
+    for at in range(1, len(beats) + 1):
+        if at == len(beats) or not _continues(beats[at - 1], beats[at]):
+            yield first, beats[first:at]
+            first = at
 
 
 def _continues(last: Beat, beat: Beat) -> bool:
-    if isinstance(last.what, Move) and isinstance(beat.what, Move):
-        return last.leaves_turn_open
-    if isinstance(last.what, Overrule) and isinstance(beat.what, Overrule):
-        return True
-    step = last.before.state.step
-    grouped = step in (Step.INITIATIVE, Step.CONTEST) and bool(beat.before.state.now.scores)
-    return isinstance(last.what, int) and isinstance(beat.what, int) and grouped and beat.before.state.step is step
+    if isinstance(last.what, int) and isinstance(beat.what, int):
+        return len(last.before.rolls) > 1
+    return beat.continues(last) or (isinstance(last.what, Overrule) and isinstance(beat.what, Overrule))
 
 
 class _Books:
     """Follows what the fight is worth to each side, and books every change to its cause."""
 
-    def __init__(self, history: History, progress: Callable[[float], None] | None) -> None:
-        self._first, self._progress = history.first, progress
-        self._advisor = cache(self._new_advisor)
-        self._mark = Outlook.at(history.start.fight, history.start.state)  # what losses are counted from
-        self.decisions: list[Decision] = []
+    def __init__(self, history: History, estimate: bool, progress: Progress) -> None:
+        start, setup = history.start, history.start.setup
+        self._history, self.beats, self._motives = history, history.beats, history.first.motives
+        self._live, self._estimate = LiveAdvisor(), estimate
+        self._wait = not estimate and (history.settings.wait or (system_of(setup).bidding and not sheet.full(setup)))
+        self._advisor(start).prepare(progress)
+        self.mark = Outlook.at(start.fight, start.state)  # what losses are counted from
+        self.decisions: list[Graded] = []
         self.throws: list[Throw] = []
-        self.method: str | None = None
+        self.basis = EXACT
         self.account: dict[Part, Worth] = {part: dict.fromkeys(Side, 0.0) for part in PARTS}
-        self._worth = self.account["expected"] = self.worth(history.start)
+        self.outlook = self._outlook_at(start)
+        self.account["expected"] = self.valued(self.outlook)
 
-    def _new_advisor(self, setup: Setup) -> FightAdvisor:
-        return FightAdvisor(Scenario(setup, self._first.motives))
+    def _advisor(self, moment: Moment) -> Advisor:
+        return self._live.advisor(self._history.scenario_at(moment), self._wait, self._estimate)
 
-    def _solving(self, share: float) -> None:
-        if self._progress and share < 1:  # nearly every position is solved already, which is no news
-            self._progress(share)
+    def valued(self, outlook: Outlook) -> Worth:
+        """Counting all that has been lost since the start."""
+        return {side: outlook.value(side, self._motives[side], self.mark) for side in Side}
 
-    def _valued(self, outlook: Outlook) -> Worth:
-        return {side: outlook.value(side, self._first.motives[side], self._mark) for side in Side}
+    def _outlook_at(self, moment: Moment) -> Outlook:
+        if moment.over:
+            return Outlook.at(moment.fight, moment.state, moment.fight.ending(moment.state).result)
+        advisor = self._advisor(moment)
+        self.basis = Basis.weakest([self.basis, basis_at(advisor, moment.state)])
+        return advisor.outlook(moment.state)
 
-    def worth(self, moment: Moment) -> Worth:
-        """With best play from here, and counting all that has been lost since the start."""
-        fight, state, _ = moment
-        if state.step is Step.OVER:
-            return self._valued(Outlook.at(fight, state, fight.ending(state).result))
-        advisor = self._advisor(fight.setup)
-        advisor.prepare(self._solving, state=state)
-        self.method = self.method or advisor.method(state).estimated
-        return self._valued(advisor.outlook(state))
-
-    def enter(self, event: list[Beat]) -> None:
-        first, after = event[0], event[-1].after
+    def enter(self, at: int, event: list[Beat]) -> None:
+        first, before = event[0], self.valued(self.outlook)
+        booked = self._grade(at, event, first.act.by) if isinstance(first.act, Moved) else dict.fromkeys(Side, 0.0)
         for beat in event:
-            if isinstance(beat.what, Join | Remove):  # his HP are neither gained nor lost
-                was, now = (Outlook.at(moment.fight, moment.state) for moment in (beat.before, beat.after))
-                self._mark = Outlook(*(mark + new - old for mark, new, old in zip(self._mark, now, was, strict=True)))
-        before, self._worth = self._worth, self.worth(after)
-        change = {side: self._worth[side] - before[side] for side in Side}
-        if isinstance(first.act, Moved):
-            self._grade(event, first.act.by, change)
-        elif isinstance(first.what, int):
+            self._move_mark(beat)
+        self.outlook = self._outlook_at(event[-1].after)
+        change = {side: hp - before[side] - booked[side] for side, hp in self.valued(self.outlook).items()}
+        if isinstance(first.what, int):
             self.throws.append(Throw(tuple(event), change))
-            self._book("luck", change)
-        else:
-            self._book("overrules", change)
-
-    def _book(self, part: Part, change: Worth) -> None:
+        cause: Part = "rest" if isinstance(first.what, Move) else "luck" if isinstance(first.what, int) else "overrules"
         for side, hp in change.items():
-            self.account[part][side] += hp
+            self.account[cause][side] += hp
 
-    def _grade(self, event: list[Beat], by: Chooser, change: Worth) -> None:
+    def _move_mark(self, beat: Beat) -> None:
+        before, after = beat.before, beat.after
+        if isinstance(beat.what, Join | Remove):  # his HP are neither gained nor lost
+            was, now = (Outlook.at(moment.fight, moment.state) for moment in (before, after))
+            self.mark = Outlook(*(mark + new - old for mark, new, old in zip(self.mark, now, was, strict=True)))
+        else:  # an outlook discounts only the blows to come, so the mark carries those that have fallen
+            move = beat.what if isinstance(beat.what, Move) else None
+            target, grapplers = unminded_in_step(before.fight, self._motives, before.state, move, after.state)
+            self.mark = self.mark.after_blows(-target, -grapplers)
+
+    def _grade(self, at: int, event: list[Beat], by: Chooser) -> Worth:
+        """This gives what it has booked to each side's account."""
         moment, played = event[0].before, tuple(beat.what for beat in event if isinstance(beat.what, Move))
-        advisor = self._advisor(moment.fight.setup)
-        judge = FightJudge(advisor.scenario, advisor, moment)
-        side, lost = judge.side, judge.gives_away(played)
-        gift = self._worth[side.other] - self._valued(judge.outlook(judge.best))[side.other]
-        self._book("own_decisions", {side: -lost})
-        self._book("other_sides_decisions", {side.other: gift})
-        self._book("rest", {side: change[side] + lost, side.other: change[side.other] - gift})
-        values = [self._worth[side], *(self._valued(outlook)[side] for _, outlook in advisor.options(moment.state))]
-        if lost or max(values) - min(values) > TOLERANCE:
-            self.decisions.append(Decision(moment, side, by, played, judge.best if lost else None, lost))
+        advisor, unfinished = self._advisor(moment), event[-1].leaves_turn_open
+        decision = Decision(advisor, moment)
+        side, self.basis = decision.side, Basis.weakest([self.basis, decision.basis])
+        whole = played + Decision(advisor, event[-1].after).best if unfinished else played
+        best, got = (self.valued(decision.outlook(moves)) for moves in (decision.best, whole))
+        lost, advised = gap(best[side], got[side]), self._was_advised(at, played, unfinished)
+        graded = Graded(moment, side, by, played, decision.best if lost and not advised else None, advised, lost)
+        values = [got[side], *(self.valued(outlook)[side] for _, outlook in advisor.options(moment.state))]
+        if lost or (len(moment.moves) > 1 and max(values) - min(values) > TOLERANCE):
+            self.decisions.append(graded)
+        booked = {side: -graded.given_away, side.other: got[side.other] - best[side.other]}
+        self.account["own_decisions"][side] += booked[side]
+        self.account["other_sides_decisions"][side.other] += booked[side.other]
+        return booked
+
+    def _was_advised(self, at: int, played: Moves, unfinished: bool) -> bool:
+        """The order of a turn's points makes no difference."""
+        history = self._history.before(at)
+        if not is_advisor(strength_for(history.settings, history.now.side)):
+            return False
+        advised, made = Counter(self._live.best(history)), Counter(played)
+        return made <= advised if unfinished else made == advised

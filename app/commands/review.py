@@ -12,20 +12,21 @@ _LOG = "A fight's log, or the built-in byam. By default, the last fight played."
 
 def command(
     log: Annotated[str | None, typer.Argument(metavar="[LOG]", help=_LOG, show_default=False)] = None,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Never wait for exact tables.")] = False,
     as_json: Json = False,
 ) -> None:
     """Grade each decision of a fight in HP given away, apart from the luck of the dice.
 
     Example: grapplewise review byam
     """
-    from ...agents.advisor.fight_advisor import notices
     from ...agents.advisor.review import review
     from ...files.log import recent_logs
     from ...reports.review import review_json, review_text
+    from ...solver.progress import notices
 
     if log is None and not recent_logs():
         raise BadInput("no fight has been played yet. Name a log, or try: grapplewise review byam")
-    found = review(recent_logs()[0] if log is None else log, notices("Solving the fight"))
+    found = review(recent_logs()[0] if log is None else log, notices("Reviewing the fight"), estimate)
     if as_json:
         print_json(review_json(found))
     else:
