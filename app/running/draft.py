@@ -65,9 +65,8 @@ class Draft:
         side = self.moment.side
         return self._think is not None and side is not None and self.history.settings.runs(side)
 
-    @property
-    def _waiting(self) -> bool:
-        return self._last_round is not None and (self.moment.round or 0) > self._last_round
+    def _waits(self, moment: Moment) -> bool:
+        return self._last_round is not None and (moment.round or 0) > self._last_round
 
     def add(self, request: Action) -> None:
         if isinstance(request, Dice | Play | Skip) and self.moment.over:
@@ -85,13 +84,13 @@ class Draft:
                 *skipped, last = self.moment.ahead(on_purpose=True)
                 if not skipped:
                     raise BadInput(f"this can't be skipped. {self.moment.prompt}")
-                self.skip_to(last)
+                self.skip_to(next((each for each in skipped[1:] if self._waits(each)), last))
             case _:
                 self.do(request)
 
     def go_on(self) -> bool:
         """Make one turn or roll that needs nobody at the table, if there is one."""
-        if self._waiting:
+        if self._waits(self.moment):
             return False
         if self.ais_turn:
             self._ai_plays()
@@ -102,7 +101,7 @@ class Draft:
         return True
 
     def do(self, act: Act) -> None:
-        if self._waiting and isinstance(act, Moved | Rolled):
+        if self._waits(self.moment) and isinstance(act, Moved | Rolled):
             raise BadInput("the round is shared, and another fight of the scene has not finished it")
         self.history = self.history.then((act,))
         self.acts.append(act)

@@ -88,6 +88,8 @@ class _Replay:
                 if strict and part.by == "table" and not part.is_overrule:
                     break
         self.left_out += todo
+        while self.draft.go_on():
+            pass
 
     def fitting(self, todo: list[_Part]) -> Iterator[tuple[int, Moment]]:
         way = {moment.question: moment for moment in reversed([*self.draft.moment.ahead()])}

@@ -67,6 +67,11 @@ class Scene:
         with self._lock:
             self._file.rename(title)
 
+    def refresh(self) -> None:
+        """Take up what another process has done."""
+        with self._whole():
+            pass
+
     def index(self, log: Path) -> int:
         return [fight.path.resolve() for fight in self.fights].index(log.resolve())
 

@@ -1,11 +1,13 @@
 """A fight's log: a line of JSON for its scenario, then one for each entry. Lines are only ever added."""
 
-from .deleted import delete_log, deleted_logs, restore_log
+from .deleted import delete_log, deleted_logs, find_deleted, restore_log
 from .file import Stale
-from .places import find_log, recent_logs, remember, saved_logs, saved_scenes
+from .places import SUFFIX, find_log, recent_logs, remember, saved_logs, saved_scenes
 
 __all__ = [
+    "SUFFIX",
     "Stale",
+    "find_deleted",
     "delete_log",
     "deleted_logs",
     "find_log",

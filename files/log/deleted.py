@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from ...rules.errors import BadInput
-from .places import SCENE_SUFFIX, SUFFIX, deleted_folder, fights_folder, newest_first
+from .places import SCENE_SUFFIX, SUFFIX, deleted_folder, fights_folder, named, newest_first
 from .scenes import SceneFile, scene_of
 
 
@@ -14,6 +14,10 @@ def deleted_logs() -> list[Path]:
     scenes = newest_first(deleted_folder().glob(f"*{SCENE_SUFFIX}"))
     within = {log for scene in scenes for log in _logs_beside(scene)}
     return newest_first({*scenes, *deleted_folder().glob(f"*{SUFFIX}")} - within)
+
+
+def find_deleted(name: str) -> Path:
+    return named(name, deleted_logs(), "It is not among the deleted ones")
 
 
 def delete_log(path: Path) -> Path:

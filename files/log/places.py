@@ -76,16 +76,21 @@ def _built_in_logs() -> list[Path]:
     return sorted(_BUILT_IN.glob(f"*{SUFFIX}"))
 
 
-def find_log(source: str | os.PathLike[str], built_in: bool = True) -> Path:
-    """A log by its file, a built-in's name, or the name of one in the user's data folder."""
+def find_log(source: str | os.PathLike[str], built_in: bool = True, scenes: bool = False) -> Path:
+    """A log by its file, a built-in's name, or the name of one that has been played."""
     name = os.fspath(source)
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (pathlib raises on a name too long)
         return Path(name)
-    known = {path.stem: path for path in (*saved_logs(), *(_built_in_logs() if built_in else ()))}
+    others = [*(saved_scenes() if scenes else ()), *(_built_in_logs() if built_in else ())]
+    hint = f"The built-in ones are: {', '.join(path.stem for path in _built_in_logs())}" if built_in else ""
+    return named(name, [*reversed(recent_logs()), *others], hint or "`grapplewise fights` lists them")
+
+
+def named(name: str, paths: Iterable[Path], hint: str) -> Path:
+    """The last of `paths` that has this name."""
+    known = {path.stem: path for path in paths}
     for stem, path in known.items():
         if fold(name) in (fold(stem), fold(path.name)):
             return path
-    hint = f". The built-in ones are: {', '.join(path.stem for path in _built_in_logs())}" if built_in else ""
-    if likely := nearest(name, known, 0.75):
-        hint = f". Did you mean {quote(likely)}?"
-    raise BadInput(f"{name}: there is no such log{hint}")
+    likely = nearest(name, known, 0.75)
+    raise BadInput(f"{name}: there is no such log. {f'Did you mean {quote(likely)}?' if likely else hint}")

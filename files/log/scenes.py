@@ -1,10 +1,10 @@
 """A scene's file: a line of JSON for its title and first fights, then one for each fight added or new title."""
 
-import os
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NamedTuple
+from urllib.parse import urlsplit
 
 from ...rules.errors import BadInput
 from ...rules.fields import Limits
@@ -52,7 +52,7 @@ class SceneFile:
         if lines := self._file.read(_read):
             self.title = [line.title for line in lines if line.title][-1]
             fights = (fight for line in lines for fight in line.fights)
-            self.members = [Member(self.path.parent / fight.log, fight.rounds_before) for fight in fights]
+            self.members = [Member(_log(fight.log, self.path.parent), fight.rounds_before) for fight in fights]
 
     def add(self, member: Member) -> None:
         if len(self.members) >= MOST_FIGHTS:
@@ -73,12 +73,21 @@ class SceneFile:
 
 
 def _fight(member: Member, folder: Path) -> Table:
-    """A log beside the scene goes by its name, so that the folder can be moved."""
+    """A log beside the scene goes by its name, so that the folder can be moved. Any other is a `file:` address."""
     log = member.log.resolve()
+    name = log.name if log.parent == folder.resolve() else log.as_uri()
     return {
-        "log": log.name if log.parent == folder.resolve() else os.fspath(log),
+        "log": name,
         "rounds_before": member.rounds_before,
     }
+
+
+def _log(name: str, folder: Path) -> Path:
+    if not name.startswith("file:"):
+        return folder / name
+    from urllib.request import url2pathname  # slow to import, and seldom needed
+
+    return Path(url2pathname(urlsplit(name).path))
 
 
 def _read(lines: list[tuple[int, str]]) -> list[_Line]:
