@@ -25,8 +25,8 @@ def pay(who, points=1):
 
 
 def started(fight, log, **settings):
-    """It waits for the solver, and only if it is asked for advice or an exact AI is to move."""
-    fight = RunningFight.new(fight, log, Settings(**{"ai": "none", "seed": 1, **settings}), patient=True)
+    """Nothing is solved until advice is asked for, or an exact AI is to move."""
+    fight = RunningFight.new(fight, log, Settings(**{"ai": "none", "seed": 1, **settings}))
     return fight if fight.view().settings.ai == "none" else fight.begun()
 
 

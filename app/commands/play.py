@@ -12,86 +12,95 @@ import typer
 
 from ...rules.errors import BadInput, pick
 from ...solver.scenario import AnyScenario
-from ..options import read_scenario, takes_scenario
+from ..options import key_and_value, read_scenario, ruled_scenario, takes_scenario
 
 if TYPE_CHECKING:
-    from ..running import RunningFight
+    from ..terminal.table import Table
 
 _log = logging.getLogger(__name__)
 _INTERRUPTED = 130
 
 _AI = "Who the AI runs: target, grapplers (the default), both, or none, to only advise."
-_STRENGTH = "The AI's agent: exact (the default), all-in, cheapest-lead:N, never, random, or any that arena takes."
+_STRENGTH = (
+    "The AI's agent: adaptive (the default), exact (the default for --ai both), all-in, cheapest-lead:N, never, "
+    "random, or any that arena takes."
+)
 _DICE = "typed (the default, but for --ai both; Enter rolls them) or rolled."
+_PLAYER = "Who plays a fighter, so that the AI remembers him; or cautious, typical or stubborn. Repeatable."
 _LOG = "Where to save the fight. By default, a new file in your data folder."
-_RESUME = "Go on with a log, given in place of SCENARIO or by --log; without one, with the last fight played."
-_WAIT = "Solve the whole fight first, so that no move rests on quick advice. --ai both always does."
+_RESUME = "Go on with a log or a scene, given in place of SCENARIO or by --log; without one, with the last played."
+_AGAIN = "Run a fight again from its start: the log given in place of SCENARIO, or else the last played."
+_WITH = "Another fight in the same scene, under the same --rule and --story. Repeatable."
+_WAIT = "Use exact tables wherever they fit, however long they take to solve."
 
 
 @takes_scenario
-def _start(
+def _flags(
     scenario: AnyScenario,
     ai: Annotated[str | None, typer.Option(metavar="SIDE", help=_AI)] = None,
     strength: Annotated[str | None, typer.Option(metavar="AGENT", help=_STRENGTH)] = None,
     dice: Annotated[str | None, typer.Option(metavar="HOW", help=_DICE)] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="The seed for dice that are rolled.")] = None,
+    player: Annotated[list[str] | None, typer.Option(metavar="FIGHTER=NAME", help=_PLAYER)] = None,
     log: Annotated[Path | None, typer.Option(metavar="FILE", help=_LOG)] = None,
     resume: Annotated[bool, typer.Option("--resume", help=_RESUME)] = False,
+    again: Annotated[bool, typer.Option("--again", help=_AGAIN)] = False,
+    beside: Annotated[list[str] | None, typer.Option("--with", metavar="SCENARIO", help=_WITH)] = None,
     wait: Annotated[bool, typer.Option("--wait", help=_WAIT)] = False,
 ) -> None:
     """Run a fight at the table, against the AI or with its advice.
 
     Example: grapplewise play alley --ai grapplers
     """
+
+
+@wraps(_flags)
+def command(
+    *, player: list[str] | None, log: Path | None, resume: bool, again: bool, beside: list[str] | None, **given: Any
+) -> None:
+    # The scenario is read here, and not by `takes_scenario`, since a log holds its own.
+    from ...agents.advisor.live import default_strength
     from ...agents.registry import load_agent
-    from ..running import RunningFight, Settings
+    from ...bouts.replay import Journal
+    from ...reports.words import assumed, labelled
+    from ..running import Settings
+    from ..terminal.table import Table
 
-    settings = replace(Settings(), **_changes(ai, strength, dice, seed))
-    agent = load_agent(settings.strength)
-    _run(RunningFight.new(scenario, log, settings, agent, patient=wait or settings.unattended))
+    if resume and again:
+        raise BadInput("--resume goes on with a fight and --again starts it afresh, so give only one")
+    changes = _changes(*(given.pop(flag) for flag in ("ai", "strength", "dice", "seed", "wait")))
+    agent = load_agent(changes["strength"]) if "strength" in changes else None
+    changes |= {"strength": agent.name} if agent else {}
+    players = tuple((fighter, str(name)) for fighter, name in map(key_and_value, player or ()))
+    others = [ruled_scenario(name, given["rule"], given["story"]) for name in beside or ()]
+    if resume:
+        table = Table.resume(_saved(log, given), agent, changes, players)
+        if any(fight.cut_off for fight in table.fights):
+            _log.info("The log's last line was cut off. Every whole entry before it is kept.")
+        for other in others:
+            table.open(other)
+        return _run(table, None)
+    if again:
+        old = Journal(_saved(None, given)).history
+        scenario, settings = old.rerun()
+    else:
+        scenario, settings = read_scenario(**given), Settings(strength=default_strength(changes.get("ai", "grapplers")))
+    settings = replace(settings, **changes, players=(*settings.players, *players))
+    table = Table.start([scenario, *others], log, settings, agent)
+    return _run(table, table.fight.view().notes if again else labelled(assumed(scenario)))
 
 
-@wraps(_start)
-def command(**given: Any) -> None:
-    # A log holds its own scenario, so with --resume there may be none to read.
-    (_resume if given["resume"] else _start)(**given)
-
-
-def _changes(ai: str | None, strength: str | None, dice: str | None, seed: int | None) -> dict[str, Any]:
+def _changes(ai: str | None, strength: str | None, dice: str | None, seed: int | None, wait: bool) -> dict[str, Any]:
     ai = ai if ai is None else pick(ai, ("target", "grapplers", "both", "none"), "--ai")
     dice = dice if dice is None else pick(dice, ("typed", "rolled"), "--dice")
     if ai and not dice:
         dice = "rolled" if ai == "both" else "typed"
-    given = {"ai": ai, "strength": strength, "dice": dice, "seed": seed}
+    given = {"ai": ai, "strength": strength, "dice": dice, "seed": seed, "wait": wait or None}
     return {key: value for key, value in given.items() if value is not None}
 
 
-def _resume(
-    ai: str | None,
-    strength: str | None,
-    dice: str | None,
-    seed: int | None,
-    log: Path | None,
-    resume: bool,
-    wait: bool,
-    **scenario: Any,
-) -> None:
-    from ...agents.registry import load_agent
-    from ...bouts.replay import Journal
-    from ..running import RunningFight
-
-    journal = Journal(_log_to_resume(log, scenario))
-    if journal.cut_off:
-        _log.info("The log's last line was cut off. Every whole entry before it is kept.")
-    agent = None if strength is None else load_agent(strength)
-    settings = replace(journal.history.settings, **_changes(ai, agent.name if agent else None, dice, seed))
-    running = RunningFight(journal, agent, patient=wait or settings.unattended)
-    running.change(settings)
-    _run(running)
-
-
-def _log_to_resume(log: Path | None, given: dict[str, Any]) -> Path:
-    """The one named; or else the last played, of the scenario if one is given."""
+def _saved(log: Path | None, given: dict[str, Any]) -> Path:
+    """The log or scene that is named; or else the last played, of the scenario if one is given."""
     from ...bouts.replay import Journal
     from ...files.log import find_log, recent_logs
     from ...files.scenario import built_in_scenarios
@@ -99,40 +108,55 @@ def _log_to_resume(log: Path | None, given: dict[str, Any]) -> Path:
     name = given["scenario"]
     if log is None and name and name not in built_in_scenarios() and not name.casefold().endswith(".toml"):
         if any(value for key, value in given.items() if key != "scenario"):
-            raise BadInput("a log holds its own scenario, rules and motives, so --resume can't change them")
-        return find_log(name, built_in=False)
+            raise BadInput("a log holds its own scenario, rules and motives, so flags can't change them")
+        return find_log(name, built_in=False, scenes=True)
     wanted = read_scenario(**given) if any(given.values()) else None
+
+    def fits(path: Path) -> bool:
+        first = Journal(path).history.first
+        # The first release logged every scenario as format 1.
+        return wanted is None or first == replace(wanted, setup=_in_format(wanted.setup, first.setup.format))
+
     if log is not None:
-        if wanted not in (None, Journal(log).history.first):
+        if wanted and not fits(log):
             raise BadInput(f"{log} is a fight with another scenario or other rules. Resume it with none given")
         return log
     for path in recent_logs():
         try:
-            if wanted is None or Journal(path).history.first == wanted:
+            if fits(path):
                 return path
         except BadInput as error:
             _log.info("Passing over %s", error)
-    raise BadInput(f"there is no fight{' of that scenario' if wanted else ''} to resume. Name its log, or start one")
+    raise BadInput(
+        f"there is no fight{' of that scenario' if wanted else ''} to go back to. Name its log, or start one"
+    )
 
 
-def _run(running: "RunningFight") -> None:
-    from ...agents.advisor.fight_advisor import notices
+def _in_format(setup: Any, format: int) -> Any:
+    try:
+        return replace(setup, format=format)
+    except BadInput:
+        return setup
+
+
+def _run(table: "Table", notes: list[str] | None) -> None:
+    """`notes` are a new fight's."""
     from ...files.log import remember
+    from ...solver.progress import notices
     from ..terminal.session import Session
-    from ..terminal.table import Table
 
-    remember(running.path)
-    table = Table(running)
+    remember(table.fight.path)
     session, status = Session(table), 0
     try:
-        session.introduce()
+        session.introduce(notes)
         table.begin(notices("Solving the fight"))
         session.run()
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    finally:
-        running.close()
-    onward = "review" if running.view().ending else "play --resume"
-    print(f"\nSaved. Next: grapplewise {onward} {shlex.quote(str(running.path))}")
+    print("\nSaved.", end=" ")
+    if all(fight.history.now.over for fight in table.fights):
+        print(*(f"Next: grapplewise review {shlex.quote(str(fight.path))}" for fight in table.fights), sep="\n")
+    else:
+        print(f"Next: grapplewise play --resume {shlex.quote(str((table.scene or table.fight).path))}")
     if status:
         sys.exit(status)

@@ -1,5 +1,7 @@
 """A fight in progress, apart from any terminal or page."""
 
+from typing import Any
+
 from ...bouts.replay import Row
 from ...files.log import Stale, saved_logs, saved_scenes
 from ...files.log.acts import HpRange, Join, Redo, Remove, Rename, SetBonus, SetFirst, SetHp, SetScore, Settings, Undo
@@ -7,8 +9,9 @@ from .fight import RunningFight, strengths
 from .joining import joining
 from .requests import Dice, Mend, Play, Replay, Request, Skip, Total
 from .scene import Scene
-from .view import Choice, Tip, View
+from .view import Choice, View
 
+Tip = Any
 __all__ = [
     "Choice",
     "Dice",

@@ -3,31 +3,32 @@
 import re
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...agents.advisor.live import Counsel, Counsellor
+from ...agents.advisor.advice import Advice
+from ...agents.advisor.live import LiveAdvisor
+from ...agents.advisor.players import with_reads
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
-from ...bouts.replay import Beat, FightMoment, History, Journal, Moment
+from ...bouts.replay import Beat, FightMoment, History, Journal
 from ...files.log import Stale
-from ...files.log.acts import Entry, Join, Mended, Moved, Redo, Remove, Rename, Settings, Transfer, Undo
+from ...files.log.acts import Entry, Join, Mended, Redo, Remove, Rename, Settings, Transfer, Undo
 from ...files.tables import from_table, to_table
+from ...reports.live import reasons
 from ...rules import BadInput, Move
-from ...rules.errors import fold, pick, quote
+from ...rules.errors import pick, quote
 from ...solver.bidding.opponents import FIXED_NAMES
+from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
 from .draft import Draft, Interrupted, rng_at
 from .mending import mended, replayed
 from .requests import Action, Mend, Replay, Request
-from .view import Tip, View
+from .view import View
 
-_ADVICE_SECONDS = 0.15
-_REPLY_SECONDS = 0.5
 _SEEDS = 1_000_000
-Players = tuple[tuple[str, str], ...]
 
 
 def strengths() -> list[str]:
@@ -58,17 +59,16 @@ def transfers(beats: Iterable[Beat]) -> dict[Transfer, Beat]:
 class RunningFight:
     """Make one with `start` or `resume`. Threads may share it, and several may follow one log.
 
-    `agent` plays in place of the strength that the settings name. With `wait`, exact tables are used where they fit.
+    `agent` plays in place of the strength that the settings name.
     A scene sets `last_round`, after which nothing is played.
     """
 
-    def __init__(self, journal: Journal, agent: NamedAgent | None = None, patient: bool = False) -> None:
+    def __init__(self, journal: Journal, agent: NamedAgent | None = None) -> None:
         self.path = journal.path
         self.last_round: int | None = None
-        self._journal, self._patient = journal, patient
+        self._journal, self._advisor = journal, LiveAdvisor()
         self._agents = {agent.name: agent} if agent else {}
-        self._writing, self._choosing = threading.RLock(), threading.Lock()
-        self._counsellor: Counsellor | None = None
+        self._writing = threading.RLock()
 
     @classmethod
     def start(cls, scenario: AnyScenario, log: Path | None = None, settings: Settings | None = None) -> "RunningFight":
@@ -80,61 +80,45 @@ class RunningFight:
 
     @classmethod
     def new(
-        cls,
-        scenario: AnyScenario,
-        log: Path | None,
-        settings: Settings,
-        agent: NamedAgent | None = None,
-        patient: bool = False,
+        cls, scenario: AnyScenario, log: Path | None, settings: Settings, agent: NamedAgent | None = None
     ) -> "RunningFight":
         """A fight whose log has been made, and in which the AI has not yet moved."""
         player = agent or built_in_agent(settings.strength)
         seed = secrets.randbelow(_SEEDS) if settings.seed is None else settings.seed
-        history = History.of(scenario, _checked(replace(settings, strength=player.name, seed=seed)))
-        players = _players(history.now, history.settings.players)
-        history = history._replace(settings=replace(history.settings, players=players))
-        if player.name != EXACT:
-            Counsellor(scenario).policy(player)  # refused before there is a file
-        return cls(Journal.create(history, log), agent, patient)
+        settings = with_reads(scenario, _checked(replace(settings, strength=player.name, seed=seed)))
+        history, advisor = History.of(scenario, settings), LiveAdvisor()
+        advisor.check(history, player)  # refused before there is a file
+        fight = cls(Journal.create(history, log), agent)
+        fight._advisor = advisor
+        return fight
 
-    def again(self, log: Path | None = None, **changes: Any) -> "RunningFight":
-        """A new fight from the same start, with the same settings but for `changes`, and other dice."""
-        history = self.history
-        names = {fold(row.name) for row in history.start.rows}
-        players = tuple(pair for pair in history.settings.players if fold(pair[0]) in names)
-        settings = replace(history.settings, **{"seed": None, "players": players, **changes})
-        scenario = replace(history.first, title=history.title)
-        return self.new(scenario, log, settings, self._agent(settings), self._patient)
+    def again(self) -> "RunningFight":
+        """A new fight from the same start, with the same settings and other dice. The AI has not yet moved in it."""
+        scenario, settings = self.history.rerun()
+        return self.new(scenario, None, settings, self._agent(settings))
 
-    def alike(self, apart: int) -> tuple[Settings, NamedAgent, bool]:
-        """What another fight needs to be run as this one is. Its seed is `apart` from this one's, for other dice."""
-        old = self.history.settings
-        settings = Settings(old.ai, old.strength, old.dice, ((old.seed or 0) + apart * _SEEDS) % 2**63)
-        return settings, self._agent(settings), self._patient
+    @property
+    def agent(self) -> NamedAgent:
+        return self._agent(self.history.settings)
 
-    def begun(self, progress: Callable[[float], None] | None = None) -> "RunningFight":
-        """Let the AI move if it is to. After an undo, it is for the table to go on."""
-        with self._writing:
-            agent = self._agent(self.history.settings)
-            if not self.history.now.over:
-                if not self._patient:
-                    self._counsellor_at(self.history.now).begin()
-                elif agent.name == EXACT:
-                    self.solve(progress)
-                if not self.history.undone:
-                    self._go_on()
-        return self
+    @property
+    def cut_off(self) -> bool:
+        """Whether part of a line follows the log's last whole entry."""
+        return self._journal.cut_off
 
     def close(self) -> None:
-        """Stop solving. The log is complete already."""
-        with self._choosing:
-            if self._counsellor:
-                self._counsellor.close()
-            self._counsellor = None
+        """Nothing is held open."""
 
-    def solve(self, progress: Callable[[float], None] | None = None) -> None:
-        """Wait for the whole fight to be solved."""
-        self._counsellor_at(self.history.now).wait(progress)
+    def begun(self, progress: Progress | None = None) -> "RunningFight":
+        """Let the AI move if it is to. After an undo, it is for the table to go on."""
+        with self._writing:
+            history = self.history
+            self._agent(history.settings)  # refused here if the log names a user's own
+            if history.settings.wait and not history.now.over:
+                self._advisor.prepare(history, progress)
+            if not history.undone:
+                self._go_on()
+        return self
 
     @property
     def history(self) -> History:
@@ -156,20 +140,21 @@ class RunningFight:
         history = self.history
         return View(history if at is None else history.before(history.turn_start(at)))
 
-    def advice(self, seconds: float = _ADVICE_SECONDS) -> Tip | None:
-        """For the side that is to decide."""
-        history = self.history
+    def advice(self, history: History | Any = None, why: bool = False) -> Advice | None:
+        """For the side that is to decide, now or in the `history` of an earlier view. `why` adds the runners-up."""
+        history = history if isinstance(history, History) else self.history
         if history.now.side is None:
             return None
-        return Tip(history.number, self._counsel(history, seconds), history.mid_turn(len(history.played)))
+        return self._advisor.advise(history, self._agent(history.settings), rng_at(history), why)
 
     def why(self, at: int) -> list[tuple[str, str]]:
         """The reasons for and against the turn on the story's line `at`, as labels and sentences."""
         history = self.history
-        then = history.before(history.turn_start(at))
-        if then.now.side is None or not isinstance(history.beats[at].act, Moved):
+        turn = history.turn(at)
+        if not (moves := [beat.what for beat in turn if isinstance(beat.what, Move)]):
             raise BadInput("that line is no decision, so it has no reason")
-        return Tip(history.number, self._counsel(then, _REPLY_SECONDS)).why()
+        then = history.before(history.turn_start(at))
+        return reasons(self._advisor.explain(then, self._agent(history.settings), moves))
 
     def enter(self, *requests: Request, number: int | None = None, tap: str | None = None) -> View:
         """Make one entry, with the AI's replies. If `number` is given, the log must still be at that entry.
@@ -222,12 +207,14 @@ class RunningFight:
         with self._writing:
             history = self.history
             agent, old = self._agent(settings), history.settings
-            if agent.name != EXACT:
-                self._counsellor_at(history.now).policy(agent)
+            self._advisor.check(history, agent)
             seed = old.seed if settings.seed is None else settings.seed
             settings = _checked(replace(settings, strength=agent.name, seed=seed, reads=old.reads))
             if settings.players != old.players:
-                settings = replace(settings, players=_players(history.now, settings.players, old.players))
+                names = [row.name for row in history.now.rows]
+                # One who has left the fight needs no player.
+                players = tuple(pair for pair in settings.players if pair[0] in names or pair not in old.players)
+                settings = with_reads(history.scenario_at(history.now), replace(settings, players=players), self.path)
             if settings != old:
                 self._journal.add(settings, tap)
 
@@ -289,27 +276,12 @@ class RunningFight:
             self._journal.add(tuple(draft.acts))
 
     def _reply(self, history: History) -> Sequence[Move]:
-        return self._counsel(history, _REPLY_SECONDS).moves
-
-    def _counsel(self, history: History, seconds: float) -> Counsel:
-        """The chosen strength is the AI's own. Whoever plays against it is advised as well as can be."""
-        settings, moment = history.settings, history.now
-        against = settings.ai != "none" and moment.side is not None and not settings.runs(moment.side)
-        agent = load_agent(EXACT) if against else self._agent(settings)
-        return self._counsellor_at(moment).counsel(moment, agent, rng_at(history), None if self._patient else seconds)
+        return self._advisor.turn(history, self._agent(history.settings), rng_at(history))
 
     def _agent(self, settings: Settings) -> NamedAgent:
         if settings.strength not in self._agents:
             self._agents[settings.strength] = built_in_agent(settings.strength)
         return self._agents[settings.strength]
-
-    def _counsellor_at(self, moment: Moment) -> Counsellor:
-        with self._choosing:
-            if self._counsellor is None or self._counsellor.scenario.setup != moment.setup:
-                if self._counsellor:
-                    self._counsellor.close()
-                self._counsellor = Counsellor(self.history.scenario_at(moment))
-            return self._counsellor
 
 
 def _traveller(beat: Beat) -> Join:
@@ -318,12 +290,6 @@ def _traveller(beat: Beat) -> Join:
         return beat.what
     assert isinstance(beat.before, FightMoment) and isinstance(beat.what, Remove)
     return beat.before.leaving(beat.what.who, ally=False)
-
-
-def _players(moment: Moment, players: Players, known: Players = ()) -> Players:
-    """With each fighter's name as the fight spells it. One who is `known` need no longer be in it."""
-    names = [*(row.name for row in moment.rows), *dict(known)]
-    return tuple({pick(fighter, names, "fighter"): player for fighter, player in players}.items())
 
 
 def _checked(settings: Settings) -> Settings:

@@ -11,11 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...agents.registry import NamedAgent
-from ...bouts.replay import FightMoment, History, Journal, Row
+from ...bouts.replay import FightMoment, History, Journal, Moment, Row
 from ...files.log import scenes
 from ...files.log.acts import Join, Remove, Settings, Transfer, Undo
 from ...rules import BadInput, Side
 from ...rules.errors import fold
+from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
 from .fight import RunningFight, transfers
 from .joining import numbered_on
@@ -29,25 +30,26 @@ class Scene:
     Its fights are numbered from 0, and from 1 in all that is said to the table.
     """
 
-    def __init__(self, path: Path, running: Sequence[RunningFight] = ()) -> None:
-        """`running` are those of its fights that are open already."""
+    def __init__(self, path: Path, running: Sequence[RunningFight] = (), begin: bool = True) -> None:
+        """`running` are those of its fights that are open already. With `begin`, the AI moves where it is to."""
         self.path, self._file = path, scenes.SceneFile(path)
         self.fights: list[RunningFight] = []
         self._running = {fight.path.resolve(): fight for fight in running}
         self._lock = threading.RLock()
         with self._whole():
-            self._go_on()
+            if begin:
+                self._go_on()
 
     @classmethod
-    def start(cls, title: str, fights: Sequence[RunningFight]) -> "Scene":
+    def start(cls, title: str, fights: Sequence[RunningFight], begin: bool = True) -> "Scene":
         """The fights may be under way, each in its own round."""
         for place, fight in enumerate(fights):
             _check_free(fight)
-            for row in _present(fight.view()):
-                _check_absent(row.name, fights[:place])
+            for row in _present(fight.history.now):
+                _check_absent(row.name, _now(fights[:place]))
         rounds = [fight.view().round or 1 for fight in fights]
         members = [scenes.Member(fight.path, max(rounds) - round) for fight, round in zip(fights, rounds, strict=True)]
-        return cls(scenes.create(title or fights[0].view().title, members), fights)
+        return cls(scenes.create(title or fights[0].view().title, members), fights, begin)
 
     @classmethod
     def open(cls, path: Path) -> "Scene":
@@ -72,17 +74,20 @@ class Scene:
         with self._whole():
             pass
 
+    def begin(self, progress: Progress | None = None) -> None:
+        """Let the AI move wherever it is to."""
+        with self._whole():
+            self._go_on(progress)
+
     def index(self, log: Path) -> int:
         return [fight.path.resolve() for fight in self.fights].index(log.resolve())
 
-    def add(
-        self, scenario: AnyScenario, settings: Settings, agent: NamedAgent | None = None, wait: bool = False
-    ) -> int:
+    def add(self, scenario: AnyScenario, settings: Settings, agent: NamedAgent | None = None) -> int:
         """A new fight, which begins in the round that the scene is in. Give its number."""
         with self._lock:
             with self._whole():
-                scenario, round = apart(scenario, self.fights), self.round
-            fight = RunningFight.new(scenario, None, settings, agent, wait)
+                scenario, round = apart(scenario, _now(self.fights)), self.round
+            fight = RunningFight.new(scenario, None, settings, agent)
             self._running[fight.path.resolve()] = fight
             self._file.add(scenes.Member(fight.path, round - 1))
             with self._whole():
@@ -120,17 +125,15 @@ class Scene:
                 return fight.view()
             for request in requests:
                 if isinstance(request, Join):
-                    _check_absent(request.fighter.name, self.fights, but=index)
+                    _check_absent(request.fighter.name, _now(self.fights), but=index)
             view = fight.enter(*requests, number=number, tap=tap)
             self._go_on()
             return view if view.number == fight.history.number else fight.view()
 
     def movable(self, index: int) -> list[Row]:
         """Who may leave a fight: anyone who is standing, but its target only once it is over and he is not held."""
-        view = self._fight(index).view()
-        if not isinstance(view.moment, FightMoment):
-            return []
-        return [row for row in _present(view) if row.role != "target" or (view.ending and row.place != "held")]
+        now = self._fight(index).history.now
+        return [row for row in _present(now) if row.role != "target" or (now.over and row.place != "held")]
 
     def move(self, index: int, who: int, to: int, ally: bool | None = None) -> None:
         """With his HP and conditions. By default he stays on his own side: a target or an ally arrives as an ally."""
@@ -201,25 +204,28 @@ class Scene:
         for fight, member in zip(self.fights, self._file.members, strict=True):
             fight.last_round = self.round - member.rounds_before
 
-    def _go_on(self) -> None:
+    def _go_on(self, progress: Progress | None = None) -> None:
         """Let the AI play in each fight for as long as the shared round allows. After an undo, the table goes on."""
         played = True
         while played:
             self._share_round()
             before = [fight.history.number for fight in self.fights]
             for fight in self.fights:
-                fight.begun()
+                fight.begun(progress)
             played = before != [fight.history.number for fight in self.fights]
+
+
+def _now(fights: Sequence[RunningFight]) -> list[Moment]:
+    return [fight.history.now for fight in fights]
 
 
 def _is_last(transfer: Transfer, history: History) -> bool:
     return any(not change.mend and transfer in transfers(change.added[0]) for change in history.changes[-1:])
 
 
-def _present(view: View) -> list[Row]:
-    return (
-        [row for row in view.fighters if row.hp and row.place != "gone"] if isinstance(view.moment, FightMoment) else []
-    )
+def _present(moment: Moment) -> list[Row]:
+    """The standing fighters. In another system's fight a row may be a whole side, which goes nowhere."""
+    return [row for row in moment.rows if row.hp and row.place != "gone"] if isinstance(moment, FightMoment) else []
 
 
 def _check_free(fight: RunningFight) -> None:
@@ -227,13 +233,13 @@ def _check_free(fight: RunningFight) -> None:
         raise BadInput(f"{fight.view().title} is in a scene already")
 
 
-def _check_absent(name: str, fights: Sequence[RunningFight], but: int | None = None) -> None:
+def _check_absent(name: str, fights: Sequence[Moment], but: int | None = None) -> None:
     for index, fight in enumerate(fights):
-        if index != but and fold(name) in (fold(row.name) for row in _present(fight.view())):
+        if index != but and fold(name) in (fold(row.name) for row in _present(fight)):
             raise BadInput(f"{name} is in fight {index + 1} already. Send him from there, or use another name")
 
 
-def apart(scenario: AnyScenario, fights: Sequence[RunningFight]) -> AnyScenario:
+def apart(scenario: AnyScenario, fights: Sequence[Moment]) -> AnyScenario:
     """A new fight whose numbered grapplers go on from those of `fights`: Guard 1 and 2 become Guard 3 and 4.
 
     Any other name that is in both is one fighter in two places, and is refused.
@@ -242,7 +248,7 @@ def apart(scenario: AnyScenario, fights: Sequence[RunningFight]) -> AnyScenario:
     if not isinstance(start, FightMoment):
         return scenario
     setup = scenario.setup
-    grapplers = numbered_on(setup.grapplers, (row.name for fight in fights for row in fight.history.now.rows))
+    grapplers = numbered_on(setup.grapplers, (row.name for fight in fights for row in fight.rows))
     renamed = {old.name: new.name for old, new in zip(setup.grapplers, grapplers, strict=True)}
     criticals = tuple(replace(own, by=renamed.get(own.by, own.by)) for own in setup.encounter.criticals)
     setup = replace(setup, grapplers=tuple(grapplers), encounter=replace(setup.encounter, criticals=criticals))

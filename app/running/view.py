@@ -1,15 +1,14 @@
 """A fight as it is shown, whatever its system. Names are users' text, so escape them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...agents.advisor.live import Counsel
 from ...bouts.replay import Beat, History
 from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
 from ...reports.bidding import said, standing_text
-from ...reports.counsel import basis_line, counsel_line, depends_line, reasons
+from ...reports.moves import does
 from ...reports.story import Line, settings_words, story, tell, turn_words
 from ...reports.words import assumed, labelled
 from ...rules import Move
@@ -22,6 +21,7 @@ from .mending import replayed
 class Choice(NamedTuple):
     move: Move
     words: str
+    help: str  # what it does, in the numbers of this fight
 
 
 class View:
@@ -47,11 +47,15 @@ class View:
         self.result: str | None = setup.RESULT_NAMES[self.ending.result] if self.ending else None
         self.can_undo, self.can_redo = bool(history.changes), bool(history.undone)
         self.overrules, self.mid_turn = moment.overrules, history.mid_turn(len(history.played))
-        self.choices = tuple(Choice(move, moment.words.move(self.state, move)) for move in moment.moves)
         *self._skipped, next_roll = moment.ahead()
         self.rolls = tuple(next_roll.rolls)
         players = {fold(fighter): player for fighter, player in self.settings.players}
         self.fighters = tuple(row._replace(player=players.get(fold(row.name))) for row in moment.rows)
+
+    @cached_property
+    def choices(self) -> tuple[Choice, ...]:
+        moment = self.moment
+        return tuple(Choice(move, moment.words.move(self.state, move), does(moment, move)) for move in moment.moves)
 
     @property
     def notes(self) -> list[str]:
@@ -126,40 +130,3 @@ class View:
 
 def _texts(beats: Iterable[Beat], mid_turn: bool = False) -> tuple[str, ...]:
     return tuple(line.text for line in tell(list(beats), mid_turn))
-
-
-@dataclass(frozen=True)
-class Tip:
-    """Advice for the fight after entry `number`."""
-
-    number: int
-    counsel: Counsel
-    mid_turn: bool = False
-
-    @property
-    def side(self) -> str:
-        return str(self.counsel.moment.side)
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return self.counsel.moves
-
-    @property
-    def line(self) -> str:
-        return counsel_line(self.counsel, self.mid_turn)
-
-    @property
-    def basis(self) -> str:
-        return basis_line(self.counsel)
-
-    @property
-    def provisional(self) -> bool:
-        """Whether the whole fight is still being solved, so that asking again may give better advice."""
-        return self.counsel.solving
-
-    @property
-    def depends(self) -> str | None:
-        return depends_line(self.counsel)
-
-    def why(self) -> list[tuple[str, str]]:
-        return reasons(self.counsel)

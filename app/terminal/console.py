@@ -1,12 +1,10 @@
 """Lines in and out: with editing and completion on a terminal, and plainly on a pipe."""
 
-import logging
 import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from ...files.text import decode
@@ -19,10 +17,10 @@ _LONGEST_LINE = 2000
 
 
 class Console:
-    """`words` gives what Tab may complete to after the text so far, and `notice` a line to show while the GM thinks."""
+    """`words` gives what Tab may complete to after the text so far."""
 
-    def __init__(self, words: Callable[[str], Iterable[str]], notice: Callable[[], str | None]) -> None:
-        self._words, self._notice = words, notice
+    def __init__(self, words: Callable[[str], Iterable[str]]) -> None:
+        self._words = words
         self._screen = sys.stdout.isatty()
         self._keyboard = sys.stdin is not None and sys.stdin.isatty()
         self._fancy = self._screen and os.environ.get("TERM") != "dumb"
@@ -42,8 +40,7 @@ class Console:
         """A line, or None at the end of input."""
         if self._keyboard and self._fancy:
             try:
-                with _notices_above_prompt():
-                    return self._editor().prompt()
+                return self._editor().prompt()
             except EOFError:
                 return None
         print(PROMPT, end="", flush=True)
@@ -65,8 +62,6 @@ class Console:
                 completer=WordCompleter(words, ignore_case=True),
                 complete_while_typing=False,
                 reserve_space_for_menu=3,
-                rprompt=lambda: self._notice() or "",
-                refresh_interval=1,
             )
         return self._session
 
@@ -76,20 +71,3 @@ def _read_line() -> str | None:
         return None
     line = sys.stdin.buffer.readline()
     return decode(line).rstrip("\n") if line else None
-
-
-@contextmanager
-def _notices_above_prompt() -> Iterator[None]:
-    """The solver's thread may log while a line is being typed."""
-    from prompt_toolkit.patch_stdout import patch_stdout
-
-    handlers = [each for each in logging.getLogger("grapplewise").handlers if isinstance(each, logging.StreamHandler)]
-    streams = [handler.stream for handler in handlers]
-    with patch_stdout():
-        for handler in handlers:
-            handler.setStream(sys.stderr)
-        try:
-            yield
-        finally:
-            for handler, stream in zip(handlers, streams, strict=True):
-                handler.setStream(stream)

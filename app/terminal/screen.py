@@ -102,7 +102,7 @@ def _forms(view: View) -> list[str]:
 
 
 def moves(view: View) -> list[str]:
-    words = [choice.words if has_verbs(view) else "" for choice in view.choices]
+    words = [f"{choice.words}. {choice.help}" if has_verbs(view) else choice.help for choice in view.choices]
     listed = columns(list(zip(_forms(view), words, strict=True)), align="<") if words else []
     return listed or ["Nobody has a decision to make just now."]
 

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ...agents.advisor.fight_advisor import notices
+from ...agents.advisor.advice import Advice
 from ...agents.advisor.review import review
 from ...bouts.replay import History
 from ...files import load_scenario
+from ...reports import live
 from ...reports.review import review_text
 from ...reports.story import settings_words
 from ...rules import BadInput
 from ...rules.bhakashal.fight import Step
-from ..running import Dice, Mend, Play, Redo, Rename, Replay, Request, Skip, Tip, Undo, View, joining
+from ...solver.progress import notices
+from ..running import Dice, Mend, Play, Redo, Rename, Replay, Request, Skip, Undo, View, joining
 from . import screen
 from .choices import is_yes_or_no, read_choices
 from .commands import ENTRIES
@@ -38,8 +40,8 @@ _ALSO = {
 class Session:
     def __init__(self, table: Table) -> None:
         self.table, self.view = table, table.fight.view()
-        self.console = Console(self._completions, lambda: None)
-        self.advice: Tip | None = None
+        self.console = Console(self._completions)
+        self.advice: Advice | None = None
         self._standing = ""
         self._ask_again = self._playing = True
         self._seen: dict[Path, View] = {}  # each fight as it was last told
@@ -129,12 +131,13 @@ class Session:
             return
         self.console.say(screen.question(view), strong=view.side is None)
         try:
-            self.advice = self.table.fight.advice()
+            self.advice = self.table.fight.advice(view.history)
         except BadInput as error:  # an agent may not know a fight that someone has joined
             self._say(f"No advice: {error}")
         if self.advice:
-            self.console.say(f"==> {self.advice.line}", strong=True)
-            under = [self.advice.basis, self.advice.depends, f"Enter takes it. Or: {screen.other_entries(view)}"]
+            self.console.say(f"==> {live.line(self.advice)}", strong=True)
+            under = [live.read_line(self.advice), live.basis_line(self.advice), live.depends_line(self.advice)]
+            under.append(f"Enter takes it. Or: {screen.other_entries(view)}")
             for line in filter(None, under):
                 self.console.say(line, indent="    ")
         elif view.ending:
@@ -287,8 +290,8 @@ class Session:
             reasons = self.table.fight.why(at)
             self._say(*screen.story(screen.numbered(self.view)[: int(number)], int(number) - 1))
             hint = [f"To play another move in its place: mend {number} MOVE"]
-        elif self.advice:
-            reasons, hint = self.advice.why(), []
+        elif self.advice and (advice := self.table.fight.advice(self.view.history, why=True)):
+            reasons, hint = live.reasons(advice), []
         else:
             raise BadInput("there is no advice to explain just now. For the AI's last move, type: why ai")
         self._told([*(f"{label}: {text}" for label, text in reasons), *hint])

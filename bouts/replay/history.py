@@ -100,6 +100,12 @@ class History(NamedTuple):
         """With those who had joined by then."""
         return replace(self.first, setup=moment.setup)
 
+    def rerun(self) -> tuple[AnyScenario, Settings]:
+        """What the same fight would start from again, with no seed."""
+        names = [row.name for row in self.start.rows]
+        players = tuple(pair for pair in self.settings.players if pair[0] in names)
+        return replace(self.first, title=self.title), replace(self.settings, seed=None, players=players)
+
     def find(self, at: int) -> tuple[int, int]:
         """The entry that holds the beat `at` of `beats`, and its place in that entry."""
         for entry, beats in enumerate(self.played):
@@ -115,6 +121,14 @@ class History(NamedTuple):
         while at and beats[at].continues(beats[at - 1]):
             at -= 1
         return at
+
+    def turn(self, at: int) -> list[Beat]:
+        """The whole turn that the beat `at` is part of, or that beat alone."""
+        first, *later = self.beats[self.turn_start(at) :]
+        turn = [first]
+        while later and later[0].continues(turn[-1]):
+            turn.append(later.pop(0))
+        return turn
 
     def before(self, at: int) -> "History":
         """The fight as it stood before one of its `beats`. It can't be undone from there."""

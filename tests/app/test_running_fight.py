@@ -24,6 +24,7 @@ from grapplewise.app.running import (
 )
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
+from grapplewise.reports.live import line
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.fight import Step
 
@@ -44,7 +45,7 @@ def test_undo_then_redo_and_save_then_resume_give_the_same_state(tmp_path_factor
     for _ in range(depth):
         back = fight.enter(Undo())
         assert position(back) == by_length[len(back.story)]
-    resumed = RunningFight(Journal(log), patient=True).begun()
+    resumed = RunningFight(Journal(log)).begun()
     assert position(resumed.view()) == position(fight.view())
     for _ in range(depth):
         resumed.enter(Redo())
@@ -71,10 +72,10 @@ def test_a_turn_may_be_entered_a_point_at_a_time(alley):
     alley.enter(Dice((2, 4, 19, 19, 18, 5)))
     assert alley.enter(Play((Move("pay", 0),), done=False)).side is Side.TARGET
     alley.enter(replace(alley.view().settings, strength="never"))
-    assert alley.advice().line.startswith("Byam spends no more:")
+    assert line(alley.advice()).startswith("Byam spends no more:")
     view = alley.enter(Play((PASS,)))
     assert (view.side, view.said) == (Side.GRAPPLERS, ("Byam spends no more.",))
-    assert alley.advice().line.startswith("The grapplers spend nothing:")
+    assert line(alley.advice()).startswith("The grapplers spend nothing:")
 
 
 @pytest.mark.parametrize(
