@@ -3,7 +3,7 @@
 from ..agents.advisor.swarm import LIKELY, PLAIN_DEFENCE, Plan, SwarmAnswer
 from . import game_answer
 from .columns import columns
-from .words import counted, percent
+from .words import counted, listed, percent
 
 _APPROACHES = {"hold back": "holding back", "force through": "forcing through"}
 
@@ -30,7 +30,8 @@ def _plans(answer: SwarmAnswer) -> list[str]:
     if setup.target.fends_off and len(answer.plans) == 1:
         lines.append("  Always forcing through: too large to work out.")
     if answer.p["pinned"] >= LIKELY and not any(plan.attackers_needed for plan in answer.plans):
-        why = "change its approach as the fight goes" if setup.target.fends_off else "replace its dead"
+        can = {"replace its dead": len(setup.grapplers) > most, "change its approach": setup.target.fends_off}
+        why = listed([what for what, able in can.items() if able]) or "count on the defender's side to play otherwise"
         lines.append(f"  This swarm of {len(setup.grapplers)} does reach {LIKELY:.0%}, as it can {why}.")
     if setup.target.fends_off or setup.target.attacks or setup.allies:
         lines.append(f"  Here {PLAIN_DEFENCE}.")
