@@ -10,7 +10,7 @@ from ..solver.bidding.turn import Turn
 from ..solver.outlook import TOLERANCE, Outlook
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
 from .words import Line as Line
-from .words import assumed, basis_text, gap_text, labelled, listed, number, percent
+from .words import assumed, basis_text, gap_text, hp_text, labelled, listed, percent
 
 
 def instruction(advice: Advice) -> str:
@@ -38,7 +38,7 @@ def why(advice: Advice) -> str | None:
     if resolve(best.move.scores(state.scores), state.held, setup.house_rules).result is not WIN[advice.side]:
         return _say(advice, cheapest, answer or "that is not worth its price", _ending(advice, lead.outlook))
     if not answer:
-        return _say(advice, cheapest, f"it {gap_text(lead.gap)}")
+        return _say(advice, cheapest, f"it {gap_text(lead.gap, advice.exact)}")
     shuts = best.reply != lead.reply
     return _say(
         advice, cheapest, f"but {answer}", f"the advised turn {'shuts that out' if shuts else 'meets it better'}"
@@ -53,7 +53,7 @@ def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
     reply = "none, as the bidding ends" if over else _reply(advice, best) if best.reply else "it can't be foreseen"
     lines.append(("Expected reply", _say(advice, reply, _ending(advice, best.outlook))))
     for each in reasons.runners_up:
-        lines.append(("Runner-up", _say(advice, f"{_turn(advice, each.move)}: it {gap_text(each.gap)}")))
+        lines.append(("Runner-up", _say(advice, f"{_turn(advice, each.move)}: it {gap_text(each.gap, advice.exact)}")))
     if reasons.sure_win and not over:
         sure = "the advised turn" if reasons.sure_win == best.move else _turn(advice, reasons.sure_win)
         lines.append(("To win whatever the other side spends", _say(advice, sure)))
@@ -108,7 +108,9 @@ def _ending(advice: Advice, outlook: Outlook) -> str:
     if (chance := outlook.p[outlook.likeliest]) < 1 - TOLERANCE:
         result += f" {percent(chance, advice.exact)} of the time"
     lost = {side: outlook.hp_lost(side, advice.since) for side in Side}
-    costs = listed([f"{side_name(setup, side)} {number(hp)} HP" for side, hp in lost.items() if hp >= 0.005])
+    costs = listed(
+        [f"{side_name(setup, side)} {hp_text(hp, advice.exact)}" for side, hp in lost.items() if hp >= 0.005]
+    )
     average = "" if all(abs(hp - round(hp)) < TOLERANCE for hp in lost.values()) else " on average"
     paid = f"which costs {costs}{average}" if costs else f"and nobody {'loses' if whole else 'pays'} any HP"
     return f"{'over the whole fight' if whole else 'in the end'} {result}, {paid}"
@@ -128,7 +130,7 @@ def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
         )
         clauses = [f"no change, as {reason}"]
     if not what_if.holds:
-        better = f"{number(advised.gap)} HP better"
+        better = f"{hp_text(advised.gap, what_if.exact)} better"
         clauses.append(f"against such a player, this is {better}: {_turn(advice, what_if.best.move)}")
     return _say(advice, *clauses) + ("" if what_if.exact else " (An estimate.)")
 

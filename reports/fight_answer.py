@@ -57,15 +57,15 @@ def _costs(answer: FightAnswer) -> list[str]:
 
 
 def _choices(answer: FightAnswer) -> list[str]:
-    lines = [line for choice in answer.choices for line in _choice(choice)]
+    lines = [line for choice in answer.choices for line in _choice(choice, answer.exact)]
     return ["Best choices, with everyone on starting HP:", *lines] if lines else []
 
 
-def _choice(choice: Choice) -> list[str]:
+def _choice(choice: Choice, exact: bool) -> list[str]:
     best, second, *_ = choice.options
     return [
         f"  Round {choice.round}, {choice.when}: {best.words}.",
-        f"    Next best: {second.words}, which {gap_text(second.gap)}.",
+        f"    Next best: {second.words}, which {gap_text(second.gap, exact)}.",
     ]
 
 

@@ -120,9 +120,14 @@ def gives_up_text(what: str = "this answer") -> str:
     )
 
 
-def gap_text(gap: float) -> str:
+def hp_text(hp: float, exact: bool = True) -> str:
+    """Never 0 HP for what is only nearly so."""
+    return f"{number(hp, exact)} HP" if not hp or float(number(hp, exact)) else f"under {0.01 if exact else 0.1} HP"
+
+
+def gap_text(gap: float, exact: bool = True) -> str:
     """What an option costs against the best. The stake counts too, so it may be more HP than anyone has."""
-    return f"is worth {number(gap) if gap >= 0.005 else 'under 0.01'} HP less" if gap else "is worth the same"
+    return f"is worth {hp_text(gap, exact)} less" if gap else "is worth the same"
 
 
 def result_words(setup: Setup, result: Result) -> str:

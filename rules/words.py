@@ -1,7 +1,9 @@
 """A game's moves, rolls and endings in words. These serve any game; a system may have its own, in a subclass."""
 
+from collections.abc import Sequence
 from typing import Any, Generic
 
+from .errors import BadInput
 from .game import CHANCE, PASS, Game, Move, Side, State
 
 
@@ -38,10 +40,18 @@ class Words(Generic[State]):
         return f"{self.chooser(state)}: {self.deed(state, move)}"
 
     def dice(self, state: State) -> str:
-        """What to roll, and which number to give back: one of the game's `chances`."""
+        """What to roll, and which numbers to give back to `outcome`."""
         rolls = sorted(roll for roll, _ in self.game.chances(state))
         unbroken = len(rolls) > 2 and rolls[-1] - rolls[0] == len(rolls) - 1
         return f"What do the dice show ({f'{rolls[0]} to {rolls[-1]}' if unbroken else ', '.join(map(str, rolls))})?"
+
+    def outcome(self, state: State, dice: Sequence[int]) -> int:
+        """Which of the game's `chances` these numbers come to."""
+        if len(dice) != 1:
+            raise BadInput(f"give one number. {self.dice(state)}")
+        if dice[0] not in dict(self.game.chances(state)):
+            raise BadInput(f"{dice[0]} is not possible. {self.dice(state)}")
+        return dice[0]
 
     def roll(self, state: State, roll: int) -> str:
         """What one of the game's `chances` means."""

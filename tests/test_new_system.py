@@ -1,5 +1,7 @@
 """A fourth system, added as docs/development.md says, gets every command that serves any system."""
 
+import io
+
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -65,3 +67,21 @@ def test_it_is_an_environment(tug):
     env = gymnasium.make("grapplewise/Encounter-v0", scenario=tug).unwrapped
     check_env(env, skip_render_check=True)
     assert (env.action_space.n, env.bout.value(Side.TARGET)) == (2, approx(solve(tug).value["target"]))
+
+
+def test_the_ai_plays_it_and_the_review_finds_no_mistake(cli, tug, tmp_path):
+    ran = cli("play", tug, "--ai", "both", "--seed", 3, "--log", tmp_path / "tug.jsonl")
+    assert (ran.status, "Result:" in ran.out) == (0, True)
+    decisions = cli("review", tmp_path / "tug.jsonl", "--json").json["decisions"]
+    assert decisions
+    assert {each["given_away"] for each in decisions} == {0}
+
+
+def test_people_play_it_with_typed_dice_and_undo(cli, tug, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"heave\nundo\npull\n6\n")))
+    flags = ("--ai", "none", "--dice", "typed", "--rule", "knots=1", "--set", "encounter.rounds=1")
+    assert "Result: the winner" in cli("play", tug, *flags, "--log", tmp_path / "tug.jsonl").out
+    (decision,) = cli("review", tmp_path / "tug.jsonl", "--json").json["decisions"]
+    pull = solve(change_scenario(tug, {"house_rules.knots": 1}), rounds=1).opening[0].options[1]
+    assert (decision["side"], decision["given_away"]) == ("target", approx(pull.gap))
+    assert pull.gap > 1

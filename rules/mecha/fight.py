@@ -121,12 +121,10 @@ class Fight:
 
     def describe(self, state: Position) -> str:
         lines = describe.machines(self.setup, state)
-        mover = self.mover(state)
-        if mover is None:
+        if self.mover(state) is None:
             result, reason = self.ending(state)
             return "\n".join([*lines, f"Result: {self.setup.RESULT_NAMES[result]} ({reason})."])
-        turn = "The dice are being rolled" if mover is CHANCE else f"Turn: {describe.actor(self.setup, state)}"
-        return "\n".join([f"Round {state.round + 1} of {self.rounds}", *lines, f"{turn}."])
+        return "\n".join([f"Round {state.round + 1} of {self.rounds}", *lines])
 
     def test(self, state: Position) -> rolls.Opposed | rolls.Plain:
         """The roll that is being made."""

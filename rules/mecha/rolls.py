@@ -1,6 +1,8 @@
 """The opposed rolls, and their modifiers."""
 
 from functools import cache
+from itertools import product, starmap
+from statistics import fmean
 from typing import NamedTuple
 
 from .setup import Gear, HouseRules, Machine
@@ -17,10 +19,13 @@ class Opposed(NamedTuple):
     target: int
     die: int
 
+    def succeeds(self, own: int, other: int) -> bool:
+        """The target's roll must be lower, so it wins a tie."""
+        return own + self.holder > other + self.target
+
     @property
     def chance(self) -> float:
-        """That it holds. The target's roll must be lower, so it wins a tie."""
-        return _beats(self.holder - self.target, self.die)
+        return _chance(self, 2)
 
 
 class Plain(NamedTuple):
@@ -30,9 +35,12 @@ class Plain(NamedTuple):
     needed: int
     die: int
 
+    def succeeds(self, face: int) -> bool:
+        return face + self.bonus >= self.needed
+
     @property
     def chance(self) -> float:
-        return max(0, min(self.die, self.die + 1 + self.bonus - self.needed)) / self.die
+        return _chance(self, 1)
 
 
 def armour_modifier(machine: Machine, against: Machine) -> int:
@@ -57,6 +65,5 @@ def _opposed(bonus: int, loosened: int, holder: Machine, target: Machine, rules:
 
 
 @cache
-def _beats(edge: int, die: int) -> float:
-    faces = range(1, die + 1)
-    return sum(own + edge > other for own in faces for other in faces) / die**2
+def _chance(test: Opposed | Plain, dice: int) -> float:
+    return fmean(starmap(test.succeeds, product(range(1, test.die + 1), repeat=dice)))

@@ -1,5 +1,8 @@
 """The machines' moves and rolls in the players' words."""
 
+from collections.abc import Sequence
+
+from ..errors import BadInput
 from ..game import PASS, Move
 from ..words import Words
 from . import attacks, describe
@@ -48,9 +51,22 @@ class MechaWords(Words[Position]):
         else:
             needs = f"d{test.die}{test.bonus:+} must reach {test.needed}"
         if len(limbs := self._limbs(state)) > 1:
-            answers = f"Which hold (0 neither, 1 the {limbs[0]}, 2 the {limbs[1]}, 3 both)?"
-            return f"{name} rolls to {aim}: {needs}, once for each. {answers}"
-        return f"{name} rolls to {aim}: {needs}. Does it (1 yes, 0 no)?"
+            return f"{name} rolls to {aim}: {needs}, for each. Give the four dice, the {limbs[0]}'s pair first."
+        return (
+            f"{name} rolls to {aim}: {needs}. Give the {'dice' if isinstance(test, Opposed) else 'die'}, or yes or no."
+        )
+
+    def outcome(self, state: Position, dice: Sequence[int]) -> int:
+        """From the faces. In an opposed roll the holder's comes first."""
+        test = self.game.test(state)
+        wanted = 2 * max(1, len(self._limbs(state))) if isinstance(test, Opposed) else 1
+        if len(dice) != wanted or not all(1 <= face <= test.die for face in dice):
+            raise BadInput(
+                f"give what {wanted}d{test.die} showed, a number for each die, without the bonuses. {self.dice(state)}"
+            )
+        if not isinstance(test, Opposed):
+            return int(test.succeeds(*dice))
+        return sum(test.succeeds(*dice[2 * bit : 2 * bit + 2]) << bit for bit in range(wanted // 2))
 
     def roll(self, state: Position, roll: int) -> str:
         name, success, failure, _ = self._tried(state)

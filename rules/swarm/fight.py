@@ -164,17 +164,10 @@ class Fight:
             aimed = aimed and f"; aimed at: {aimed}"
             lines.append(f"{self.ranks.name(kind)}: {f'{living} HP' if living else 'dead'}{at_bay}{aimed}")
         lines += [f"{self.setup.allies[ally - 1].name} dives in" for ally in state.diving]
-        mover = self.mover(state)
-        if mover is None:
+        if self.mover(state) is None:
             result, reason = self.ending(state)
             return "\n".join([*lines, f"Result: {self.setup.RESULT_NAMES[result]} ({reason})."])
-        turn = "The dice are being rolled" if mover is CHANCE else f"Turn: {self.chooser(state)}"
-        return "\n".join([f"Round {state.round + 1} of {self.rounds}", *lines, f"{turn}."])
-
-    def chooser(self, state: Pile) -> str:
-        if state.step is Step.APPROACH:
-            return "The swarm"
-        return self.setup.allies[state.actor - 1].name if state.actor else self.defender.name
+        return "\n".join([f"Round {state.round + 1} of {self.rounds}", *lines])
 
     def _next_step(self, grappled: bool, actor: int) -> tuple[Step, int]:
         """The step that comes once all before `actor` have acted, and its actor."""

@@ -1,7 +1,8 @@
 """A swarm's moves and rolls in the players' words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from ..dice import D6
 from ..game import PASS, Move
 from ..words import Words
 from . import rolls
@@ -19,7 +20,9 @@ class SwarmWords(Words[Pile]):
         return min(state.round + 1, self.game.rounds)
 
     def chooser(self, state: Pile) -> str:
-        return self.game.chooser(state)
+        if state.step is Step.APPROACH:
+            return "The swarm"
+        return str((self.setup.allies[state.actor - 1] if state.actor else self.setup.target).name)
 
     def deed(self, state: Pile, move: Move) -> str:
         if move.at is None:
@@ -32,7 +35,7 @@ class SwarmWords(Words[Pile]):
             return self._pile(state)
         kind, left = state.aimed[0]
         name = self.game.ranks.name(kind)
-        lost = f"How many HP does {name} lose, of {left}"
+        lost = f"How much damage to {name}, who has {left} HP"
         if state.step is Step.WOUND:
             return f"{self.chooser(state)} wounds {name}: 1d6. {lost}?"
         roll = f"d20{self.game.blow_bonus(state):+} against AC {self.setup.grapplers[kind].ac}"
@@ -47,8 +50,13 @@ class SwarmWords(Words[Pile]):
             )
         if taken:
             said.append(f"Then take off {_handful(taken)}.")
-        pins = defender.str_score + 1
-        return " ".join([*said, f"What is it now (0 if less, and {pins} if {pins} or more, which pins him)?"])
+        return " ".join([*said, "What is it now?"])
+
+    def outcome(self, state: Pile, dice: Sequence[int]) -> int:
+        """Every total that pins is one outcome, and so is all damage that kills."""
+        if state.step is Step.PILE:
+            return super().outcome(state, [max(0, min(total, self.setup.target.str_score + 1)) for total in dice])
+        return super().outcome(state, [min(hp, state.aimed[0][1]) if hp <= len(D6) else hp for hp in dice])
 
     def roll(self, state: Pile, roll: int) -> str:
         if state.step is Step.PILE:
