@@ -20,7 +20,7 @@ from .bidding import is_many, result_text, side_does, side_name
 from .moves import does, what_it_does
 from .players import read_text, times
 from .story import turn_words
-from .words import Line, assumed, basis_text, listed, number, percent, sentence
+from .words import Line, assumed, basis_text, gap_text, hp_text, listed, number, percent, sentence
 
 _RUNNERS_UP = 3
 _LIKELY, _UNLIKELY = 0.6, 0.4
@@ -170,7 +170,7 @@ def _options(advice: Advice) -> Iterator[Line]:
     first, *others = advice.options
     said, prospect = what_it_does(situation.moment, first.move), _prospect(advice, first)
     agent = [f"It is what {situation.agent} does."] * bool(situation.agent)
-    why = [*agent, *said, *[f"It {_cost(advice, first)}."] * (first.move != situation.best)]
+    why = [*agent, *said, *[f"It {gap_text(first.gap, advice.exact)}."] * (first.move != situation.best)]
     yield from [("Why", " ".join(why)), ("After it", prospect)] if why else [("Why", prospect)]
     # Turns that differ only in who pays are one runner-up.
     unlike = {
@@ -178,7 +178,7 @@ def _options(advice: Advice) -> Iterator[Line]:
     }
     for option in [each for each in others if each in unlike.values() or each.move == situation.best][:_RUNNERS_UP]:
         better = option.move == situation.best
-        words = _turn(advice, option.move) + ("." if better else f": it {_cost(advice, option)}.")
+        words = _turn(advice, option.move) + ("." if better else f": it {gap_text(option.gap, advice.exact)}.")
         told = [*what_it_does(situation.moment, option.move), _prospect(advice, option)]
         yield (
             "Best play" if better else "Runner-up",
@@ -188,22 +188,12 @@ def _options(advice: Advice) -> Iterator[Line]:
         yield "Runner-up", "None: the motive allows no other move."
 
 
-def _cost(advice: Advice, option: Option[Moves]) -> str:
-    return f"is worth {hp_text(option.gap, advice.exact)} HP less" if option.gap else "is worth the same"
-
-
-def hp_text(hp: float, exact: bool) -> str:
-    """An estimate has one decimal."""
-    least = 0.01 if exact else 0.1
-    return f"under {least}" if 0 < hp < least / 2 else number(hp if exact else round(hp, 1))
-
-
 def _prospect(advice: Advice, option: Option[Moves]) -> str:
     words, outlook = _situation(advice).moment.words, option.outlook
     odds = [f"{result} {percent(p, advice.exact)}" for result, p in advice.chances(outlook).items() if p]
     lost = {side: max(0, outlook.hp_lost(side, advice.since)) for side in Side}
     costs = [f"{words.side(side)} {hp_text(hp, advice.exact)}" for side, hp in lost.items() if hp > 1e-9]
-    return f"The fight's result: {', '.join(odds)}." + f" HP lost, on average: {listed(costs)}." * bool(costs)
+    return f"The fight's result: {', '.join(odds)}." + f" Lost on average: {listed(costs)}." * bool(costs)
 
 
 def advice_json(advice: Advice, why: bool = False) -> dict[str, Any]:

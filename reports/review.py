@@ -6,9 +6,9 @@ from ..agents.advisor.review import PARTS, Graded, Part, Review, Throw
 from ..rules import Side
 from ..rules.systems import words_for
 from .columns import columns
-from .live import hp_text, said_at
+from .live import said_at
 from .story import turn_words
-from .words import assumed, basis_text, labelled
+from .words import assumed, basis_text, hp_text, labelled
 
 _LUCKIEST = 3
 _LABELS: dict[Part, str] = {
@@ -59,7 +59,7 @@ def headline(review: Review) -> list[str]:
     for side in Side:
         own = [decision for decision in review.decisions if decision.side is side]
         sound, lost = sum(not decision.given_away for decision in own), hp_text(review.given_away(side), review.exact)
-        skill = f"{lost} HP given away, with {sound} of {len(own)} real decisions best or as advised"
+        skill = f"{lost} given away, with {sound} of {len(own)} real decisions best or as advised"
         luck = f"luck {_signed(review, review.account['luck'][side])} HP"
         lines.append(f"{_name(review, side)}: {skill if own else 'no real decision'}; {luck}.")
     cut_off = ["The log's last line was cut off, and is left out."] * review.cut_off
@@ -74,7 +74,12 @@ def decision_rows(review: Review) -> list[Row]:
         notes = ", ".join(filter(None, [_BY.get(decision.by), "as advised" * advised]))
         place = str(decision.moment.round or ""), _name(review, decision.side)
         rows.append(
-            Row(*place, played + f" ({notes})" * bool(notes), better, hp_text(decision.given_away, review.exact))
+            Row(
+                *place,
+                played + f" ({notes})" * bool(notes),
+                better,
+                hp_text(decision.given_away, review.exact).removesuffix(" HP"),
+            )
         )
     return rows
 
