@@ -133,9 +133,11 @@ def mended(history: History, mend: Mend, think: Think | None, last_round: int | 
         replay.draft.play(mend.to.moves, done=True)
     if not mend.then and [beat.what for beat in replay.draft.history.played[-1]] == [b.what for b in wrong.beats]:
         raise BadInput("that is so already")
-    with suppress(Interrupted):
+    try:
         for request in mend.then:
             replay.draft.add(request)
+    except Interrupted:
+        raise BadInput("the AI would act before the rest of that. Mend the one die or move first") from None
     replay.run(later, strict=True)
     return replay.entry(earlier)
 

@@ -18,7 +18,7 @@ def is_yes_or_no(word: str, moment: Moment) -> bool:
 
 
 def read_choices(history: History, words: Words) -> list[Dice | Play]:
-    """A move by its number in the list or by enough of its words, and a roll by the number that the prompt asks for."""
+    """A move by its number in the list or by enough of its words, and a roll by the numbers that it asks for."""
     draft, requests = Draft(history), list[Dice | Play]()
     while words.left:
         moment = draft.moment
@@ -35,9 +35,14 @@ def read_choices(history: History, words: Words) -> list[Dice | Play]:
 def _roll(moment: Moment, words: Words) -> int:
     if is_yes_or_no(words.next, moment):
         return _YES_OR_NO[plain(words.take("yes or no"))]
-    if not is_number(words.next):
+    if words.next.startswith("="):
+        return words.number("the outcome")
+    dice = []
+    while is_number(words.next):
+        dice.append(words.number("a die"))
+    if not dice:
         raise BadInput(f"a roll is wanted, not {quote(words.next)}. {moment.prompt}")
-    return words.number("the roll")
+    return moment.words.outcome(moment.state, dice)
 
 
 def _move(moment: Moment, words: Words) -> Move:

@@ -22,7 +22,8 @@ moves            every legal move: strike, flee, boost, haul, melee, ...
 skip             nobody acts or bids until the next roll"""
 _NUMBERED_MOVES = """\
 Enter            take the advice, or roll the dice that are wanted
-2                a move by its number, or the number that a roll asks for
+14 9             the numbers that a roll asks for
+2                a move by its number
 grapple          a move by any of its words
 moves            every legal move"""
 _STORY = """\

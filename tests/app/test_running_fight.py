@@ -165,3 +165,30 @@ def test_every_strength_plays_a_whole_fight(tmp_path, strength):
         duel() if small else load_scenario("alley"), tmp_path / "log", ai="both", dice="rolled", strength=strength
     )
     assert fight.view().ending
+
+
+def test_a_tap_that_is_sent_again_is_entered_once(alley):
+    first = alley.enter(SetHp(0, 5), number=0, tap="a")
+    restarted = RunningFight(Journal(alley.path))
+    assert restarted.enter(SetHp(0, 5), number=0, tap="a").number == first.number == 1
+    for tap in ("b", None):
+        with pytest.raises(Stale):
+            restarted.enter(SetHp(0, 5), number=0, tap=tap)
+
+
+def test_a_change_of_settings_keeps_the_players_and_their_reads(alley):
+    typical = alley.view().settings.reads
+    named = alley.name_player(0, "stubborn").settings
+    assert named.reads.target != typical.target and named.reads.grapplers == typical.grapplers
+    assert alley.enter(Settings(ai="none", dice="rolled")).settings == replace(named, dice="rolled")
+    assert alley.name_player(0, "").settings.reads == typical
+
+
+def test_why_explains_a_past_move_of_the_ai_as_it_stood_then(tmp_path):
+    fight = started(duel(), tmp_path / "log", ai="grapplers")
+    fight.enter(Dice((1, 6, 19, 19)))
+    at = next(line.at for line in fight.enter(Play((PASS,))).lines[-1] if line.kind == "ai")
+    then = fight.why(at)
+    fight.enter(SetHp(1, 1))
+    fight.enter(Settings(strength="never"))
+    assert fight.why(at) == then and {"Why", "Basis"} <= dict(then).keys()

@@ -60,6 +60,9 @@ def typing(tmp_path, capsys, monkeypatch):
         ("swarm", "force; wound ogre; 1", "Orc loses 1 HP"),
         ("swarm", "hold back keep ogre; 7", "The Pin Total is 7"),
         ("mecha", "restrain left arm yes", "Ox restrains the left arm"),
+        ("mecha", "restrain left arm 9 11", "Ox restrains the left arm"),
+        ("mecha", "restrain left arm; 9 12", "Ox misses"),
+        ("swarm", "force; wound ogre; 6", "Orc loses 5 HP and dies"),
         ("mecha", "2; no; mend 2 yes", "Ox closes in"),
     ],
 )

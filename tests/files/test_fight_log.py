@@ -12,8 +12,9 @@ from support import DATA
 
 from grapplewise.bouts.replay import History, Journal
 from grapplewise.files.log import Stale, file, find_log
-from grapplewise.files.log.acts import SetHp, Settings, Undo
+from grapplewise.files.log.acts import Join, Rename, SetHp, Settings, Undo
 from grapplewise.rules import BadInput, Result
+from grapplewise.rules.bhakashal.fighter import Fighter
 
 SAMPLE = DATA / "formats" / "log-1.jsonl"
 
@@ -31,17 +32,41 @@ def new_log(path):
 
 def test_the_sample_of_format_1_opens():
     history = Journal(SAMPLE).history
-    fight, state, _ = history.now
+    fight, state = history.now.fight, history.now.state
     assert (history.number, len(history.played), state.hp) == (15, 12, (3, 4, 0))
     assert [fighter.name for fighter in fight.setup.fighters] == ["Ánsa", "Brel", "Corm"]
     assert fight.ending(state).result is Result.HELD
     assert history.settings == Settings(ai="grapplers", seed=1)
 
 
+def test_the_sample_of_format_2_opens():
+    history = Journal(DATA / "formats" / "log-2.jsonl").history
+    assert (history.number, history.title, history.now.hp) == (10, "Every new kind of entry", (9, 4, 26, 6))
+    assert [(row.name, row.role) for row in history.now.rows][2:] == [("Ogre", "grappler"), ("Korr", "ally")]
+    assert history.settings.players == (("Ánsa", "Sam"), ("Brel", "stubborn")) and history.settings.wait
+    assert "all-in" in dict(history.settings.reads.grapplers)
+    assert ([beat.what for beat in history.left_out], history.tap) == ([2], (10, "tap-1"))
+
+
+def test_a_log_of_format_1_keeps_its_rules_and_is_added_to_in_that_format(log):
+    opened = Journal(log)
+    for entry in (Undo(), (Join(Fighter("Dulo", 3)),), Settings(ai="none", seed=2)):
+        opened.add(entry)
+    old, new = (log.read_text().splitlines()[place] for place in (1, -2))
+    assert json.loads(new)["acts"] == json.loads(old.replace("Corm", "Dulo"))["acts"]
+    assert json.loads(log.read_text().splitlines()[-1])["settings"].keys() == {"ai", "strength", "dice", "seed"}
+    with pytest.raises(BadInput, match="format 1 has no allies"):
+        opened.add((Join(Fighter("Korr", 3), ally=True),))
+    opened.add(Rename("Tuesday"))
+    history = Journal(log).history
+    assert (history.title, history.first.setup.format) == ("Tuesday", 1)
+    assert log.read_bytes().startswith(SAMPLE.read_bytes())
+
+
 def test_the_built_in_log_ends_as_the_example_does():
-    fight, state, _ = Journal(find_log("Byam")).history.now
-    assert state.hp == (4, 0, 0, 0)
-    assert fight.ending(state).result is Result.ESCAPED
+    now = Journal(find_log("Byam")).history.now
+    assert now.hp == (4, 0, 0, 0)
+    assert now.fight.ending(now.state).result is Result.ESCAPED
 
 
 def test_a_log_cut_at_any_byte_opens_with_every_whole_entry_and_can_be_added_to(tmp_path, monkeypatch):
@@ -96,6 +121,9 @@ def test_a_later_format_is_refused_and_left_as_it_is(log, cli, command):
         ('"act": "remove"', '"act": "explode"', "line 12: unknown act 'explode'"),
         ('"undo": true', '"redo": true', "line 10: there is nothing to redo"),
         ('"undo": true', '"acts": []', "line 10: an entry has one of"),
+        ('"undo": true', '"mend": {"kept": 9, "entries": [], "left_out": []}', "line 10: this mends something"),
+        ('"undo": true', '"mend": {"kept": 7, "entries": [], "left_out": [3]}', "line 10: this mends something"),
+        ('"undo": true', '"mend": {"kept": -1, "entries": [], "left_out": []}', "line 10: kept: -1 is outside"),
         ("grapplewise fight log", "shopping list", "not a fight log"),
     ],
 )
