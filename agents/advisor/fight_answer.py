@@ -150,7 +150,7 @@ def _situations(fight: Fight) -> list[tuple[str, Step, State]]:
         (f"if {name} wins the contest", Step.ESCAPE, start),
     ]
     if fight.setup.encounter.rounds > 1:
-        held = fight.at_round(2, holders=start.standing)
+        held = fight.at_round(2, holders=fight.setup.first_to_roll(start.standing, start.standing))
         found += [(f"if {name} is held", step, held) for step in (Step.HOLDER, Step.BOOST)]
     return found
 
@@ -160,7 +160,7 @@ def _choices(advisor: FightAdvisor) -> tuple[Choice, ...]:
     since = Outlook.at(fight, fight.start())
     for when, step, round_start in _situations(fight):
         state = settle(fight.setup, round_start.go(step))
-        if state.step is not step:  # the rules leave no choice there
+        if state.step is not step or len(advisor.game.moves(state)) < 2:  # the rules or a motive leave no choice
             continue
         side, ((best, _),) = Side(str(fight.mover(state))), advisor.choices(state)
         options = ranked(advisor.options(state), best, side, motives[side], since)
