@@ -24,6 +24,7 @@ DUEL = {
     "changes": {"encounter.rounds": "1"},
 }
 
+_MOST_MS = 180_000  # only there to end a test that would hang
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -89,11 +90,11 @@ class Phone:
     """A GM's thumb on one tab. It notes every script error, policy breach, and request to anywhere else."""
 
     def __init__(self, browser, link, touch=True):
-        size = {"width": 360, "height": 700} if touch else {"width": 1200, "height": 800}
+        size = {"width": 375, "height": 553} if touch else {"width": 1200, "height": 800}
         self.context = browser.new_context(viewport=size, has_touch=touch, is_mobile=touch)
         self.page, self.faults, self._last = self.context.new_page(), [], (0, 0)
         own = link[: link.index("/", len("http://"))]
-        self.page.set_default_timeout(180_000)
+        self.page.set_default_timeout(_MOST_MS)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
         self.page.on("request", lambda sent: sent.url.startswith((own, "data:")) or self.faults.append(sent.url))
@@ -135,19 +136,39 @@ class Phone:
         self.page.wait_for_selector(f'#fight[data-number="{number}"] #deck[aria-busy="false"]')
 
     def start(self, line_up, ai="none", scenario=""):
-        self.page.get_by_label("Start from").select_option(scenario)
-        self.page.get_by_label("Target’s stat line").fill(line_up["target"])
-        self.page.get_by_label("Grapplers’ stat lines").fill(line_up["grapplers"])
+        self.page.wait_for_selector("#roles textarea", state="attached")
+        self.page.get_by_label("Start from a scenario").select_option(scenario)
+        for role in ("target", "grapplers", "allies"):
+            if role in line_up:
+                self.page.locator(f"textarea[name={role}]").fill(line_up[role])
         self.page.get_by_label("The AI runs").select_option(ai)
         if changes := line_up.get("changes"):
-            self.page.get_by_text("Dice, strength, rounds, house rules").click()
+            self.page.locator("#more").evaluate("(more) => (more.open = true)")
             for place, value in changes.items():
                 self.page.locator(f'[name="{place}"]').fill(value)
-        self.page.wait_for_selector("#line-up:not(.stale) #odds table")
+        self.read()
+
+    def read(self):
+        """Wait for the server to read the line-up."""
+        self.page.wait_for_selector('#line-up[aria-busy="false"]')
 
     def begin(self):
-        self.button("Start the fight").click()
+        self.page.locator("#start").click()
         self.page.wait_for_selector("#fighters li")
+
+    @property
+    def name(self):
+        return self.page.get_attribute("#fight", "data-id")
+
+    def sees(self, selector):
+        """Whether it is wholly on the screen, with nothing over it."""
+        return self.page.locator(selector).first.evaluate(
+            """(node) => {
+                const { left, right, top, bottom } = node.getBoundingClientRect();
+                const shows = (y) => node.contains(document.elementFromPoint((left + right) / 2, y));
+                return shows(top + 2) && shows(bottom - 2);
+            }"""
+        )
 
     @property
     def number(self):
@@ -168,6 +189,32 @@ class Phone:
     def fits(self):
         """Whether nothing needs scrolling to sideways."""
         return self.page.evaluate(
-            """[document.documentElement, ...document.querySelectorAll("#table, #sheet-body")]
-            .every((node) => node.scrollWidth <= Math.min(node.clientWidth, 360))"""
+            """[document.documentElement, ...document.querySelectorAll("#fighters, #told, #sheet-body")]
+            .every((node) => node.scrollWidth <= Math.min(node.clientWidth, 375))"""
         )
+
+
+def served(*files):
+    """The routes, in this process."""
+    from fastapi.testclient import TestClient
+
+    from grapplewise.app.web.routes import make_app
+
+    return TestClient(make_app(files), base_url="http://localhost")
+
+
+def begin(page, line_up=DUEL, beside=None, **settings):
+    body = {"line_up": line_up, "settings": {"ai": "none", **settings}, "beside": beside and beside.rpartition("/")[2]}
+    answer = page.post("/api/fights", json=body)
+    assert answer.status_code == 201, answer.text
+    return f"/api/fights/{answer.json()['id']}"
+
+
+def enter(page, fight, *acts):
+    answer = page.post(fight, json={"number": page.get(fight).json()["number"], "acts": acts})
+    assert answer.status_code == 200, answer.text
+    return answer.json()
+
+
+def dice(*shown):
+    return {"act": "dice", "dice": shown}

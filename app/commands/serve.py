@@ -23,16 +23,14 @@ def command(
     """Run fights from a web page, on this computer or a phone."""
     if not lan and (address is not None or new_token):
         raise BadInput(f"{'--new-token' if new_token else '--address'} needs --lan")
-    from ..web.library import Library
     from ..web.network import EVERY_ADDRESS, LOOPBACK, lan_token, listen
     from ..web.routes import make_app
     from ..web.server import run, welcome
 
-    library = Library(files or ())
     if address is None:
         address = EVERY_ADDRESS if lan else LOOPBACK
     with listen(address, port) as listener:
         token = lan_token(new_token) if lan else None
-        app = make_app(library, token)
+        app = make_app(files or (), token, compile_first=True)
         print(welcome(address, listener.getsockname()[1], token), flush=True)
         run(app, listener)

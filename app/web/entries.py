@@ -1,28 +1,27 @@
 """An entry as the page sends it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from ...bouts.replay import MOVES
+from ...agents.advisor.live import default_strength
 from ...files.log.acts import MOST_POINTS
-from ...files.roster import parse_roster
-from ...files.tables import from_table, read_value, spelt_keys
+from ...files.tables import Table, from_table, read_value
 from ...rules import BadInput
-from ...rules.bhakashal import HouseRules
-from ...rules.bhakashal.bidding import MOST_ROLLING
 from ...rules.errors import pick
 from ...rules.fields import Limits
 from .. import running
-from .line_up import pasted_text
+from ..running import Settings, View
+from .bodies import Entry, Joiner
+from .fights import Fights, OpenFight
 
-_MOST_ACTS = 8
 _PLAIN: Mapping[str, type[running.Request]] = {
     "dice": running.Dice,
     "skip": running.Skip,
     "undo": running.Undo,
     "redo": running.Redo,
-    "settings": running.Settings,
+    "replay": running.Replay,
+    "rename": running.Rename,
     "hp": running.SetHp,
     "bonus": running.SetBonus,
     "score": running.SetScore,
@@ -30,38 +29,87 @@ _PLAIN: Mapping[str, type[running.Request]] = {
     "remove": running.Remove,
     "range": running.HpRange,
 }
+_OTHERS = ("move", "join", "mend", "settings", "player", "send")
+_Moves = Annotated[tuple[str, ...], Limits(1, MOST_POINTS)]
 
 
 @dataclass(frozen=True)
 class _Turn:
-    moves: Annotated[tuple[str, ...], Limits(1, MOST_POINTS)]
+    moves: _Moves
     done: bool = True
 
 
-def read_entry(body: object, rules: HouseRules) -> tuple[int, list[running.Request]]:
-    """The number of the entry that its sender last saw, and what is to be done."""
-    given = spelt_keys(body, ("number", "acts"))
-    if "number" not in given:
-        raise BadInput("number is missing")
-    acts = given.get("acts")
-    if not isinstance(acts, list) or not 1 <= len(acts) <= _MOST_ACTS:
-        raise BadInput(f"acts must be a list of 1 to {_MOST_ACTS}")
-    return read_value(int, given["number"]), [request for act in acts for request in _requests(act, rules)]
+@dataclass(frozen=True)
+class _Mend:
+    at: int
+    dice: tuple[int | running.Total, ...] = ()
+    moves: _Moves | None = None
 
 
-def _requests(act: Any, rules: HouseRules) -> list[running.Request]:
-    if not isinstance(act, dict) or "act" not in act:
+@dataclass(frozen=True)
+class _Player:
+    who: int
+    player: str
+
+
+@dataclass(frozen=True)
+class _Send:
+    who: int
+    to: str
+    ally: bool | None = None
+
+
+def read_settings(table: Table) -> Settings:
+    """With no strength named, the one that suits who the AI runs."""
+    settings = from_table(Settings, table)
+    return settings if "strength" in table else replace(settings, strength=default_strength(settings.ai))
+
+
+def make_entry(fights: Fights, fight: OpenFight, entry: Entry) -> View:
+    tap = entry.tap or None
+    # Before the acts are read, since what they name may have gone with the position that they were meant for.
+    if repeated := fight.running.repeated(entry.number, tap):
+        return repeated
+    view, acts = fight.running.view(), [_named(act) for act in entry.acts]
+    match acts:
+        case [("send", keys)]:
+            send = from_table(_Send, keys)
+            other = fights.fight(send.to)
+            if not (fight.scene and other.scene and other.scene.path == fight.scene.path):
+                raise BadInput("a fighter can go only to another fight of his scene")
+            fight.scene.move(fight.place, send.who, other.place, send.ally)
+            return fight.running.view()
+        case [("player", keys)]:
+            named = from_table(_Player, keys)
+            return fight.running.name_player(named.who, named.player)
+    requests = [request for name, keys in acts for request in _requests(fight, view, name, keys)]
+    return fight.enter(*requests, number=entry.number, tap=tap)
+
+
+def _named(act: dict[str, Any]) -> tuple[str, Table]:
+    if "act" not in act:
         raise BadInput("each act is an object with the key 'act'")
-    name = pick(read_value(str, act["act"]), [*_PLAIN, "move", "join"], "act")
-    keys = {key: value for key, value in act.items() if key != "act"}
-    if name == "move":
-        turn = from_table(_Turn, keys)
-        return [
-            running.Play(tuple(MOVES.get(move) or MOVES[pick(move, MOVES, "move")] for move in turn.moves), turn.done)
-        ]
-    if name == "join":
-        fighters = parse_roster(pasted_text(spelt_keys(keys, ["line"]).get("line")), rules).fighters
-        if len(fighters) > MOST_ROLLING:
-            raise BadInput(f"at most {MOST_ROLLING} grapplers can fight one target, and these are {len(fighters)}")
-        return [running.Join(fighter) for fighter in fighters]
+    name = pick(read_value(str, act["act"]), [*_PLAIN, *_OTHERS], "act")
+    return name, {key: value for key, value in act.items() if key != "act"}
+
+
+def _requests(fight: OpenFight, view: View, name: str, keys: Table) -> list[running.Request]:
+    match name:
+        case "move":
+            turn = from_table(_Turn, keys)
+            return [running.Play(tuple(map(view.move, turn.moves)), turn.done)]
+        case "join":
+            joiner = Joiner.model_validate(keys)
+            return list(running.joining(joiner.line, view, joiner.ally)[0])
+        case "mend":
+            mend = from_table(_Mend, keys)
+            if bool(mend.dice) == bool(mend.moves):
+                raise BadInput("a mend has either dice or moves")
+            then = fight.running.view(at=mend.at)
+            to = running.Play(tuple(map(then.move, mend.moves))) if mend.moves else running.Dice(mend.dice)
+            return [running.Mend(mend.at, to)]
+        case "settings":
+            return [read_settings(keys)]
+        case "player" | "send":
+            raise BadInput(f"the act {name} is entered alone")
     return [from_table(_PLAIN[name], keys)]

@@ -3,14 +3,12 @@
 import io
 import socket
 import sys
-import threading
 from contextlib import suppress
 
 import segno
 import uvicorn
 from starlette.types import ASGIApp
 
-from ...agents.advisor.questions import advise
 from .network import EVERY_ADDRESS, LOOPBACK, lan_addresses
 
 _MOST_CONNECTIONS = 200
@@ -60,8 +58,5 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
 
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
-    # Loads the compiled solver while the GM sets up, so that the first advice doesn't wait for it.
-    first_advice = {"scenario": "alley", "scores": [26, 26, 25, 13], "opens": "target"}
-    threading.Thread(target=advise, kwargs=first_advice, daemon=True).start()
     with suppress(KeyboardInterrupt):
         make_server(app).run([listener])

@@ -2,36 +2,53 @@
 
 from ...files.log.acts import spelt
 from ...files.tables import Table, to_table
-from ...reports.bidding import said, standing_text
-from ...reports.story import turn_words
+from ...reports.words import sentence
 from ...rules.bhakashal.fight import Roll
-from ..running import Choice, Tip, View
+from ..running import Choice, Scene, View
+from .documents import documents_of
+from .fights import OpenFight
 
 
-def view_json(name: str, view: View) -> Table:
-    setup, ending, bidding = view.scenario.setup, view.ending, view.state.now.bidding
+def view_json(fight: OpenFight, view: View) -> Table:
+    ending = view.ending
     return {
-        "id": name,
+        "id": fight.name,
         "number": view.number,
-        "title": view.scenario.title,
+        "title": view.title,
         "settings": to_table(view.settings),
         "round": view.round,
         "rounds": view.rounds,
         "step": view.step,
         "side": view.side,
         "prompt": view.prompt,
-        "standing": bidding and said(setup, standing_text(setup, bidding)),
-        "ending": ending and {"result": ending.result, "reason": said(setup, ending.reason)},
+        "standing": view.standing,
+        "ending": ending and {"result": ending.result, "name": view.result, "reason": _reason(view)},
         "can_undo": view.can_undo,
         "can_redo": view.can_redo,
-        "critical": setup.house_rules.critical,
-        "fighters": [row._asdict() for row in view.fighters],
+        "critical": view.critical,
+        "overrules": view.overrules,
+        "documents": documents_of(view.scenario),
+        "fighters": [row._asdict() | {"player": row.player or ""} for row in view.fighters],
+        "board": view.board,
         "rolls": [_roll_json(view, roll) for roll in view.rolls],
+        "dice_skip": view.dice_skip,
+        "skips": view.skips,
         "choices": [_choice_json(choice) for choice in view.choices],
         "by_points": view.by_points,
+        "mid_turn": view.mid_turn,
         "said": view.said,
-        "story": view.story,
+        "lines": [[line._asdict() for line in entry] for entry in view.lines],
+        "left_out": view.left_out,
+        "can_replay": view.can_replay,
+        "notes": view.notes,
+        "scene": fight.scene and _scene_json(fight.scene, fight.place),
     }
+
+
+def _reason(view: View) -> str:
+    """A name keeps its own first letter."""
+    reason = view.ending.reason if view.ending else ""
+    return f"{reason}." if reason.startswith(tuple(row.name for row in view.fighters)) else sentence(reason)
 
 
 def _roll_json(view: View, roll: Roll) -> Table:
@@ -41,10 +58,12 @@ def _roll_json(view: View, roll: Roll) -> Table:
         {"die": die, "total": roll.total(die), "meets": sum(roll.total(die) >= need for need, _ in roll.needs)}
         for die in shown
     ]
+    whose = "The grapplers" if roll.who is None else view.fighters[roll.who].name
     return {
         "who": roll.who,
-        "whose": "The grapplers" if roll.who is None else view.fighters[roll.who].name,
+        "whose": whose,
         "name": roll.name,
+        "title": f"{whose}: {roll.name}",
         "sum": str(roll),
         "sides": roll.sides,
         "needs": roll.needs,
@@ -53,22 +72,23 @@ def _roll_json(view: View, roll: Roll) -> Table:
 
 
 def _choice_json(choice: Choice) -> Table:
-    move = choice.move
-    return {"move": spelt(move), "words": choice.words, "verb": move.verb, "by": move.by, "at": move.at}
+    move, words, help = choice
+    return {"move": spelt(move), "words": words, "help": help, "verb": move.verb, "by": move.by, "at": move.at}
 
 
-def tip_json(tip: Tip, why: bool) -> Table:
-    """`line` is `instruction`, and in a contest `outcome`: where that leaves it."""
-    line, cut = tip.line, len(turn_words(tip.counsel.moment, tip.moves, tip.mid_turn))
+def _scene_json(scene: Scene, index: int) -> Table:
+    grapples = []
+    for place, running in enumerate(scene.fights):
+        view = running.view()
+        state = view.result or ("waits" if scene.waiting(place) else view.fighters[0].place)
+        grapples.append(
+            {"id": running.path.stem, "name": view.fighters[0].name, "standing": state, "open": not view.ending}
+        )
+    following = scene.next_fight(index)
     return {
-        "number": tip.number,
-        "side": tip.side,
-        "moves": [spelt(move) for move in tip.moves],
-        "line": line,
-        "instruction": line[:cut],
-        "outcome": line[cut:].lstrip(":. "),
-        "basis": tip.basis,
-        "depends": tip.depends,
-        "provisional": tip.provisional,
-        "why": tip.why() if why else None,
+        "round": scene.round,
+        "waiting": scene.waiting(index),
+        "grapples": grapples,
+        "next": None if following == index else grapples[following],
+        "movable": [row.who for row in scene.movable(index)],
     }

@@ -10,7 +10,6 @@ from web_support import DUEL
 
 from grapplewise.app.running import saved_logs
 from grapplewise.app.web import guard
-from grapplewise.app.web.library import Library
 from grapplewise.app.web.network import LOOPBACK, listen
 from grapplewise.app.web.routes import make_app
 from grapplewise.app.web.server import make_server
@@ -27,6 +26,8 @@ ROUTES = [
     ("POST", "/api/line-up"),
     ("POST", "/api/fights"),
     ("POST", "/api/fights/x"),
+    ("POST", "/api/fights/x/delete"),
+    ("POST", "/api/library"),
     ("POST", "/api/papers/odds"),
 ]
 
@@ -40,7 +41,7 @@ def no_fight_is_begun(tmp_path, monkeypatch):
 
 def client(token=None):
     """It calls the app directly, so no name in a header is ever looked up or connected to."""
-    return TestClient(make_app(Library(), token), base_url="http://127.0.0.1:8520")
+    return TestClient(make_app(token=token), base_url="http://127.0.0.1:8520")
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_the_page_runs_only_its_own_scripts():
 
 @pytest.fixture
 def port():
-    server = make_server(make_app(Library()))
+    server = make_server(make_app())
     with listen(LOOPBACK, 0) as listener:
         number, serving = listener.getsockname()[1], threading.Thread(target=server.run, args=([listener],))
         serving.start()

@@ -5,24 +5,20 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT
-from web_support import BYAM, DUEL, KUTYA, until
+from web_support import DUEL, KUTYA, begin, dice, enter, served, until
 
 from grapplewise.agents import odds
+from grapplewise.agents.advisor.questions import outlook
 from grapplewise.app.running import RunningFight, Settings, saved_logs
-from grapplewise.app.web import library as shelves
-from grapplewise.app.web.library import Library
-from grapplewise.app.web.line_up import read_line_up
-from grapplewise.app.web.routes import make_app
+from grapplewise.app.web import fights
 from grapplewise.bouts.replay import Journal
-from grapplewise.files import load_scenario, save_scenario
+from grapplewise.files import change_scenario, load_scenario, save_scenario
+from grapplewise.files.roster import pasted_scenario
 
-
-def served(*files):
-    return TestClient(make_app(Library(files)), base_url="http://localhost")
+SCENARIO = change_scenario(pasted_scenario(DUEL["target"], DUEL["grapplers"])[0], {"encounter.rounds": 1})
 
 
 @pytest.fixture
@@ -32,51 +28,23 @@ def page(tmp_path, monkeypatch):
         yield client
 
 
-def begin(page, line_up=DUEL, **settings):
-    answer = page.post("/api/fights", json={"line_up": line_up, "settings": {"ai": "none", **settings}})
-    assert answer.status_code == 201, answer.text
-    return f"/api/fights/{answer.json()['id']}"
+def worked_out(page, kind):
+    def finished():
+        answer = page.post(f"/api/papers/{kind}", json={"line_up": DUEL}).json()
+        assert not answer["error"]
+        return answer["result"]
 
-
-def enter(page, fight, *acts):
-    answer = page.post(fight, json={"number": page.get(fight).json()["number"], "acts": acts})
-    assert answer.status_code == 200, answer.text
-    return answer.json()
-
-
-def dice(*shown):
-    return {"act": "dice", "dice": shown}
-
-
-def test_a_line_up_is_echoed_with_its_doubts_motives_and_rules(page):
-    changes = {"motives.grapplers": "desperate", "house_rules.hp_cap": "2"}
-    form = {"target": f"{BYAM}, MV 12", "grapplers": KUTYA, "changes": changes}
-    read = page.post("/api/line-up", json=form).json()
-    assert [each["bonus"] for each in read["fighters"]] == [11, 7, 6, 8]
-    assert read["fighters"][0]["ignored"] == ["MV 12"]
-    assert read["motives"]["grapplers"].startswith("desperate")
-    assert (read["switches"]["house_rules.hp_cap"], read["switches"]["encounter.rounds"]) == ("2", "4")
-
-
-def test_all_that_the_form_offers_is_taken(page):
-    home = page.get("/api/home").json()
-    assert {"alley", "byam"} <= {each["name"] for each in home["scenarios"]}
-    forms = [{"scenario": each["name"]} for each in home["scenarios"]]
-    values = [(place, value) for place, values in home["switches"].items() for value in values or ["3"]]
-    forms += [DUEL | {"changes": {place: value}} for place, value in values]
-    forms += [DUEL | {"changes": {"motives.target": name}} for name in home["motives"]]
-    for form in forms:
-        assert page.post("/api/line-up", json=form).status_code == 200, form
+    return until(finished)
 
 
 def test_the_page_can_never_name_a_file_or_code(page, tmp_path):
     scenario, roster = tmp_path / "mine.toml", tmp_path / "gang.txt"
     save_scenario(load_scenario("alley"), scenario)
     roster.write_text(KUTYA)
-    RunningFight.start(read_line_up(DUEL, {})[0], tmp_path / "outside.jsonl", Settings(ai="none")).close()
+    RunningFight.start(SCENARIO, tmp_path / "outside.jsonl", Settings(ai="none"))
     for body, cause in (
         ({"line_up": {"scenario": str(scenario)}}, "unknown scenario"),
-        ({"line_up": {"scenario": "swarm"}}, "unknown scenario"),
+        ({"line_up": DUEL | {"picks": [{"role": "allies", "group": str(roster), "name": "Myk"}]}}, "no saved group"),
         ({"line_up": {"scenario": "alley", "grapplers": str(roster)}}, "grapplers: "),
         ({"line_up": DUEL, "settings": {"strength": "json:loads"}}, "not built in"),
         ({"line_up": DUEL, "log": str(tmp_path / "new.jsonl")}, "unknown key"),
@@ -91,9 +59,8 @@ def test_the_page_can_never_name_a_file_or_code(page, tmp_path):
 
 
 def test_files_named_on_the_command_line_are_offered(page, tmp_path):
-    duel, _ = read_line_up(DUEL, {})
-    save_scenario(duel, tmp_path / "docks.toml")
-    RunningFight.start(duel, tmp_path / "tuesday.jsonl", Settings(ai="none")).close()
+    save_scenario(SCENARIO, tmp_path / "docks.toml")
+    RunningFight.start(SCENARIO, tmp_path / "tuesday.jsonl", Settings(ai="none"))
     with served(tmp_path / "docks.toml", tmp_path / "tuesday.jsonl") as client:
         home = client.get("/api/home").json()
         assert (home["scenarios"][0]["name"], home["fights"][0]["id"]) == ("docks", "tuesday")
@@ -153,39 +120,65 @@ def test_every_overrule_reaches_the_fight(page):
 _WORDS = st.sampled_from(["pass", "pay 0", "target", "grapple", "alley", "Oska, hp 2", "\ud800", "", "none"])
 _KEYS = st.sampled_from(
     "who hp dice total moves done line side roll change low high score ai seed strength "  # noqa: SIM905
-    "scenario target grapplers changes encounter.rounds motives.target fight line_up".split()
+    "scenario target grapplers changes encounter.rounds motives.target fight line_up at to ally player "
+    "title picks role group name allies kind text act".split()
 )
 _VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(-2, 6) | st.integers() | st.floats() | _WORDS,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_KEYS, inner, max_size=3),
     max_leaves=5,
 )
-_ACTS = st.sampled_from(["dice", "move", "join", "hp", "bonus", "score", "first", "remove", "range", "settings", "x"])
+_ACTS = st.sampled_from(
+    [
+        "dice",
+        "move",
+        "join",
+        "hp",
+        "bonus",
+        "score",
+        "first",
+        "remove",
+        "range",
+        "settings",
+        "mend",
+        "replay",
+        "rename",
+        "player",
+        "send",
+        "x",
+    ]
+)
 
 
 def test_any_request_gets_an_answer_or_a_reason(page):
     fight = begin(page, strength="never")
 
-    @settings(max_examples=120)
+    @settings(max_examples=80)
     @given(_ACTS, st.dictionaries(_KEYS, _VALUES, max_size=3), _VALUES)
     def check(act, keys, anything):
         number = page.get(fight).json()["number"]
         entry = {"number": number, "acts": [keys | {"act": act}]}
-        for path, body in ((fight, anything), ("/api/line-up", keys), ("/api/fights", anything), (fight, entry)):
+        for path, body in (
+            (fight, anything),
+            ("/api/line-up", keys),
+            ("/api/fights", anything),
+            ("/api/library", keys),
+            (fight, entry),
+        ):
             answer = page.post(path, content=json.dumps(body), headers={"content-type": "application/json"})
-            assert answer.status_code == 200 or (answer.status_code == 400 and answer.json()["error"])
+            assert answer.status_code == 200 or (answer.status_code in (400, 404) and answer.json()["error"])
         assert answer.status_code == 200 or page.get(fight).json()["number"] == number
 
     check()
     for broken in (b"", b"{", b"\xff\xfe\xfd", b"[" * 100_000, b"9" * 5000):
         answer = page.post(fight, content=broken, headers={"content-type": "application/json"})
-        assert answer.json() == {"error": "the request is not valid JSON"}
+        assert answer.json() == {"error": "the request is not a valid JSON object"}
 
 
 def test_a_damaged_log_is_listed_with_its_cause_and_left_alone(page):
     begin(page)
     later = saved_logs()[0].with_name("later.jsonl")
-    later.write_text(text := saved_logs()[0].read_text().replace('"format": 1', '"format": 99', 1))
+    later.write_text(text := saved_logs()[0].read_text().replace('"format": 2', '"format": 99', 1))
     standings = {each["id"]: each["standing"] for each in page.get("/api/home").json()["fights"]}
     assert "format 99" in standings.pop("later")
     assert list(standings.values()) == ["round 1 of 1"]
@@ -194,25 +187,100 @@ def test_a_damaged_log_is_listed_with_its_cause_and_left_alone(page):
 
 
 def test_a_fight_that_made_room_for_others_opens_again(page, monkeypatch):
-    monkeypatch.setattr(shelves, "_MOST_OPEN", 1)
+    monkeypatch.setattr(fights, "_MOST_OPEN", 1)
     first, second = begin(page), begin(page)
     assert [enter(page, fight, dice(2))["number"] for fight in (first, second, first)] == [1, 1, 2]
 
 
 def test_the_odds_are_those_of_the_command(page):
-    found = until(lambda: page.post("/api/papers/odds", json={"line_up": DUEL}).json()["result"])
-    assert {each["result"]: each["p"] for each in found["results"]} == odds(read_line_up(DUEL, {})[0]).p
+    found = worked_out(page, "odds")
+    assert {each["result"]: each["p"] for each in found["results"]} == odds(SCENARIO).p
     assert [note.partition(":")[0] for note in found["notes"][-2:]] == ["Motives", "Basis"]
 
 
+def test_the_whole_fights_odds_are_the_advisors(page):
+    found = worked_out(page, "fight-odds")
+    assert {each["result"]: each["p"] for each in found["results"]} == pytest.approx(outlook(SCENARIO).p)
+    assert found["notes"][0].startswith("Story: arrest")
+
+
+def test_a_tap_whose_answer_was_lost_is_made_once_even_after_a_restart(page):
+    fight, entry = begin(page), {"number": 0, "acts": [dice(3)], "tap": "a1"}
+    first = page.post(fight, json=entry).json()
+    with served() as restarted:
+        assert restarted.post(fight, json=entry).json() == first
+        assert restarted.post(fight, json=entry | {"tap": "b2"}).status_code == 409
+    assert Journal(saved_logs()[0]).history.number == 1
+
+
+def test_every_unfinished_fight_is_listed_and_any_can_be_renamed_run_again_deleted_and_brought_back(page):
+    def listed(key):
+        return {each["id"]: each["title"] for each in page.get("/api/home").json()[key]}
+
+    first, *_ = (begin(page) for _ in range(14))
+    name = enter(page, first, dice(1, 6, 19, 20))["id"]
+    enter(page, first, {"act": "rename", "title": "At the docks"})
+    assert (len(listed("fights")), listed("fights")[name]) == (14, "At the docks")
+
+    again = page.post(f"{first}/again", json={}).json()
+    assert (again["title"], again["number"], again["id"] != name) == ("At the docks", 0, True)
+
+    before = page.get(first).json()
+    deleted = page.post(f"{first}/delete", json={}).json()["id"]
+    assert (page.get(first).status_code, name in listed("fights")) == (404, False)
+    assert listed("deleted") == {deleted: "At the docks"}
+    assert page.post(f"/api/fights/{deleted}/restore", json={}).status_code == 200
+    assert (page.get(first).json(), listed("deleted")) == (before, {})
+
+
+def test_a_scene_refuses_one_fighter_in_two_fights_and_is_deleted_whole(page):
+    first = begin(page)
+    refused = page.post("/api/fights", json={"line_up": DUEL, "beside": first.rpartition("/")[2]})
+    assert ("Ansa is in fight 1 already" in refused.json()["error"], page.get(first).json()["scene"]) == (True, None)
+    second = begin(page, {"target": "Tor, hp 5", "grapplers": "Oska, hp 2"}, beside=first)
+    assert [each["name"] for each in page.get(first).json()["scene"]["grapples"]] == ["Ansa", "Tor"]
+    lone = page.get(begin(page)).json()["id"]
+    astray = page.post(first, json={"number": 0, "acts": [{"act": "send", "who": 1, "to": lone}]})
+    assert "only to another fight of his scene" in astray.json()["error"]
+
+    deleted = page.post(f"{second}/delete", json={}).json()["id"]
+    assert [each["id"] for each in page.get("/api/home").json()["fights"]] == [lone]
+    page.post(f"/api/fights/{deleted}/restore", json={})
+    assert len(page.get(second).json()["scene"]["grapples"]) == 2
+
+
+def test_each_critical_effect_says_what_it_does_where_it_is_offered(page):
+    fight = begin(page, {"target": "Ansa, Mercenary 9, hp 4, STR +4, weapon sword 1d8", "grapplers": "Brel, hp 30"})
+    enter(page, fight, {"act": "move", "moves": ["pass"]})  # the grapplers don't give up
+    enter(page, fight, {"act": "move", "moves": ["strike 0 1"]})
+    view = enter(page, fight, dice(19))
+    while view["step"] != "effect":
+        view = enter(page, fight, dice(1) if view["rolls"] and not view["side"] else {"act": "skip"})
+    assert len(view["choices"]) > 1
+    assert all(choice["help"].endswith(".") for choice in view["choices"] if choice["verb"] == "effect")
+
+
+@pytest.mark.parametrize("scenario", ["swarm", "mecha"])
+def test_other_systems_run_to_their_end(page, scenario):
+    fight = begin(page, {"scenario": scenario, "changes": {"encounter.rounds": "1"}}, ai="grapplers", seed=1)
+    view = page.get(fight).json()
+    assert (view["overrules"], view["documents"]) == ([], ["fight-odds", "review"])
+    while not view["ending"]:
+        advice = page.get(f"{fight}/advice").json()
+        act = {"act": "move", "moves": advice["moves"]} if advice else dice(view["rolls"][0]["keys"][-1]["die"])
+        view = enter(page, fight, act)
+    assert view["ending"]["name"] in load_scenario(scenario).setup.RESULT_NAMES.values()
+    assert "has no card" in page.post("/api/papers/card", json={"fight": view["id"]}).json()["error"]
+
+
 def test_the_docs_list_every_route_and_no_other():
-    source = (ROOT / "app/web/routes.py").read_text()
     routes = set()
-    for block in source.split("APIRouter(")[1:]:
-        prefix = re.match(r'(?:prefix="(.*?)")?', block)[1] or ""
-        for method, path in re.findall(r'@router\.(\w+)\("(.*?)"', block):
-            routes.add(("POST" if method == "post" else "GET", prefix + path))
-    listed = re.findall(r"^\| `(GET|POST) (\S+)`", (ROOT / "docs/serve.md").read_text(), re.MULTILINE)
+    for source in (ROOT / "app/web/routes").glob("*.py"):
+        for block in source.read_text().split("APIRouter(")[1:]:
+            prefix = re.match(r'(?:prefix="(.*?)")?', block)[1] or ""
+            for method, path in re.findall(r'@router\.(\w+)\("(.*?)"', block):
+                routes.add(("POST" if method == "post" else "GET", prefix + path))
+    listed = re.findall(r"`(GET|POST) (\S+)`", (ROOT / "docs/serve.md").read_text(), re.MULTILINE)
     assert routes == set(listed)
     assert len(routes) > 5
 

@@ -8,7 +8,7 @@ from web_support import DUEL, until
 from grapplewise.agents.jobs import Job
 from grapplewise.app.web import routes, work_queue
 from grapplewise.app.web.guard import Refused
-from grapplewise.app.web.library import Library
+from grapplewise.app.web.routes import documents
 from grapplewise.app.web.work_queue import MOST_WAITING, WorkQueue
 
 
@@ -37,7 +37,7 @@ def test_the_queue_is_short_and_one_job_is_asked_for_once(queue, tmp_path, monke
     gate.touch()
     assert outcome(queue, gate, 4).result == 0.25
     gate.unlink()
-    assert ask(queue, gate, 2) == ("done", 0.5, None)
+    assert ask(queue, gate, 2) == ("done", 0.5, None, None)
 
 
 def test_what_nobody_waits_for_any_more_is_dropped(queue, tmp_path, monkeypatch):
@@ -48,6 +48,12 @@ def test_what_nobody_waits_for_any_more_is_dropped(queue, tmp_path, monkeypatch)
     gate.touch()
     assert outcome(queue, gate, 20).result == 0.05
     assert [answer for answer in range(1, 19) if queue.result(str(answer))] == [1]
+
+
+def test_a_job_tells_how_far_it_has_got(queue, tmp_path):
+    assert until(lambda: ask(queue, tmp_path / "gate", 4).progress) == 0.25
+    (tmp_path / "gate").touch()
+    assert outcome(queue, tmp_path / "gate", 4).result == 0.25
 
 
 def test_a_failure_is_told_and_then_tried_again(queue, tmp_path):
@@ -63,12 +69,12 @@ def test_a_job_that_runs_too_long_is_stopped_and_the_queue_goes_on(queue, tmp_pa
 
 
 def test_an_endless_report_holds_up_neither_the_card_nor_the_fight(tmp_path, monkeypatch):
-    def job(_, kind, __):
+    def job(_library, _fights, kind, _subject):
         return Job(wait_for, {"path": str(tmp_path / "never" if kind == "report" else tmp_path), "answer": 1})
 
-    monkeypatch.setattr(routes, "_job", job)
+    monkeypatch.setattr(documents, "_job", job)
     monkeypatch.setenv("GRAPPLEWISE_DATA", str(tmp_path))
-    with TestClient(routes.make_app(Library()), base_url="http://localhost") as page:
+    with TestClient(routes.make_app(), base_url="http://localhost") as page:
         assert page.post("/api/papers/report", json={}).json()["state"] == "working"
         fight = page.post("/api/fights", json={"line_up": DUEL, "settings": {"ai": "none"}}).json()["id"]
         assert page.get(f"/api/fights/{fight}/advice").json()["line"]

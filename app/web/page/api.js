@@ -7,10 +7,14 @@ const GIVE_UP_MS = 20000;
 const POLL_MS = 400;
 const NO_ANSWER = "No answer from the computer. Is `grapplewise serve` still running?";
 
+export const fightPath = (id) => `fights/${encodeURIComponent(id)}`;
+export const fightLink = (id) => `#${encodeURIComponent(id)}`;
+
 export class Refusal extends Error {
-  constructor(status, message) {
+  constructor(status, message, details = {}) {
     super(message);
     this.status = status;
+    this.details = details;
   }
 }
 
@@ -18,8 +22,9 @@ async function send(path, body, signal) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, { ...(body && post), signal });
   if (response.ok) return response.json();
-  const { error } = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, error ?? `The server failed (${response.status}). Its terminal may say why.`);
+  const { error, ...details } = await response.json().catch(() => ({}));
+  const failed = `The server failed (${response.status}). Its terminal may say why.`;
+  throw new Refusal(response.status, error ?? failed, details);
 }
 
 /** GET, or POST `body`, and wait as long as it takes. */
@@ -31,7 +36,7 @@ export function askOnce(path, body) {
 
 /**
  * GET, or POST `body`, again and again until the server answers or `wanted()` is false.
- * An entry is safe to send twice: it names the one that it follows, so the second is refused.
+ * An entry is safe to send twice: it names the one that it follows, so it is made once.
  */
 export async function ask(path, body, wanted = () => true) {
   for (;;) {
@@ -48,17 +53,17 @@ export async function ask(path, body, wanted = () => true) {
   }
 }
 
-/** Slow work's result, or null once it is no longer wanted. `onWait` is told "waiting" or "working". */
+/** Slow work's result, or null once it is no longer wanted. `onWait` is told its state and the share done. */
 export async function slowly(kind, about, wanted, onWait = () => {}) {
   while (wanted()) {
-    const { state, result, error } = await ask(`papers/${kind}`, about, wanted).catch((refusal) => {
+    const { state, result, error, progress } = await ask(`papers/${kind}`, about, wanted).catch((refusal) => {
       if (refusal.status !== 429 && wanted()) throw refusal;
       return { state: "waiting" };
     });
     if (!wanted()) break;
     if (state === "done") return result;
     if (state === "failed") throw new Refusal(0, error);
-    onWait(state);
+    onWait(state, progress);
     await pause(POLL_MS);
   }
   return null;

@@ -1,23 +1,22 @@
 // The card, the report and the review. The sheet may be closed meanwhile: the work goes on, and its answer is kept.
 
 import { slowly } from "./api.js";
-import { capital, el } from "./dom.js";
+import { capital, el, patch, progress } from "./dom.js";
 import { fillSheet, openSheet, sheetProblem } from "./sheet.js";
 
 const WAITS = {
-  waiting: "Waiting for the solver.",
+  waiting: "Waiting for the solver to be ready.",
   working: "Working it out. You can close this and play on: it will be here when you come back.",
 };
 
 /** `about` is {fight} or {line_up}. */
 export async function showDocument(kind, about, side = "grapplers") {
   const sides = kind === "card" && ["grapplers", "target"].map((each) => sideButton(about, each, each === side));
-  const status = el("p.working", { role: "status" }, WAITS.working);
+  const status = el("div", {}, progress(WAITS.working, null));
   const wanted = openSheet(capital(kind), [sides && el("div.tools", {}, sides), status], { wide: true });
   try {
-    const found = await slowly(kind, { ...about, side }, wanted, (state) => {
-      if (status.textContent !== WAITS[state]) status.textContent = WAITS[state];
-    });
+    const waiting = (state, share) => patch(status, progress(WAITS[state], share));
+    const found = await slowly(kind, { ...about, side }, wanted, waiting);
     if (found) fillSheet(kind === "review" ? review(found) : printed(kind, found.url, sides));
   } catch (error) {
     status.remove();

@@ -54,8 +54,32 @@ function patchElement(old, fresh) {
   patchChildren(old, fresh);
 }
 
-export function field(label, control) {
-  return el("label", {}, label, control);
+export function field(label, control, help = "") {
+  return el("label", {}, label, control, help && el("span.help", {}, help));
+}
+
+export const button = (words, onclick, attributes = {}) =>
+  el("button", { type: "button", onclick, ...attributes }, words);
+
+/** `share` is null until the work can tell how far it has got. */
+export function progress(words, share) {
+  const done = share != null && ` ${Math.floor(100 * share)}%`;
+  return el("label.progress", {}, el("span", {}, words, done), el("progress", { value: share }));
+}
+
+/** With − and +, since a phone's keyboard covers half the screen and may have no minus. */
+export function stepper(label, name, value) {
+  const box = el("input", { name, id: `number-${name}`, type: "number", step: 1, value, autocomplete: "off" });
+  const step = (by, sign, words) =>
+    el("button.repeats", { type: "button", "aria-label": `${label}: ${words}`, onclick: () => box.stepUp(by) }, sign);
+  const caption = el("label", { for: box.id }, label);
+  return el("div.stepper", {}, caption, step(-1, "−", "one less"), box, step(1, "+", "one more"));
+}
+
+/** Fill `node`, or hide it if there is nothing to show. */
+export function show(node, ...children) {
+  fill(node, children);
+  node.hidden = !node.childNodes.length;
 }
 
 /** `pairs` are [value, words]. */
@@ -63,7 +87,6 @@ export function options(pairs, chosen) {
   return pairs.map(([value, words]) => el("option", { value, selected: value === chosen }, words));
 }
 
-export const RESULTS = { escaped: "Escaped", standoff: "Stand-off", held: "Held" };
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -72,3 +95,8 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export function announce(text) {
   if (byId("spoken").textContent !== text) byId("spoken").textContent = text;
 }
+
+// What is typed in a box for a number replaces the number that was there.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches?.("input[type=number], input[inputmode=numeric]")) target.select();
+});

@@ -1,135 +1,234 @@
-// One fight as this tab knows it. The server's log is the truth: entries go to it one at a time, in order.
+// One fight as this tab knows it. The server's log is the truth: taps go to it one at a time, in order.
+//
+// A tap names the entry that it follows. When one goes in, those behind it are moved on to follow it, so only an
+// entry from another tab or the terminal, or a tap that no longer fits, keeps one out. Then the GM is told which.
 
-import { ask, askOnce, Refusal } from "./api.js";
+import { ask, askOnce, fightPath, Refusal } from "./api.js";
 import { pause } from "./dom.js";
+import { load, store } from "./stored.js";
 
 const FOLLOW_MS = 1500;
-const SOLVING_MS = 600;
+const PATIENCE_MS = 1500;
 const STALE = 409;
-// Not "nothing was entered": an entry whose answer was lost on the way is refused like this when it is sent again.
-const MOVED_ON = "The fight had already moved on. Check it before you enter that again.";
+const MOVED_ON = "the fight had already moved on";
 
-export class RunningFight {
+const fights = new Map(); // they go on sending when the GM turns to another
+
+export function runningFight(id) {
+  if (!fights.has(id)) fights.set(id, new RunningFight(id));
+  return fights.get(id);
+}
+
+/** The kinds of tap are "die", "point", "move", "undo" (or redo), "mend" and "overrule". */
+class RunningFight {
   view = null;
   tip = null;
-  paying = false; // whether this tab has begun a turn of points that is still open
-  #queue = []; // the first is on its way
-  #closed = false;
+  problem = "";
+  #taps; // the first is on its way
+  #watchers = new Map(); // by a tap's id: the sheet that waits to hear of it
+  #sending = false;
+  #onChange = null;
 
-  /** `onChange` is called whenever there is something new to show, and `onProblem` with a refusal's words. */
-  constructor(id, onChange, onProblem) {
+  constructor(id) {
     this.id = id;
-    this.path = `fights/${encodeURIComponent(id)}`;
-    this.onChange = onChange;
-    this.onProblem = onProblem;
+    this.path = fightPath(id);
+    this.#taps = load("sessionStorage", `taps.${id}`) ?? [];
   }
 
-  async open() {
+  /** `onChange` is called whenever there is something new to show. */
+  async open(onChange) {
+    const mine = (this.#onChange = () => onChange());
+    if (this.view) mine();
     await this.look();
-    this.#follow();
+    this.#send();
+    this.#follow(() => this.#onChange === mine);
   }
 
   close() {
-    this.#closed = true;
+    this.#onChange = null;
   }
 
-  /** Take up what another tab or the terminal has entered, and any better advice. */
+  /** Take up what another tab or the terminal has entered. */
   async look() {
-    this.#show(await ask(this.path, null, () => !this.#closed));
-    if (this.tip?.provisional) await this.#advise();
+    const view = await ask(this.path, null, () => this.#onChange);
+    if (!this.#sending) this.#show(view);
   }
 
-  async #follow() {
-    while (!this.#closed) {
-      await pause(this.tip?.provisional ? SOLVING_MS : FOLLOW_MS);
-      if (!this.#closed && !document.hidden && !this.busy) await this.look().catch((error) => this.#tell(error));
+  async #follow(wanted) {
+    for (await pause(FOLLOW_MS); wanted(); await pause(FOLLOW_MS)) {
+      if (!document.hidden && !this.busy) await this.look().catch((error) => wanted() && this.tell(error.message));
     }
   }
 
   get busy() {
-    return this.#queue.length > 0;
+    return this.#taps.length > 0;
+  }
+
+  /** The taps that are not in the log yet, in words. */
+  get queued() {
+    return this.#taps.map(({ words }) => words);
+  }
+
+  /** Whether a tap on its way ends what is on screen, so that only the server knows what comes next. */
+  get blind() {
+    return this.#has("move", "undo", "mend") || (this.#has("die") && !this.rolls.length);
+  }
+
+  /** Whether dice are on their way, so that the decision before them has been passed by. */
+  get rolling() {
+    return this.#has("die");
+  }
+
+  get midTurn() {
+    return this.view.mid_turn || this.#has("point");
   }
 
   /** The rolls still to be tapped in, so that the pad moves on without waiting for the server. */
   get rolls() {
-    return this.view.rolls.slice(this.#queue.filter((entry) => entry.isDie).length);
+    return this.view.rolls.slice(this.#taps.filter(({ kind }) => kind === "die").length);
   }
 
-  enter(...acts) {
-    return this.enterAfter(this.view.number, ...acts);
+  #has(...kinds) {
+    return this.#taps.some(({ kind }) => kinds.includes(kind));
   }
 
-  /** Make one entry of these acts, unless there has been any since entry `number`, which the GM was looking at. */
-  enterAfter(number, ...acts) {
-    return this.#add({ acts, fits: (view) => view.number === number });
+  die({ who, name, title }, die, words = die) {
+    this.#add({ kind: "die", words: `${title} ${words}`, acts: [{ act: "dice", dice: [die] }], who, name });
   }
 
-  /** A die may be tapped while the one before is on its way, and counts if its roll is then the one wanted. */
-  die(roll, die) {
-    const fits = ({ rolls: [next] }) => next?.who === roll.who && next.name === roll.name;
-    return this.#add({ acts: [{ act: "dice", dice: [die] }], fits, isDie: true });
+  point({ move, words }) {
+    this.#add({ kind: "point", words, acts: [{ act: "move", moves: [move], done: false }] });
   }
 
-  /** So may a point, and it counts if the same turn is still open. */
-  point(move) {
-    const { step, side } = this.view;
-    this.paying = true;
-    const fits = (view) => view.step === step && view.side === side && view.choices.some((each) => each.move === move);
-    return this.#add({ acts: [{ act: "move", moves: [move], done: false }], fits });
+  move(words, ...acts) {
+    this.#add({ kind: "move", words, acts });
   }
 
-  why() {
-    return askOnce(`${this.path}/advice?why=true`);
+  /** A tap that has not been sent is simply taken out of the queue. */
+  undo() {
+    if (this.#taps.length > 1 && this.#taps.at(-1).kind !== "undo") this.#keep(this.#taps.slice(0, -1));
+    else this.#add({ kind: "undo", words: "Undo", acts: [{ act: "undo" }] });
   }
 
-  #add(entry) {
+  redo() {
+    this.#add({ kind: "undo", words: "Redo", acts: [{ act: "redo" }] });
+  }
+
+  /**
+   * A tap from a sheet, which was opened at entry `number`. The promise gives the view after it, or fails with the
+   * cause of a refusal. If the server is slow it gives null, so that the sheet can close and the tap wait in the queue.
+   */
+  fromSheet(kind, words, acts, number = this.view.number) {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ ...entry, resolve, reject });
-      if (this.#queue.length === 1) this.#send();
-      this.onChange();
+      const id = this.#add({ kind, words, acts, number });
+      this.#watchers.set(id, { resolve, reject });
+      pause(PATIENCE_MS).then(() => this.#watchers.delete(id) && resolve(null));
     });
   }
 
+  why(at = null) {
+    return askOnce(`${this.path}/advice?why=true${at === null ? "" : `&at=${at}`}`);
+  }
+
+  /** The fight as it stood just before a line of the story. */
+  before(at) {
+    return askOnce(`${this.path}?at=${at}`);
+  }
+
+  #add(tap) {
+    const id = Math.random().toString(36).slice(2);
+    this.problem = "";
+    this.#keep([...this.#taps, { id, number: this.view.number, ...tap }]);
+    this.#send();
+    return id;
+  }
+
+  #keep(taps) {
+    this.#taps = taps;
+    store("sessionStorage", `taps.${this.id}`, taps);
+    this.#onChange?.();
+  }
+
   async #send() {
+    if (this.#sending) return;
+    this.#sending = true;
     while (this.busy) {
-      const { acts, fits, resolve } = this.#queue[0];
+      const [tap, before] = [this.#taps[0], this.view];
       try {
-        if (!fits(this.view)) throw new Refusal(STALE);
-        const view = await ask(this.path, { number: this.view.number, acts });
-        this.#queue.shift();
+        const view = await ask(this.path, { number: tap.number, acts: tap.acts, tap: tap.id });
+        const behind = this.#taps.slice(1);
+        const unfit = behind.filter((next) => !follows(next, tap, before, view));
+        const movedOn = (next) => (next.number === tap.number ? { ...next, number: view.number } : next);
+        this.#taps = behind.filter((next) => !unfit.includes(next)).map(movedOn);
         this.#show(view);
-        resolve();
+        this.#heard(tap)?.resolve(view);
+        this.#refuse(unfit, "the turn had ended");
       } catch (error) {
-        if (error.status === STALE) {
-          error.message = MOVED_ON;
-          await this.look().catch((failure) => this.#tell(failure));
-        }
-        for (const { reject } of this.#queue.splice(0)) reject(error);
+        const stale = error.status === STALE;
+        if (stale) this.#show(await ask(this.path).catch(() => this.view));
+        // A die is for the roll after the one before it, so it falls with that one.
+        const falls = (next) => next === tap || (stale ? next.number <= tap.number : bothDice(next, tap));
+        const fallen = this.#taps.filter(falls);
+        this.#taps = this.#taps.filter((next) => !falls(next));
+        this.#refuse(fallen, stale ? MOVED_ON : error.message);
       }
-      if (!this.#closed) this.onChange();
+      this.#keep(this.#taps);
     }
+    this.#sending = false;
+  }
+
+  #heard({ id }) {
+    const watcher = this.#watchers.get(id);
+    this.#watchers.delete(id);
+    return watcher;
+  }
+
+  #refuse(taps, cause) {
+    const unheard = [];
+    for (const tap of taps) {
+      const watcher = this.#heard(tap);
+      if (watcher) watcher.reject(new Refusal(0, cause));
+      else unheard.push(tap.words);
+    }
+    if (unheard.length) this.tell(`${this.problem} Not entered: ${unheard.join("; ")} (${cause}).`.trim());
   }
 
   #show(view) {
-    if (this.#closed || (this.view && view.number <= this.view.number)) return;
-    this.paying &&= view.step === this.view.step;
-    [this.view, this.tip] = [view, null];
-    this.onChange();
-    if (view.side) this.#advise().catch((error) => this.#tell(error));
+    if (view.number < this.view?.number || JSON.stringify(view) === JSON.stringify(this.view)) return;
+    const moved = view.number !== this.view?.number;
+    this.view = view;
+    if (moved) this.tip = null;
+    this.#onChange?.();
+    if (moved && view.side) this.#advise().catch((error) => this.tell(error.message));
   }
 
   async #advise() {
     const { number } = this.view;
-    const current = () => !this.#closed && this.view.number === number;
+    const current = () => this.view.number === number;
     const tip = await ask(`${this.path}/advice`, null, current).catch((error) => {
       if (current()) throw error;
     });
-    if (!current() || tip?.number !== number || JSON.stringify(tip) === JSON.stringify(this.tip)) return;
+    if (!current() || tip?.number !== number) return;
     this.tip = tip;
-    this.onChange();
+    this.#onChange?.();
   }
 
-  #tell(error) {
-    if (!this.#closed) this.onProblem(error.message);
+  tell(text) {
+    this.problem = text;
+    this.#onChange?.();
   }
+}
+
+const bothDice = (...taps) => taps.every(({ kind }) => kind === "die");
+
+/** Whether `next` still means what the GM meant, now that `tap` has taken the fight from `before` to `view`. */
+function follows(next, tap, before, view) {
+  if (next.kind === "mend") return tap.kind === "overrule";
+  if (next.kind === "die") {
+    const from = view.rolls.findIndex(({ who, name }) => who === next.who && name === next.name);
+    return from >= 0 && (!view.side || (tap.kind === "overrule" && view.step === before.step));
+  }
+  if (next.kind !== "point" && next.kind !== "move") return true;
+  const same = view.step === before.step && view.side === before.side;
+  return same && (tap.kind === "overrule" || view.mid_turn);
 }

@@ -1,10 +1,10 @@
-// Who the AI runs, how well, and whose dice: the same fields before a fight and during one.
+// Who the AI runs, how it plays, and whose dice: the same fields before a fight and during one.
 
 import { el, field, options } from "./dom.js";
 
 const SIDES = [
   ["grapplers", "The grapplers"],
-  ["target", "The target"],
+  ["target", "The one who is grabbed, and his friends"],
   ["none", "Nobody: it only advises"],
   ["both", "Both sides"],
 ];
@@ -13,21 +13,35 @@ const DICE = [
   ["rolled", "Rolled for me"],
 ];
 
-export function settingsFields(strengths, { ai = "grapplers", dice = "typed", strength = "exact" }) {
-  const names = new Set([...strengths, strength]);
+/** `agents` are those on offer. With no `strength` chosen, the server takes the one that suits who the AI runs. */
+export function settingsFields(agents, { ai = "grapplers", dice = "typed", strength = "" }) {
+  const usual = { name: "", words: "As suits the fight", help: "It reads the players, or plays its best against itself." };
+  const known = [usual, ...agents];
+  const offered = known.some(({ name }) => name === strength) ? known : [...known, { name: strength, words: strength }];
   const select = (name, pairs, chosen) => el("select", { name }, options(pairs, chosen));
+  const pairs = offered.map(({ name, words }) => [name, words]);
+  const plays = select("strength", pairs, strength);
+  const help = el("span.help");
+  plays.onchange = () => (help.textContent = offered[plays.selectedIndex].help ?? "");
+  plays.onchange();
   return [
     field("The AI runs", select("ai", SIDES, ai)),
+    el("label", {}, "How the AI plays", plays, help),
     field("Dice", select("dice", DICE, dice)),
-    field(
-      "Strength",
-      select(
-        "strength",
-        [...names].map((name) => [name, name]),
-        strength,
-      ),
-    ),
   ];
 }
 
-export const readSettings = ({ ai, dice, strength }) => ({ ai: ai.value, dice: dice.value, strength: strength.value });
+export const readSettings = ({ ai, dice, strength }) => ({
+  ai: ai.value,
+  dice: dice.value,
+  ...(strength.value && { strength: strength.value }),
+});
+
+/** `known` are [name, what the AI has seen of him]. */
+export function playerField(player, known) {
+  const box = el("input", { name: "player", value: player, list: "known-players", maxlength: 60, autocomplete: "off" });
+  const seen = known.find(([name]) => name === player)?.[1];
+  const help = seen || "The AI learns how each player spends. Or say cautious, typical or stubborn.";
+  const suggested = known.map(([name]) => el("option", { value: name }));
+  return [field("Played by", box, help), el("datalist", { id: "known-players" }, suggested)];
+}

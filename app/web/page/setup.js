@@ -1,213 +1,179 @@
-// The first screen: saved fights, and the form for a new one with its reading and its odds.
+// The form for a new fight: what is at stake, the house rules, and Start. The server reads it after every change.
 
-import { ask, askOnce, slowly } from "./api.js";
-import { byId, capital, el, field, fill, options, pause, RESULTS, signed } from "./dom.js";
+import { ask, askOnce, fightLink } from "./api.js";
 import { showDocument } from "./documents.js";
+import { button, byId, capital, el, field, fill, options, pause, show } from "./dom.js";
+import { clearFighters, draft, lineUp, saveDraft } from "./draft.js";
+import { saveLineUpSheet } from "./library.js";
+import { clearOdds, showOdds } from "./odds.js";
+import { buildRoles, showRoles } from "./roles.js";
 import { readSettings, settingsFields } from "./settings.js";
 
-const DRAFT = "grapplewise.draft";
 const TYPING_MS = 350;
-const MOST_GOING = 3;
+const SIDES = { target: "His motive", grapplers: "The grapplers’ motive" };
 
 const form = byId("line-up");
 const fields = form.elements;
-let offered = null;
-let changes = {}; // what the GM has set himself, by its place in a scenario file
+let home = null;
+let beside = null; // the fight whose scene the new one will join
+let reloadHome = null;
+let reading = null;
 let edits = 0;
 
-const lineUp = () => ({
-  scenario: fields.scenario.value,
-  target: fields.target.value,
-  grapplers: fields.grapplers.value,
-  changes,
-});
-
-export async function showSetup() {
-  const home = await ask("home");
-  showSaved(home.fights);
-  if (!offered) build(home);
-  refresh();
-}
-
-function showSaved(fights) {
-  const row = ({ id, title, standing, played }) => {
-    const when = played && new Date(played * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    const note = el("span.note", {}, capital([standing, when].filter(Boolean).join(" · ")));
-    return el("li", {}, el("a", { href: `#${encodeURIComponent(id)}` }, el("b", {}, title), note));
-  };
-  const going = fights.filter((fight) => fight.open).slice(0, MOST_GOING);
-  fill(byId("going"), going.map(row));
-  fill(byId("earlier").lastElementChild, fights.filter((fight) => !going.includes(fight)).map(row));
-  byId("saved").hidden = !fights.length;
-  byId("earlier").hidden = fights.length === going.length;
-}
-
-function build(home) {
-  offered = home;
-  const draft = loadDraft();
-  const scenarios = [...home.scenarios.map(({ name, title }) => [name, title]), ["", "Only my own stat lines"]];
+export function showSetup(offered, other, reload) {
+  if (other && other.id !== draft.beside) Object.assign(clearFighters(), { scenario: "" }); // they are in that fight
+  [home, beside, reloadHome, draft.beside] = [offered, other, reload, other?.id];
+  byId("new-title").textContent = other ? "Another grapple" : "New fight";
+  const cancel = other && el("a", { href: fightLink(other.id) }, "Cancel");
+  show(byId("beside"), other && [el("span", {}, `In the same scene as ${other.title}.`), cancel]);
+  if (!home.scenarios.some(({ name }) => name === draft.scenario)) draft.scenario = "";
+  const scenarios = [["", "From a scenario…"], ...home.scenarios.map(({ name, title }) => [name, title])];
   fill(fields.scenario, options(scenarios, draft.scenario));
-  for (const side of ["target", "grapplers"]) {
-    fields[side].value = draft[side] ?? "";
-    const presets = Object.keys(home.motives).map((name) => [name, capital(name)]);
-    fill(fields[`motives.${side}`], el("option", { value: "", hidden: true }, "Its own"), options(presets));
-  }
-  const [ai, ...rarer] = settingsFields(home.strengths, draft.settings ?? {});
+  fields.carry.checked = draft.carry;
+  buildRoles(home, changed);
+  const [ai, ...rarer] = settingsFields(home.agents, draft.settings);
   fill(byId("players"), ai);
-  fill(byId("switches"), rarer, Object.entries(home.switches).map(switchField));
-  changes = draft.changes ?? {};
-  for (const [place, value] of Object.entries(changes)) {
-    if (fields[place]) fields[place].value = value;
-    else delete changes[place];
-  }
+  fill(byId("rarer"), rarer);
+  changed();
 }
 
-function switchField([name, values]) {
-  const choice = () => el("select", { name }, options(values.map((value) => [value, value])));
-  const control = values.length ? choice() : el("input", { name, inputmode: "numeric", autocomplete: "off" });
-  return field(capital(name.split(".")[1].replaceAll("_", " ")).replace("Hp", "HP"), control);
+function changed(delay = 0) {
+  saveDraft();
+  return refresh(delay);
 }
 
-// A browser may refuse storage, and then only the draft is lost on a reload.
-function loadDraft() {
-  try {
-    return JSON.parse(localStorage.getItem(DRAFT)) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-function saveDraft() {
-  try {
-    localStorage.setItem(DRAFT, JSON.stringify({ ...lineUp(), settings: readSettings(fields) }));
-  } catch {}
-}
-
-async function refresh(delay = 0) {
+async function refresh(delay) {
   const mine = ++edits;
   const wanted = () => mine === edits && !byId("setup").hidden;
   const asked = lineUp();
-  for (const hint of form.querySelectorAll(".optional")) hint.hidden = !asked.scenario;
-  form.classList.add("stale");
+  form.setAttribute("aria-busy", true);
   await pause(delay);
   if (!wanted()) return;
-  if (!(asked.scenario || asked.target.trim() || asked.grapplers.trim())) return showProblem("");
-  try {
-    const reading = await ask("line-up", asked, wanted);
-    if (!wanted()) return;
-    showReading(reading);
-    const working = () => fill(byId("odds"), el("p.working", {}, "Working out the odds."));
-    const odds = await slowly("odds", { line_up: asked }, wanted, () => byId("odds").firstChild || working());
-    if (odds) showOdds(odds);
-  } catch (error) {
-    if (wanted()) showProblem(error.message);
-  }
+  // A line-up that isn't whole is refused along with what could be read of it.
+  const found = await ask("line-up", asked, wanted).catch(({ message, details }) => ({ ...details, error: message }));
+  if (!wanted()) return;
+  reading = found.fighters ? found : { ...reading, error: found.error, missing: false };
+  if (found.fighters) showReading(asked);
+  showFooter();
+  if (reading.error) clearOdds();
+  else showOdds(asked, reading.documents, wanted);
+  form.setAttribute("aria-busy", false);
 }
 
-function showProblem(text) {
-  byId("line-up-problem").textContent = capital(text);
-  fill(byId("echoes"));
-  fill(byId("odds"));
-  fill(byId("odds-line"));
-}
-
-function showReading({ fighters, skipped, motives, switches }) {
-  byId("line-up-problem").textContent = "";
-  for (const [side, words] of Object.entries(motives)) {
-    const preset = Object.keys(offered.motives).find((name) => offered.motives[name] === words);
-    fields[`motives.${side}`].value = preset ?? "";
-    byId(`${side}-motive`).textContent = capital(words.slice(words.indexOf("(") + 1, -1));
-  }
-  for (const [place, value] of Object.entries(switches)) {
-    if (fields[place] !== document.activeElement) fields[place].value = value;
-  }
-  const skips = skipped.map((line) => el("p.doubt", {}, `Skipped ${line}`));
-  fill(byId("echoes"), el("h2", {}, "The fighters"), el("ul", {}, fighters.map(echo)), skips);
-}
-
-function echo({ name, stats, bonus, working, defaults, ignored, notes }, who) {
-  return el(
-    who ? "li.grapplers" : "li.target",
-    {},
-    el("b.name", {}, name),
-    el("b.bonus", {}, signed(bonus)),
-    el("p", {}, capital(stats)),
-    el("p.note", {}, working),
-    defaults.length > 0 && el("p.note", {}, `Assumed: ${defaults.join(", ")}`),
-    ignored.length > 0 && el("p.doubt", {}, `Ignored: ${ignored.join("; ")}`),
-    notes.map((note) => el("p.doubt", {}, capital(note))),
+function showReading(asked) {
+  fields.scenario.options[0].text = draft.scenario ? "No scenario" : "From a scenario…";
+  showRoles(reading);
+  byId("carry").hidden = !reading.carried.length;
+  byId("carry").querySelector(".note").textContent = reading.carried.join(" ");
+  showStories();
+  showSwitches();
+  const printed = reading.documents.filter((kind) => ["card", "report"].includes(kind));
+  fill(
+    byId("line-up-tools"),
+    !reading.error && [
+      printed.map((kind) => button(capital(kind), () => showDocument(kind, { line_up: asked }))),
+      button("Save this line-up", () => saveLineUpSheet(asked, reading.title, reloadHome)),
+    ],
+    reading.fighters.length > 0 && button("Clear the fighters", startAfresh),
   );
 }
 
-function showOdds({ exact, results, notes }) {
-  const shares = results.map(({ result, p }) => {
-    const share = el(`span.${result}`);
-    share.style.flexGrow = p;
-    return share;
+function startAfresh() {
+  Object.assign(clearFighters(), { scenario: "" });
+  showSetup(home, beside, reloadHome);
+}
+
+function showStories() {
+  const own = { name: "", words: "The scenario’s own", help: "Its motives, as they are written" };
+  const story = ({ name, words, help }) =>
+    el(
+      "label",
+      {},
+      el("input", { type: "radio", name: "story", value: name, checked: name === reading.story, "data-key": name }),
+      el("b", {}, words),
+      el("span.note", {}, help),
+    );
+  fill(byId("stories"), [...home.stories, ...(reading.own_motives ? [own] : [])].map(story));
+  byId("motives").textContent = reading.stakes;
+}
+
+function showSwitches() {
+  const presets = Object.keys(home.motives).map((name) => [name, capital(name)]);
+  const motives = Object.entries(SIDES).map(([side, words]) => ({
+    place: `motives.${side}`,
+    words,
+    values: [["", "From what is at stake"], ...presets],
+    help: capital(reading.motives[side].replace(/^[^(]*\(|\)$/g, "")),
+  }));
+  const controls = [...reading.controls, ...motives];
+  // Boxes are left in place while one is typed in.
+  if (!byId("switches").contains(document.activeElement) || document.activeElement.tagName !== "INPUT") {
+    fill(byId("switches"), controls.map(control));
+  }
+  const words = ({ place, words, values, empty }) => {
+    const value = draft.changes[place];
+    return `${words}: ${values.find(([each]) => each === value)?.[1] ?? (value === "none" ? empty : value)}`;
+  };
+  const kept = controls.filter(({ place }) => place in draft.changes).map(words);
+  const unused = reading.unused.length > 0 && ` Not in these rules: ${reading.unused.join(", ")}.`;
+  const reset = button("Reset", () => {
+    draft.changes = draft.changes.story ? { story: draft.changes.story } : {};
+    changed();
   });
-  const heads = ["One contest", exact ? "Best play" : "Estimate", "No HP spent"];
-  const rows = results.map(({ result, words, best_play, no_spend }) =>
-    el(
-      "tr",
-      {},
-      el(`th.${result}`, { scope: "row" }, words),
-      el("td", {}, el("b", {}, best_play)),
-      el("td", {}, no_spend),
-    ),
-  );
-  fill(
-    byId("odds"),
-    el("h2", {}, "The odds"),
-    el("div.bar", { "aria-hidden": "true" }, shares),
-    el(
-      "table",
-      {},
-      el(
-        "tr",
-        {},
-        heads.map((head) => el("th", { scope: "col" }, head)),
-      ),
-      rows,
-    ),
-    notes.map((note) => el("p.note", {}, note)),
-  );
-  const inShort = results.map(({ result, best_play }) => [
-    el(`span.${result}`, {}, RESULTS[result], " ", best_play),
-    " ",
-  ]);
-  fill(
-    byId("odds-line"),
-    el("span.basis", {}, exact ? "One contest, with best play" : "One contest, estimated"),
-    " ",
-    inShort,
-  );
-  form.classList.remove("stale");
+  const said = el("span", {}, kept.length > 0 && `You changed: ${kept.join("; ")}.`, unused);
+  show(byId("changed"), said.textContent && [said, reset]);
 }
 
-form.addEventListener("input", ({ target: { name, value, tagName } }) => {
-  if (name === "scenario") changes = {};
-  else if (name.includes(".")) changes = { ...changes, [name]: value };
-  if (!value.trim()) delete changes[name];
+function control({ place, words, help, values, empty }) {
+  const value = draft.changes[place] ?? reading.switches[place] ?? "";
+  const common = { name: place, "data-key": place };
+  const number = { inputmode: "numeric", autocomplete: "off", placeholder: empty, value: value === "none" ? "" : value };
+  const box = values.length ? el("select", common, options(values, value)) : el("input", { ...common, ...number });
+  return field(words, box, help);
+}
+
+const ignored = () => reading?.ignored?.join(" ") ?? "";
+
+function showFooter() {
+  const { error, missing } = reading;
+  byId("line-up-problem").textContent = error && !missing ? capital(error) : "";
+  show(byId("ignored"), !error && ignored());
+  const start = ignored() ? "Start anyway" : beside ? "Add it to the scene" : "Start the fight";
+  byId("start").textContent = missing ? capital(error) : start;
+  byId("start").disabled = Boolean(error);
+}
+
+function setChange(place, value, canBeEmpty) {
+  const { [place]: _, ...rest } = draft.changes;
+  draft.changes = value.trim() || canBeEmpty ? { ...rest, [place]: value.trim() || "none" } : rest;
+}
+
+form.addEventListener("input", ({ target: { name, value, checked, placeholder, type } }) => {
+  if (name === "story") for (const side of Object.keys(SIDES)) setChange(`motives.${side}`, "");
+  if (name === "story" || name.includes(".")) setChange(name, value, Boolean(placeholder));
+  else if (name === "carry") Object.assign(draft, { carry: checked, hp: {} });
+  else if (["ai", "dice", "strength"].includes(name)) draft.settings = readSettings(fields);
+  else draft[name] = value;
+  changed(type.startsWith("text") ? TYPING_MS : 0);
+});
+
+// Enter in a box is no wish to start.
+form.addEventListener("submit", (event) => event.preventDefault());
+
+async function start() {
+  const seen = ignored();
+  if (form.getAttribute("aria-busy") === "true") await refresh(0);
+  if (reading.error || (ignored() && ignored() !== seen)) return; // the GM has yet to see that
+  // Never sent twice, since each would be a new fight.
+  const { id } = await askOnce("fights", { line_up: lineUp(), settings: readSettings(fields), beside: beside?.id });
+  draft.hp = {};
   saveDraft();
-  refresh(tagName === "SELECT" ? 0 : TYPING_MS);
-});
-
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  byId("start").disabled = true;
-  byId("start").classList.add("working");
-  try {
-    // Never sent twice, since each would be a new fight.
-    const { id } = await askOnce("fights", { line_up: lineUp(), settings: readSettings(fields) });
-    location.hash = encodeURIComponent(id);
-  } catch (error) {
-    byId("line-up-problem").textContent = capital(error.message);
-  } finally {
-    byId("start").disabled = false;
-    byId("start").classList.remove("working");
-  }
-});
-
-for (const button of form.querySelectorAll("[data-document]")) {
-  button.addEventListener("click", () => showDocument(button.dataset.document, { line_up: lineUp() }));
+  location.hash = fightLink(id);
 }
+
+byId("start").addEventListener("click", async ({ target }) => {
+  if (target.classList.contains("working")) return;
+  target.classList.add("working");
+  await start().catch((error) => (byId("line-up-problem").textContent = capital(error.message)));
+  target.classList.remove("working");
+});

@@ -1,29 +1,38 @@
 // The sheets behind Other, Why and Type.
 
-import { el, field } from "./dom.js";
-import { fillSheet, openSheet, sheetForm, sheetProblem, tryInSheet } from "./sheet.js";
-
-export function rollText({ sum, needs }) {
-  return [sum, ...needs.map(([total, what]) => `${total} for ${what}`)].join(" · ");
-}
+import { button, capital, el, field } from "./dom.js";
+import { moveKey } from "./pad.js";
+import { closeSheet, fillSheet, openSheet, sheetForm, sheetProblem, tryInSheet } from "./sheet.js";
 
 export function otherSheet(fight) {
   const { choices, by_points, prompt, rolls, number } = fight.view;
-  const button = (words, act) => el("button", { onclick: () => tryInSheet(act) }, words);
-  const enter = (act) => () => fight.enterAfter(number, act);
-  const choice = ({ move, words, verb }) =>
-    button(words, by_points && verb !== "pass" ? () => fight.point(move) : enter({ act: "move", moves: [move] }));
+  // Behind points that are on their way, the turn is the same though the entry's number is not.
+  const seen = fight.busy ? undefined : number;
+  const enter = (words, act) => tryInSheet(() => fight.fromSheet("move", words, [act], seen));
+  function onMove(choice) {
+    if (!by_points || choice === choices[0]) return enter(choice.words, { act: "move", moves: [choice.move] });
+    fight.point(choice);
+    closeSheet();
+  }
   const skips = rolls.length > 0 && [
     el("h3", {}, "Or skip to the dice: nobody acts"),
     el(
       "div.moves",
       {},
-      button("Roll the next dice for me", enter({ act: "dice" })),
-      el("button", { onclick: () => typedDice(fight) }, "Type the next dice"),
+      button("Roll the next dice for me", () => enter("Roll for me", { act: "dice" })),
+      button("Type the next dice", () => typedDice(fight)),
     ),
   ];
-  openSheet("Other moves", [el("p", {}, prompt), el("div.moves", {}, choices.map(choice)), skips]);
+  const keys = choices.map((choice) => moveKey(choice, onMove, true));
+  openSheet("Other moves", [el("p", {}, prompt), el("div.moves.explained", {}, keys), skips]);
 }
+
+export const reasonList = (why) =>
+  el(
+    "dl",
+    {},
+    why.map(([label, text]) => [label && el("dt", {}, label), el("dd", {}, text)]),
+  );
 
 export async function whySheet(fight) {
   const wanted = openSheet("Why", [el("p.line", {}, fight.tip.line), el("p.working", {}, "Weighing the other moves.")]);
@@ -31,8 +40,7 @@ export async function whySheet(fight) {
     const tip = await fight.why();
     if (!wanted()) return;
     if (!tip) throw new Error("The fight has moved on.");
-    const reasons = tip.why.map(([label, text]) => [label && el("dt", {}, label), el("dd", {}, text)]);
-    fillSheet(el("p.line", {}, tip.line), el("dl", {}, reasons));
+    fillSheet(el("p.line", {}, tip.line), reasonList(tip.why));
   } catch (error) {
     if (wanted()) sheetProblem(error.message);
   }
@@ -51,21 +59,23 @@ function readDice(text) {
   });
 }
 
-export function typedDice(fight, begun = "") {
-  const { rolls, number } = fight.view;
+/** `enter` is given the dice, and the text that they were read from. */
+export function diceSheet(rolls, enter, begun = "") {
   const input = el("input", { name: "dice", value: begun, autofocus: true, autocomplete: "off", enterkeyhint: "done" });
+  const listed = rolls.map((roll) => el("li", {}, el("b", {}, capital(roll.title)), roll.sum && `, ${roll.sum}`));
   openSheet(
     "Type the dice",
     sheetForm(
-      ({ dice }) => fight.enterAfter(number, { act: "dice", dice: readDice(dice.value) }),
-      el(
-        "ul",
-        {},
-        rolls.map((roll) => el("li", {}, el("b", {}, roll.whose), `: ${roll.name}, ${roll.sum}`)),
-      ),
+      ({ dice }) => enter(readDice(dice.value), dice.value),
+      el("ul", {}, listed),
       field("Dice in this order, as in 19 19 18 5. A total is =30", input),
       el("button.main", {}, "Enter"),
     ),
   );
   input.setSelectionRange(begun.length, begun.length);
+}
+
+export function typedDice(fight, begun = "") {
+  const seen = fight.busy ? undefined : fight.view.number;
+  diceSheet(fight.rolls, (dice, text) => fight.fromSheet("move", `Dice ${text}`, [{ act: "dice", dice }], seen), begun);
 }

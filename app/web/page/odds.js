@@ -1,0 +1,73 @@
+// The odds of a line-up: of the whole fight, and of one contest.
+
+import { slowly } from "./api.js";
+import { byId, el, fill, patch, progress } from "./dom.js";
+
+export function clearOdds() {
+  for (const id of ["fight-odds", "contest-odds", "odds-line"]) fill(byId(id));
+}
+
+/** `documents` are the kinds that this line-up's system has. */
+export function showOdds(line_up, documents, wanted) {
+  async function part(kind, node, draw) {
+    if (!documents.includes(kind)) return fill(node);
+    node.classList.add("stale");
+    const waiting = (_, share) =>
+      node.querySelector("table") || patch(node, kind === "fight-odds" && progress("Working out the odds.", share));
+    try {
+      const odds = await slowly(kind, { line_up }, wanted, waiting);
+      if (!odds) return;
+      fill(node, draw(odds));
+    } catch (error) {
+      if (!wanted()) return;
+      fill(node, el("p.doubt", {}, `No odds: ${error.message}`));
+      if (kind === "fight-odds") fill(byId("odds-line"));
+    }
+    node.classList.remove("stale");
+  }
+  part("fight-odds", byId("fight-odds"), wholeFight);
+  part("odds", byId("contest-odds"), oneContest);
+}
+
+function table(heads, results, cells) {
+  const row = (each) =>
+    el(
+      "tr",
+      {},
+      el(`th.${each.result}`, { scope: "row" }, each.words),
+      cells(each).map((cell) => el("td", {}, cell)),
+    );
+  const top = heads.map((head) => el("th", { scope: "col" }, head));
+  return el("table", {}, el("tr", {}, top), results.map(row));
+}
+
+const folded = (notes) =>
+  el(
+    "details",
+    {},
+    el("summary.note", {}, "What this assumes"),
+    notes.map((note) => el("p.note", {}, note)),
+  );
+
+function wholeFight({ exact, results, costs, warning, notes }) {
+  const shares = results.map(({ result, p }) => {
+    const share = el(`span.${result}`);
+    share.style.flexGrow = p;
+    return share;
+  });
+  const inShort = results.map(({ result, name, percent }) => [el(`span.${result}`, {}, name, " ", percent), " "]);
+  fill(byId("odds-line"), !exact && el("span", {}, "Estimate "), inShort);
+  return [
+    el("h3", {}, "The odds"),
+    el("div.bar", { "aria-hidden": "true" }, shares),
+    warning && el("p.doubt", {}, warning),
+    table(["The whole fight", exact ? "Best play" : "Estimate"], results, ({ percent }) => [el("b", {}, percent)]),
+    el("p.note", {}, costs),
+    folded(notes),
+  ];
+}
+
+function oneContest({ exact, results, notes }) {
+  const heads = ["One contest", exact ? "Best play" : "Estimate", "No HP spent"];
+  return [table(heads, results, ({ best_play, no_spend }) => [el("b", {}, best_play), no_spend]), folded(notes)];
+}
