@@ -5,6 +5,7 @@ from pathlib import Path
 from ...files.tables import Table
 from ...rules import Result, Side
 from ...rules.systems import system_of
+from ...solver.answer import Basis
 from ...solver.scenario import AnyScenario
 from .progress_file import progress_writer
 
@@ -36,7 +37,7 @@ def fight_odds(scenario: Table, progress_file: str) -> Table:
             for result, name in setup.RESULT_NAMES.items()
         ],
         "costs": "On average his side loses {} HP, and theirs {}.".format(*lost),
-        "notes": [*labelled(assumed(found.scenario)), basis_text(found.basis, "the whole fight")],
+        "notes": [*labelled(assumed(found.scenario)), basis_text(Basis(found.exact), "the whole fight")],
     }
 
 

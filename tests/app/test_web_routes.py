@@ -250,7 +250,7 @@ def test_a_scene_refuses_one_fighter_in_two_fights_and_is_deleted_whole(page):
 
 
 def test_each_critical_effect_says_what_it_does_where_it_is_offered(page):
-    fight = begin(page, {"target": "Ansa, Mercenary 9, hp 4, STR +4, weapon sword 1d8", "grapplers": "Brel, hp 30"})
+    fight = begin(page, {"target": "Ansa, Mercenary 9, hp 4, STR +4, weapon: dagger", "grapplers": "Brel, hp 30"})
     enter(page, fight, {"act": "move", "moves": ["pass"]})  # the grapplers don't give up
     enter(page, fight, {"act": "move", "moves": ["strike 0 1"]})
     view = enter(page, fight, dice(19))
