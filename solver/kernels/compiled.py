@@ -1,54 +1,39 @@
 """Numba as the kernels use it: cached for the user, timed apart from solving, and announced when it compiles."""
 
-import contextlib
 import logging
 import threading
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.extending import intrinsic
+import numpy as np
+from numba.core import entrypoints, event
+from numba.extending import intrinsic, register_jitable
 
-from ..cache import cache_folder
+from .disk import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _log = logging.getLogger(__name__)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's own stops the program at a damaged file or a full disk."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:
-            with contextlib.suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, code: Any) -> None:
-        with contextlib.suppress(Exception):
-            super().save_overload(signature, code)
-
-
-def compiled(function: Function) -> Function:
-    """Compile at the first call. Numba notices a change only in the function's own file, so keep its helpers there."""
-    users_own = numba.config.CACHE_DIR
-    # Beside the source, as Numba would have it, the cache outlives an uninstall and shadows the next install.
-    numba.config.CACHE_DIR = users_own or str(cache_folder() / "compiled")
-    kernel = numba.njit(nogil=True, error_model="numpy")(function)
-    with contextlib.suppress(RuntimeError):  # no folder can be written to
-        kernel._cache = _Cache(function)
-    numba.config.CACHE_DIR = users_own
+def compiled(function: Function, **options: bool) -> Function:
+    """Compile at the first call, and keep the code for later runs."""
+    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    kernel._cache = KernelCache(f"{function.__module__.rpartition('.')[2]}.{function.__name__}")
     return cast(Function, kernel)
+
+
+def compiled_bare(function: Function) -> Function:
+    """A kernel that allocates nothing, and so need not count references."""
+    return compiled(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
     """A kernel's helper that allocates nothing, which spares each call the counting of references."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+    options = {"forceinline": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    return cast(Function, register_jitable(**options)(function))
 
 
 def _swap(_: Any, key: Any) -> Any:
@@ -59,7 +44,7 @@ def _swap(_: Any, key: Any) -> Any:
     return key(key), rotate
 
 
-# An ending's key as the other side ranks it. Numba's own shifts widen to 64 bits, which would halve the vector's lanes.
+# An ending's key as the other side ranks it. Numba's own shifts widen to 64 bits, which would halve a vector's speed.
 swapped = intrinsic(_swap)
 
 
@@ -102,10 +87,18 @@ event.register("numba:compiler_lock", _loading)
 event.register("numba:compile", _Announcer())
 
 
+@cache
+def _start_numba() -> None:
+    """At a first call, Numba looks for its plug-ins and imports more of NumPy. No event tells of that loading."""
+    entrypoints.init_all()
+    numba.typeof(np.zeros(1))
+
+
 class Stopwatch:
     """Time spent solving since it was made, without compiling or loading compiled code."""
 
     def __init__(self) -> None:
+        _start_numba()
         self._start = time.perf_counter() - _loading.seconds
 
     @property
