@@ -1,5 +1,6 @@
-"""A contest's odds where the sweep is not the way: with nobody spending, and from a sample of rolls."""
+"""A contest's odds where the sweep is not the way: with nobody spending, against a read, and from a sample of rolls."""
 
+import math
 from collections import defaultdict
 from random import Random
 from typing import NamedTuple
@@ -10,11 +11,16 @@ from ...rules import Result, Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, Stage, resolve
 from ...rules.dice import D20
 from ..budget import Work
+from ..motives import Motives
 from ..outlook import Z95, Outlook
-from .position import SolvedPosition
+from ..reads import Read
+from .contest import SolvedContest
+from .habit_response import STEP_SECONDS, HabitSearch
+from .position import ADVICE_BUDGET, SolvedPosition
 from .table import ContestGame
 
 SAMPLES = 400  # a multiple of 20, so that each fighter rolls each face equally often
+_LEAST_STEPS_A_ROLL = 4
 
 
 def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
@@ -37,10 +43,12 @@ def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
 
 class Sampled(NamedTuple):
     outlook: Outlook
-    margin: float  # the widest half of a 95% interval on a result's chance, for the sampling alone
+    margin: float | None  # the widest half of a 95% interval on a chance, for the sampling alone; None if exact
 
 
-def sampled_odds(game: ContestGame, contest: bhakashal.Contest, budget: Work) -> Sampled:
+def sampled_odds(
+    game: ContestGame, contest: bhakashal.Contest, budget: Work, read: Read | None = None, side: Side | None = None
+) -> Sampled:
     """The exact odds with nobody spending, plus the mean change that the bidding makes on a fixed sample of rolls."""
     rng, hp = Random(0), contest.setup.hp
     columns = [[die + bonus for die, _ in D20] * (SAMPLES // len(D20)) for bonus in contest.bonuses]
@@ -50,10 +58,41 @@ def sampled_odds(game: ContestGame, contest: bhakashal.Contest, budget: Work) ->
     for number, scores in enumerate(zip(*columns, strict=True)):
         opener = Side.TARGET if number + 0.5 < contest.target_opens * SAMPLES else Side.GRAPPLERS
         root = Bidding(scores, hp, (0,) * len(hp), opener, Stage.SPENDING, contest.held)
-        played = SolvedPosition(game, root, budget.part(1 / SAMPLES)).outlook(root)
+        played = SolvedPosition(game, root, budget.part(1 / SAMPLES), read, responder=side).outlook(root)
         changes.append(np.subtract(played, Outlook.at(game, root, game.ending(root).result)))
     mean = np.maximum(0, np.add(no_spend_odds(contest), np.mean(changes, axis=0)))
     mean[: len(Result)] /= mean[: len(Result)].sum()
     # A change that no sampled roll showed may still be this likely (the rule of three).
     margin = max(3 / SAMPLES, Z95 * np.std(changes, axis=0, ddof=1)[: len(Result)].max() / SAMPLES**0.5)
     return Sampled(Outlook(*mean.tolist()), float(margin))
+
+
+def read_odds(contest: bhakashal.Contest, motives: Motives, side: Side, read: Read, budget: Work) -> Sampled:
+    """The outlook before the dice when `side` plays best against `read`: exact, or past `budget` from a sample."""
+    solved = SolvedContest(contest, motives)
+    if outlook := _every_roll_against(solved, side, read, budget):
+        return Sampled(outlook, None)
+    return sampled_odds(solved.game, contest, budget, read, side)
+
+
+def _every_roll_against(solved: SolvedContest, side: Side, read: Read, budget: Work) -> Outlook | None:
+    count = math.prod(min(top + 1, len(D20)) for top in solved.tops) * len(solved.openers)
+    if count * _LEAST_STEPS_A_ROLL * STEP_SECONDS > budget.seconds:
+        return None
+    start = solved.game.start()._replace(spent=(0,) * len(solved.budgets))
+    search = HabitSearch(
+        solved.game, start, range(len(start.hp)), side, read, ADVICE_BUDGET._replace(seconds=budget.seconds)
+    )
+    reaches, chances = solved.rolls()
+    diagonals = 2 * reaches[:, 0] - reaches.sum(axis=1)
+    total, left = np.zeros(len(Outlook._fields)), budget.seconds
+    # Only rolls on one diagonal have positions in common.
+    for diagonal in np.unique(diagonals).tolist():
+        own = diagonals == diagonal
+        positions = np.hstack([reaches[own], np.tile(solved.budgets, (own.sum(), 1))])
+        search.forget()
+        for opener, chance in solved.openers.items():
+            if not (found := search.solve(positions, opener, Stage.SPENDING, left)):
+                return None
+            total, left = total + chance * chances[own] @ found[0], left - search.seconds
+    return Outlook(*total.tolist())
