@@ -14,15 +14,15 @@ from ..rules.bhakashal.bidding import PAY
 from ..rules.bhakashal.fight import State, Step
 from ..rules.bhakashal.fight.rounds import BOOST, GIVE_UP
 from ..rules.errors import pick
-from ..solver.bidding.batch import Positions
+from ..solver.bidding.batch import BatchPolicy, Positions
 from ..solver.fight.lookahead import usual_move
+from ..solver.kernels.arrays import Rows
 from ..solver.motives import Motives
 from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.solved import SolvedGame, floors
 from .cards.habits import find_habits
 from .cards.maker import Card, CardMaker, opponents_named
 from .cards.policy import Bidder
-from .cards.reading import Rows
 
 __all__ = ["CARD", "Card", "card_policy", "make_card"]
 
@@ -109,7 +109,7 @@ class CardPolicy:
         return usual_move(self.game, state)
 
 
-class ContestCardPolicy(CardPolicy):
+class ContestCardPolicy(CardPolicy, BatchPolicy):
     """In one contest, it also answers in batches."""
 
     by_reach = True

@@ -1,37 +1,29 @@
 """Every way that a contest can go when one side keeps to the vocabulary and the other is a known opponent."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
 from ...rules.game import SIDES
-from ...solver.bidding.batch import Positions
+from ...solver.bidding.batch import BatchPolicy, Positions
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.endings import Floats, Ints
 from ...solver.bidding.lattice import make_lattice
 from ...solver.bidding.opponents import Opponent
 from ...solver.bidding.policy_graph import PolicyGraph
+from ...solver.kernels.arrays import Rows
+from ...solver.kernels.card_search import Paths
+from ...solver.kernels.following import ending_ranks
 from ...solver.outlook import Outlook
 from ...solver.solved import SolvedGame
-from .reading import Reading, Rows
+from .reading import Reading
 from .rolls import Rolls
 from .vocabulary import Vocabulary
 
 Reply = Callable[[Bidding], Bidding]  # the opponent's whole turn
-
-
-class Paths(NamedTuple):
-    """Rows are the side's decisions. A link is a row, or if negative, `~link` is an ending."""
-
-    roots: Ints  # links
-    weights: Floats
-    links: Ints  # [row, aim], and in the last column for stopping
-    paid: Rows  # [row, aim]; -1 where the aim is not open
-    truths: Rows  # [row, aim]
-    payoffs: Floats  # by ending
 
 
 def _joined(parts: Sequence[Paths]) -> Paths:
@@ -61,7 +53,7 @@ def traced_paths(contest: SolvedContest, words: Vocabulary, opponent: Opponent |
     return _joined(parts)
 
 
-class _AnyAim:
+class _AnyAim(BatchPolicy):
     def __init__(self, words: Vocabulary) -> None:
         self.reader = words.reader
 
@@ -72,7 +64,7 @@ class _AnyAim:
         return tried / tried.sum(axis=1, keepdims=True)
 
 
-class _OneDraw:
+class _OneDraw(BatchPolicy):
     """`random` with one move drawn for each position, which is enough to compare cards by."""
 
     def __init__(self) -> None:
@@ -98,24 +90,17 @@ class _Tracer(PolicyGraph):
             later = np.where(moves > 0, here - 4 * grid.steps[moves] | 2 * grid.open, here ^ 3)
             return np.where((moves == 0) & (here & 2 == 0), len(nodes) + places, np.searchsorted(nodes, later))
 
-        onward, theirs = np.arange(2 * len(nodes)), np.setdiff1d(np.arange(len(nodes)), own, assume_unique=True)
-        onward[theirs] = after(theirs, np.log2(self._plays[nodes[theirs]]).astype(np.int64))
+        onward, others = np.arange(2 * len(nodes)), np.setdiff1d(np.arange(len(nodes)), own, assume_unique=True)
+        onward[others] = after(others, np.log2(self._plays[nodes[others]]).astype(np.int64))
         while not np.array_equal(further := onward[onward], onward):
             onward = further
         link = np.concatenate([np.cumsum(nodes & 1 == SIDES.index(side)) - 1, ~np.arange(len(nodes))])[onward]
         links = link[after(own[:, None], np.pad(reading.moves, ((0, 0), (0, 1))))]
-        payoffs = self._payoffs(side, margins, cells)
-        return _paths(link[np.searchsorted(nodes, roots)], weights, links, reading, words, payoffs)
-
-    def _payoffs(self, side: Side, margins: Rows, cells: Ints) -> Floats:
-        points, grid = np.maximum(margins, 0), self.grid
-        his, theirs, several = points[:, 0], points[:, 1:].sum(axis=1), (points[:, 1:] > 0).sum(axis=1) > 1
-        results = grid.verdicts[np.sign(his), np.where(several, -1, 1 + np.sign(theirs - his))]
-        ranks = grid.ends[results, grid.places[cells]] >> self.endings.half
-        values: Any = Outlook(*self.endings.ranked.T).value(
+        worth: Any = Outlook(*self.endings.ranked.T).value(
             side, self.game.motives[side], Outlook.at(self.game, self.start)
         )
-        return values[ranks]  # type: ignore[no-any-return]
+        payoffs = worth[ending_ranks(grid, self.nodes)]
+        return _paths(link[np.searchsorted(nodes, roots)], weights, links, reading, words, payoffs)
 
 
 def walked_paths(contest: SolvedContest, words: Vocabulary, reply: Reply, rolls: Rolls, most_replies: int) -> Paths:

@@ -8,12 +8,13 @@ import numpy as np
 from ...files.card import Rule
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding
-from ...solver.bidding.batch import Positions
+from ...solver.bidding.batch import BatchPolicy, Positions
+from ...solver.kernels.arrays import Rows
 from ...solver.solved import SolvedGame
-from .reading import FACTS, Reader, Reading, Rows
+from .reading import FACTS, Reader, Reading
 
 
-class Bidder:
+class Bidder(BatchPolicy):
     """Before each point it takes the first rule that fits, and it stops when none does.
 
     `floors` may raise the game's own.

@@ -10,18 +10,19 @@ import numpy as np
 from ...files.card import Rule
 from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage
+from ...solver.bidding.batch import Player
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import matchup, matchup_work
+from ...solver.bidding.odds import read_odds
 from ...solver.bidding.opponents import Opponent
 from ...solver.bidding.position import SolvedPosition
-from ...solver.bidding.table import Table
 from ...solver.budget import BUDGET, Work
+from ...solver.kernels.card_search import Paths
 from ...solver.outlook import TOLERANCE, Z95, Outlook
-from .paths import Paths, payoff, traced_paths, walked_paths
+from .paths import payoff, traced_paths, walked_paths
 from .policy import Bidder
-from .rolls import Rolls, all_rolls, some_rolls
+from .rolls import some_rolls
 from .vocabulary import Vocabulary
-from .walks import best_payoffs
 
 BEST_PLAY = "exact"
 _SAMPLES = 400
@@ -91,7 +92,7 @@ class Rival:
     def _worth(self, outlook: Outlook) -> float:
         return outlook.value(self.side, self.game.motives[self.side], Outlook.at(self.game, self.game.start()))
 
-    def _value(self, player: object) -> float:
+    def _value(self, player: Player) -> float:
         return self._worth(matchup(self.contest, {self.side: player, self.side.other: self.opponent or self.contest}))
 
     @cached_property
@@ -100,19 +101,14 @@ class Rival:
 
     @cached_property
     def _best(self) -> float:
-        """What `matchup` would give for a best response, several times faster."""
-        contest, total = self.contest, 0.0
+        """The value of the best response."""
         if self.opponent is None:
-            return self._worth(contest.odds())
-        for _, rolls in all_rolls(contest).by_diagonal(contest):
-            roots = list(rolls.biddings(contest))
-            table = Table(
-                self.game, roots[0], self.opponent, responder=self.side, endings=contest.endings, tops=contest.tops
-            )
-            total += (
-                self._worth(Outlook(*np.average([*map(table.outlook, roots)], 0, rolls.weights))) * rolls.weights.sum()
-            )
-        return float(total)
+            return self._worth(self.contest.odds())
+        if read := self.opponent.read:
+            outlook, margin = read_odds(self.contest.contest, self.game.motives, self.side, read, _EXACT_FOR_RANDOM)
+            if margin is None:
+                return self._worth(outlook)
+        return self._worth(matchup(self.contest, {self.side.other: self.opponent}))
 
     def _reply(self, state: Bidding, rng: Random) -> Bidding:
         """The opponent's whole turn, at any size."""
@@ -133,21 +129,16 @@ class Rival:
                 state = replies.get(state) or replies.setdefault(state, self._reply(state, rng))
         return payoff(self.game, state, self.side)
 
-    def _best_from(self, root: Bidding, words: Vocabulary, roll: Rolls, rng: Random) -> float:
-        if self.opponent and self.opponent.kind == "lead":
-            # In a shorter war he would soon run out of HP, so try all that a card could do against the real one.
-            paths = walked_paths(self.contest, words, lambda state: self._reply(state, rng), roll, most_replies=1)
-            return float(best_payoffs(paths)[0])
-        return self._worth(SolvedPosition(self.game, root, _QUICK, self.opponent, responder=self.side).outlook(root))
-
     def _sampled(self, card: Bidder, words: Vocabulary) -> Cost:
         """From other rolls than the search saw, so that a card can't look good by fitting those."""
         rolls, rng = some_rolls(self.contest, self.side, words.limit, _SAMPLES, seed=1).shuffled(), Random(1)
         never, short, last_reply = Bidder(self.game, self.side, ()), [], self._replies + _MOST_SCORED
-        for place, root in enumerate(rolls.biddings(self.contest)):
+        for root in rolls.biddings(self.contest):
             replies: dict[Bidding, Bidding] = {}
             values = [self._played(root, player, replies, rng) for player in (card, never)]
-            best = self._best_from(root, words, rolls.part(np.array([place])), rng)
+            best = self._worth(
+                SolvedPosition(self.game, root, _QUICK, self.opponent, responder=self.side).outlook(root)
+            )
             # A lucky game against `random` may beat the best on average. Otherwise the best is at least what was got.
             best = best if self.name == "random" else max(best, *values)
             short.append([best - value for value in values])

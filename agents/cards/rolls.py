@@ -1,6 +1,5 @@
 """The rolls of a contest: all of them, or a weighted sample that favours those where a few HP can matter."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 
 from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage
-from ...rules.dice import D20
 from ...rules.game import SIDES
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.endings import Floats, Ints
@@ -52,16 +50,10 @@ class Rolls(NamedTuple):
 
 def all_rolls(contest: SolvedContest) -> Rolls:
     """Dice that leave a fighter out of the bidding count as one."""
-    axes: list[dict[int, float]] = [{SIDES.index(side): chance for side, chance in contest.openers.items()}]
-    for bonus, budget in zip(contest.contest.bonuses, contest.budgets, strict=True):
-        faces = Counter(max(0, die + bonus + budget - contest.game.rules.critical + 1) for die, _ in D20)
-        axes.append({reach: count / len(D20) for reach, count in faces.items()})
-    weights = np.ones(())
-    for axis in axes:
-        weights = np.multiply.outer(weights, list(axis.values()))
-    grids = np.meshgrid(*(np.array(list(axis), np.int32) for axis in axes), indexing="ij", copy=False)
-    reaches = np.stack(grids[1:], axis=-1).reshape(weights.size, -1)
-    return Rolls(reaches, grids[0].ravel(), weights.ravel(), np.broadcast_to(1.0, weights.size))
+    reaches, chances = contest.rolls()
+    openers = np.repeat(np.array([*map(SIDES.index, contest.openers)], np.int32), len(chances))
+    weights = np.outer(list(contest.openers.values()), chances).ravel()
+    return Rolls(np.tile(reaches, (len(contest.openers), 1)), openers, weights, np.broadcast_to(1.0, weights.size))
 
 
 def some_rolls(contest: SolvedContest, side: Side, limit: int, count: int, seed: int) -> Rolls:

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from ...files.card import MOST_RULES, Action, Rule
 from ...solver.bidding.endings import Floats, Ints
-from . import walks
-from .paths import Paths
+from ...solver.kernels import card_search
+from ...solver.kernels.card_search import Paths
 from .vocabulary import Vocabulary
 
-Line = tuple[int, int, int]  # a rule as `walks` takes it
+Line = tuple[int, int, int]  # a rule as `card_search` takes it
 Lines = tuple[Line, ...]
 
 # What a rule and a condition must each earn to be worth reading, as a share of all that can be gained.
@@ -62,9 +62,9 @@ def _wordiness(lines: Lines) -> float:
 
 def _merged(paths: Paths) -> Paths:
     """Without the rolls that no card can change, and with one for each set that no card could tell apart."""
-    open_to = walks.best_payoffs(paths) > -walks.best_payoffs(paths._replace(payoffs=-paths.payoffs))
+    open_to = card_search.best_payoffs(paths) > -card_search.best_payoffs(paths._replace(payoffs=-paths.payoffs))
     paths = paths._replace(roots=paths.roots[open_to], weights=paths.weights[open_to])
-    _, examples, kinds = np.unique(walks.kinds(paths), return_index=True, return_inverse=True)
+    _, examples, kinds = np.unique(card_search.kinds(paths), return_index=True, return_inverse=True)
     order = np.argsort(paths.roots[examples])
     return paths._replace(
         roots=paths.roots[examples][order], weights=np.bincount(kinds, paths.weights)[order].astype(float)
@@ -74,7 +74,7 @@ def _merged(paths: Paths) -> Paths:
 class _Search:
     def __init__(self, words: Vocabulary, trials: Sequence[Trial]) -> None:
         self.words, self.trials = words, [_merged(trial.paths) for trial in trials]
-        self.tops = np.array([paths.weights @ walks.best_payoffs(paths) for paths in self.trials])
+        self.tops = np.array([paths.weights @ card_search.best_payoffs(paths) for paths in self.trials])
         self.minor = np.array([trial.minor for trial in trials])
         gaps = self.tops - self._values(())
         self.gaps = np.maximum(np.where(self.minor, np.maximum(gaps, gaps[~self.minor].mean()), gaps), _LEAST_GAP)
@@ -89,7 +89,7 @@ class _Search:
 
     def _values(self, lines: Lines) -> Floats:
         table = _table(lines)
-        return np.array([paths.weights @ walks.payoffs(paths, table) for paths in self.trials])
+        return np.array([paths.weights @ card_search.payoffs(paths, table) for paths in self.trials])
 
     def _missed(self, lines: Lines) -> Floats:
         """For each trial, the share of its gap that is left."""
@@ -163,9 +163,9 @@ class _Search:
         """What every possible rule would gain at once, by [aim, limit, condition, condition], where 0 is none."""
         rows = np.empty(_STEPS_A_ROLL * len(paths.roots), np.int64)
         gained = np.empty((len(rows), len(self.words.aims)))
-        count = walks.gains(paths, _table(lines), rows, gained)
+        count = card_search.gains(paths, _table(lines), rows, gained)
         sums = np.zeros(self._allowed.shape)
-        walks.add_up(paths, rows[:count], gained, sums)
+        card_search.add_up(paths, rows[:count], gained, sums)
         return sums.cumsum(axis=1)
 
 

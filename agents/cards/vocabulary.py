@@ -8,8 +8,9 @@ import numpy as np
 
 from ...files.card import Action, Condition, Fact
 from ...rules import Side
+from ...solver.kernels.arrays import Rows
 from ...solver.solved import SolvedGame
-from .reading import FACTS, Aim, Reader, Reading, Rows
+from .reading import FACTS, Aim, Reader, Reading
 
 _HIGHEST_LIMIT = 12
 _MOST_CONDITIONS = 64  # the bits in a word

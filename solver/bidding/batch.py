@@ -13,6 +13,7 @@ from ...rules import BadInput, Move, Policy, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
 from ...rules.errors import quote
 from ..solved import SolvedGame
+from .opponents import Opponent
 
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.int32]
@@ -82,16 +83,19 @@ class BatchPolicy(ABC):
         """For each position, a place in `BIDS`, or a row of probabilities."""
 
 
+Player = Policy[Bidding] | BatchPolicy | Opponent
+
+
 class Rival(NamedTuple):
-    """An agent to advise against: a `Policy` or a `BatchPolicy` for the bidding."""
+    """An agent to advise against."""
 
     name: str
-    policy: Any
+    policy: Player
 
 
 def ask(policy: Policy[Bidding] | BatchPolicy, positions: Positions) -> NDArray[Any]:
     """What any policy does in `positions`, as `checked` gives it."""
-    if hasattr(policy, "choose"):
+    if isinstance(policy, BatchPolicy):
         return checked(policy.choose(positions), positions.mask, BIDS)
     chances = np.zeros(positions.mask.shape)
     for row, state in enumerate(positions.states()):

@@ -4,6 +4,9 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ...rules import Move, Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding
 from ...rules.dice import D20
@@ -11,7 +14,7 @@ from ..budget import Work
 from ..motives import Motives
 from ..outlook import Outlook
 from ..solved import SolvedGame
-from .endings import Endings, contest_endings, contest_endings_work
+from .endings import Endings, Floats, contest_endings, contest_endings_work
 from .sweep import Entrant, Sweep
 from .table import Table
 
@@ -50,6 +53,16 @@ class SolvedContest:
         """The outlook before the dice. Check `odds_work` first."""
         by_opener = self._sweep().solve(self.endings, self.contest.held, list(self.openers))
         return Outlook.mixed((Outlook(*by_opener[side].ravel().tolist()), p) for side, p in self.openers.items())
+
+    def rolls(self, merged: bool = True) -> tuple[NDArray[np.int32], Floats]:
+        """Every roll as each fighter's reach, and its chance. Reaches below 0 count as 0 if they are `merged`."""
+        axes, chances = [], np.ones(())
+        for bonus, budget in zip(self.contest.bonuses, self.budgets, strict=True):
+            reaches = np.array([die for die, _ in D20], np.int32) + bonus + budget - self.game.rules.critical + 1
+            reaches, faces = np.unique(np.maximum(reaches, 0) if merged else reaches, return_counts=True)
+            axes.append(reaches)
+            chances = np.multiply.outer(chances, faces / len(D20))
+        return np.stack(np.meshgrid(*axes, indexing="ij", copy=False), axis=-1).reshape(-1, len(axes)), chances.ravel()
 
     def table(self, state: Bidding) -> Table:
         """The table that holds `state`, which must come from this contest's dice by the solved game's moves."""

@@ -1,21 +1,21 @@
 """Every way that a bidding can end, ranked once so that a kernel's choice is an integer maximum."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Result, Side, bhakashal
-from ...rules.bhakashal.bidding import resolve
+from ...rules.bhakashal.bidding import Bidding, resolve
 from ..budget import Work
+from ..kernels.arrays import COLUMNS, Floats, Ints, Keys
 from ..motives import Motives
 from ..outlook import TOLERANCE, Outlook, preference
+from ..solved import SolvedGame
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Keys = NDArray[np.unsignedinteger[Any]]
+__all__ = ["RESULTS", "Endings", "Floats", "Ints", "Keys"]
 
 RESULTS = tuple(Result)
 _SHORT_KEYS = 1 << 16
@@ -31,7 +31,7 @@ class Endings:
 
     def __init__(self, outlooks: Floats, offsets: Sequence[Ints], motives: Motives) -> None:
         self.offsets = offsets
-        listed = outlooks.reshape(-1, len(Outlook._fields))
+        listed = outlooks.reshape(-1, COLUMNS)
         target, examples = _ranks(listed, Side.TARGET, motives)
         self.ranked: Floats = listed[examples]
         grapplers, _ = _ranks(self.ranked, Side.GRAPPLERS, motives)
@@ -39,30 +39,47 @@ class Endings:
         keys = target.astype(np.uint64) << np.uint64(self.half) | grapplers[target].astype(np.uint64)
         self.keys: Keys = keys.astype(kind).reshape(len(RESULTS), -1)
 
+    def place(self, hp: Sequence[int]) -> int:
+        return int(sum(offsets[left] for offsets, left in zip(self.offsets, hp, strict=True)))
+
     def rank(self, result: Result, hp: Sequence[int]) -> int:
         """An ending's place in `ranked`."""
-        place = sum(offsets[left] for offsets, left in zip(self.offsets, hp, strict=True))
-        return int(self.keys[RESULTS.index(result), place]) >> self.half
+        return int(self.keys[RESULTS.index(result), self.place(hp)]) >> self.half
+
+
+def ended(game: SolvedGame[Bidding], state: Bidding, endings: Endings | None) -> Outlook:
+    """The outlook once the bidding is over: by a fight's `endings`, or as the contest leaves it."""
+    result = resolve(state.scores, state.held, game.rules).result
+    if endings is None:
+        return Outlook.at(game, state, result)
+    return Outlook(*endings.ranked[endings.rank(result, state.hp)].tolist())
+
+
+@lru_cache(maxsize=256)
+def preferences(motives: Motives, side: Side) -> Floats:
+    """The matrix that turns an outlook into the side's `preference`."""
+    return np.array(preference(Outlook(*np.eye(COLUMNS)), side, motives[side], motives[side.other]))
 
 
 def _ranks(outlooks: Floats, side: Side, motives: Motives) -> tuple[Ints, Ints]:
     """Each outlook's rank from the worst up, and one outlook of each rank."""
-    columns: Any = preference(Outlook(*outlooks.T), side, motives[side], motives[side.other])
-    ranks = _levels(columns[0])
+    columns = preferences(motives, side) @ outlooks.T
+    ranks, examples = _levels(columns[0])
     for column in columns[1:]:
-        if ranks.max() + 1 == len(ranks):
+        if len(examples) == len(ranks):
             break
-        ranks = _levels(ranks * len(ranks) + _levels(column))
-    examples = np.empty(ranks.max() + 1, np.int64)
-    examples[ranks] = np.arange(len(ranks))
+        if np.abs(column - column[examples][ranks]).max() > TOLERANCE:  # it parts some that were equal so far
+            ranks, examples = _levels(ranks * len(ranks) + _levels(column)[0])
     return ranks, examples
 
 
-def _levels(numbers: NDArray[Any]) -> Ints:
-    order = np.argsort(numbers)
-    levels = np.zeros(len(numbers), np.int64)
-    levels[order[1:]] = np.cumsum(np.diff(numbers[order]) > TOLERANCE)
-    return levels
+def _levels(numbers: NDArray[Any]) -> tuple[Ints, Ints]:
+    order = numbers.argsort()
+    rising, steps = numbers[order], np.ones(len(numbers), bool)
+    steps[1:] = rising[1:] - rising[:-1] > TOLERANCE
+    levels = np.empty(len(numbers), np.int64)
+    levels[order] = steps.cumsum() - 1
+    return levels, order[steps]
 
 
 def contest_endings(setup: bhakashal.Setup, motives: Motives, hp: Sequence[int], budgets: Sequence[int]) -> Endings:
@@ -71,15 +88,15 @@ def contest_endings(setup: bhakashal.Setup, motives: Motives, hp: Sequence[int],
     fighters = list(zip(setup.fighters, hp, budgets, strict=True))
     can_drop = sum(left - budget < fighter.half <= left for fighter, left, budget in fighters[1:])
     shape = (len(RESULTS), can_drop + 1, sum(budgets[1:]) + 1, budgets[0] + 1)
-    result, dropped, they_paid, he_paid = np.indices(shape, sparse=True)
+    result, dropped, grapplers_paid, target_paid = np.indices(shape, sparse=True)
     columns = [
         *(result == index for index in range(len(RESULTS))),
-        target.hp - he_paid,
-        grapplers.hp - they_paid,
-        target.hp - he_paid < setup.target.half,
+        target.hp - target_paid,
+        grapplers.hp - grapplers_paid,
+        target.hp - target_paid < setup.target.half,
         grapplers.wounded + dropped,
     ]
-    outlooks = np.zeros((*shape, len(Outlook._fields)))
+    outlooks = np.zeros((*shape, COLUMNS))
     for index, column in enumerate(columns):
         outlooks[..., index] = column
     offsets = [hp[0] - np.arange(hp[0] + 1)]

@@ -1,4 +1,4 @@
-"""An estimate for a position too large to solve: the exact answer to a shorter war with the same balance of power.
+"""An estimate for a position too large to solve: the exact answer with fewer HP and the same balance of power.
 
 Few HP are ever paid, since nobody bids past his stake. Deep pockets matter as a threat, and a threat depends on how
 much deeper they are than the other side's. So both sides' budgets are cut alike until the position fits.
@@ -10,27 +10,26 @@ from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding
 from ..budget import Work
 from ..solved import SolvedGame
-from .opponents import Opponent
 from .table import ContestGame, table_work
 from .turn import Turn
 
-METHOD = "the exact answer to a shorter bidding war, with both sides' HP to spend cut alike"
+METHOD = "there are too many HP to try every bid, so both sides were given fewer to spend"
 _PAST_STAKE = 2  # a fighter further than this beyond his side's stake from a critical is no threat
 
 
-def shortened(game: ContestGame, root: Bidding, budget: Work, against: Opponent | None) -> tuple[ContestGame, Turn]:
-    """The longest war that fits the budget, and the excess to cancel at the root before playing it."""
+def shortened(game: ContestGame, root: Bidding, budget: Work, against: object = None) -> tuple[ContestGame, Turn]:
+    """The game with the most HP to spend that fits the budget, and the excess to take as spent at its root."""
 
     def too_large(depth: int) -> bool:
-        smaller, cancelled = _at_depth(game, root, depth)
-        return not table_work(smaller, root._replace(scores=cancelled.scores(root.scores)), against).fits(budget)
+        smaller, unspent = _at_depth(game, root, depth)
+        return not table_work(smaller, root._replace(scores=unspent.scores(root.scores)), against).fits(budget)
 
     depths = range(1, sum(game.reaches(root)) + sum(game.budgets(root)))
     return _at_depth(game, root, bisect_left(depths, True, key=too_large))
 
 
 def _at_depth(game: ContestGame, root: Bidding, depth: int) -> tuple[ContestGame, Turn]:
-    """The game with about `depth` points of bidding left to each side, and the excess to cancel before playing it."""
+    """The game with about `depth` points of bidding left to each side, and the excess to take as spent."""
     budgets, reaches, critical = game.budgets(root), game.reaches(root), game.rules.critical
     margins = [score - critical + 1 for score in root.scores]
     worth = min(int(game.motives[Side.GRAPPLERS].stake) + _PAST_STAKE, 2 * depth)
@@ -48,8 +47,8 @@ def _at_depth(game: ContestGame, root: Bidding, depth: int) -> tuple[ContestGame
             kept[who] = min(budgets[who], entry + chest)
             chest -= kept[who] - entry
     lead = min(depth, max(-depth // 2, reaches[0] - sum(reaches[who] for who in threats)))
-    theirs = sum(max(0, margins[who] + kept[who]) for who in threats)
-    kept[0] = min(budgets[0], 4 * depth, max(0, theirs + lead - margins[0]))
+    points = sum(max(0, margins[who] + kept[who]) for who in threats)
+    kept[0] = min(budgets[0], 4 * depth, max(0, points + lead - margins[0]))
 
     # A point of excess from each side leaves the balance as it was.
     lower = [0] * len(budgets)

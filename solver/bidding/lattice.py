@@ -6,8 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...rules.bhakashal.bidding import Bidding
+from ..budget import Work
 from ..kernels.one_position import Lattice
 from ..solved import SolvedGame
+
+
+def in_the_bidding(game: SolvedGame[Bidding], root: Bidding) -> list[int]:
+    """The target, and the grapplers who could have a critical. The kernels are told of no others."""
+    return [who for who, reach in enumerate(game.reaches(root)) if reach or not who]
 
 
 def budgets_in_play(game: SolvedGame[Bidding], root: Bidding) -> list[int]:
@@ -20,6 +26,11 @@ def count_states(game: SolvedGame[Bidding], root: Bidding) -> int:
     return reaches * math.prod(budget + 1 for budget in budgets_in_play(game, root))
 
 
+def graph_work(states: float) -> Work:
+    """What following a simple policy through a lattice of `states` would take."""
+    return Work(states * 2e-7, states * 80)
+
+
 def make_lattice(budgets: Sequence[int], reaches: Sequence[int], tops: Sequence[int] | None) -> Lattice:
     """For all that can follow from these reaches; or, with `tops`, for their whole diagonal up to those."""
     spans, fighters = _spans(reaches, tops), len(budgets)
@@ -30,8 +41,8 @@ def make_lattice(budgets: Sequence[int], reaches: Sequence[int], tops: Sequence[
     for who in range(fighters - 1, 0, -1):
         reach_steps[who], step = step, step * len(spans[who - 1])
     lows = [0, *(span[0] for span in spans)]
-    arrays = [np.array(numbers, np.int64) for numbers in (budgets, lows, tops or reaches, budget_steps, reach_steps)]
-    return Lattice(*arrays, 2 * reaches[0] - sum(reaches), plane, step)  # type: ignore[arg-type, call-arg]
+    arrays = np.array([budgets, lows, tops or reaches, budget_steps, reach_steps], np.int64)
+    return Lattice(*arrays, 2 * reaches[0] - sum(reaches), plane, step)  # type: ignore[call-arg]
 
 
 def _spans(reaches: Sequence[int], tops: Sequence[int] | None) -> list[range]:

@@ -2,12 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import combinations
+
+import numpy as np
 
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, Stage, resolve
-from ...rules.game import WIN
+from ...rules.game import SIDES, WIN
+from ..kernels.bidding import NO_LEAD, find_lead
+from .endings import verdicts
 from .turn import Turn
 
 Scores = tuple[int, ...]
@@ -16,21 +20,19 @@ Goal = Callable[[Scores], bool]
 
 def cheapest_lead(state: Bidding, budgets: Scores, rules: bhakashal.HouseRules) -> Turn | None:
     """The turn that leaves the side to move winning for the fewest HP, then the fewest points, then in file order."""
-    return _lead(state.turn, state.scores, budgets, state.held, rules)
-
-
-@lru_cache(maxsize=1 << 16)
-def _lead(side: Side, scores: Scores, budgets: Scores, held: bool, rules: bhakashal.HouseRules) -> Turn | None:
-    def wins(after: Scores) -> bool:
-        return resolve(after, held, rules).result is WIN[side]
-
-    return _cheapest(side, scores, budgets, (0,) * len(scores), rules.critical, wins, most_payers=2)
+    miss = rules.critical - 1
+    reaches = [max(0, score + budget - miss) for score, budget in zip(state.scores, budgets, strict=True)]
+    rows = np.array([reaches, budgets, budgets, budgets], np.int64)
+    if find_lead(verdicts(rules, state.held), SIDES.index(state.turn), rows) == NO_LEAD:
+        return None
+    _, _, pay, lower = rows.tolist()
+    return Turn(state.turn, tuple(pay), tuple(lower))
 
 
 def sure_win(state: Bidding, budgets: Scores, rules: bhakashal.HouseRules) -> Turn | None:
     """The cheapest turn that wins whatever the other side spends, even past its floor, with nothing more to pay."""
     side = state.turn
-    theirs = tuple(map(rules.may_pay, state.hp, state.spent))
+    replies = tuple(map(rules.may_pay, state.hp, state.spent))
     last_word = rules.bidding == "single" and state.stage is Stage.ANSWERING
     if last_word or (state.stage is Stage.ANSWERING and resolve(state.scores, state.held, rules).result is WIN[side]):
         return cheapest_lead(state, budgets, rules)
@@ -39,23 +41,23 @@ def sure_win(state: Bidding, budgets: Scores, rules: bhakashal.HouseRules) -> Tu
         return resolve(after, state.held, rules).result is not WIN[side]
 
     def unanswerable(after: Scores) -> bool:
-        return _cheapest(side.other, after, theirs, (0,) * len(after), rules.critical, denies, most_payers=2) is None
+        return _cheapest(side.other, after, replies, (0,) * len(after), rules.critical, denies, most_payers=2) is None
 
-    return _cheapest(side, state.scores, budgets, theirs, rules.critical, unanswerable, most_payers=len(theirs))
+    return _cheapest(side, state.scores, budgets, replies, rules.critical, unanswerable, most_payers=len(replies))
 
 
 def _cheapest(
-    side: Side, scores: Scores, budgets: Scores, theirs: Scores, critical: int, goal: Goal, most_payers: int
+    side: Side, scores: Scores, budgets: Scores, replies: Scores, critical: int, goal: Goal, most_payers: int
 ) -> Turn | None:
-    """Search a few shapes of turn, each of which only gets better with more HP. `theirs` is what a reply might pay."""
+    """Search a few shapes of turn, each of which only gets better with more HP. `replies` are the HP of a reply."""
     nothing = (0,) * len(scores)
     if goal(scores):
         return Turn(side, nothing, nothing)
     if side is Side.TARGET:
-        turns = _target_turns(scores, budgets[0], theirs, critical, goal)
+        turns = _target_turns(scores, budgets[0], replies, critical, goal)
     else:
         turns = _grappler_turns(
-            scores, budgets, max(0, scores[0] + theirs[0] - critical + 1), critical, goal, most_payers
+            scores, budgets, max(0, scores[0] + replies[0] - critical + 1), critical, goal, most_payers
         )
     return max(turns, key=lambda turn: (-turn.hp, -turn.points, turn.pay, turn.lower), default=None)
 
@@ -66,9 +68,9 @@ def _least(least: int, most: int, make: Callable[[int], Turn], scores: Scores, g
     return least + bisect_left(range(least, most), True, key=lambda amount: goal(make(amount).scores(scores)))
 
 
-def _target_turns(scores: Scores, budget: int, theirs: Scores, critical: int, goal: Goal) -> Iterator[Turn]:
+def _target_turns(scores: Scores, budget: int, replies: Scores, critical: int, goal: Goal) -> Iterator[Turn]:
     """Put a critical out of reach for all but one, or for all, and pay what it takes."""
-    strips = [0, *(max(0, scores[who] + theirs[who] - critical + 1) for who in range(1, len(scores)))]
+    strips = [0, *(max(0, scores[who] + replies[who] - critical + 1) for who in range(1, len(scores)))]
 
     def paying(lower: Scores, hp: int) -> Turn:
         return Turn(Side.TARGET, (hp, *(0,) * (len(scores) - 1)), lower)

@@ -1,21 +1,20 @@
 """Any policies in one contest, weighed exactly over every roll."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...rules import Side
-from ...rules.dice import D20
 from ..budget import EXACT_BUDGET, Work
 from ..outlook import ANY_MARK, Outlook
 from ..search import TooLarge
+from .batch import Player
 from .contest import SolvedContest
 from .endings import Floats, Ints
-from .lattice import make_lattice
-from .policy_graph import FIELDS, Players, PolicyGraph, by_reach, graph_work
+from .lattice import graph_work, make_lattice
+from .policy_graph import FIELDS, Players, PolicyGraph, by_reach
 
 WHOLE = (0, 1)
 
@@ -43,7 +42,7 @@ def matchup(contest: SolvedContest, players: Players) -> Outlook:
 
 
 def seat_records(
-    contest: SolvedContest, policy: Any, *, exploit: bool = True, part: tuple[int, int] = WHOLE
+    contest: SolvedContest, policy: Player, *, exploit: bool = True, part: tuple[int, int] = WHOLE
 ) -> dict[Side, Record]:
     """How `policy` does from each seat. With `part` as (i, n), it covers only the i-th of n shares of the rolls."""
     motives, start = contest.game.motives, Outlook.at(contest.game, contest.game.start())
@@ -72,7 +71,7 @@ def matchup_work(contest: SolvedContest) -> Work:
 
 
 def _rolls(
-    contest: SolvedContest, players: list[Any], part: tuple[int, int]
+    contest: SolvedContest, players: list[Player], part: tuple[int, int]
 ) -> Iterator[tuple[PolicyGraph, Ints, Floats, Any]]:
     """For each group of rolls that share a diagonal and a `short`: the graph, their nodes, their chances, and that."""
     if not (work := matchup_work(contest)).fits(EXACT_BUDGET):
@@ -80,7 +79,7 @@ def _rolls(
     game, fighters = contest.game, len(contest.budgets)
     start = game.start()._replace(spent=(0,) * fighters)
     graph = PolicyGraph(game, start, make_lattice(contest.budgets, contest.tops, contest.tops), contest.endings)
-    margins, chances = _margins(contest, merged=all(by_reach(player, game) for player in players))
+    margins, chances = contest.rolls(merged=all(by_reach(player, game) for player in players))
     reaches, shorts = np.maximum(margins, 0), np.maximum(-margins, 0)
     diagonals = 2 * reaches[:, 0] - reaches.sum(axis=1)
     openers = list(contest.openers.items())
@@ -93,15 +92,3 @@ def _rolls(
                 own = rolls[kind_of.ravel() == kind]
                 roots = np.concatenate([graph.nodes_at(reaches[own], side) for side, _ in together])
                 yield graph, roots, np.concatenate([chances[own] * chance for _, chance in together]), short
-
-
-def _margins(contest: SolvedContest, merged: bool) -> tuple[Ints, Floats]:
-    """Every roll as each fighter's reach, below 0 too unless those are `merged`, and its chance."""
-    axes, chances = [], np.ones(())
-    for top in np.add(contest.contest.bonuses, contest.budgets) - contest.game.rules.critical + 1:
-        faces: Counter[int] = Counter()
-        for die, chance in D20:
-            faces[max(0, die + top) if merged else die + top] += chance  # type: ignore[assignment]
-        axes.append(list(faces))
-        chances = np.multiply.outer(chances, list(faces.values()))
-    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes)), chances.ravel()

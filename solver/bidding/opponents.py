@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 from ...rules import BadInput, Game, Move, Policy, Side
 from ...rules.bhakashal.bidding import Bidding, members
-from ...rules.errors import pick, quote
+from ...rules.errors import pick
+from ..reads import HABITS, NEVER, NO_LIMIT, Read, habit_limit, habit_name
 from ..solved import SolvedGame
 from .leads import cheapest_lead
 from .turn import Turn
 
-FIXED_NAMES = ("never", "cheapest-lead:N", "all-in", "random")
-_ALL_HP = 10_000
+FIXED_NAMES = (*HABITS, "random")
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,16 @@ class Opponent:
     """Outside a contest's bidding, all but `random` make the first legal move, which is not to act."""
 
     kind: Literal["never", "lead", "random"]
-    limit: int = _ALL_HP  # for a lead: the most HP that the side spends in one contest
+    limit: int = NO_LIMIT  # for a lead: the most HP that the side spends in one contest
 
     @property
     def name(self) -> str:
-        return (
-            self.kind if self.kind != "lead" else "all-in" if self.limit == _ALL_HP else f"cheapest-lead:{self.limit}"
-        )
+        return habit_name(self.limit) if self.kind == "lead" else self.kind
+
+    @property
+    def read(self) -> Read | None:
+        """Certainty of this habit. `random` is not one."""
+        return None if self.kind == "random" else Read((self.limit if self.kind == "lead" else NEVER,), (1,))
 
     def policy(self, game: Game[Any]) -> Policy[Any]:
         """This opponent in one solved game."""
@@ -42,20 +45,20 @@ class Opponent:
         return max(0, self.limit - sum(state.spent[who] for who in members(side, len(state.spent))))
 
 
-ALL_IN = Opponent("lead")
+ALL_IN, RANDOM = Opponent("lead"), Opponent("random")
+
+
+def with_habit(limit: int) -> Opponent:
+    return Opponent("never") if limit == NEVER else Opponent("lead", limit)
 
 
 def fixed_opponent(name: str) -> Opponent:
-    word, colon, number = name.partition(":")
-    word = pick(word, [each.partition(":")[0] for each in FIXED_NAMES], "opponent")
-    if word == "cheapest-lead":
-        number = number.strip()
-        if not (number.isascii() and number.isdigit() and len(number) <= 4):
-            raise BadInput(f"{quote(name)} needs a limit in HP, from 0 to 9999, as in cheapest-lead:2")
-        return Opponent("lead", int(number))
+    word, colon, _ = name.partition(":")
+    if pick(word, [each.partition(":")[0] for each in FIXED_NAMES], "opponent") != "random":
+        return with_habit(habit_limit(name))
     if colon:
-        raise BadInput(f"{quote(word)} takes no number")
-    return ALL_IN if word == "all-in" else Opponent("never" if word == "never" else "random")
+        raise BadInput("'random' takes no number")
+    return RANDOM
 
 
 class FixedPolicy:

@@ -8,33 +8,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import BadInput, Move, Side
-from ...rules.bhakashal.bidding import BIDS, Bidding, Stage, members
-from ...rules.game import SIDES, WIN
-from ..budget import Work
+from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
+from ...rules.game import SIDES
 from ..kernels import following as kernels
 from ..kernels import one_position
 from ..kernels.following import Grid, Nodes, Plays
 from ..kernels.one_position import Lattice
-from ..outlook import Outlook, preference
+from ..outlook import Outlook
+from ..reads import NEVER
 from ..search import TooLarge
 from ..solved import SolvedGame
-from .batch import Positions, Rows, ask
+from .batch import BatchPolicy, Player, Positions, Rows, ask
 from .contest import SolvedContest
-from .endings import RESULTS, Endings, Floats, Ints, Keys, verdicts
-from .opponents import Opponent
+from .endings import Endings, Floats, Ints, Keys, preferences, verdicts
+from .opponents import FixedPolicy, Opponent
 
-Players = Mapping[Side, Any]  # each a Policy, a BatchPolicy or an Opponent; a side left out responds best
+Players = Mapping[Side, Player]  # a side left out responds best
 FIELDS: Floats = np.eye(len(Outlook._fields))
 _BATCH = 2048  # small enough for a network's layers to stay in the processor's cache
 _ASKED_TWICE = 2000  # a policy that draws its own moves can't be weighed exactly
 _BITS = 1 << np.arange(len(BIDS), dtype=np.uint16)
 _MASKS = np.arange(kernels.MOVES + 1, dtype=np.uint16)[:, None] & _BITS > 0
-_OWN_WAYS = {"never": kernels.NEVER, "random": kernels.RANDOM}
-
-
-def graph_work(states: float) -> Work:
-    """What following a simple policy through a lattice of `states` would take."""
-    return Work(states * 2e-7, states * 80)
 
 
 class PolicyGraph:
@@ -76,7 +70,7 @@ class PolicyGraph:
             open=self.game.rules.bidding == "open",
         )
         self._opener, self._solved = opener, False
-        self._prices: dict[tuple[Side, int], Nodes] = {}
+        self._lengths: dict[Side, Nodes] = {}
 
     def _step(self, by: int | None, at: int | None) -> int:
         if by is None or max(by, at or 0) >= len(self.start.hp):
@@ -110,18 +104,15 @@ class PolicyGraph:
                     asker(own)
         self.nodes.sort(kind="stable")  # quick, since they come in runs
 
-    def _way(self, player: Any, side: Side, short: Rows) -> tuple[int, Callable[[Nodes], None] | None]:
+    def _way(self, player: Player | None, side: Side, short: Rows) -> tuple[int, Callable[[Nodes], None] | None]:
         if player is None:
             return kernels.RESPOND, None
         if opponent := _opponent(player, self.game):
-            if opponent.kind in _OWN_WAYS:
-                return _OWN_WAYS[opponent.kind], None
-            paid = self._paid[:, members(side, len(short))].sum(axis=1)
-            allowed = np.maximum(0, opponent.allowance(self.start, side) - paid)
-            return kernels.ASK, partial(self._head_for, side, RESULTS.index(WIN[side]), allowed)
+            ways = {"random": kernels.RANDOM, "never": NEVER, "lead": opponent.allowance(self.start, side)}
+            return ways[opponent.kind], None
         if _plays_best(player, self.game):
             self._solve()
-            return kernels.ASK, partial(self._head_for, side, -1, self.grid.places)
+            return kernels.ASK, partial(self._play_best, side)
         return kernels.ASK, partial(self._ask, player, side, short)
 
     def _solve(self) -> None:
@@ -133,11 +124,11 @@ class PolicyGraph:
             )
             self._solved = True
 
-    def _head_for(self, side: Side, win: int, allowed: Ints, nodes: Nodes) -> None:
-        if (side, win) not in self._prices:
-            self._prices[side, win] = np.zeros(self.lattice.size, np.int32)
-        tables = self._best, self._stops, self._prices[side, win]
-        self._plays[nodes] = kernels.first_moves(self.grid, SIDES.index(side), nodes, win, allowed, *tables)
+    def _play_best(self, side: Side, nodes: Nodes) -> None:
+        if side not in self._lengths:
+            self._lengths[side] = np.zeros(self.lattice.size, np.int32)
+        tables = self._best, self._stops, self._lengths[side]
+        self._plays[nodes] = kernels.first_moves(self.grid, SIDES.index(side), nodes, *tables)
 
     def _ask(self, policy: Any, side: Side, short: Rows, waiting: Nodes) -> None:
         again = self.asked < _ASKED_TWICE
@@ -169,7 +160,7 @@ class PolicyGraph:
         """Work out `expected`, with a column for each row of `measures`, which weigh an outlook's fields.
 
         A responder ranks endings in full only if every field is measured. Otherwise it keeps the first measure low.
-        For a `judged` side, the one measure is its value, and the tallies of `web_kernels.judge` follow it.
+        For a `judged` side, the one measure is its value, and the tallies of `following.judge` follow it.
         """
         weights, ranked = np.concatenate(self._weights), self.endings.ranked @ measures.T
         gains = np.zeros((0, 0))
@@ -180,10 +171,7 @@ class PolicyGraph:
             ranked = np.pad(ranked, ((0, 0), (0, kernels.TALLIES)))
         prefers = np.full((len(Side), 1, ranked.shape[1]), -1.0)
         if measures is FIELDS:
-            motives = self.game.motives
-            prefers = np.array(
-                [preference(Outlook(*FIELDS), side, motives[side], motives[side.other]) for side in Side]
-            )
+            prefers = np.array([preferences(self.game.motives, side) for side in Side])
         self._pool = np.empty((len(ranked) + len(self.nodes), ranked.shape[1]))
         self._pool[: len(ranked)] = ranked
         kernels.back_up(self.grid, self.nodes, self._plays, weights, prefers, gains, self._pool, self._rows)
@@ -201,20 +189,20 @@ def _same(answers: NDArray[Any], others: NDArray[Any]) -> bool:
     return answers.shape == others.shape and np.allclose(answers, others, atol=1e-6)
 
 
-def by_reach(player: Any, game: SolvedGame[Bidding]) -> bool:
+def by_reach(player: Player, game: SolvedGame[Bidding]) -> bool:
     """Whether `player` is blind to the score of a fighter who is out of the bidding."""
-    return bool(getattr(player, "by_reach", False) or _opponent(player, game) or _plays_best(player, game))
+    if isinstance(player, BatchPolicy):
+        return player.by_reach
+    return bool(_opponent(player, game) or _plays_best(player, game))
 
 
-def _opponent(player: Any, game: SolvedGame[Bidding]) -> Opponent | None:
-    if isinstance(player, Opponent):
-        return player
-    opponent, own_game = getattr(player, "opponent", None), getattr(player, "game", None)
-    same_game = isinstance(own_game, SolvedGame) and (own_game.floors, own_game.rules) == (game.floors, game.rules)
-    return opponent if isinstance(opponent, Opponent) and same_game else None
+def _opponent(player: Player, game: SolvedGame[Bidding]) -> Opponent | None:
+    if isinstance(player, FixedPolicy) and isinstance(own := player.game, SolvedGame):
+        return player.opponent if (own.floors, own.rules) == (game.floors, game.rules) else None
+    return player if isinstance(player, Opponent) else None
 
 
-def _plays_best(player: Any, game: SolvedGame[Bidding]) -> bool:
+def _plays_best(player: Player, game: SolvedGame[Bidding]) -> bool:
     if not isinstance(player, SolvedContest):
         return False
     return (player.game.start(), player.game.setup, player.game.motives) == (game.start(), game.setup, game.motives)

@@ -4,16 +4,15 @@ from collections import deque
 
 import numpy as np
 
-from ...rules import PASS, Move, Side
-from ...rules.bhakashal.bidding import Bidding, Stage
+from ...rules import PASS, BadInput, Move, Side
+from ...rules.bhakashal.bidding import MOST_ROLLING, Bidding, Stage
 from ..budget import Work
 from ..outlook import Outlook, better, preference
 from ..search import TooLarge
-from .batch import Positions, Rival
-from .endings import Endings, contest_endings
-from .lattice import budgets_in_play, count_states, make_lattice
-from .policy_graph import PolicyGraph, graph_work
-from .position import ended
+from .batch import BatchPolicy, Positions, Rival
+from .endings import Endings, contest_endings, ended
+from .lattice import budgets_in_play, count_states, graph_work, make_lattice
+from .policy_graph import PolicyGraph
 from .table import ContestGame
 from .turn import Turn
 
@@ -43,6 +42,10 @@ class Response:
         self.game, self.root, self.against, self.endings = game, root, against, endings
         self._budget, self._responder = budget, responder or root.turn
         self._later: dict[Bidding, Response] = {}
+        if len(root.hp) > 1 + MOST_ROLLING:
+            raise BadInput(
+                f"advice against {against.name} is for at most {MOST_ROLLING} grapplers. Try a habit or a read"
+            )
         budgets = budgets_in_play(game, root)
         try:
             if not (work := response_work(game, root)).fits(budget):
@@ -52,7 +55,7 @@ class Response:
         except TooLarge as error:
             raise TooLarge(
                 f"this position is too large for a best response to {against.name}: {error}. "
-                "Shrink it with --rule hp_cap=N or a higher floor; --exact allows more time"
+                "Shrink it with `house_rules.hp_cap=N` or a higher floor; `exact=True` allows more time"
             ) from None
 
     def _short_of(self, state: Bidding) -> list[int]:
@@ -61,23 +64,26 @@ class Response:
 
     def _trace(self, budgets: list[int], endings: Endings) -> PolicyGraph:
         policy, lattice = self.against.policy, make_lattice(budgets, self.game.reaches(self.root), None)
-        most_asked = self._budget.seconds / (_SECONDS_IN_A_BATCH if hasattr(policy, "choose") else _SECONDS_ALONE)
+        most_asked = self._budget.seconds / (_SECONDS_IN_A_BATCH if isinstance(policy, BatchPolicy) else _SECONDS_ALONE)
         graph = PolicyGraph(self.game, self.root, lattice, endings, most_asked)
         graph.enter(lattice.diagonal, self.root.turn if self.root.stage is Stage.SPENDING else self.root.turn.other)
         graph.trace(np.array([graph.node(self.root)]), {self._responder.other: policy}, self._short)
         graph.back_up()
         return graph
 
-    def _holder(self, state: Bidding) -> "Response":
-        """This, or after a move that the solved game lacks, the response from there."""
+    def holds(self, state: Bidding) -> bool:
         lattice, reaches = self._graph.lattice, np.array(self.game.reaches(state))
         paid = np.subtract(self.root.hp, state.hp)
-        if (
+        return bool(
             ((paid >= 0) & (paid <= lattice.budgets) & (lattice.lows <= reaches) & (reaches <= lattice.tops)).all()
             and 2 * reaches[0] - reaches.sum() == lattice.diagonal
             and self._short_of(state) == self._short
             and self._graph.played(self._graph.node(state))
-        ):
+        )
+
+    def _holder(self, state: Bidding) -> "Response":
+        """This, or after a move that the solved game lacks, the response from there."""
+        if self.holds(state):
             return self
         if state not in self._later:
             self._later[state] = Response(

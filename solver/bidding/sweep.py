@@ -77,18 +77,18 @@ class Sweep:
         self._rungs = [len(ladder.hp) for ladder in self._ladders]
         gang = list(entrants[1:])
         self._eldest = [who if each.kind is None else gang.index(each) for who, each in enumerate(gang)]
-        self._lanes, self._blocks = math.prod(self._spans), self._count_blocks(0)
+        self._cells, self._blocks = math.prod(self._spans), self._count_blocks(0)
         payers = [who for who, ladder in enumerate(self._ladders) if ladder.budgets.any()]
         self._ring = 1 + (self._count_blocks(payers[0] + 1) if payers else 0)
-        self.states = len(self._target.hp) * self._blocks * self._rows * self._lanes
+        self.states = len(self._target.hp) * self._blocks * self._rows * self._cells
 
     def work(self, openers: int = 1, key_bytes: int = 4) -> Work:
         """What `solve` would take on two cores."""
         runs = openers if self.rules.bidding == "single" else 1
-        seconds = runs * self.states * (4e-10 * key_bytes + 8e-8 / self._lanes)
-        block = self._rows * self._lanes * key_bytes
+        seconds = runs * self.states * (4e-10 * key_bytes + 8e-8 / self._cells)
+        block = self._rows * self._cells * key_bytes
         tables = (self._blocks + _most_threads(self._ring * block) * self._ring) * block
-        return Work(seconds, tables + math.prod(self._rungs) * 150 + self._lanes * 220)
+        return Work(seconds, tables + math.prod(self._rungs) * 150 + self._cells * 220)
 
     def solve(self, endings: Endings, held: bool, openers: Sequence[Side]) -> dict[Side, Floats]:
         """For each opener, outlooks by [the target's own bonus, then `also`][each fighter's starting HP, rising]."""
@@ -116,12 +116,12 @@ class Sweep:
         twins = [pair for pair in combinations(grapplers, 2) if self._eldest[pair[0]] == self._eldest[pair[1]]]
         rungs = np.indices(self._rungs).reshape(len(grapplers), -1)
         reaches = np.indices(self._spans, np.int32).reshape(len(grapplers), -1)
-        lane_steps = np.array(_steps(self._spans))
-        exchanges = np.zeros((len(grapplers), len(grapplers), self._lanes * bool(twins)), np.int32)
+        cell_steps = np.array(_steps(self._spans))
+        exchanges = np.zeros((len(grapplers), len(grapplers), self._cells * bool(twins)), np.int32)
         for elder, younger in twins:
             rungs = rungs[:, rungs[elder] <= rungs[younger]]
-            gap = (reaches[younger] - reaches[elder]) * (lane_steps[elder] - lane_steps[younger])
-            exchanges[elder, younger] = np.arange(self._lanes) + gap
+            gap = (reaches[younger] - reaches[elder]) * (cell_steps[elder] - cell_steps[younger])
+            exchanges[elder, younger] = np.arange(self._cells) + gap
         # Of twins with equal HP it is the first who pays, which keeps them in order.
         stand_ins = np.tile(grapplers, (self._blocks, 1))
         for elder, younger in reversed(twins):
@@ -140,7 +140,7 @@ class Sweep:
             paid=np.searchsorted(numbers, numbers[:, None] - block_steps[stand_ins]),
             stand_ins=stand_ins,
             exchanges=exchanges,
-            lane_steps=lane_steps,
+            cell_steps=cell_steps,
             reaches=reaches,
             chances=np.stack([ladder.chances(entrant.bonuses, *most) for ladder, entrant in ladders]),
         )
@@ -148,21 +148,29 @@ class Sweep:
     def _run(
         self, gang: Gang, endings: Endings, held: bool, openers: Sequence[Side], handing: Sequence[Side], answer: Floats
     ) -> None:
-        target, row = self._target, self._rows * self._lanes
+        target, row = self._target, self._rows * self._cells
         chances = np.stack([target.chances(way, len(target.hp), self._rows - 1) for way in self._ways], axis=1)
         answers = dict(zip(target.starts.values(), answer, strict=True))
         sides = np.array([side in handing for side in Side], np.int64), np.array([*map(SIDES.index, openers)])
         game = (endings.keys, endings.ranked, verdicts(self.rules, held), *sides)
         room = _most_threads(self._ring * row * endings.keys.itemsize)
         threads = min(cores(), room, len(target.hp), 1 + self.states // _STATES_A_TILE)
-        his = np.empty(self._lanes + self._blocks * row, endings.keys.dtype)
-        rings = np.empty((threads, self._lanes + self._ring * row), endings.keys.dtype)
+        target_best = np.empty(self._cells + self._blocks * row, endings.keys.dtype)
+        rings = np.empty((threads, self._cells + self._ring * row), endings.keys.dtype)
         tiles = min(self._blocks, 32, max(2 * threads, self._blocks * row // _STATES_A_TILE)) if threads > 1 else 1
         bounds = list(pairwise(self._blocks * tile // tiles for tile in range(tiles + 1)))
 
         def solve_tile(rung: int, tile: int) -> None:
             own = int(target.budgets[rung]), int(endings.offsets[0][target.hp[rung]]), chances[rung]
-            arguments = (gang, *bounds[tile], *own, *game, his, rings[rung % threads], answers.get(rung, answer[0, :0]))
+            arguments = (
+                gang,
+                *bounds[tile],
+                *own,
+                *game,
+                target_best,
+                rings[rung % threads],
+                answers.get(rung, answer[0, :0]),
+            )
             sweep_blocks(*arguments)
 
         _pipeline(solve_tile, len(target.hp), tiles, threads)

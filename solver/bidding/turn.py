@@ -1,6 +1,6 @@
 """A side's whole turn in the bidding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...rules import PASS, Move, Side, bhakashal
@@ -21,6 +21,14 @@ class Turn(NamedTuple):
             if by is not None:
                 (pay if at is None else lower)[by or at or 0] += 1
         return cls(state.turn, tuple(pay), tuple(lower))
+
+    @classmethod
+    def among(cls, state: Bidding, fighters: Sequence[int], pay: Sequence[int], lower: Sequence[int]) -> "Turn":
+        """From lists that cover only `fighters`."""
+        paid, lowered = [0] * len(state.scores), [0] * len(state.scores)
+        for who, hp, points in zip(fighters, pay, lower, strict=True):
+            paid[who], lowered[who] = hp, points
+        return cls(state.turn, tuple(paid), tuple(lowered))
 
     @property
     def hp(self) -> int:

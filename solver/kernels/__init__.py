@@ -1,1 +1,1 @@
-"""All compiled code."""
+"""All compiled code, on the one compiled statement of the bidding in `bidding`."""

@@ -7,31 +7,19 @@ an outlook is a side's `preference`.
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bidding.endings import Floats, Ints
-from ..outlook import TOLERANCE, Outlook
-from .compiled import compiled, inlined
+from .arrays import COLUMNS, Floats, Ints
+from .bidding import preferred
+from .compiled import compiled
 
-_COLUMNS = len(Outlook._fields)
 NO_STOP = -1
-
-
-@inlined
-def _above(prefers: Floats, one: Floats, here: int, other: Floats, there: int) -> bool:
-    for row in range(len(prefers)):
-        gap = 0.0
-        for column in range(_COLUMNS):
-            gap += prefers[row, column] * (one[here, column] - other[there, column])
-        if abs(gap) > TOLERANCE:
-            return gap > 0
-    return False
 
 
 @compiled
 def improve(best: Floats, offer: Floats, allowed: NDArray[np.bool_], prefers: Floats) -> None:
     """Take the offer wherever it is allowed and strictly better."""
     for cell in range(len(best)):
-        if allowed[cell] and _above(prefers, offer, cell, best, cell):
-            for column in range(_COLUMNS):
+        if allowed[cell] and preferred(prefers, offer[cell], best[cell]):
+            for column in range(COLUMNS):
                 best[cell, column] = offer[cell, column]
 
 
@@ -42,11 +30,11 @@ def hurt(
     """The mean of `later` after `damage[the striker's HP, roll]`. `by` and `at` are each a stride and a size."""
     for cell in cells:
         own, left = cell // by[0] % by[1], cell // at[0] % at[1]
-        for column in range(_COLUMNS):
+        for column in range(COLUMNS):
             out[cell, column] = 0
         for roll in range(len(chances)):
             there = cell - min(left, damage[own, roll]) * at[0]
-            for column in range(_COLUMNS):
+            for column in range(COLUMNS):
                 out[cell, column] += chances[roll] * later[there, column]
 
 
@@ -61,7 +49,7 @@ def top_up(
     """
     for cell in cells:
         own = cell // by[0] % by[1]
-        for column in range(_COLUMNS):
+        for column in range(COLUMNS):
             out[cell, column] = 0
         for die in range(len(chances)):
             most = 0
@@ -70,7 +58,7 @@ def top_up(
             best = stops[own, die, most] * len(out) + cell - most * by[0]
             for paid in range(most - 1, -1, -1):
                 stop = stops[own, die, paid] * len(out) + cell - paid * by[0]
-                if not _above(prefers, outcomes, best, outcomes, stop):
+                if not preferred(prefers, outcomes[best], outcomes[stop]):
                     best = stop
-            for column in range(_COLUMNS):
+            for column in range(COLUMNS):
                 out[cell, column] += chances[die] * outcomes[best, column]

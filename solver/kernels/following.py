@@ -10,23 +10,20 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
-from ..bidding.endings import Floats, Ints, Keys
-from ..outlook import TOLERANCE
+from .arrays import TOLERANCE, Floats, Ints, Keys
+from .bidding import MOST_FIGHTERS, allowance, lead_move, legal_bids, preferred, result
 from .compiled import compiled, inlined, swapped
 
 Nodes = NDArray[np.int32]
 Plays = NDArray[np.uint16]
 Words = NDArray[np.uint64]
 
-RESPOND, RANDOM, NEVER, ASK = range(4)  # how a side finds its moves
+RESPOND, RANDOM, ASK = range(-4, -1)  # how a side finds its moves, unless it has a habit's limit
 MOVES = (1 << 14) - 1
 # A node's play is a set of moves. Without a flag, they are equally likely.
 BEST_OF = 1 << 14
 WEIGHTED = 1 << 15
 TALLIES = 5
-_PAY, _AT_GRAPPLER, _AT_TARGET = 1, 5, 9  # add a fighter's number for the place in `BIDS`
-_ONE_HP = 1 << 16  # a lead is priced in HP, and then in points
-_NO_WAY = 1 << 30
 
 
 class Grid(NamedTuple):
@@ -50,31 +47,24 @@ def _split(grid: Grid, state: int) -> tuple[Any, Any]:
 @inlined
 def _legal(grid: Grid, state: int, side: int) -> int:
     plane, cell = _split(grid, state)
-    reach, budget = grid.reaches[plane, 0], grid.budgets[cell, 0]
-    moves = 1 | (side == 0 and budget > 0 and reach > 0) << _PAY
-    for who in range(1, grid.budgets.shape[1]):
-        his_reach, his_budget = grid.reaches[plane, who], grid.budgets[cell, who]
-        if side:
-            moves |= ((his_budget > 0) & (his_reach > 0)) << _PAY + who
-            moves |= ((his_reach - his_budget > 1) & (reach > 0)) << _AT_TARGET + who
-        else:
-            moves |= ((reach - budget > 1) & (his_reach > 0)) << _AT_GRAPPLER + who
-    return int(moves)
+    return legal_bids(grid.reaches[plane], grid.budgets[cell], side)
 
 
 @inlined
-def _result(grid: Grid, state: int) -> Any:
+def _habit(grid: Grid, state: int, side: int, limit: int, turn: Ints) -> int:
+    """The play of a habit whose `limit` is counted from the last cell."""
     plane, cell = _split(grid, state)
-    margin, rival, rivals = max(0, grid.reaches[plane, 0] - grid.budgets[cell, 0]), 0, 0
-    for who in range(1, grid.budgets.shape[1]):
-        his = grid.reaches[plane, who] - grid.budgets[cell, who]
-        rival, rivals = max(rival, his), rivals + (his > 0)
-    return grid.verdicts[np.uint64(margin > 0), np.uint64(3 if rivals > 1 else (rival >= margin) + (rival > margin))]
+    paid = 0
+    for who in range(side, grid.budgets.shape[1] if side else 1):
+        paid += grid.budgets[-1, who] - grid.budgets[cell, who]
+    return 1 << lead_move(grid.verdicts, grid.reaches[plane], grid.budgets[cell], side, allowance(limit, paid), turn)
 
 
 @inlined
 def _end_key(grid: Grid, state: int, side: int) -> Any:
-    key = grid.ends[np.uint64(_result(grid, state)), np.uint64(grid.places[_split(grid, state)[1]])]
+    plane, cell = _split(grid, state)
+    ending = result(grid.verdicts, grid.reaches[plane], grid.budgets[cell])
+    key = grid.ends[np.uint64(ending), np.uint64(grid.places[cell])]
     return swapped(key) if side else key
 
 
@@ -121,6 +111,7 @@ def explore(
     memory that is at hand.
     """
     count, asked, left, word = 0, 0, 0, 0
+    turn = np.empty((2, MOST_FIGHTERS), np.int64)
     for start in starts:
         play, word = plays[start], max(word, start >> 6)
         left += _push(grid, start, play & MOVES, plays, pending) if play else _meet(start, plays, pending)
@@ -131,7 +122,7 @@ def explore(
         pending[np.uint64(word)] ^= np.uint64(1) << np.uint64(bit)
         node = found[np.uint64(count)] = word << 6 | bit
         count, left, way = count + 1, left - 1, ways[np.uint64(node & 1)]
-        moves = 1 if way == NEVER else _legal(grid, node >> 2, node & 1)
+        moves = _habit(grid, node >> 2, node & 1, way, turn) if way > ASK else _legal(grid, node >> 2, node & 1)
         plays[np.uint64(node)] = moves | BEST_OF if way == RESPOND else moves
         if way == ASK and moves > 1:
             waiting[np.uint64(asked)] = node
@@ -139,18 +130,6 @@ def explore(
         else:
             left += _push(grid, node, moves, plays, pending)
     return count, asked
-
-
-@inlined
-def _better(pool: Floats, prefers: Floats, side: int, first: Any, second: Any) -> bool:
-    if first != second:
-        for row in range(prefers.shape[1]):
-            gap = 0.0
-            for column in range(pool.shape[1]):
-                gap += prefers[np.uint64(side), row, column] * (pool[first, column] - pool[second, column])
-            if abs(gap) > TOLERANCE:
-                return gap > 0
-    return False
 
 
 @inlined
@@ -189,7 +168,7 @@ def back_up(
             while moves:
                 other = _row_after(grid, node, trailing_zeros(moves), rows)
                 moves &= moves - 1
-                row = other if _better(pool, prefers, node & 1, other, row) else row
+                row = other if other != row and preferred(prefers[node & 1], pool[other], pool[row]) else row
         else:
             row, spare = spare, spare + np.uint64(1)
             for column in range(width):
@@ -261,56 +240,54 @@ def judge(
 
 
 @inlined
-def _cheapest(grid: Grid, state: int, side: int, win: int, best: Keys, prices: Nodes) -> tuple[int, int, int]:
-    """The cheapest first point toward the goal, its price, and a state to be priced first, or -1.
-
-    The goal is the result `win`. If that is -1, only points that keep the ending in `best` count, at 1 each.
-    """
-    moves, chosen, least = _legal(grid, state, side) & ~1, 0, _NO_WAY
-    wanted = _best_point(grid, state, side, best) if win < 0 else grid.ends.dtype.type(0)
+def _shortest(grid: Grid, state: int, side: int, best: Keys, lengths: Nodes) -> tuple[int, int, int]:
+    """The first point of the shortest turn that keeps the best ending, its length, and a state to do first, or -1."""
+    moves, chosen, least = _legal(grid, state, side) & ~1, 0, 1 << 30
+    wanted = _best_point(grid, state, side, best)
     while moves:
         move = trailing_zeros(moves)
         moves &= moves - 1
         later = state - grid.steps[move]
-        if win >= 0 or best[side, np.uint64(later)] == wanted:
-            if not prices[np.uint64(later)]:
+        if best[side, np.uint64(later)] == wanted:
+            if not lengths[np.uint64(later)]:
                 return 0, 0, later
-            price = prices[np.uint64(later)] + (_ONE_HP + 1 if win >= 0 and move <= _AT_GRAPPLER else 1)
-            if price < least:
-                chosen, least = move, price
-    return chosen, least, -1
+            if lengths[np.uint64(later)] < least:
+                chosen, least = move, lengths[np.uint64(later)]
+    return chosen, least + 1, -1
 
 
 @compiled
-def first_moves(
-    grid: Grid, side: int, nodes: Nodes, win: int, allowed: Ints, best: Keys, stops: NDArray[np.uint8], prices: Nodes
-) -> Plays:
-    """The play at each node: toward the result `win` if `allowed[cell]` HP will buy it, or with -1 the best turn's.
-
-    `prices` remembers 1 more than the price from each state, and starts as 0.
-    """
+def first_moves(grid: Grid, side: int, nodes: Nodes, best: Keys, stops: NDArray[np.uint8], lengths: Nodes) -> Plays:
+    """The best turn's play at each node. `lengths` starts as 0, and remembers each state's turn, with its pass."""
     plays, stack = np.ones(len(nodes), np.uint16), np.empty(grid.reaches.max() + grid.budgets[-1].sum() + 2, np.int64)
     for place in range(len(nodes)):
         start = nodes[place] >> 2
-        if win >= 0:
-            stay = _result(grid, start) == win
-        elif grid.open and not nodes[place] & 2:
+        if grid.open and not nodes[place] & 2:
             stay = _end_key(grid, start, side) >= _best_point(grid, start, side, best)
         else:
             stay = stops[start] >> side & 1 > 0
         stack[0], depth = start, int(not stay)
         while depth:
             state = stack[depth - 1]
-            if depth > 1 and (_result(grid, state) == win if win >= 0 else stops[state] >> side & 1 > 0):
-                prices[state], depth = 1, depth - 1
+            if depth > 1 and stops[state] >> side & 1:
+                lengths[state], depth = 1, depth - 1
                 continue
-            move, price, unpriced = _cheapest(grid, state, side, win, best, prices)
-            if unpriced >= 0:
-                stack[depth], depth = unpriced, depth + 1
+            move, length, undone = _shortest(grid, state, side, best, lengths)
+            if undone >= 0:
+                stack[depth], depth = undone, depth + 1
                 continue
             depth -= 1
             if depth:
-                prices[state] = price
-            elif win < 0 or price // _ONE_HP <= allowed[_split(grid, state)[1]]:
+                lengths[state] = length
+            else:
                 plays[place] = 1 << move
     return plays
+
+
+@compiled
+def ending_ranks(grid: Grid, nodes: Nodes) -> Ints:
+    """The rank of the ending if the bidding stopped at each node."""
+    ranks = np.empty(len(nodes), np.int64)
+    for place in range(len(nodes)):
+        ranks[place] = _rank(grid, _end_key(grid, nodes[place] >> 2, 0), 0)
+    return ranks

@@ -18,7 +18,9 @@ from grapplewise.solver import Outlook, Search, solved_game
 from grapplewise.solver.bidding import endings, sweep
 from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.position import SolvedPosition
 from grapplewise.solver.bidding.table import Table
+from grapplewise.solver.budget import BUDGET
 from grapplewise.solver.outlook import preference
 
 
@@ -47,7 +49,7 @@ def test_best_response_equals_plain_search(position, name):
     found, game, root = position
     opponent = fixed_opponent(name)
     search = Search(game, found.motives, {root.turn.other: opponent.policy(game)})
-    table = Table(game, root, opponent)
+    table = SolvedPosition(game, root, BUDGET, opponent)
     assert same(table.outlook(root), search.outlook(root), found.motives)
     assert same(search.outlook(table.turn(root).after(root, game.rules)), search.outlook(root), found.motives)
 

@@ -17,6 +17,7 @@ from grapplewise.solver.bidding.batch import BadMove, Positions, Rival, checked
 from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup, seat_records
 from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.position import SolvedPosition
 from grapplewise.solver.bidding.response import Response
 from grapplewise.solver.bidding.table import Table
 from grapplewise.solver.budget import BUDGET, Work
@@ -133,7 +134,7 @@ def test_a_response_has_the_fewest_points_as_a_tables_does():
     for (contest, root), name in product(positions(24), ["never", "all-in"]):
         opponent = fixed_opponent(name)
         turn = Response(contest.game, root, BUDGET, Rival(name, opponent)).turn(root)
-        assert turn.points == Table(contest.game, root, opponent).turn(root).points
+        assert turn.points == SolvedPosition(contest.game, root, BUDGET, opponent).turn(root).points
 
 
 def test_a_response_answers_after_a_move_outside_the_solved_game():

@@ -1,13 +1,23 @@
-"""Kernels that follow a list of rules along `Paths`. A rule is a row: its aim, its limit, its set of conditions."""
+"""Kernels that follow a card's rules along `Paths`. A rule is a row: its aim, its limit, its set of conditions."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...solver.bidding.endings import Floats, Ints
-from ...solver.kernels.compiled import compiled, inlined
-from .paths import Paths
+from .arrays import Floats, Ints, Rows
+from .compiled import compiled, inlined
+
+
+class Paths(NamedTuple):
+    """Rows are the side's decisions. A link is a row, or if negative, `~link` is an ending."""
+
+    roots: Ints  # links
+    weights: Floats
+    links: Ints  # [row, aim], and in the last column for stopping
+    paid: Rows  # [row, aim]; -1 where the aim is not open
+    truths: Rows  # [row, aim]
+    payoffs: Floats  # by ending
 
 
 @inlined
