@@ -7,7 +7,7 @@ from support import DATA, scenario
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.agents.advisor.fight_answer import simply
 from grapplewise.agents.card import card_policy, make_card
-from grapplewise.agents.cards import rivals, walks
+from grapplewise.agents.cards import rivals
 from grapplewise.agents.cards.habits import find_habits
 from grapplewise.agents.cards.maker import USUAL, CardMaker
 from grapplewise.agents.cards.paths import traced_paths, walked_paths
@@ -26,6 +26,7 @@ from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup
 from grapplewise.solver.bidding.opponents import ALL_IN, fixed_opponent
 from grapplewise.solver.budget import Work
+from grapplewise.solver.kernels import card_search
 from grapplewise.solver.outlook import Outlook
 from grapplewise.solver.search import Search
 
@@ -85,7 +86,7 @@ def test_both_kinds_of_paths_give_a_cards_true_value(side):
     true = worth(contest, side, matchup(contest, {side: card, side.other: ALL_IN}))
     walked = walked_paths(contest, words, lambda state: ALL_IN.turn(game, state).after(state, game.rules), rolls, 10**9)
     for paths in (traced_paths(contest, words, ALL_IN, rolls), walked):
-        assert paths.weights @ walks.payoffs(paths, lines) == pytest.approx(true)
+        assert paths.weights @ card_search.payoffs(paths, lines) == pytest.approx(true)
 
 
 def test_a_sample_of_rolls_is_unbiased():
