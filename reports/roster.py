@@ -6,6 +6,7 @@ from ..files.roster import Reading, Roster
 from ..files.tables import to_table
 from ..rules.bhakashal import Fighter, HouseRules, Setup
 from ..rules.bhakashal.bonus import grapple_bonus, group_bonus, multiplier
+from ..rules.bhakashal.notes import reading_notes
 from ..rules.errors import quote
 
 _KEYS = ("name", "class", "level", "hp", "max_hp", "str", "dex", "con", "ac")
@@ -36,7 +37,8 @@ def _echo(reading: Reading, rules: HouseRules, group: int) -> Echo:
     defaults = [_DEFAULTS.get(key, f"{key.upper()} +{{}}").format(table.get(key)) for key in reading.defaults]
     bonus = grapple_bonus(fighter, rules, fighter.hp, group)
     working = f"{_working(fighter, rules, group)} = {bonus:+}"
-    ignored, notes = list(reading.ignored), list(reading.notes)
+    assumed = [note.removeprefix(f"{fighter.name}: ").removesuffix(".") for note in reading_notes([fighter], rules)]
+    ignored, notes = list(reading.ignored), [*reading.notes, *assumed]
     return Echo(fighter.name, reading.place, _stats(fighter), bonus, working, defaults, ignored, notes)
 
 
@@ -48,6 +50,7 @@ def _stats(fighter: Fighter) -> str:
     parts += [f"AC {fighter.ac}", *(f"{name} {value:+}" for name, value in extras.items() if value)]
     parts += [] if fighter.attack_bonus is None else [f"attack bonus {fighter.attack_bonus:+}"]
     parts += [f"armed: {fighter.weapon.name} ({fighter.weapon.damage})"] if fighter.weapon else []
+    parts += filter(None, [fighter.size, fighter.hold_damage and f"hold damage {fighter.hold_damage}"])
     return ", ".join([*parts, *["proficient"] * fighter.proficient])
 
 
@@ -66,7 +69,11 @@ def roster_text(roster: Roster, rules: HouseRules, setup: Setup | None = None) -
     for echo in echoes(roster, rules, setup):
         lines += [f"{echo.name} ({echo.place}): {echo.stats}", f"  Bonus:    {echo.working}"]
         lists = {"Defaults:": echo.defaults, "Ignored:": list(map(quote, echo.ignored)), "Note:": echo.notes}
-        lines += [f"  {title:<10}{', '.join(items)}" for title, items in lists.items() if items]
+        lines += [
+            f"  {title:<10}{('; ' if title == 'Note:' else ', ').join(items)}"
+            for title, items in lists.items()
+            if items
+        ]
     lines += [f"Skipped {line}" for line in roster.skipped]
     if setup is None and len(roster.readings) > 1:
         lines.append("Each bonus is for a fighter alone. Two or more grapplers also add their number, before any ×.")

@@ -6,24 +6,14 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, fold, quote
+from ...rules.bhakashal.bonus import known_class
+from ...rules.errors import BadInput, quote
+from .grammar import UNUSED, phrases
 from .model import Entry, Stat, at
 from .names import take_kinds
-from .phrases import read_stats
-from .tokens import Kind, tokens
-from .values import is_nothing, level, unwrapped
-from .words import (
-    ABILITIES,
-    HP_KEYS,
-    NUMBERED,
-    OTHER,
-    WOUNDS,
-    check_label,
-    kinds,
-    label_key,
-    plain_label,
-    unknown_class,
-)
+from .stats import read_stats
+from .values import is_nothing, unwrapped
+from .words import ABILITIES, HP_KEYS, LISTS, NUMBERED, OTHER, WOUNDS, check_slip, kinds, label_key, plain_label
 
 LONGEST_STAT = 500
 
@@ -76,32 +66,22 @@ def _key(label: str, cells: Sequence[str]) -> str:
     if key := heading_key(label):
         return key
     if any(re.search(r"\d", cell) for cell in cells) or plain_label(label).startswith("c"):
-        check_label(label)
-    if any(word in WOUNDS for word in plain_label(label).split()) and any(
-        re.fullmatch(r"-?[1-9]\d*", c) for c in cells
-    ):
-        raise BadInput(f"can't tell whether HP already counts {quote(label)}. Remove it, and write HP as in 7/9")
-    if plain_label(label) in ("armor", "armour") and all(re.fullmatch(r"-?\d+", cell) for cell in cells) and cells:
-        raise BadInput(f"is {quote(label)} the armour class? If so, head it AC")
+        check_slip(plain_label(label), "label")
     return ""
 
 
 def _check_ignored(columns: Sequence[Column], under: Sequence[Sequence[str]]) -> None:
-    """Refuse to leave a stat at its default while numbers stand under a heading that names it, such as `AC value`."""
-    given = {part.rstrip("+!") for column in columns for part in column.key.split("/")}
+    """Refuse to ignore numbers under a heading that may be about a stat, such as `Wounds` or `AC value`."""
+    missing = {"level", "ac", *ABILITIES[:3]} - {key.rstrip("+!") for each in columns for key in each.key.split("/")}
     for column, cells in zip(columns, under, strict=True):
         label = plain_label(column.label)
-        if column.key or label in OTHER or not any(re.fullmatch(r"[+-]?\d+", cell) for cell in cells):
-            continue
-        for word in label.split():
-            if (
-                len(word) > 1
-                and (key := NUMBERED.get(word)) in ("level", "ac", "str", "dex", "con")
-                and key not in given
-            ):
-                raise BadInput(
-                    f"is {quote(column.label)} the {word.upper()}? If so, head it just that; if not, rename it"
-                )
+        numbers = [cell for cell in cells if re.fullmatch(r"[+-]?\d+", cell)]
+        for word in label.split() if numbers and not column.key and label not in (*OTHER, *LISTS) else ():
+            if word in WOUNDS and any(map(int, numbers)):
+                raise BadInput(f"can't tell whether HP already counts {quote(column.label)}. Write HP as in 7/9")
+            key = "ac" if label in ("armor", "armour") else NUMBERED.get(word, "")
+            if word[1:] and key in missing:
+                raise BadInput(f"is {quote(column.label)} the {key.upper()}? If so, head it that; if not, rename it")
 
 
 def _kind_key(cells: Sequence[str], rules: HouseRules) -> str:
@@ -135,10 +115,10 @@ def read_row(place: str, cells: Sequence[str], columns: Sequence[Column], rules:
         if not column.key:
             entry.ignored += [] if is_nothing(cell) else [f"{column.label}: {cell}" if column.label else cell]
             continue
-        with at(f"{place}, {column.place or column.key}"):
+        with at(spot := f"{place}, {column.place or column.key}"):
             if len(cell) > LONGEST_STAT:
                 raise BadInput(f"{quote(cell)} is longer than {LONGEST_STAT} characters")
-            _read_cell(entry, column, cell, rules)
+            entry.stats += [stat._replace(place=spot) for stat in _cell_stats(entry, column, cell, rules)]
     if missing := [column.label for column in columns[len(cells) :] if column.key]:
         entry.notes.append(f"the row stops short of {', '.join(missing)}")
     if not entry.name:
@@ -150,43 +130,30 @@ def read_row(place: str, cells: Sequence[str], columns: Sequence[Column], rules:
     return entry
 
 
-def _read_cell(entry: Entry, column: Column, cell: str, rules: HouseRules) -> None:
+def _cell_stats(entry: Entry, column: Column, cell: str, rules: HouseRules) -> list[Stat]:
+    """A name, a class or a whole stat line may hold several: `Oska (Merc 2)`, `2nd level Kutya Spider`."""
     if column.key == "name":
-        _read_name(entry, unwrapped(cell) if cell[0] == "#" else cell, rules)
-    elif column.key == "class":
-        _read_class(entry, unwrapped(cell).removesuffix("."), rules)
-    elif column.key == "stats":
-        entry.take(read_stats(tokens(cell, rules), cell, rules))
-    else:
-        entry.stats.append(Stat(column.key, column.label, cell, column.place))
-
-
-def _read_name(entry: Entry, cell: str, rules: HouseRules) -> None:
-    """A name, which may have stats after it, as in `Oska (Merc 2)`."""
-    entry.name = cell
-    name, bracket, rest = cell.partition("(")
-    found = tokens(rest, rules)
-    is_stats = any(token.kind in (Kind.CLASS, Kind.PEOPLE) or token.key == "level" for token in found)
-    if bracket and name and is_stats and not any(token.kind is Kind.WORD for token in found):
+        entry.name = unwrapped(cell) if cell[0] == "#" else cell
+        name, _, cell = cell.partition("(")
+        keys = {each.key for each in phrases(cell, rules)}
+        if not (name and keys & {"class", "people", "level"}) or keys & {*UNUSED} - {"mark"}:
+            return []
         entry.name = name.strip()
-        entry.take(read_stats(found, rest, rules))
+    elif column.key == "class":
+        cell = _class_text(unwrapped(cell).removesuffix("."), rules)
+    elif column.key != "stats":
+        return [Stat(column.key, column.label, cell)]
+    read = read_stats(phrases(cell, rules), cell, rules)
+    if column.key == "class" and read.ignored and not read.has("class"):
+        known_class(read.ignored[0], rules)
+    entry.ignored += read.ignored
+    return read.stats
 
 
-def _read_class(entry: Entry, cell: str, rules: HouseRules) -> None:
-    """A class, which may come with a level and a people: `Merc 2`, `Spider/3`, `2nd level Kutya Spider`, `0`."""
+def _class_text(cell: str, rules: HouseRules) -> str:
+    """`Spider/3`, `Spider (3)`, `3rd Spider` and `0`, as a stat line would have them."""
     if is_nothing(cell) or cell.casefold() in ("nm", "normal man", "no class"):
-        return
-    if any(fold(cell) == fold(name) for name, _ in rules.multipliers) and cell.casefold() not in kinds(rules):
-        entry.stats.append(Stat("class", "class", cell))
-        return
+        return ""
     text = " ".join(re.sub(r"[/(),.]|(?<=[^\W\d])-(?=\d)|(?<=\d)-(?!l)|(?<!\S)-(?!\S)", " ", cell).split())
     text = re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)$", "", text)
-    if found := re.fullmatch(r"(\d+)(?:st|nd|rd|th)?(?: (?!l(?:eve|v)|hd)(.*))?", text, re.I):
-        entry.stats.append(Stat("level", "level", str(level(found[1]).value)))
-        text = found[2] or ""
-    if text and not any(token.key for token in tokens(text, rules)):
-        raise unknown_class(re.sub(r" ?\d+$", "", text) or text, rules)
-    read = read_stats(tokens(text, rules), text, rules)
-    if read.ignored and not read.has("class"):
-        raise unknown_class(read.ignored[0], rules)
-    entry.take(read)
+    return re.sub(r"(?i)^(\d+)(?:st|nd|rd|th)?(?: (?!l(?:eve|v)|hd)|$)", r"level \1, ", text)

@@ -1,75 +1,75 @@
-"""Text as rows of cells, by whichever separator gives it a header."""
+"""Text as rows of cells, by the separator that stands between its headings."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+from collections import Counter
 
 from ...rules.errors import BadInput
-from .grid import Row, header_size
+from .grid import Row, header_size, heading
 from .tidy import tidy
 
 MOST_COLUMNS = 600
 
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
-_PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,200}\]\])")  # not an escaped one, nor that of [[page|name]]
+_DECLARED = re.compile(r'"?sep=([\t;,|:~])"?[,;\t]*(?=\n)', re.I)
+_SPACES = "  "
 
 
 def table_rows(text: str) -> list[Row] | None:
     """The rows of the table that `text` holds, or None if it holds none."""
-    declared = _SEPARATOR_LINE.match(text)
-    if declared:
-        text = "\n" + text[declared.end() :]
-    separators = [declared[1]] if declared and declared[1] in "\t;,|:~" else [mark for mark in "\t;," if mark in text]
-    tables = [(list(_csv_rows(text, separator)), separator) for separator in separators]
-    tables += [(list(_pipe_rows(text)), "|")] if "|" in text else []
-    tables.append((list(_spaced_rows(text)), " "))
-    sizes = [header_size(rows)[0] for rows, _ in tables]
-    if not max(sizes):
+    declared = _DECLARED.match(text)
+    text = re.sub(r"(?m)^```.*", "", text[declared.end() if declared else 0 :])
+    separator = declared[1] if declared else _separator(text)
+    if not separator:
         return None
-    rows, separator = tables[sizes.index(max(sizes))]
-    if separator == " ":
+    is_csv = separator not in ("|", _SPACES)
+    if separator == "|":
+        text = _unframed(text)
+    elif separator == _SPACES:
+        text = "\n".join(re.sub(r"\s{2,}|\|", "|", line.strip()) for line in text.split("\n"))
+    lines = [f"{line}\n" for line in text.split("\n")]
+    if is_csv:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    else:
+        reader = csv.reader(lines, delimiter="|", quoting=csv.QUOTE_NONE)
+    table = list(reader)
+    rows = [_row(f"{'row' if is_csv else 'line'} {number}", cells) for number, cells in enumerate(table, start=1)]
+    if not header_size(rows)[0]:
+        return None
+    for row, cells in zip(rows, table, strict=True):  # a quote that is never closed swallows the fighters below it
+        if any(part.count(separator) >= max(len(cells) - 1, 1) for cell in cells for part in cell.split("\n")[1:]):
+            raise BadInput(f"{row.place}: a quote opens a cell, and is not closed before the next row")
+    if separator == _SPACES:
         _check_aligned(rows)
-    elif separator != "|":
-        _check_quotes(text, separator)
     return rows
+
+
+def _separator(text: str) -> str | None:
+    """The one that is beside the most different headings. `csv.Sniffer` would take the commas of stat lines for it."""
+    beside: set[tuple[str, str]] = set()
+    for line in text.split("\n"):
+        pieces = re.split(r" *([,;\t|]) *|( {2,})", line.strip(" "), maxsplit=MOST_COLUMNS)
+        marks = [mark or _SPACES for mark in pieces[1::3]]
+        for index, cell in enumerate(pieces[::3]):
+            if len(cell) < 80 and (key := heading(tidy(cell.strip('"')))):
+                beside |= {(mark, key) for mark in marks[max(index - 1, 0) : index + 1]}
+    votes = Counter(mark for mark, _ in beside)
+    return max(("\t", ";", ",", "|", _SPACES), key=votes.__getitem__) if votes else None
+
+
+def _unframed(text: str) -> str:
+    """Without Markdown's outer bars, and those that part no cells: an escaped one, and that of [[page|name]]."""
+    text = re.sub(r"\[\[[^\[\]|\n]{0,200}\|", "[[", text).replace("\\|", "&#124;")
+    lines = [line.strip().lstrip("> ") for line in text.split("\n")]
+    # Outside Markdown, a row that starts with a bar starts with a blank cell.
+    is_markdown = any("-" in line and "|" in line and not line.strip("|-:+ ") for line in lines)
+    is_framed = is_markdown or all(line.startswith("|") for line in lines if "|" in line)
+    return "\n".join(line.removeprefix("|").removesuffix("|") if is_framed else line for line in lines)
 
 
 def _row(place: str, cells: list[str]) -> Row:
     if any(cell.strip() for cell in cells[MOST_COLUMNS:]):
         raise BadInput(f"{place}: there are more than {MOST_COLUMNS} cells")
     return Row(place, [tidy(cell) if cell else "" for cell in cells[:MOST_COLUMNS]])
-
-
-def _csv_rows(text: str, separator: str) -> Iterator[Row]:
-    for number, cells in enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), start=1):
-        yield _row(f"row {number}", [] if cells and cells[0].startswith("```") else cells)
-
-
-def _check_quotes(text: str, separator: str) -> None:
-    """Refuse a quote that is never closed, since it would swallow the fighters below it."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        later_lines = [part for cell in cells for part in cell.split("\n")[1:]]
-        if any(part.count(separator) >= max(len(cells) - 1, 1) for part in later_lines):
-            raise BadInput(f"line {line}: a quote opens a cell, and is not closed before the next row")
-        line = reader.line_num + 1
-
-
-def _pipe_rows(text: str) -> Iterator[Row]:
-    lines = [line.strip().lstrip("> ") for line in text.split("\n")]
-    # Outside Markdown, a row that starts with a bar starts with a blank cell.
-    is_markdown = any("-" in line and "|" in line and not line.strip("|-:+ ") for line in lines)
-    is_framed = is_markdown or all(line.startswith("|") for line in lines if "|" in line)
-    for number, line in enumerate(lines, start=1):
-        cells = _PIPE.split(line.removeprefix("|").removesuffix("|") if is_framed else line)
-        yield _row(f"line {number}", [] if line.startswith("```") else cells)
-
-
-def _spaced_rows(text: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        yield _row(f"line {number}", re.split(r"\s{2,}", line.strip(), maxsplit=MOST_COLUMNS - 1))
 
 
 def _check_aligned(rows: list[Row]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
@@ -30,26 +30,32 @@ class Row(NamedTuple):
         return all(self.cells) and "-" in self.text and not self.text.strip("-:=+, ")
 
 
-def _key(cell: str) -> str | None:
+def heading(cell: str) -> str | None:
     return heading_key(cell) if 0 < len(cell) <= LONGEST_LABEL else None
 
 
 def _labels(cells: Sequence[str]) -> int:
     """How many different stats these cells name: 0 unless they could be a header."""
-    keys = {key for cell in cells if (key := _key(cell))}
+    keys = {key for cell in cells if (key := heading(cell))}
     has_anchor = keys & {"name", "hp", "current", "max_hp", "class", "level"}
     return len(keys) if has_anchor and (len(keys) > 1 or ("hp" in keys and len(cells) > 1)) else 0
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    labels = _labels(cells)
-    number = r"^[+-]?[\d/]+$" if labels > 1 else r"\d"  # one label alone is weak evidence
-    return labels > 0 and not any(re.search(number, cell) for cell in cells)
+def _headers(rows: Sequence[Row]) -> list[bool]:
+    """Which rows are headers. One with no name in it needs numbers below, since `Olo, hp` is a fighter cut short."""
+    found, has_numbers = [], False
+    for row in reversed(rows):
+        labels = _labels(row.cells)
+        number = r"^[+-]?[\d/]+$" if labels > 1 else r"\d"  # one label alone is weak evidence
+        is_worded = labels > 0 and not any(re.search(number, cell) for cell in row.cells)
+        found.append(is_worded and (has_numbers or "name" in map(heading, row.cells)))
+        has_numbers = has_numbers or any(re.fullmatch(r"[\d/., ]+", cell) for cell in row.cells)
+    return found[::-1]
 
 
 def header_size(rows: Sequence[Row]) -> tuple[int, bool]:
     """How many stats the best header names, and whether it runs down a column."""
-    across = max((_rank(row.cells) for row in rows if _is_header(row.cells)), default=(False, 0))
+    across = max((_rank(row.cells) for row in compress(rows, _headers(rows))), default=(False, 0))
     ranks = [_rank(column) for column in _edges(rows).values()]
     down = max((rank for rank in ranks if rank[1] > 1), default=(False, 0))
     return max(across, down)[1], down > across
@@ -64,7 +70,7 @@ def _edges(rows: Sequence[Row]) -> dict[int, list[str]]:
 
 def _rank(cells: Sequence[str]) -> tuple[bool, int]:
     """A header that says HP beats any that doesn't, since fighters may be called Max and Dex."""
-    return any(re.search(r"(?i)hp|hit p", cell) and _key(cell) for cell in cells), _labels(cells)
+    return any(re.search(r"(?i)hp|hit p", cell) and heading(cell) for cell in cells), _labels(cells)
 
 
 def read_grid(rows: Sequence[Row], rules: HouseRules) -> tuple[list[Entry], list[str]]:
@@ -87,9 +93,10 @@ class _Reader:
         """Read every table in `rows`: each header starts one, and a Markdown table of something else ends it."""
         header: list[Row] = []
         body: list[Row] = []
-        for row, after in zip_longest(rows, rows[1:]):
-            is_header = _is_header(row.cells) and _labels(row.cells) >= (2 if header else 1)
-            is_other_table = after and after.is_rule and _is_other_header(row, body)
+        for row, after, may_head in zip_longest(rows, rows[1:], _headers(rows)):
+            is_header = may_head and _labels(row.cells) >= (2 if header else 1)
+            is_after_text = body and len(body[-1].cells) < 2 and row.cells[1:] and not re.search(r"\d", row.text)
+            is_other_table = after and after.is_rule and is_after_text
             if header and not body and _is_subheader(row, header):
                 header.append(row)
             elif is_header or is_other_table:
@@ -104,7 +111,7 @@ class _Reader:
         side = max(edges, key=lambda index: _rank(edges[index]))
         stats = []
         for row in rows:
-            is_labelled = side < len(row.cells) and _key(row.cells[side])
+            is_labelled = side < len(row.cells) and heading(row.cells[side])
             is_title = sum(map(bool, row.cells)) < 2 and not is_labelled and not any(row.cells[side + 1 :])
             if len(row.cells) < 2 or row.is_rule or is_title:
                 self._aside(row)
@@ -154,15 +161,11 @@ class _Reader:
             self.skipped.append(f"{row.place}: {quote(row.text)}")
 
 
-def _is_other_header(row: Row, body: list[Row]) -> bool:
-    return len(row.cells) > 1 and bool(body) and len(body[-1].cells) < 2 and not re.search(r"\d", row.text)
-
-
 def _is_subheader(row: Row, header: list[Row]) -> bool:
     """Whether this row only adds to the header above it, as `Now` and `Max` do under `HP`."""
     if len(header) > 1 or re.search(r"\d", row.text.replace("THAC0", "")):
         return False
-    labels = [cell for cell in row.cells if _key(cell) or cell.casefold() in ("mod", "score", "bonus")]
+    labels = [cell for cell in row.cells if heading(cell) or cell.casefold() in ("mod", "score", "bonus")]
     return len(labels) > 1
 
 
@@ -171,7 +174,7 @@ def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     for above, below in zip_longest(upper, lower, fillvalue=""):
         group = above or group
         choices = [f"{group} {below}", below, above] if below else [above]
-        labels.append(next((label for label in choices if _key(label)), below or above))
+        labels.append(next((label for label in choices if heading(label)), below or above))
     return labels
 
 
@@ -180,13 +183,9 @@ def _is_aside(row: Row, before: Row, columns: list[Column]) -> bool:
     filled = [index for index, cell in enumerate(row.cells) if cell]
     if not filled or row.is_rule or len(row.cells) == 1:
         return True
-    has_name = any(columns[index].key == "name" for index in filled if index < len(columns))
-    if not has_name:
-        has_class = any(columns[index].key == "class" for index in filled if index < len(columns))
-        return (len(filled) == 1 and not has_class and not re.fullmatch(r"[\d/]+", row.text)) or _is_units(row)
+    keys = {columns[index].key for index in filled if index < len(columns)}
+    if "name" not in keys:
+        is_units = all(re.fullmatch(r"[(\[]\D*[)\]]|[a-z%/ -]*", cell) for cell in row.cells)
+        return is_units or (len(filled) == 1 and "class" not in keys and not re.fullmatch(r"[\d/]+", row.text))
     is_marked = row.text.endswith(":") or row.text.startswith(("#", "//", "-", "="))
     return len(filled) == 1 and (is_marked or not before.text)
-
-
-def _is_units(row: Row) -> bool:
-    return all(re.fullmatch(r"[(\[].*[)\]]|[a-z%/ -]*", cell) for cell in row.cells) and not re.search(r"\d", row.text)

@@ -24,7 +24,7 @@ class Stat(NamedTuple):
     key: str  # one of `words.label_key`'s
     label: str
     text: str
-    place: str = ""  # within its entry, as in "HP"
+    place: str = ""  # as in "row 2, HP"
 
 
 @dataclass
@@ -36,6 +36,7 @@ class Entry:
     stats: list[Stat] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    is_modern: bool = False  # it is from a game whose AC is ascending
 
     def has(self, *keys: str) -> bool:
         return any(stat.key in keys for stat in self.stats)
@@ -44,6 +45,7 @@ class Entry:
         self.stats += other.stats
         self.ignored += other.ignored
         self.notes += other.notes
+        self.is_modern |= other.is_modern
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Reading:
     defaults: tuple[str, ...]  # the keys that the roster left out
     ignored: tuple[str, ...]  # the roster's own words
     notes: tuple[str, ...]
+    player: str = ""
 
 
 @dataclass(frozen=True)

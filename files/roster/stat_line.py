@@ -1,180 +1,142 @@
 """One stat line: which fighters it holds, and where each name ends."""
 
-from collections.abc import Sequence
+import re
+from dataclasses import replace
 from itertools import takewhile
 
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
-from .model import Entry, Stat
-from .names import BARE_COUNT, take_kinds
-from .phrases import read_stats
-from .tokens import LABELS, Kind, Token, gives_hp, gives_stats
+from . import words
+from .grammar import Phrase, gives_hp, phrases
+from .model import Entry, Stat, at
+from .names import COUNT, is_stock
+from .stats import read_stats
 from .values import whole
-from .words import CONDITIONS, like_class, unknown_class
+
+_COUNTED = re.compile(rf"({COUNT}) (?!(?:hps?|hit points|hd|ac)\b|[x×] |of \d|and \d)", re.I)
+# What a module says before it comes to the fighters: `GUARD ROOM: 3 guards (`, or `…, led by a sergeant (`.
+_LEAD_IN = re.compile(
+    rf"[^()]*(?:[:.]|\b(?:are|is|by|stand|sit|lurk|wait|live|contains|holds)) (?=(?i:{COUNT}) [^\W\d])"
+    r"|(?:[^a-z()]{4,}[:.]|[^(),\d]* [^(), \d]+ [^\W\d]{4,}\.|[a-z][^()]*\b(?:by|with|and|are|is)) (?=\w[^(),;:.]*\()"
+)
+_BRACKETED_COUNT = r" ?[(\[](?:[xX×] ?)?\d+(?:[-d]\d+)?[xX×]?[)\]]"
 
 
-def read_line(line: str, found: list[Token], rules: HouseRules) -> list[Entry]:
-    pieces = _pieces(found)
-    shared = _shared(pieces)
-    entries = [_entry(piece, line, rules) for piece in pieces]
+def read_line(line: str, rules: HouseRules) -> list[Entry]:
+    starts = _starts(line, phrases(line, rules))
+    shared = Entry("")
+    # As in `three 2nd level Spiders: Myk (8 HP), Bambel (5 HP), Loga (12 HP)`.
+    group = re.match(rf"(\d+|{'|'.join(words.NUMBER_WORDS)}) ([^()]*)[,:] (?=[^(),:]+\()", line, re.I)
+    if group and starts[1:] and whole(group[1]) == len(starts):
+        shared, starts[0] = read_stats(phrases(line, rules, *group.span(2)), line, rules), group.end()
+    entries = [_entry(line[start:end], rules) for start, end in zip(starts, [*starts[1:], None], strict=True)]
     for entry in entries:
-        if shared:
-            entry.take(read_stats(shared, line, rules))
-        take_kinds(entry, rules)
+        entry.take(shared)
     return entries
 
 
-def _pieces(found: list[Token]) -> list[list[Token]]:
-    """One line as its fighters: `Myk (8 HP), Loga (12 HP)`, or `Myk, hp 8; Loga, hp 12`."""
-    cuts, depth = [], 0
-    for index, token in enumerate(found):
-        depth = max(0, depth + (token.text == "(") - (token.text == ")"))
-        if not depth and token.text in (")", ";", "|", ".", "and", "&"):
-            cuts.append(index + 1)
-    pieces, start = [], 0
-    for cut, end in zip(cuts, [*cuts[1:], len(found)], strict=False):
-        if _starts_fighter(found[cut:end]) and gives_hp(found[start:cut]):
-            pieces.append(found[start:cut])
-            start = cut
-    return [*pieces, found[start:]]
+def _starts(line: str, found: list[Phrase]) -> list[int]:
+    """Where each fighter starts in `Myk (8 HP), Loga (12 HP)`, `Myk, hp 8; Loga, hp 12` or `ogre, 2x bear`."""
+    parts: list[list[Phrase]] = [[]]
+    depth = 0
+    for phrase, after in zip(found, [*found[1:], None], strict=True):
+        depth = max(0, depth + (phrase.text == "(") - (phrase.text == ")"))
+        parts[-1] += [phrase] if parts[-1] or phrase.key != "mark" else []
+        before_stock = phrase.text == "," and after and is_stock(re.split(r"[,;(]| and ", line[after.start :])[0])
+        is_title = phrase.text == "." and len(parts[-1]) == 2 and parts[-1][0].key == "word"  # as in `Sgt. Vell`
+        if (
+            not depth
+            and parts[-1]
+            and not is_title
+            and (phrase.text in (")", ";", "|", ".", "and", "&") or before_stock)
+        ):
+            parts.append([])
+    starts, is_whole = [0], False
+    for part in filter(None, parts):
+        text = line[part[0].start : part[-1].end]
+        stock = is_stock(re.split(r"[,;(&]|\band$", text)[0])
+        if is_whole and (stock or _starts_fighter(part, text)):
+            starts.append(part[0].start)
+            is_whole = False
+        is_whole = is_whole or gives_hp(part) or (stock and part[0].start == starts[-1])
+    return starts
 
 
-def _starts_fighter(found: Sequence[Token]) -> bool:
-    found = _trimmed(found)
-    if not found or not gives_stats(found) or any(token.text.casefold() in CONDITIONS for token in found):
+def _starts_fighter(part: list[Phrase], text: str) -> bool:
+    if any(each.text.casefold() in words.CONDITIONS for each in part) or part[0].is_stat:
         return False
-    is_named = found[0].kind is Kind.WORD and not found[0].text.islower()
-    return (is_named and any(token.text in "(,:" for token in found)) or (
-        any(token.key == "hp" for token in found)
-        and (is_named or not _starts_stat(found, 0) or found[0].key == "count")
-    )
+    is_named = part[0].key == "word" and not part[0].text.islower() and re.search(r"[(,:]", text)
+    has_stats = any(each.is_stat or each.key == "label" for each in part[1:])
+    return any(each.key == "hp" for each in part) or bool(is_named and has_stats)
 
 
-def _trimmed(found: Sequence[Token]) -> list[Token]:
-    start = next((index for index, token in enumerate(found) if token.kind is not Kind.BREAK), len(found))
-    return list(found[start:])
+def _entry(text: str, rules: HouseRules) -> Entry:
+    text = re.sub(r"^[,;:/()-]+ ?(?=[^\W\d]{2})", "", text)
+    lead = _LEAD_IN.match(text)
+    if lead and not any(each.is_stat for each in phrases(lead[0], rules)):
+        rest = re.sub(r"(?i)^(?:an?|the|their) ", "", text[lead.end() :])
+        if not {"weapon", "gear", "other", "hp"}.intersection(each.key for each in phrases(rest, rules)[:1]):
+            entry = _entry(rest, rules)
+            entry.ignored.insert(0, lead[0].strip())
+            return entry
+    count = _COUNTED.match(text)
+    found = phrases(text, rules, count.end() if count else 0)
+    name = list(takewhile(lambda each: not _ends_name(each, found), found))
+    if all(each.key == "count" for each in name):
+        return _nameless(found, text, count[1] if count else "", rules)
+    # With no count, the 47 of `Agent 47, 7 HP` starts no list of HP.
+    number = _BRACKETED_COUNT + r"| \d+(?=,)" * (not count and name[0].key != "count") + "|"
+    end = name[-1].end + len(re.findall(number, text[name[-1].end :])[0])
+    _check_name(text[:end], rules)
+    typed = re.sub(rf"(?: (?:{'|'.join(words.FILLERS)}))+$", "", text[:end]).rstrip(": ")
+    with at(typed if typed.isprintable() and len(typed) < 60 else ""):
+        return replace(read_stats(phrases(text, rules, end), text, rules), name=typed)
 
 
-def _shared(pieces: list[list[Token]]) -> list[Token]:
-    """Cut off what `three 2nd level Spiders: Myk (8 HP), Bambel (5 HP), Loga (12 HP)` says of them all."""
-    first = pieces[0]
-    if len(pieces) < 2 or not BARE_COUNT.fullmatch(first[0].text) or whole(first[0].text) != len(pieces):
-        return []
-    opening = next((index for index, token in enumerate(first) if token.text == "("), 0)
-    ends = [index for index, token in enumerate(first[:opening]) if token.text in (",", ":")]
-    if not ends or any(token.kind is not Kind.WORD for token in first[ends[-1] + 1 : opening]):
-        return []
-    pieces[0] = first[ends[-1] + 1 :]
-    return first[1 : ends[-1]]
+def _ends_name(phrase: Phrase, found: list[Phrase]) -> bool:
+    is_first, rest = phrase is found[0], found[found.index(phrase) + 1 :]
+    if phrase.key == "mark":  # a full stop may end a title, as in `Sgt. Vell`
+        return phrase.text not in (".", "and", "&") or not rest or rest[0].key != "word"
+    if phrase.key == "number":
+        return not is_first and (not phrase.text.isdecimal() or any(each.key == "number" for each in rest[:1]))
+    if phrase.value or phrase.key == "tag":
+        return phrase.key != "count"
+    if phrase.key in ("class", "people"):  # it is no name before a level, as in `Oska mercenary L2`
+        stat = next((each for each in rest if each.is_stat or each.key not in ("class", "people")), phrase)
+        return stat.is_stat and stat.key in ("class", "level", *["hp"] * (not is_first))
+    is_his = phrase.key == "label" or (phrase.key in ("weapon", "proficient") and phrase.text.islower())
+    return is_his and not is_first and not phrase.text.istitle()
 
 
-def _entry(found: list[Token], line: str, rules: HouseRules) -> Entry:
-    found = _trimmed(found) if found[0].text != "(" else found
-    counted = []
-    if found[0].key == "count" and found[0].kind is Kind.STAT:
-        counted, found = [Stat("count", "count", found[0].value)], found[1:]
-    elif found[1:] and BARE_COUNT.fullmatch(found[0].text) and _starts_kind(found[1:]):
-        counted, found = [Stat("count", "count", found[0].text)], found[1:]
-    ends = _name_ends(found, bool(counted))
-    _check_name(found[: ends[-1]], rules)
-    errors = []
-    for end in ends:
-        try:
-            entry = _split(found[:end], found[end:], line, rules)
-        except BadInput as error:
-            errors.append(error)
-            continue
-        entry.stats += counted
-        return entry
-    raise errors[0]
+def _check_name(name: str, rules: HouseRules) -> None:
+    """Refuse a name that ends in a stat gone wrong: `Oska Mercenery 2`, `Oska DEZ 2`, `Oska Mercenary l`."""
+    *before, last = re.sub(r"[.:]? ?(\d+)$", r" \1", name).split(" ")
+    word, known = before[-1] if before else "", words.kinds(rules)
+    if last.isdecimal():
+        for tail in (word, " ".join(before[1:][-2:])) if before[1:] else ():
+            words.check_slip(tail, "label", "kind")
+        is_label = before[1:] and re.fullmatch(r"[A-Z]{1,3}", word) and not name.isupper()
+        is_doubtful = is_label or re.sub(r"^.+(?=[A-Z])|^.*", "", word, count=1).casefold() in known
+    else:
+        is_doubtful = bool(before[1:]) and len(last) == 1 and word.casefold() in known
+    if is_doubtful:
+        raise BadInput(f"is {quote(f'{word} {last}')} a stat, or part of the name? Put such a name in quotes")
 
 
-def _starts_kind(found: Sequence[Token]) -> bool:
-    """Whether these start with a class, a people or a level, so that a number before them is a count."""
-    return found[0].key in ("class", "people", "level") and (found[0].kind is not Kind.LABEL or _starts_stat(found, 0))
-
-
-def _check_name(name: Sequence[Token], rules: HouseRules) -> None:
-    """Refuse `Oska Mercenery 2` as a name."""
-    if len(name) > 2 and name[-1].text.isdecimal() and name[-2].kind is Kind.WORD and like_class(name[-2].text):
-        raise unknown_class(name[-2].text, rules)
-
-
-def _starts_stat(found: Sequence[Token], index: int) -> bool:
-    token, after = found[index], found[index + 1 : index + 2]
-    if index and _is_glued(found, index):
-        return False
-    if token.kind is Kind.PEOPLE:
-        return bool(after) and after[0].kind in (Kind.CLASS, Kind.STAT) and _starts_stat(found, index + 1)
-    if token.kind is Kind.CLASS:
-        return bool(after) and (after[0].kind is Kind.VALUE or after[0].key in ("level", "hp"))
-    if token.kind in LABELS:
-        return bool(after) and (after[0].kind is Kind.VALUE or token.text.endswith(":") or after[0].text == "-")
-    if token.kind is Kind.VALUE:  # a count starts a name, as in "2 thugs"
-        return bool(index) or not after or after[0].kind is not Kind.WORD
-    if token.kind is Kind.BREAK:  # a full stop may end a title, as in "Sgt. Vell"
-        return token.text not in (".", "and", "&") or (bool(after) and after[0].kind is not Kind.WORD)
-    return token.kind is Kind.STAT or bool(token.key)
-
-
-def _is_glued(found: Sequence[Token], index: int) -> bool:
-    """Whether a digit, a hyphen or a letter is only the middle of a name such as R2-D2."""
-    before, token = found[index - 1 : index + 1]
-    if token.text == "-":
-        return before.end == token.start and any(each.start == token.end for each in found[index + 1 : index + 2])
-    is_short = token.text.isdecimal() or (token.kind is Kind.LABEL and len(token.text) == 1)
-    return is_short and before.end == token.start and len(before.text) == 1
-
-
-def _name_ends(found: Sequence[Token], is_counted: bool) -> list[int]:
-    """Where the name may end, the likeliest first: `Thug 1 hp 4` has a number in it, and `Thug 1 hp` none."""
-    end = next((index for index in range(len(found)) if _starts_stat(found, index)), len(found))
-    if end + 1 >= len(found):
-        return [end]
-    token, after = found[end : end + 2]
-    if token.text.isdecimal() and end:
-        is_last = after.kind is Kind.BREAK and not is_counted and not BARE_COUNT.fullmatch(found[0].text)
-        return [end + 1] if is_last else [end, end + 1]
-    if token.kind in LABELS and token.text.istitle() and (not end or len(token.value) == 1):
-        return [end + 1] if token.text.endswith(":") and after.kind is not Kind.VALUE else [end, end + 1]
-    return [end]
-
-
-def _split(name: list[Token], rest: list[Token], line: str, rules: HouseRules) -> Entry:
-    while len(name) > 1 and name[-1].kind is Kind.FILLER and name[-1].text.islower():
-        name = name[:-1]
-    if len(name) == 1 and name[0].text.casefold() in ("a", "an") and rest and rest[0].kind is not Kind.BREAK:
-        name = []
-    if not name:
-        name, rest = _later_name(rest, rules)
-    counted = []
-    if name and rest[2:] and (rest[0].text, rest[2].text) in (("(", ")"), ("[", "]")) and rest[1].text.isdecimal():
-        counted, rest = [Stat("count", "count", rest[1].text)], rest[3:]
-    entry = read_stats(rest, line, rules)
-    entry.stats += counted
-    entry.name = line[name[0].start : name[-1].end].rstrip(":") if name else _name_from_class(entry)
-    return entry
-
-
-def _later_name(found: list[Token], rules: HouseRules) -> tuple[list[Token], list[Token]]:
-    """The name in `2nd level Spider Myk (8 HP)` or `0-level thugs`, and the tokens without it."""
-    start = next((index for index, token in enumerate(found) if token.kind in (Kind.WORD, Kind.BREAK)), 0)
-    name = list(takewhile(lambda token: token.kind is Kind.WORD, found[start:]))
-    rest = found[:start] + found[start + len(name) :]
-    before = found[start - 1] if start else None
-    name = name[1:] if name and name[0].text in ("named", "called") else name
-    if not (name and before):
-        return [], found
-    if like_class(name[0].text) and before.kind is not Kind.CLASS:
-        raise unknown_class(name[0].text, rules)
-    is_name = not name[0].text.islower() if before.kind is Kind.CLASS else (before.key, before.value) == ("level", "0")
-    return (name, rest) if is_name else ([], found)
-
-
-def _name_from_class(entry: Entry) -> str:
-    """`Spider 3, hp 7` is a nameless Spider of level 3."""
-    kinds = [stat.text for key in ("class", "people") for stat in entry.stats if stat.key == key]
-    if not kinds:
+def _nameless(found: list[Phrase], text: str, count: str, rules: HouseRules) -> Entry:
+    """`2nd level Spider Myk (8 HP)` and `0-level thugs` give the name late, and `Spider 3, hp 7` gives none."""
+    lead = list(takewhile(lambda each: each.key in ("count", "level", "hd", "class", "people"), found))
+    name = list(takewhile(lambda each: each.key in ("word", "template"), found[len(lead) :]))
+    is_name = lead and name and (lead[-1].key != "class" or not name[-1].text.islower())
+    if is_name and lead[-1].key == "level" and lead[-1].value != "0":
+        words.check_slip(name[0].text, "kind")
+    entry = read_stats([each for each in found if not (is_name and each in name)], text, rules)
+    entry.stats += [Stat("count", "count", count)] if count else []
+    if is_name:
+        entry.name = re.sub(r"^(?:named|called) ", "", text[name[0].start : name[-1].end])
+    elif kinds := [stat.text for key in ("class", "people") for stat in entry.stats if stat.key == key]:
+        entry.name = kinds[0]
+        entry.notes.append("no name is given")
+    else:
         raise BadInput(f"no name is given. Start the line with one, as in {quote('Oska, Mercenary 2, hp 11')}")
-    entry.notes.append("no name is given")
-    return kinds[0]
+    return entry

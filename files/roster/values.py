@@ -3,21 +3,28 @@
 import calendar
 import re
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ...rules.errors import BadInput, quote
-from .words import NOTHING, NUMBER_WORDS
+from ...rules.bhakashal import HouseRules
+from ...rules.bhakashal.bonus import classic_modifier
+from ...rules.bhakashal.weapons import Weapon, read_dice
+from ...rules.errors import BadInput, pick, quote
+from .words import NOTHING, NUMBER_WORDS, ORDINALS, SIZES, WEAPONS, check_slip
 
 _MOST_UNSIGNED = 3  # above this, a number with no sign may be an ability score
+_UNARMOURED = 10  # whether AC descends or ascends
 _AC_SUMS = (19, 20)  # of a descending AC and its ascending twin
-_DATE_SERIALS = range(20_000, 80_000)
-_MONTHS = {name.casefold(): number for number, name in enumerate(calendar.month_abbr) if name}
+_YES = ("yes", "y", "true", "1", "x", "✓", "✔", "✅")
+_MONTHS = [name.casefold() for name in calendar.month_abbr]
 
+_ROLL = re.compile(r"(\d*)d\d+(?: ?[+-] ?\d+)?|\d+ ?(?:-|to) ?\d+", re.I)
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,20}|,00?)?(?:e[+-]?\d{1,2})?", re.I)
 _ASIDE = re.compile(r"([^()\[\]]+?) ?[(\[]([^()\[\]]*)[)\]]")
-_WORDED_DATE = re.compile(r"(\d{1,2})[-./ ]{0,2}([^\W\d]{3,9})\.?(?:[-/ ]\d{2,4})?|([^\W\d]{3,9})[-./ ]{1,2}(\d{1,4})")
-_NUMBERED_DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}(?:[ T]\d\d?:.*)?|\d+月\d+日")
-_FOREIGN_MONTHS = ("mär", "mrz", "mai", "okt", "dez", "ene", "abr", "ago", "dic", "fév", "avr", "jui", "aoû", "déc")
+_MONTH = rf"(?:{'|'.join(_MONTHS[1:])}|mär|mrz|mai|okt|dez|ene|abr|ago|dic|fév|avr|jui|aoû|déc)[^\W\d]{{0,6}}"
+_DATE = re.compile(
+    rf"\d\d?[-./ ]{{0,2}}{_MONTH}\.?(?:[-/ ]\d{{2,4}})?|{_MONTH}[-./ ]{{1,2}}\d{{1,4}}|\d+月\d+日|[2-7]\d{{4}}(?:\.0+)?"
+    r"|\d{1,4}([-./])\d\d?\1\d{1,4}(?:[ t]\d\d?:.*)?"
+)
 
 
 class HitPoints(NamedTuple):
@@ -26,8 +33,9 @@ class HitPoints(NamedTuple):
 
 
 class Read(NamedTuple):
-    value: int
+    value: Any
     ignored: str = ""
+    note: str = ""
 
 
 def unwrapped(text: str) -> str:
@@ -47,8 +55,9 @@ def is_nothing(text: str) -> bool:
 
 def whole(text: str) -> int:
     text = re.sub(r"^\+ ", "+", text).removesuffix(".")
-    if text.casefold() in NUMBER_WORDS:
-        return NUMBER_WORDS.index(text.casefold())
+    for spelt in (NUMBER_WORDS, ORDINALS):
+        if text.casefold() in spelt:
+            return spelt.index(text.casefold())
     if _NUMBER.fullmatch(text) and (number := Decimal(text.replace(",", "."))) == int(number):
         return int(number)
     raise BadInput(f"needs a whole number, not {quote(text)}")
@@ -60,55 +69,48 @@ def _aside(text: str) -> tuple[str, str]:
     return (found[1], found[2].strip()) if found else (text, "")
 
 
-def refuse_date(text: str, example: str) -> None:
-    if found := _WORDED_DATE.fullmatch(text):
-        month, day = (found[2] or found[3]).casefold()[:3], int(found[1] or found[4])
-        if month not in _MONTHS and month not in _FOREIGN_MONTHS:
-            return
-        if month in _MONTHS and example == "7/9":
-            example = "{}/{}".format(*sorted((day, _MONTHS[month])))
-    elif _NUMBERED_DATE.fullmatch(text) or (re.fullmatch(r"\d{5}(\.0+)?", text) and whole(text) in _DATE_SERIALS):
-        example = f"something like {example}"
-    else:
-        return
-    raise BadInput(
-        f"a spreadsheet turned {example} into a date ({quote(text)}). Format the cell as text and type it again"
-    )
+def refuse_date(text: str, key: str) -> None:
+    if _DATE.fullmatch(folded := text.casefold()):
+        month = next((number for number, name in enumerate(_MONTHS) if name and name in folded), 0)
+        day = int(re.findall(r"\d+", text)[0])
+        typed = "{}/{}".format(*sorted((day, month))) if month and key == "hp" else "what was typed"
+        raise BadInput(
+            f"a spreadsheet turned {typed} into a date ({quote(text)}). Format the cell as text and retype it"
+        )
 
 
-def hit_points(text: str, count: int) -> tuple[list[HitPoints], str]:
-    """One value, or one for each of `count` fighters; and any words that were ignored."""
+def count(text: str) -> Read:
+    if _ROLL.fullmatch(text):
+        raise BadInput(f"{text} is a roll. Roll it, and give the number of fighters")
+    return Read(whole(text.strip("xX× ") if re.search(r"\d", text) else text))
+
+
+def hit_points(text: str, count: int | None) -> tuple[list[HitPoints], str]:
+    """One value for all, or one for each fighter; and what stood in brackets after them."""
     text = re.sub(r"(?i)^hp:? ?| ?(?:hp\b|each\b|ea\b\.?|apiece\b|respectively\b)", "", text).strip()
-    if re.fullmatch(rf"\d{{1,3}}(?: ?/ ?\d{{1,3}}){{{count - 1}}}", text):
-        text = _slashed_list(text)
+    if re.fullmatch(rf"\d{{1,3}}(?: ?/ ?\d{{1,3}}){{{(count or 3) - 1}{'' if count else ','}}}", text):
+        first, *rest = map(int, text.split("/"))  # `4/3/5` for three fighters
+        if len(rest) == 1 and first < rest[0]:
+            raise BadInput(f"HP {text} may be one value each, or HP now and at most. Use a comma, or 'of'")
+        text = text.replace("/", ",")
     text = re.sub(r"(?i) ?\(?\b(?:out of|of|max) (\d+)\)?", r"/\1", text)
+    text = re.sub(r"(?i)([\d/]+) ?\(?[x×] ?([1-9]\d?)\b\)?", lambda found: ", ".join([found[1]] * int(found[2])), text)
     text, aside = _aside(text)
     if re.search(r"\d", aside) and not re.fullmatch(r"\d*d\d+(?: ?[+-] ?\d+)?", aside, re.I):
         raise BadInput(f"in {quote(f'{text} ({aside})')}, which is the maximum? Write HP now and at most, as in 7/9")
-    refuse_date(text, "7/9")
+    refuse_date(text, "hp")
     if re.fullmatch(r"0[.,]\d+", text):
         raise BadInput(f"{quote(text)} is a fraction: a spreadsheet divided HP such as 7/9. Format the cell as text")
     parts = [text] if _NUMBER.fullmatch(text) else re.split(r"(?i) ?(?:, ?and|[,;&]|and) ?", text)
-    if len(parts) not in (1, count) and all(re.fullmatch(r"[\d/ ]+", part) for part in parts):
+    found = [_one_hit_points(part) for part in parts]
+    if count and len(found) not in (1, count):
         whom = "one fighter" if count == 1 else f"{count} fighters"
         raise BadInput(f"{quote(text)} is {len(parts)} HP values for {whom}. Give one each, as in Thug ×2, hp 4, 3")
-    if len(parts) not in (1, count):
-        parts = [text]
-    return [_one_hit_points(part) for part in parts], aside
-
-
-def _slashed_list(text: str) -> str:
-    """`4/3/5` for three fighters. For two, `3/4` may also be what each has left of his maximum."""
-    numbers = [int(part) for part in text.split("/")]
-    listed = ", ".join(map(str, numbers))
-    if len(numbers) == 2 and numbers[0] < numbers[1]:
-        both = "{} of {}".format(*numbers)
-        raise BadInput(f"HP {text} may be one value each, or HP now and at most. Write '{listed}' or '{both}'")
-    return listed
+    return found, aside
 
 
 def _one_hit_points(text: str) -> HitPoints:
-    if re.fullmatch(r"\d*d\d+(?: ?[+-] ?\d+)?|\d+-\d+", text, re.I):
+    if _ROLL.fullmatch(text):
         raise BadInput(f"HP {text} is a roll. Roll it, and give the HP as a number")
     now, slash, most = (part.strip() for part in text.partition("/"))
     if now.startswith("+"):
@@ -117,7 +119,6 @@ def _one_hit_points(text: str) -> HitPoints:
 
 
 def level(text: str) -> Read:
-    refuse_date(text, "1-1")
     bare = re.sub(r"(?i)^(?:level|lvl|lv|l)\.? ?|(?<=\d)(?:st|nd|rd|th)?(?:[ -]?(?:level|lvl))?$", "", text)
     if re.fullmatch(r"\d+ ?[+-] ?\d+|\d*d\d.*|½|1/[248]|.* ?hd", bare, re.I):
         return hit_dice(re.sub(r"(?i) ?hd$", "", bare))
@@ -126,40 +127,47 @@ def level(text: str) -> Read:
 
 def hit_dice(text: str) -> Read:
     """Whole hit dice count as levels."""
-    refuse_date(text, "1-1")
-    if re.fullmatch(r"½|1/[248]|0[.,]\d+", text):
+    if re.fullmatch(r"½|1/[248]|0[.,]\d+|1[-d][2-8] ?hp", text, re.I):
         return Read(0)
     if found := re.fullmatch(r"(\d{1,3})((?:d\d+)?(?: ?[+-] ?\d+)?)", text, re.I):
         return Read(int(found[1]), f"the {found[2].strip()} of HD {text}" if found[2] else "")
     return Read(whole(text))
 
 
-def ability(name: str, text: str, is_modifier: bool) -> Read:
-    """A modifier. `is_modifier` says that the label rules out a score."""
-    first, aside = _aside(text)
-    signed = [part for part in (first, aside) if re.fullmatch(r"[+-] ?\d+|0|-", part)]
-    if aside and len(signed) == 1:
-        return Read(0 if signed[0] == "-" else whole(signed[0]), f"{name} {aside if signed[0] == first else first}")
-    if found := re.fullmatch(r"([+-]\d+) ?/ ?([+-]\d+)", text):
-        if found[1] != found[2]:
+def ability(key: str, text: str, rules: HouseRules) -> Read:
+    """A modifier, from `+1`, `13 (+1)` or `18/50 (+1/+3)`. A key's + rules out a score, and its ! says it is one."""
+    name, classic = key.rstrip("+!").upper(), rules.ability_scores == "classic"
+    score = r"(?P<score>\d\d?)(?:(?<=18) ?[/(] ?\d\d\)?%?)?"
+    modifier = r"(?P<modifier>[+-] ?\d+|0|-)(?: to hit)?(?:[/, ]+[+-]\d+(?: damage| dmg)?)?"
+    both = re.fullmatch(rf"{score} ?[ (\[]{modifier}[)\]]?", text) or re.fullmatch(rf"{modifier} ?\({score}\)", text)
+    if both:
+        given, scored = 0 if both["modifier"] == "-" else whole(both["modifier"].replace(" ", "")), int(both["score"])
+        if given * (scored - 10.5) >= -1:
+            is_pair = len(re.findall(r"[+-]", text)) > 1
+            return Read(given, f"the score in {name} {text}", f"of {name} {text}, the {given:+} counts" * is_pair)
+        if not classic:  # old modules print what DEX does to a descending AC
+            raise BadInput(f"in {name} {text}, the score and the modifier disagree. Give the modifier alone")
+    elif pair := re.fullmatch(r"([+-]\d+) ?/ ?([+-]\d+)", text):
+        if pair[1] != pair[2]:
             raise BadInput(f"{name} {text} is two modifiers. Give the one that counts for grappling")
-        text = found[1]
-    exceptional = re.fullmatch(r"18 ?[/(] ?\d\d\)?%?", text)
-    if exceptional or (text[0] not in "+-" and not is_modifier and whole(text) > _MOST_UNSIGNED):
-        raise score_error(name, text)
-    return Read(whole(text))
-
-
-def score_error(name: str, text: str) -> BadInput:
-    return BadInput(
-        f"{name} {text} is a score, and a modifier is needed. "
-        f"Write the modifier with its sign, as in {name} +1, or label it '{name} mod'"
-    )
+        return Read(whole(pair[1]))
+    else:
+        alone = re.fullmatch(score, text)
+        scored = int(alone["score"]) if alone else whole(text)
+        if text[0] in "+-" or key.endswith("+") or (scored <= _MOST_UNSIGNED - classic and not key.endswith("!")):
+            return Read(whole(text))
+    if not classic:
+        raise BadInput(
+            f"{name} {text} is a score, and a modifier is needed. Write the modifier with its sign, as in {name} +1, "
+            "or read scores from 3 to 18 with `house_rules.ability_scores=classic`"
+        )
+    if not 3 <= scored <= 18:
+        raise BadInput(f"{name} {text} is no score from 3 to 18. Write the modifier with its sign, as in {name} +4")
+    return Read(classic_modifier(scored), note=f"{name} {text} is read as {classic_modifier(scored):+}")
 
 
 def armour_class(text: str) -> Read:
     """Descending AC, from `6`, `6 [13]`, `13 [6]`, `6/13` or `6 (chain)`."""
-    refuse_date(text, "6/13")
     first, aside = _aside(text)
     if found := re.fullmatch(r"(-?\d{1,2}) ?/ ?(-?\d{1,2})", text):
         first, aside = found.groups()
@@ -169,15 +177,61 @@ def armour_class(text: str) -> Read:
         raise BadInput(f"AC {text} is a modifier, and the armour class itself is needed")
     value = whole(first)
     if re.fullmatch(r"-?\d{1,2}", aside) and value + int(aside) in _AC_SUMS:
-        descending, ascending = (int(aside), value) if value > 10 else (value, int(aside))
+        descending, ascending = (int(aside), value) if value > _UNARMOURED else (value, int(aside))
         return Read(descending, f"ascending AC {ascending}")
     return Read(value, f"({aside}) after AC" if aside else "")
 
 
-def yes_or_no(text: str) -> bool:
+def ascending_armour_class(text: str) -> Read:
+    given = armour_class(text)
+    if given.ignored.startswith("ascending"):  # both were given
+        return given
+    descending = 2 * _UNARMOURED - given.value
+    return Read(descending, given.ignored, f"ascending AC {given.value} is read as AC {descending}")
+
+
+def check_descending(ac: int, dex: int) -> None:
+    if ac > _UNARMOURED - min(0, dex):
+        raise BadInput(f"AC {ac} looks ascending: here less is better. Give the descending AC, or label it AAC")
+
+
+def dice(text: str) -> Read:
+    """`2d4`, or an old module's `2-8`."""
+    text = text.strip("()").replace(" ", "").casefold()
+    if found := re.fullmatch(r"([1-9]\d?)-(\d{1,3})", text):
+        least, most = int(found[1]), int(found[2])
+        text = f"{least}d{most // least}" if most % least == 0 else f"1d{most - least + 1}+{least - 1}"
+    read_dice(text)
+    return Read(text)
+
+
+def size(text: str) -> Read:
+    word = _aside(text)[0].casefold()
+    return Read(SIZES.get(word) or pick(word, dict.fromkeys(SIZES.values()), "size"))
+
+
+def weapon(text: str) -> Read:
+    """The first of `sword +1, dagger`, `rusty sword (1d6)` or `pitchfork 1d6`, as a table of its keys."""
+    first, *rest = re.split(r"(?i) ?(?:[,;&/]|\band\b|\bor\b) ?", text)
+    roll = _ROLL.search(first)
+    magic = re.search(r"[+-] ?\d+", bare := _ROLL.sub("", first))
+    name = " ".join(re.sub(r"[+-] ?\d+|[()]|(?<=two)-", " ", bare.casefold()).split())
+    if name in ("unarmed", "fist", "fists", *NOTHING):
+        return Read(None, text if name else "")
+    known = max(re.findall(rf"\b({'|'.join(sorted(WEAPONS, key=len)[::-1])})s?\b", name), key=len, default="")
+    check_slip("" if known else name, "phrase", "weapon")
+    table = {"kind": WEAPONS[known], "name": known} if known else {"name": name}
+    damage = dice(roll[0]).value if roll else Weapon.PRESETS[WEAPONS[known]]["damage"] if known else "1d6"
+    note = "" if known or roll else f"{quote(name)} is no known weapon, and is given 1d6"
+    if magic:
+        rolled = read_dice(damage)
+        plus = rolled.plus if roll and rolled.plus else rolled.plus + whole(magic[0].replace(" ", ""))
+        damage, note = f"{rolled.number}d{rolled.sides}{plus:+}", f"the {magic[0]} of the {name} counts for damage only"
+    return Read(table | {"damage": damage}, ", ".join(rest), note)
+
+
+def yes_or_no(text: str) -> Read:
     word = text.casefold()
-    if word in ("yes", "y", "true", "1", "x", "✓", "✔", "✅"):
-        return True
-    if word in ("no", "n", "false", "0"):
-        return False
-    raise BadInput(f"needs yes or no, not {quote(text)}")
+    if word not in (*_YES, "no", "n", "false", "0"):
+        raise BadInput(f"needs yes or no, not {quote(text)}")
+    return Read(word in _YES)

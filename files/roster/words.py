@@ -1,100 +1,122 @@
 """The words that rosters use."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from ...rules.bhakashal import HouseRules
-from ...rules.bhakashal.bonus import CLASSES, MULTIPLIERS, PEOPLES, known_class
+from ...rules.bhakashal.bonus import CLASSES, MULTIPLIERS, OTHER_CLASSES, PEOPLES
+from ...rules.bhakashal.fighter import MARTIAL_CLASSES
 from ...rules.bhakashal.templates import MONSTERS
 from ...rules.bhakashal.weapons import Weapon
-from ...rules.errors import BadInput, fold, nearest, quote
+from ...rules.errors import BadInput, nearest, quote
 
 ABILITIES = ("str", "dex", "con", "int")
 HP_KEYS = ("hp", "current", "max_hp")
-ALIKE = 0.8  # how alike two words must be before one is taken for a slip of the other
 
 
 def _words(text: str) -> list[str]:
     return text.split("|")
 
 
-def _spellings(by_key: dict[str, str]) -> dict[str, str]:
+def _spellings(**by_key: str) -> dict[str, str]:
     return {word: key for key, words in by_key.items() for word in _words(words)}
 
 
 # Labels that go with a number.
 NUMBERED = _spellings(
-    {
-        "hp": "hp|hps|h p|hit points|hit point|hitpoints|hit pts|hits|htk|health",
-        "current": "current hp|hp current|cur hp|curr hp|hp cur|hp now|hp left|hp remaining|remaining hp|current"
-        "|currently|cur|curr|now|down to|current hit points|hit points left",
-        "max_hp": "max hp|hp max|maxhp|hpmax|maximum hp|hp maximum|max|maximum|max hit points|hit points max"
-        "|maximum hit points|hit point maximum|total hp|hp total|full hp",
-        "level": "level|lvl|lv|lev|l",
-        "hd": "hd|hit dice|hit die",
-        "ac": "ac|a c|armor class|armour class|dac|descending ac",
-        "str": "str|strength|s",
-        "dex": "dex|dexterity|d",
-        "con": "con|constitution|c",
-        "int": "int|intelligence|i",
-        "situational": "situational|sit",
-        "attack_bonus": "attack bonus|atk bonus|att bonus|ab|bab",
-        "count": "count|qty|quantity|no appearing|number appearing|#app|how many",
-    }
+    hp="hp|hps|h p|hit points|hit point|hitpoints|hit pts|hits|htk|health",
+    current="current hp|hp current|cur hp|curr hp|hp cur|hp now|hp left|hp remaining|remaining hp|current"
+    "|currently|cur|curr|now|down to|current hit points|hit points left",
+    max_hp="max hp|hp max|maxhp|hpmax|maximum hp|hp maximum|max|maximum|max hit points|hit points max"
+    "|maximum hit points|hit point maximum|total hp|hp total|full hp",
+    level="level|lvl|lv|lev|l",
+    hd="hd|h d|hit dice|hit die",
+    ac="ac|a c|armor class|armour class|dac|descending ac",
+    aac="aac|ascending ac|ac ascending|ac asc",
+    str="str|strength|s",
+    dex="dex|dexterity|dx|d",
+    con="con|constitution|co|cn|c",
+    int="int|intelligence|i",
+    situational="situational|sit",
+    attack_bonus="attack bonus|atk bonus|att bonus|ab|bab|base atk",
+    count="count|qty|quantity|no appearing|number appearing|#app|how many",
+    hold_damage="hold damage|hold dmg|hold|coils|constriction|constrict|constricts|squeeze|hug|crush",
 )
 # Labels that go with a word.
 WORDED = _spellings(
-    {
-        "name": "name|npc|npcs|character|char|pc|who|combatant|creature|monster|npc name|character name|names"
-        "|full name|fighter name",
-        "class": "class|cls|cl|character class",
-        "people": "people|race|species|ancestry|folk|kin",
-        "weapon": "weapon|weapons|wpn|armed with",
-        "proficient": "proficient|grappling proficiency|grapple proficiency|martial arts|martial arts proficiency"
-        "|grappling prof|grapple prof",
-    }
+    name="name|npc|npcs|character|char|pc|who|combatant|creature|monster|npc name|character name|names|full name"
+    "|fighter name",
+    people="people|race|species|ancestry|folk|kin",
+    weapon="weapon|weapons|wpn|armed with",
+    proficient="proficient|grappling proficiency|grapple proficiency|martial arts|martial arts proficiency"
+    "|grappling prof|grapple prof",
+    size="size|sz",
+    player="player|played by|player name",
+) | dict.fromkeys(_words("class|cls|cl|character class"), "class")
+_HEADINGS = _spellings(number="#|no|nr|num|number|n", stats="stats|stat line|statline|stat block|statblock")
+
+# What is known to be of no use here: stats with one value, stats with a list, and belongings.
+MODERN = _words("challenge rating|challenge|cr|flat footed")  # only games with ascending AC have these
+OTHER = MODERN + _words(
+    "mv|move|movement|speed|spd|fly|swim|climb|burrow|#at|#att|#atk|#attacks|no of attacks|at|att|atk|dmg|dam|damage"
+    "|thac0|thaco|to hit|sv|save|saves|save as|fort|ref|will|ml|morale|xp|exp|x p|mr|magic resistance|wis|wisdom|w"
+    "|cha|chr|ch|charisma|com|init|initiative|age|height|weight|al|align|alignment|na|tt|treasure type|temp hp|touch"
+    "|spell level|grapple|bonus|proficiency bonus|pb|cmb|cmd|dc|reach|range|space|perception|darkvision|% in lair"
+    "|stealth|athletics|acrobatics|hide|listen|spot"
 )
-_HEADINGS = _spellings({"number": "#|no|nr|num|number|n", "stats": "stats|stat line|statline|stat block|statblock"})
-# Stats of no use here. They are listed so that their numbers are never taken for a neighbour's.
-OTHER = _words(
-    "mv|move|movement|speed|#at|#att|#atk|at|att|atk|attack|attacks|dmg|dam|damage|thac0|thaco|to hit|sv|save|saves"
-    "|save as|ml|morale|xp|exp|sa|sd|special|mr|sz|size|aac|ascending ac|wis|wisdom|w|cha|chr|ch|charisma|init"
-    "|initiative|age|tt|treasure|gear|equipment|spells|note|notes|mount|temp hp|spell level|grapple|bonus"
+LISTS = _words(
+    "sa|sd|special|special attacks|special defenses|special defences|attack|attacks|melee|ranged|treasure|loot|spells"
+    "|note|notes|description|skills|feats|senses|languages|saving throws|damage resistances|damage immunities"
+    "|damage vulnerabilities|condition immunities|resistances|immunities|proficient in|proficient with"
+    "|weapon proficiency"
+)
+GEAR = _words(
+    "gear|equipment|carries|carrying|wears|wearing|owes|gp|sp|cp|ep|pp|gold|silver|copper|coin|gem|ft|feet|foot|lb|year"
+    "|armor|armour|leather|chain|chainmail|mail|plate|shield|helm|helmet|silk|venom|ring|cloak|bracer|boot|amulet|wand"
+    "|scroll|rope|torch|torche|ration|arrow|bolt|quarrel|dart|flask|oil|key|grappling hook|con man|con artist|tall|long"
 )
 FILLERS = _words(
-    "a|an|the|is|are|has|have|he|she|they|it|with|who|each|of|apiece|respectively|all|both|armed|wielding|or"
+    "a|an|the|is|are|has|have|he|she|they|it|with|who|each|apiece|respectively|all|both|armed|wielding|wields|or"
+    "|weapon|weapons|knows|trained|skilled|expert|in|named|called"
 )
 # A stat in the same breath as one of these may not always apply, or may be an animal's.
 CONDITIONS = _words(
-    "vs|versus|against|if|when|while|unless|per|regenerates|regenerate|regains|heals|heal|healing|drains|drain|potion"
-    "|deals|does|inflicts|causes|grants|gives|rides|riding|horse|pony|mule|pet|familiar"
+    "vs|versus|against|if|when|while|unless|per|regenerates|regenerate|regeneration|regains|heals|heal|healing|drains"
+    "|drain|potion|potions|deals|does|inflicts|causes|grants|gives|rides|riding|mount|horse|pony|mule|pet|familiar"
 )
+NEGATIONS = _words("no|not|non|never|lacks|lacking|without|untrained|unskilled")
+# After one of these, a class or a weapon is not his own.
+MENTIONS = NEGATIONS + _words("of|to|by|for|from|like|hates|fears|hunts|serves|likes|loves|seeks|wants|lost|former")
 # A number beside one of these changes HP in a way that we would have to guess.
 WOUNDS = _words("wounded|wounds|wound|hurt|injured|lost|taken|took|left|remaining|down")
 NOTHING = _words("|-|--|---|none|nil|n/a|na|null|.")
-NUMBER_WORDS = _words("zero|one|two|three|four|five|six|seven|eight|nine|ten")
-ORDINALS = _words("zeroth|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth")
-
-_SHORT_CLASSES = _spellings(
-    {
-        "Mercenary": "merc|mercs|mercenaries",
-        "Myrmidon": "myr|myrm",
-        "Cavaral": "cav",
-        "Theurgist": "theu|theur",
-        "Phantasmist": "phan|phant",
-        "Vox": "voxes",
-        "Spartan": "spart",
-        "Spider": "spid",
-        "Necromancer": "necro",
-        "Thaumaturge": "thaum",
-        "Chimerist": "chim",
-        "Conjuror": "conj",
-    }
+NUMBER_WORDS = _words("zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve")
+ORDINALS = _words("zeroth|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth")
+SIZES = _spellings(tiny="tiny|t", small="small|s", medium="medium|med|m", large="large|l", huge="huge|h|gargantuan|g")
+CREATURE_TYPES = _words(
+    "humanoid|beast|giant|monstrosity|undead|fiend|dragon|construct|aberration|elemental|fey|ooze|plant|celestial|animal"
 )
-_COMMON_PEOPLES = _words("Human|Dwarf|Elf|Half-elf|Halfling|Gnome|Half-orc")
-_WEAPONS = {fold(name): name for name in Weapon.PRESETS}
-_OTHER_GAMES = {"fighter": "Mercenary", "paladin": "Justiciar", "ranger": "Slayer", "monk": "Spartan"}
-_OTHER_CLASSES = _words("thief|cleric|magic-user|mu|wizard|mage|druid|assassin|bard|rogue|barbarian")
+CLASS_LETTERS = {"F": "Fighter", "P": "Paladin", "R": "Ranger", "T": "Thief", "C": "Cleric", "M": "Magic-User"}
+
+_CUT_SHORT = _words("merc|myr|myrm|cav|theu|theur|phan|phant|spart|spid|necro|thaum|chim|conj")
+_SHORT_CLASSES = (
+    {short: name for short in _CUT_SHORT for name in CLASSES if name.casefold().startswith(short)}
+    | _spellings(Mercenary="mercs|mercenaries", Vox="voxes", Fighter="ftr|fighting man", Ranger="rgr", Cleric="clr")
+    | _spellings(Thief="thf|thieves", **{"Magic-User": "mu|m-u|magic user"})
+)
+_COMMON_PEOPLES = _words("Human|Dwarf|Elf|Half-elf|Halfling|Gnome|Half-orc|Orc|Goblin|Hobgoblin|Kobold|Gnoll")
+# Each weapon's name, with the kind that the rules know it as.
+WEAPONS = {name: name for name in Weapon.PRESETS} | _spellings(
+    sword="broadsword|broad sword|greatsword|two handed sword|bastard sword|scimitar|sabre|saber|rapier|cutlass|katana",
+    axe="battleaxe|battle axe|greataxe",
+    spear="javelin",
+    club="cudgel|truncheon|greatclub|great club",
+    mace="flail|morning star|morningstar|maul",
+    bow="longbow|shortbow|sling",
+    **{"short sword": "shortsword", "hand axe": "handaxe|hatchet", "war hammer": "hammer|warhammer"},
+    **{"quarterstaff": "staff", "pole arm": "polearm|halberd|pike|glaive", "light crossbow": "crossbow"},
+)
 
 
 def plain_label(text: str) -> str:
@@ -107,7 +129,7 @@ def label_key(text: str) -> str | None:
     label = plain_label(text)
     if key := NUMBERED.get(label) or WORDED.get(label) or _HEADINGS.get(label):
         return key
-    bare = re.sub(r" ?\b(mods?|modifiers?|bonus(es)?|adj|adjustment)$|(?<=[a-z]{3})mod$", "", label)
+    bare = re.sub(r" ?\b(mods?|modifiers?|bonus(es)?|adj|adjustment|penalty)$|(?<=[a-z]{3})mod$", "", label)
     if bare != label and (key := label_key(bare)):
         return "/".join(f"{part}+" if part in ABILITIES else part for part in key.split("/"))
     if label.endswith(" score") and (key := NUMBERED.get(label.removesuffix(" score"))) in ABILITIES:
@@ -131,54 +153,48 @@ def _joined_key(labels: list[str]) -> str | None:
     return "/".join(keys) if found != {"other"} else None
 
 
-@lru_cache(maxsize=4096)
-def check_label(text: str) -> None:
-    """Refuse a word that looks like a slip for a label, since ignoring it would change a fighter."""
-    label = plain_label(text)
-    if len(label) < 3 or label in OTHER or label_key(label):
-        return
-    known = [word for word in (*NUMBERED, "class") if len(word) > 2 and NUMBERED.get(word) not in ("current", "count")]
-    swapped = [word for word in known if word[0] == label[0] and sorted(word) == sorted(label)]
-    if likely := swapped[0] if swapped else nearest(label, known, ALIKE):
-        raise BadInput(f"unknown label {quote(text)}. Did you mean {quote(likely)}?")
-
-
 @lru_cache(maxsize=16)
 def kinds(rules: HouseRules) -> dict[str, tuple[str, str]]:
     """Each word for a class or a people, with its key and its own spelling."""
-    found = {name.casefold(): ("class", name) for name, _ in rules.multipliers if name not in MULTIPLIERS}
-    found |= {word: ("class", name) for word, name in _SHORT_CLASSES.items()}
-    for key, names in (("class", [*CLASSES]), ("people", [*PEOPLES, *_COMMON_PEOPLES])):
+    found = {word: ("class", name) for word, name in _SHORT_CLASSES.items()}
+    classes, peoples = [*CLASSES, *MARTIAL_CLASSES, *OTHER_CLASSES], [*PEOPLES, *_COMMON_PEOPLES]
+    for key, names in (("class", classes), ("people", peoples)):
         found |= {name.casefold() + ending: (key, name) for name in names for ending in ("", "s")}
-    return found
-
-
-def unknown_class(word: str, rules: HouseRules) -> BadInput:
-    if ours := _OTHER_GAMES.get(word.casefold()):
-        return BadInput(f"unknown class {quote(word)}. Bhakashal's name for it is {quote(ours)}")
-    try:
-        return BadInput(f"write the class {quote(known_class(word, rules))} apart from other words")
-    except BadInput as error:
-        return error
-
-
-@lru_cache(maxsize=4096)
-def like_class(word: str) -> bool:
-    """Whether a word is a slip for a class, or a class of another game."""
-    is_foreign = word.casefold() in (*_OTHER_GAMES, *_OTHER_CLASSES)
-    return is_foreign or (len(word) > 3 and nearest(word, CLASSES, ALIKE) is not None)
+    return {name.casefold(): ("class", name) for name, _ in rules.multipliers if name not in MULTIPLIERS} | found
 
 
 def monster_named(text: str) -> str | None:
-    word = re.sub(r"(?i)^(?:\d+ ?[x×]? ?|an? )| ?[x×] ?\d+$", "", text).casefold()
-    return next((name for name in MONSTERS if word in (name, f"{name}s")), None)
+    word = re.sub(r"^(?:[Aa]n?|[Tt]he|[A-Z]\S+ the) ", "", text).casefold()
+    return next((name for name in MONSTERS if word in (name, f"{name}s", f"{name}es")), None)
 
 
-def weapon_named(text: str) -> str | None:
-    return _WEAPONS.get(fold(text))
+def _near(word: str) -> list[str]:
+    """Two words that share one of these differ by one letter, or by two that are swapped."""
+    return [word[:index] + word[index + 1 :] for index in range(len(word), -1, -1)]
 
 
-@lru_cache(maxsize=4096)
-def check_people(word: str) -> None:
-    if likely := nearest(word, [name for name, factor in PEOPLES.items() if factor != 1], ALIKE):
-        raise BadInput(f"unknown people {quote(word)}. Did you mean {quote(likely)}?")
+def _by_near(kind: str, known: Iterable[str]) -> dict[str, tuple[str, str]]:
+    return {near: (kind, word) for word in known for near in _near(word.casefold())}
+
+
+_LABELS = [word for word, key in NUMBERED.items() if key in ("hp", "max_hp", "level", "hd", "ac", *ABILITIES)]
+_SLIPS = {
+    "label": _by_near("label", [*(word for word in _LABELS if word[4:]), "STR", "DEX", "CON", "INT", "lvl", "class"]),
+    "kind": _by_near("class", [name for name in (*CLASSES, *MARTIAL_CLASSES) if name[4:]])
+    | _by_near("people", [name for name, factor in PEOPLES.items() if factor != 1]),
+    "phrase": _by_near("words", ["martial arts", "grappling", "proficient", "proficiency", "hold damage"]),
+    "weapon": _by_near("weapon", [name for name in WEAPONS if name[3:] and name != "chain"]),
+}
+_NO_SLIPS = (*OTHER, *LISTS, *GEAR, *_words("player|prayer|layer|danger|anger|lighter|tighter|male|pace|pole|stiff"))
+
+
+def check_slip(text: str, *groups: str) -> None:
+    """Refuse what looks like a slip for a word of these groups, since ignoring it would change a fighter."""
+    word = text.casefold()
+    if not 2 < len(word) < 20 or word in _NO_SLIPS or word in NUMBERED or word in WORDED:
+        return
+    for group in groups:
+        if found := next(filter(None, map(_SLIPS[group].get, _near(word))), None):
+            raise BadInput(f"unknown {found[0]} {quote(text)}. Did you mean {quote(found[1])}?")
+    if "kind" in groups and word[6:] and (likely := nearest(word, CLASSES, 0.8)):
+        raise BadInput(f"unknown class {quote(text)}. Did you mean {quote(likely)}?")
