@@ -1,7 +1,5 @@
 """A fight in progress, apart from any terminal or page."""
 
-from typing import Any
-
 from ...bouts.replay import Row
 from ...files.log import Stale, saved_logs, saved_scenes
 from ...files.log.acts import HpRange, Join, Redo, Remove, Rename, SetBonus, SetFirst, SetHp, SetScore, Settings, Undo
@@ -11,7 +9,6 @@ from .requests import Dice, Mend, Play, Replay, Request, Skip, Total
 from .scene import Scene
 from .view import Choice, View
 
-Tip = Any
 __all__ = [
     "Choice",
     "Dice",
@@ -34,7 +31,6 @@ __all__ = [
     "Settings",
     "Skip",
     "Stale",
-    "Tip",
     "Total",
     "Undo",
     "View",

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ...agents.advisor.advice import Advice
 from ...agents.advisor.live import LiveAdvisor
@@ -106,9 +105,6 @@ class RunningFight:
         """Whether part of a line follows the log's last whole entry."""
         return self._journal.cut_off
 
-    def close(self) -> None:
-        """Nothing is held open."""
-
     def begun(self, progress: Progress | None = None) -> "RunningFight":
         """Let the AI move if it is to. After an undo, it is for the table to go on."""
         with self._writing:
@@ -140,9 +136,9 @@ class RunningFight:
         history = self.history
         return View(history if at is None else history.before(history.turn_start(at)))
 
-    def advice(self, history: History | Any = None, why: bool = False) -> Advice | None:
+    def advice(self, history: History | None = None, why: bool = False) -> Advice | None:
         """For the side that is to decide, now or in the `history` of an earlier view. `why` adds the runners-up."""
-        history = history if isinstance(history, History) else self.history
+        history = history or self.history
         if history.now.side is None:
             return None
         return self._advisor.advise(history, self._agent(history.settings), rng_at(history), why)

@@ -37,9 +37,6 @@ class Moment:
     words: Words[Any]
     state: Any
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.fight, self.state, ()))
-
     @property
     def fight(self) -> Any:
         return self.words.game
