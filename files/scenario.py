@@ -13,10 +13,12 @@ from ..rules.errors import BadInput, fold, nearest, pick, quote
 from ..rules.fields import FORMAT, Limits
 from ..rules.systems import DEFAULT_SYSTEM, TABLE, setup_class
 from ..solver.motives import Motives, Price
+from ..solver.reads import TYPICAL
 from ..solver.scenario import AnyScenario, Scenario, Written
 from ..solver.stories import DEFAULT_STORY, STORIES, SizedMotive
 from .changes import put
 from .motives import motive_table, read_motive
+from .reads import read_reads, reads_table
 from .tables import Table, Typed, from_table, keys_of, read_at, spelt_keys, to_table
 from .text import check_format, decode, read_bytes, write_whole
 
@@ -65,6 +67,8 @@ def scenario_table(scenario: AnyScenario, fixed: bool = False) -> Table:
     }
     if scenario.story:
         table["story"] = scenario.story
+    if reads := reads_table(scenario.reads):
+        table["reads"] = reads
     usual = bool(scenario.story and STORIES[scenario.story].melee)
     if not fixed and not (written and written.melee) and table.get("encounter", {}).get("melee") == usual:
         del table["encounter"]["melee"]
@@ -111,6 +115,8 @@ def _changed(scenario: AnyScenario, changes: Mapping[str, Any]) -> AnyScenario:
         for side in Side:
             if keys[:2] == ["motives", side] and keys[2:]:
                 table.setdefault("motives", {}).setdefault(side.value, _motive(scenario, side))
+            if keys[:2] == ["reads", side] and keys[2:] and table.get("reads", {}).get(side.value) == "typical":
+                table["reads"][side.value] = TYPICAL.habits
         put(table, place.split("."), value)
     changed = _from_table(table)
     if scenario.written and changed.written and "format" not in map(fold, changes):
@@ -152,15 +158,16 @@ def _from_table(table: Mapping[str, Any]) -> AnyScenario:
     if format == 1 and "story" in own:
         raise BadInput("story needs format = 2. Change the format, or leave it out")
     cls = setup_class(read_at("system", Literal[tuple(TABLE)], own.get("system", DEFAULT_SYSTEM)))
-    given = spelt_keys(table, [*_OWN_KEYS, "motives", *keys_of(cls)])
+    given = spelt_keys(table, [*_OWN_KEYS, "motives", "reads", *keys_of(cls)])
     target, grapplers = _motives(given.pop("motives", {}), format)
+    reads = read_reads(given.pop("reads", {}))
     setup: Any = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})
     story = own.get("story", None if target and grapplers else DEFAULT_STORY)
     says_melee = "melee" in map(fold, given.get("encounter", ()))
     if story and STORIES[story].melee and not says_melee and "melee" in to_table(setup).get("encounter", ()):
         setup = replace(setup, encounter=replace(setup.encounter, melee=True))
     written = Written(target, grapplers, says_melee, format="format" in folded or "story" in own)
-    scenario = Scenario(setup, Motives(), own.get("title", ""), story, written)
+    scenario = Scenario(setup, Motives(), own.get("title", ""), story, written, reads=reads)
     motives = Motives(*(scenario.source(side).sized(scenario.max_hp(side)) for side in Side))
     for side in Side:  # a record has the stake in HP, and must open again
         read_at(f"motives: {side}: stake", Price, motives[side].stake)

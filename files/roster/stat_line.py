@@ -13,10 +13,10 @@ from .names import COUNT, is_stock
 from .stats import read_stats
 from .values import whole
 
-_COUNTED = re.compile(rf"({COUNT}) (?!(?:hps?|hit points|hd|ac)\b|[x×] |of \d|and \d)", re.I)
+_COUNTED = re.compile(rf"(?i:({COUNT}) (?!(?:hps?|hit points|hd|ac)\b|[x×] |of \d|and \d))")
 # What a module says before it comes to the fighters: `GUARD ROOM: 3 guards (`, or `…, led by a sergeant (`.
 _LEAD_IN = re.compile(
-    rf"[^()]*(?:[:.]|\b(?:are|is|by|stand|sit|lurk|wait|live|contains|holds)) (?=(?i:{COUNT}) [^\W\d])"
+    rf"[^()]*(?:[:.]|\b(?:are|is|by|stand|sit|lurk|wait|live|contains|holds)) (?={_COUNTED.pattern}\w)"
     r"|(?:[^a-z()]{4,}[:.]|[^(),\d]* [^(), \d]+ [^\W\d]{4,}\.|[a-z][^()]*\b(?:by|with|and|are|is)) (?=\w[^(),;:.]*\()"
 )
 _BRACKETED_COUNT = r" ?[(\[](?:[xX×] ?)?\d+(?:[-d]\d+)?[xX×]?[)\]]"

@@ -7,8 +7,10 @@ from support import DATA
 
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.files.scenario import built_in_scenarios, scenario_table
+from grapplewise.files.tables import Typed
 from grapplewise.rules import BadInput
 from grapplewise.solver import Motive
+from grapplewise.solver.reads import TYPICAL
 
 SAMPLE = DATA / "formats" / "scenario-1.toml"
 SAMPLE_2 = DATA / "formats" / "scenario-2.toml"
@@ -56,8 +58,9 @@ def test_format_2_opens_whole():
         ("ac = 8", "ac = 15", "Zoë: ac = 15 looks like an ascending AC"),
     ],
 )
-def test_likely_slips_are_answered_with_a_note(tmp_path, old, new, note):
+def test_likely_slips_are_answered_with_a_note(cli, tmp_path, old, new, note):
     assert [each[: len(note)] for each in loaded(tmp_path, TEXT.replace(old, new)).notes()] == [note]
+    assert note in " ".join(cli("odds", tmp_path / "fight.toml").out.split())
 
 
 @pytest.mark.parametrize(
@@ -82,6 +85,22 @@ def test_a_count_can_be_set(changes, fighters):
 )
 def test_a_count_is_that_of_one_group(place, names):
     assert ", ".join(each.name for each in change_scenario(SAMPLE_2, {place: 2}).setup.grapplers) == names
+
+
+def test_reads_are_read_and_changed():
+    reads = load_scenario(SAMPLE_2).reads
+    assert (reads.target.habits, reads.grapplers) == ({"cheapest-lead:0": 2, "all-in": 1}, TYPICAL)
+    reads = change_scenario(SAMPLE_2, {"reads.target": "Never", "reads.grapplers.all-in": Typed("9")}).reads
+    assert (reads.target.habits, reads.grapplers.habits) == ({"never": 1}, TYPICAL.habits | {"all-in": 9})
+
+
+@pytest.mark.parametrize(
+    ("read", "message"),
+    [("typicle", "Did you mean 'typical'"), ({"random": 1}, "unknown habit"), ({"never": 0}, "above 0"), (3, "text")],
+)
+def test_bad_reads(read, message):
+    with pytest.raises(BadInput, match=f"reads: target: .*{message}"):
+        change_scenario("alley", {"reads.target": read})
 
 
 def test_a_change_to_an_empty_list_is_refused():

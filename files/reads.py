@@ -1,0 +1,27 @@
+"""A scenario's `[reads]`: what is believed of each side's habits."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from ..rules import BadInput, Side
+from ..rules.fields import Limits
+from ..solver.reads import TYPICAL, Read, Reads
+from .tables import Table, read_value, spelt_keys
+
+_Weights = tuple[tuple[str, Annotated[float, Limits(0, 1e9)]], ...]
+
+
+def read_reads(table: object) -> Reads:
+    found, place = {}, "reads"
+    try:
+        for side, habits in spelt_keys(table, map(str, Side)).items():
+            place = f"reads: {side}"
+            is_table = isinstance(habits, Mapping)
+            found[side] = Read.of(dict(read_value(_Weights, habits)) if is_table else read_value(str, habits))
+    except BadInput as error:
+        raise error.at(place) from None
+    return Reads(**found)
+
+
+def reads_table(reads: Reads) -> Table:
+    return {side.value: "typical" if read == TYPICAL else read.habits for side in Side if (read := reads[side])}
