@@ -78,38 +78,38 @@ def _count_up(digits, sizes, first):
 @numba.njit
 def _scalar_sweep(budget_sizes, reach_sizes, ends, places, verdicts, chances):
     """Two slabs of the target's reach, in index order. Gives the chance of each ending."""
-    fighters, blocks, lanes = len(budget_sizes), budget_sizes.prod(), reach_sizes[1:].prod()
+    fighters, blocks, cells = len(budget_sizes), budget_sizes.prod(), reach_sizes[1:].prod()
     reach_steps = np.array([reach_sizes[who + 1 :].prod() for who in range(fighters)])
-    budget_steps = np.array([budget_sizes[who + 1 :].prod() * lanes for who in range(fighters)])
-    slabs = np.zeros((2, 2, blocks * lanes), np.uint32)
+    budget_steps = np.array([budget_sizes[who + 1 :].prod() * cells for who in range(fighters)])
+    slabs = np.zeros((2, 2, blocks * cells), np.uint32)
     budget, reach, weights = np.zeros(fighters, np.int64), np.zeros(fighters, np.int64), np.zeros(1 << 16)
     for own in range(reach_sizes[0]):
-        his, theirs = slabs[own % 2, 0], slabs[own % 2, 1]
-        his_before, theirs_before = slabs[1 - own % 2, 0], slabs[1 - own % 2, 1]
+        target, grapplers = slabs[own % 2, 0], slabs[own % 2, 1]
+        target_before, grapplers_before = slabs[1 - own % 2, 0], slabs[1 - own % 2, 1]
         for block in range(blocks):
             margin = max(0, own - budget[0])
-            for here in range(block * lanes, (block + 1) * lanes):
-                his_move = his[here - budget_steps[0]] if own and budget[0] else np.uint32(0)
-                their_move, rival, criticals = np.uint32(0), 0, 0
+            for here in range(block * cells, (block + 1) * cells):
+                target_move = target[here - budget_steps[0]] if own and budget[0] else np.uint32(0)
+                grapplers_move, rival, criticals = np.uint32(0), 0, 0
                 for who in range(1, fighters):
                     if reach[who]:
                         if margin > 1:
-                            his_move = max(his_move, his_before[here - reach_steps[who]])
+                            target_move = max(target_move, target_before[here - reach_steps[who]])
                         if budget[who]:
-                            their_move = max(their_move, theirs[here - budget_steps[who]])
+                            grapplers_move = max(grapplers_move, grapplers[here - budget_steps[who]])
                         if reach[who] > budget[who]:
                             rival, criticals = reach[who] - budget[who], criticals + 1
                             if own and rival > 1:
-                                their_move = max(their_move, theirs_before[here - reach_steps[who]])
+                                grapplers_move = max(grapplers_move, grapplers_before[here - reach_steps[who]])
                 standing = 3 if criticals > 1 else (rival >= margin) + (rival > margin)
                 end = ends[verdicts[min(margin, 1), standing], places[block]]
-                his[here] = max(his_move, _swapped(max(_swapped(end), their_move)))
-                theirs[here] = max(their_move, _swapped(max(end, his_move)))
+                target[here] = max(target_move, _swapped(max(_swapped(end), grapplers_move)))
+                grapplers[here] = max(grapplers_move, _swapped(max(end, target_move)))
                 if block == blocks - 1:
                     chance = chances[0, own]
                     for who in range(1, fighters):
                         chance *= chances[who, reach[who]]
-                    weights[his[here] >> 16] += chance
+                    weights[target[here] >> 16] += chance
                 _count_up(reach, reach_sizes, 1)
             _count_up(budget, budget_sizes, 0)
     return weights

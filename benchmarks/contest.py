@@ -4,18 +4,26 @@ import json
 import math
 import tempfile
 from pathlib import Path
+from random import Random
 from statistics import median
 
 from grapplewise.agents import advise, odds
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal import Contest
+from grapplewise.rules.bhakashal.bidding import Bidding, Stage
+from grapplewise.rules.game import SIDES
 from grapplewise.solver.bidding.contest import SolvedContest
+from grapplewise.solver.bidding.position import ADVICE_BUDGET, SolvedPosition
+from grapplewise.solver.kernels.compiled import Stopwatch
+from grapplewise.solver.reads import TYPICAL
+from grapplewise.solver.solved import SolvedGame
 
 from ._measure import grapplewise, process, timed
 from ._open_spiel import alpha_beta_value
 from ._plain import memoised_search, scalar_odds
 
+FIGHTS = Path(__file__).parents[1] / "tests" / "data" / "fights"
 POSITION = {"scores": [30, 26, 25, 24], "opens": "target"}
 DETERMINED = change_scenario("alley", {"motives.grapplers": "determined"})
 SPIDERS = change_scenario(
@@ -44,6 +52,9 @@ def one_position() -> None:
     print(
         f"One position, default motives: {fast * 1e3:.1f} ms; plain memoised Python {plain:.1f} s; {plain / fast:.0f}×"
     )
+    ask = ("advise", "alley", "--scores", ",".join(map(str, POSITION["scores"])), "--opens", "target", "--json")
+    fresh = median(json.loads(grapplewise(*ask).out)["seconds"] for _ in range(5))
+    print(f"The same in a fresh process: {fresh * 1e3:.1f} ms; {plain / fresh:.0f}×")
     print(f"One position, both determined: {timed(lambda: advise(DETERMINED, **POSITION))[1]:.3f} s")
 
 
@@ -63,6 +74,32 @@ def every_roll(folder: Path) -> None:
         print(
             f"120 HP against 4 × 60, whole `{command[0]}`: {ran.seconds:.1f} s, {ran.megabytes:.0f} MB, exact: {exact}"
         )
+
+
+def reads() -> None:
+    for motive in ("desperate", {"stake": 12, "spite": 1}):
+        fighter, motives = {"name": "Ansa", "hp": 100}, dict.fromkeys(("target", "grapplers"), motive)
+        duel = load_scenario({"target": fighter, "grapplers": [fighter | {"name": "Brel"}], "motives": motives})
+        print(f"Against typical, 100 HP each, {motive}: {against_typical(duel, (26, 27), Side.TARGET)[0] * 1e3:.1f} ms")
+    rng, found = Random(0), []
+    for path in sorted(FIGHTS.glob("*.toml")):
+        fight = load_scenario(path).one_contest()
+        for side in SIDES * 10:
+            scores = tuple(bonus + rng.randint(9, 20) for bonus in Contest(fight.setup).bonuses)
+            found.append(against_typical(fight, scores, side))
+    seconds, exact = zip(*found, strict=True)
+    print(
+        f"Against typical, {len(found)} high rolls of the ten fights: median {median(seconds) * 1e3:.1f} ms, "
+        f"slowest {max(seconds):.2f} s, {sum(exact)} exact"
+    )
+
+
+def against_typical(scenario, scores: tuple[int, ...], opener: Side) -> tuple[float, bool]:
+    game = SolvedGame(Contest(scenario.setup), scenario.motives)
+    root = Bidding(scores, scenario.setup.hp, (0,) * len(scores), opener, Stage.SPENDING, False)
+    stopwatch = Stopwatch()
+    exact = SolvedPosition(game, root, ADVICE_BUDGET, TYPICAL).exact
+    return stopwatch.seconds, exact
 
 
 def open_spiel() -> None:
@@ -86,5 +123,6 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         one_position()
         every_roll(Path(folder))
+        reads()
         open_spiel()
         whole_process(Path(folder))

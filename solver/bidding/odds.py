@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -25,9 +26,14 @@ _LEAST_STEPS_A_ROLL = 4
 
 def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
     """The exact outlook if the dice stand."""
-    rules = contest.rules
+    start = Outlook.at(contest, contest.start())
+    return Outlook(*_standing_chances(tuple(contest.bonuses), contest.held, contest.rules), *start[len(Result) :])
+
+
+@lru_cache(maxsize=1 << 14)
+def _standing_chances(bonuses: tuple[int, ...], held: bool, rules: bhakashal.HouseRules) -> tuple[float, ...]:
     criticals: dict[tuple[int, ...], float] = {(): 1.0}
-    for bonus in contest.bonuses[1:]:
+    for bonus in bonuses[1:]:
         rolled: dict[tuple[int, ...], float] = defaultdict(float)
         for scores, chance in criticals.items():
             for die, p in D20:
@@ -37,8 +43,8 @@ def no_spend_odds(contest: bhakashal.Contest) -> Outlook:
     odds = dict.fromkeys(Result, 0.0)
     for scores, chance in criticals.items():
         for die, p in D20:
-            odds[resolve((die + contest.bonuses[0], *scores), contest.held, rules).result] += chance * p
-    return Outlook.mixed((Outlook.at(contest, contest.start(), result), p) for result, p in odds.items())
+            odds[resolve((die + bonuses[0], *scores), held, rules).result] += chance * p
+    return tuple(odds.values())
 
 
 class Sampled(NamedTuple):
