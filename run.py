@@ -4,7 +4,7 @@ It makes `.venv` and installs into it as needed. Besides the `grapplewise` comma
 
     test [PYTEST ARGS]    run the tests
     benchmark [NAME...]   run the benchmarks
-    install EXTRA         add `rl`, `cluster` or `dev` to `.venv`
+    install EXTRA         add `rl`, `cluster`, `openspiel` or `dev` to `.venv`
 """
 
 from __future__ import annotations  # so that an older Python gets as far as being told so
@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = ("rl", "cluster", "dev")
+EXTRAS = ("rl", "cluster", "openspiel", "dev")
 
 
 def install(extra: str = "") -> None:

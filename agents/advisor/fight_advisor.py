@@ -1,162 +1,124 @@
-"""The advisor for whole fights, which chooses between the exact solution and an estimate."""
+"""The advisor for whole fights, which chooses between the exact tables and the evaluator."""
 
-import logging
-import threading
 from collections.abc import Sequence
-from functools import cached_property
-from time import monotonic
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
-from ...rules import Move
+import numpy as np
+
+from ...rules import Move, Result
 from ...rules.bhakashal.fight import State, sheet
+from ...solver.answer import Basis
 from ...solver.bidding.endings import Endings
-from ...solver.bidding.estimate import METHOD
 from ...solver.budget import EXACT_BUDGET, Work
-from ...solver.fight.exact.solution import Progress
+from ...solver.fight.estimated import playouts
+from ...solver.fight.estimated.fight import EstimatedFight
+from ...solver.fight.estimated.limits import unfamiliar
+from ...solver.fight.exact.limits import cannot_solve, left_out
 from ...solver.fight.exact.solved import SolvedFight
 from ...solver.fight.lookahead import Lookahead
-from ...solver.fight.rough import RoughFight
 from ...solver.outlook import Outlook
+from ...solver.playouts import Sample
+from ...solver.progress import Progress
+from ...solver.progress import notices as notices
 from ...solver.scenario import AnyScenario, bhakashal_only
 from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
 
-_log = logging.getLogger(__name__)
-
+_AT_ONCE = Work(0.3, 1.5e8)
 # Time is allowed by the round, since whoever asks for a long fight expects to wait for it.
-_BUDGET_A_ROUND = Work(15, 2e9)
+_BUDGET_A_ROUND = Work(2.5, 2e9)
 _LEAST_ROUNDS = 4
-_SPARE_SECONDS = 8  # worth spending so that healing never means solving again
-_SECONDS_BETWEEN_NOTICES = 2
+_LEARNED = "a learned evaluator judges the fight, one step ahead"
 
 
 class Cancelled(Exception):
-    """The solving was called off. What was solved by then is kept."""
-
-
-class Method(NamedTuple):
-    """How an answer was got."""
-
-    estimated: str | None = None  # in what way it is an estimate, if it is one
-
-    @property
-    def exact(self) -> bool:
-        return self.estimated is None
-
-    @property
-    def how(self) -> str:
-        """One plain clause."""
-        return "exact for the whole fight" if self.exact else f"an estimate: {self.estimated}"
-
-
-_FULL = Method("the fight is solved for simple effects, and a condition counts for one contest")
-_OVERRULED = Method("the GM's changes count only for the next rolls")
-_SHORTENED = Method(METHOD)
-_ROUGH = Method("the fight is too large to solve, so later contests are judged from sampled rolls")
+    pass
 
 
 def fight_budget(rounds: int, exact: bool = False) -> Work:
+    """For the exact tables, when someone will wait for them."""
     return (EXACT_BUDGET if exact else _BUDGET_A_ROUND).part(max(_LEAST_ROUNDS, rounds))
-
-
-def notices(doing: str) -> Progress:
-    """Progress as lines in the log, once the work has turned out to be long."""
-    due = monotonic() + _SECONDS_BETWEEN_NOTICES / 2
-
-    def notice(share: float) -> None:
-        nonlocal due
-        if monotonic() >= due:
-            due = monotonic() + _SECONDS_BETWEEN_NOTICES
-            _log.info("%s: %.0f%%", doing, 100 * share)
-
-    return notice
 
 
 class FightAdvisor:
     """Advice for any state of a scenario's engine, and a `Policy` for both sides. Threads may share it.
 
-    It solves whatever a question needs. With `exact` it works longer, and raises `TooLarge` rather than estimate.
+    Under simple effects it uses the exact tables if they can be had at once, or with `wait` in seconds. With `exact`
+    it works for minutes, and raises `TooLarge` rather than estimate. With `estimate` it never uses them.
     """
 
-    def __init__(self, scenario: AnyScenario, exact: bool = False) -> None:
+    ready = True
+
+    def __init__(self, scenario: AnyScenario, exact: bool = False, wait: bool = False, estimate: bool = False) -> None:
         self.scenario = bhakashal_only(scenario, "advice on a fight")
         self.fight = self.scenario.setup.fight()
         self.game = SolvedGame(self.fight, scenario.motives)
-        self._exact = exact
-        self._budget = fight_budget(self.fight.setup.encounter.rounds, exact)
-        self._healed: Lookahead | None = None
+        setup = self.fight.setup
+        self._exact, self._solvable = exact, not (estimate or sheet.full(setup) or cannot_solve(setup))
+        self._budget = fight_budget(setup.encounter.rounds, exact) if wait or exact else _AT_ONCE
+        self._tables = lru_cache(maxsize=2)(self._tables_up_to)
+        self._unfamiliar = unfamiliar(setup, scenario.motives)
+        self._correction = lru_cache(maxsize=16)(self._new_correction)
 
-    def _solver_up_to(self, tops: tuple[int, ...]) -> Lookahead:
-        fight, motives = self.fight, self.scenario.motives
-        needed = SolvedFight(fight, motives, tops)
-        if not (work := needed.work()).fits(self._budget):
-            if not self._exact:
-                return self._rough
+    def _tables_up_to(self, tops: tuple[int, ...]) -> SolvedFight | None:
+        tables = SolvedFight(self.fight, self.scenario.motives, tops)
+        if (work := tables.work()).fits(self._budget):
+            return tables
+        if self._exact:
             raise TooLarge(
                 f"solving this fight exactly would take about {work} or more, and the limit is {self._budget}. "
-                "Use fewer grapplers, fewer HP or higher floors, or leave out --exact for an estimate"
+                "Use fewer grapplers, fewer HP or higher floors, or leave out `exact` for an estimate"
             )
-        most = tuple(fighter.max_hp for fighter in fight.setup.fighters)
-        spare = Work(max(_SPARE_SECONDS, 1.5 * work.seconds), _BUDGET_A_ROUND.memory / 2)
-        return whole if most != tops and (whole := SolvedFight(fight, motives, most)).work().fits(spare) else needed
+        return None
 
     @cached_property
-    def _rough(self) -> RoughFight:
-        return RoughFight(self.fight, self.scenario.motives)
-
-    @cached_property
-    def solver(self) -> Lookahead:
-        """The one that serves the fight from its start."""
-        return self._solver_up_to(self.fight.setup.hp)
-
-    def _solver_for(self, state: State) -> Lookahead:
-        for solver in (self.solver, self._healed):
-            if solver and (not isinstance(solver, SolvedFight) or solver.covers(state.hp)):
-                return solver
-        self._healed = self._solver_up_to(tuple(map(max, state.hp, self.fight.setup.hp)))
-        return self._healed
+    def _estimate(self) -> EstimatedFight:
+        return EstimatedFight(self.fight, self.scenario.motives)
 
     @property
-    def ready(self) -> bool:
-        """Whether it is solved already, in memory or on disk."""
-        return self.solver.ready
+    def solver(self) -> Lookahead:
+        """The one that serves the fight's start."""
+        return self._solver_for(self.fight.start())
 
-    def prepare(
-        self, progress: Progress | None = None, cancel: threading.Event | None = None, state: State | None = None
-    ) -> None:
-        """Solve now, for the whole fight or only from `state` on.
+    def _solver_for(self, state: State) -> Lookahead:
+        if self._solvable:
+            setup = self.fight.setup
+            healed = any(map(int.__gt__, state.hp, setup.hp))
+            tables = self._tables(tuple(fighter.max_hp for fighter in setup.fighters) if healed else setup.hp)
+            if tables and tables.covers(state):
+                return tables
+        return self._estimate
 
-        `progress` is told the share that is done, and setting `cancel` raises `Cancelled`.
-        """
-
-        def on_the_way(share: float) -> None:
-            if cancel and cancel.is_set():
-                raise Cancelled
-            if progress:
-                progress(share)
-
+    def prepare(self, progress: Progress | None = None, cancel: object = None, state: State | None = None) -> None:
+        """Solve the exact tables now, if they are used: for the whole fight, or only from `state` on."""
         state = state or self.fight.start()
-        self._solver_for(state).prepare(on_the_way, state)
+        if isinstance(tables := self._solver_for(state), SolvedFight):
+            tables.prepare(progress, state)
         if progress:
             progress(1.0)
 
-    def method(self, state: State | None = None) -> Method:
+    def method(self, state: State | None = None) -> Basis:
         """How advice for `state` is got; by default, for the start."""
-        state = state or self.fight.start()
-        solver = self._solver_for(state)
-        if not isinstance(solver, SolvedFight):
-            return _ROUGH
-        if state.now.bidding and not solver.bids_exactly(state.now.bidding):
-            return _SHORTENED
-        return _FULL if sheet.full(self.fight.setup) else _OVERRULED if state.marks else Method()
+        setup = self.fight.setup
+        ignored = () if sheet.full(setup) else left_out(setup)
+        if isinstance(self._solver_for(state or self.fight.start()), SolvedFight):
+            return Basis(True, left_out=ignored)
+        return Basis(False, _LEARNED + self._caution(", so its chances lean on a few playouts"), left_out=ignored)
+
+    def _caution(self, so: str) -> str:
+        return f". It was not trained on {' or '.join(self._unfamiliar)}{so}" if self._unfamiliar else ""
 
     def outlook(self, state: State) -> Outlook:
         """How the fight ends from any state, a roll or the end included."""
-        return self._solver_for(state).outlook(state)
+        return self._corrected(state, self._solver_for(state).outlook(state))
+
+    def after_turn(self, state: State, moves: Sequence[Move]) -> Outlook:
+        """How the fight ends after any legal turn."""
+        return self._corrected(state, self._solver_for(state).after_turn(state, moves))
 
     def options(self, state: State) -> list[tuple[Move, Outlook]]:
         """Each move of the solved game, and how the fight ends after it."""
-        return self._solver_for(state).options(state)
+        return [(move, self.after_turn(state, [move])) for move in self.game.moves(state)]
 
     def choices(self, state: State) -> Sequence[tuple[Move, float]]:
         return self._solver_for(state).choices(state)
@@ -166,7 +128,27 @@ class FightAdvisor:
         return self._solver_for(state).turn(state)
 
     def endings(self, state: State) -> Endings:
-        """How the fight goes on from each way that the bidding in `state` can end."""
+        """How the fight goes on from each way that the bidding in `state` can end, below a floor too."""
         if state.now.bidding is None:
             raise ValueError("there is no bidding")
         return self._solver_for(state).endings(state, state.now.bidding)
+
+    def played_out(self, progress: Progress | None = None, fights: int | None = None) -> tuple[Sample, Basis]:
+        """The evaluator's own fights from the start: so many `fights`, or else as many as take a few seconds."""
+        estimate = EstimatedFight(self.fight, self.scenario.motives)
+        work = None if fights else playouts.WORK * (2 if self._unfamiliar else 1)
+        sample, played = playouts.played_out(estimate, self.fight.start(), progress, work, fights)
+        method = f"{played:,} fights played by a learned evaluator, with most of their luck taken out"
+        method += self._caution(", so it may play them poorly")
+        return sample, self.method()._replace(exact=False, method=method, margin=sample.margin)
+
+    def _corrected(self, state: State, outlook: Outlook) -> Outlook:
+        """Every option in a state is moved alike, so the order and the gaps stay the evaluator's."""
+        if not self._unfamiliar or max(outlook.p.values()) == 1 or isinstance(self._solver_for(state), SolvedFight):
+            return outlook
+        moved, results = np.add(outlook, self._correction(state)), len(Result)
+        chances = np.maximum(moved[:results], 0)
+        return Outlook._make((*(chances / chances.sum()).tolist(), *moved[results:].tolist()))
+
+    def _new_correction(self, state: State) -> Outlook:
+        return playouts.correction(EstimatedFight(self.fight, self.scenario.motives), state)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 from ..errors import BadInput, fold, nearest, pick, quote
 from ..fields import FORMAT, Counted, Format, Limits, Since
 from ..game import Health, Result, Side
+from ..systems import Part
 from . import initiative
 from .bidding import MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING
 from .bonus import check_multipliers, grapple_bonus, group_bonus, known_people, with_known_class
@@ -18,6 +19,9 @@ from .notes import reading_notes
 
 if TYPE_CHECKING:
     from .fight import Fight
+
+
+_ENGINE = Part("grapplewise.rules.bhakashal.fight:Fight")  # loaded on use, since advice on one contest must start fast
 
 
 @dataclass(frozen=True)
@@ -180,6 +184,5 @@ class Setup:
 
     def fight(self) -> "Fight":
         """The whole encounter."""
-        from .fight import Fight  # here, since advice on one contest must start fast
-
-        return Fight(self)
+        fight: Fight = _ENGINE.load()(self)
+        return fight

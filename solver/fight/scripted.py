@@ -11,7 +11,7 @@ from ..solved import SolvedGame
 
 _BID_SHARE = 0.4  # of the stake: the most that it pays in one contest
 _TOP_UP_SHARE = 0.15
-_FIRST_CHOICES = ("recover", "rejoin", "boost", "use")
+_FIRST_CHOICES = ("rejoin", "boost", "use")
 
 
 class Scripted:
@@ -38,14 +38,19 @@ class Scripted:
             return moves[-1] if state.melee or state.hp[0] >= self.setup.target.half else PASS
         if step is Step.APPROACH:  # armed men who are out for blood use their weapons
             return moves[-1] if motive.spite > 0 and sheet.weapon(self.setup, state, state.standing[0]) else PASS
+        if step is Step.RECOVER:  # a grappler has no use for a weapon that is worth his place in the contest
+            wanted = ("prone", "impaled") if state.now.who in self.setup.gang and not state.melee else None
+            return next((move for move in moves[1:] if not wanted or move.detail in wanted), PASS)
+        if step is Step.OVERBEAR:
+            return moves[-1] if sheet.mounted(self.setup, state, 0) else PASS
         if step is Step.HOLDER and not (motive.spite > 0 or len(state.holders) > 2):
             return PASS
-        wanted = next((move for verb in _FIRST_CHOICES for move in moves if move.verb == verb), None)
+        first = next((move for verb in _FIRST_CHOICES for move in moves if move.verb == verb), None)
         hauls = [move for move in moves if move.verb == "haul"] if len(state.holders) == 1 else []
         blows = [move for move in moves if move.verb in ("strike", "throw", "step_out")]
         if hauls and sheet.grapple_bonus(self.setup, state, state.now.who) + 10 >= self.game.rules.critical:
             return hauls[0]
-        return wanted or min(blows, key=lambda move: state.hp[move.at or 0], default=moves[0])
+        return first or min(blows, key=lambda move: state.hp[move.at or 0], default=moves[0])
 
     def _bid(self, bidding: Bidding, most: float) -> Move:
         lead = cheapest_lead(bidding, self.game.budgets(bidding), self.game.rules)

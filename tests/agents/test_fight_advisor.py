@@ -1,21 +1,18 @@
 """The advisor for whole fights."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 from support import scenario
 
-from grapplewise.agents.advisor import fight_advisor
-from grapplewise.agents.advisor.fight_advisor import Cancelled, FightAdvisor
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, BadInput, Side
 from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Blow, Grade, Step, overrules
 from grapplewise.rules.bhakashal.fight.state import Task
 from grapplewise.rules.game import draw
 from grapplewise.solver import Outlook
-from grapplewise.solver.budget import Work
 
 SIMPLE = {"effects": "simple"}
 
@@ -30,23 +27,18 @@ def pair(target=(), rules=SIMPLE, **encounter):
     )
 
 
-@pytest.fixture
-def nothing_fits(monkeypatch):
-    monkeypatch.setattr(fight_advisor, "_BUDGET_A_ROUND", Work(0, 0))
-
-
-def test_solving_reports_progress_can_be_cancelled_and_is_shared():
-    case, cancel, shares = pair({"ac": 3}), threading.Event(), []
-    advisor = FightAdvisor(case)
-    with pytest.raises(Cancelled):
-        advisor.prepare(lambda share: share > 0.5 and cancel.set(), cancel)
-    assert not advisor.ready
+def test_solving_reports_progress_and_is_shared():
+    case, shares = pair({"ac": 3}), []
+    advisor = FightAdvisor(case, wait=True)
     advisor.prepare(shares.append)
     assert (shares[0], shares[-1], shares) == (0, 1, sorted(shares))
-    assert FightAdvisor(change_scenario(case, {"house_rules.effects": "full"})).solver.solution is (
-        advisor.solver.solution
-    )
-    assert FightAdvisor(case).ready
+    assert FightAdvisor(case, wait=True).solver.solution is advisor.solver.solution
+
+
+def test_exact_tables_are_chosen_by_size_and_by_what_is_asked():
+    small, alley = pair(rounds=1), change_scenario("alley", {"house_rules.effects": "simple"})
+    assert [FightAdvisor(small, **how).method().exact for how in ({}, {"estimate": True})] == [True, False]
+    assert [FightAdvisor(alley, **how).method().exact for how in ({}, {"wait": True})] == [False, True]
 
 
 def test_threads_that_share_an_advisor_get_the_same_answers():
@@ -57,19 +49,18 @@ def test_threads_that_share_an_advisor_get_the_same_answers():
     assert together == [*map(FightAdvisor(advisor.scenario).options, states)]
 
 
-def test_healing_past_the_solved_hp_solves_again(monkeypatch):
-    monkeypatch.setattr(fight_advisor, "_SPARE_SECONDS", 0)
-    hurt, hale = FightAdvisor(pair({"hp": 2, "max_hp": 12})), FightAdvisor(pair({"hp": 12}))
+def test_healing_past_the_solved_hp_solves_again():
+    hurt, hale = (FightAdvisor(pair(target), wait=True) for target in ({"hp": 2, "max_hp": 12}, {"hp": 12}))
     healed = overrules.set_hp(hurt.fight, hurt.fight.start(), 0, 9)
-    assert not hurt.solver.covers(healed.hp)
+    assert not hurt.solver.covers(healed)
     assert hurt.method(healed).exact
     assert hurt.outlook(healed) == pytest.approx(hale.outlook(healed), abs=1e-9)
 
 
 def test_only_the_plain_simple_game_is_called_exact():
-    simple, full = FightAdvisor(pair()), FightAdvisor(pair(rules={}))
+    simple, full = FightAdvisor(pair(), wait=True), FightAdvisor(pair(rules={}), wait=True)
     assert simple.method().exact
-    assert "estimate" in full.method().how
+    assert "evaluator" in full.method().estimated
     assert not simple.method(overrules.set_bonus(simple.fight, simple.fight.start(), 1, "attack", 2)).exact
     with pytest.raises(BadInput, match="bhakashal"):
         FightAdvisor(load_scenario("swarm"))
@@ -82,13 +73,10 @@ def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest():
     since, motive = Outlook.at(advisor.fight, state), advisor.scenario.motives.grapplers
     worth = {move.detail: each.value(Side.GRAPPLERS, motive, since) for move, each in advisor.options(state)}
     assert min(worth["knock_down"], worth[EXTRA_DAMAGE.detail]) > worth["wind"]
-    assert advisor.outlook(state).value(Side.GRAPPLERS, motive, since) == pytest.approx(max(worth.values()))
+    assert advisor.outlook(state).value(Side.GRAPPLERS, motive, since) == pytest.approx(max(worth.values()), abs=0.03)
 
 
-@pytest.mark.parametrize("too_large", [False, True])
-def test_every_state_of_a_wild_full_fight_gets_legal_advice(too_large, request):
-    if too_large:
-        request.getfixturevalue("nothing_fits")
+def test_every_state_of_a_wild_full_fight_gets_legal_advice():
     potion = {"name": "potion", "heals": "1d4"}
     case = pair({"hp": 5, "max_hp": 7, "weapon": "dagger"}, rules={}, morale=12, timed_actions=[potion])
     advisor, rng, seen = FightAdvisor(case), Random(3), set()

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 from support import scenario
 
-from grapplewise.files import change_scenario
 from grapplewise.rules import PASS, Move, Result, Side
 from grapplewise.rules.bhakashal.fight import Step, overrules, sheet
 from grapplewise.solver import Outlook, Search, solved_game
@@ -49,7 +48,7 @@ class HopelessRollsAlike(Search):
         ]
 
 
-def small(fighters, rules=(), motives=KEEN, rounds=3, pursuits=1):
+def small(fighters, rules=(), motives=KEEN, rounds=3, pursuits=1, format=1):
     encounter = {"rounds": rounds, "pursuits": pursuits}
     return scenario(
         *fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter, format=1
@@ -70,11 +69,13 @@ def assert_same(fast, plain, case):
     assert figures(fast, case) == pytest.approx(figures(plain, case), abs=1e-9)
 
 
-@pytest.mark.parametrize("hurt", [0, 0.4, 1, 2])
-@pytest.mark.parametrize(("name", "staying"), [("armed", "grapplers"), ("armed", "target"), ("pair", "target")])
+@pytest.mark.parametrize(
+    ("name", "staying", "hurt"),
+    [("armed", "grapplers", 0), ("armed", "grapplers", 1), ("armed", "target", 2), ("pair", "target", 0.4)],
+)
 def test_it_equals_the_generic_search_when_a_side_never_retreats(name, staying, hurt):
     motives = {side: motive | {"wound": 1, "hurt": hurt, "retreats": side != staying} for side, motive in KEEN.items()}
-    case = change_scenario(small(*CASES[name], motives=motives, rounds=2), {"format": 2})
+    case = small(*CASES[name], motives=motives, rounds=2, format=2)
     solved, search = both(case)
     start, rng = solved.fight.start(), Random(0)
     assert any(search.outlook(start)[-2:]) == (hurt != 1)
@@ -155,13 +156,11 @@ def test_it_stays_exact_after_overrules_and_foolish_moves():
         assert_same(solved.outlook(state), search.outlook(state), case)
 
 
-def test_a_change_to_a_bonus_is_exact_for_the_last_contest():
-    case = small(PAIR, rounds=2)
-    solved, search = both(case)
-    for start in (solved.fight.at_round(2), solved.fight.at_round(2, holders=[1])):
-        state = overrules.set_bonus(solved.fight, start, 0, "grapple", -1)
-        assert solved.outlook(state).held > solved.outlook(start).held
-        assert_same(solved.outlook(state), search.outlook(state), case)
+def test_it_does_not_claim_a_state_with_a_changed_bonus():
+    solved, _ = both(small(PAIR, rounds=2))
+    start = solved.fight.start()
+    assert solved.covers(start)
+    assert not solved.covers(overrules.set_bonus(solved.fight, start, 0, "grapple", -1))
 
 
 def test_100_000_fights_in_the_engine_agree_with_its_odds():

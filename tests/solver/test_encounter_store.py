@@ -18,6 +18,7 @@ START = Point(1, At.FREE, 1, 1)
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("GRAPPLEWISE_CACHE", str(tmp_path))
+    monkeypatch.setattr(solution, "_WORTH_STORING", 0)
     return tmp_path / "fights"
 
 

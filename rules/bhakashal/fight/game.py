@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import cast
 
 from ...errors import BadInput
-from ...game import Ending, Health, Move, Mover, Side
+from ...game import Ending, Health, Move, Mover, Result, Side
 from ..bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ..setup import Setup
 from . import allies, narration, prompts, sheet  # noqa: F401 (importing a step's module registers its rule)
@@ -16,7 +16,7 @@ from .flight import face_charge
 from .rounds import begin_round
 from .state import State, Step, Task, Timed
 from .steps import RULES, Choice, Throw, settle
-from .words import Status, ending, move_words, status
+from .words import Status, ending, move_words, result_of, status
 
 _CHOICES = cast(Mapping[Step, Choice], RULES)
 _THROWS = cast(Mapping[Step, Throw], RULES)
@@ -60,6 +60,10 @@ class Fight:
 
     def ending(self, state: State) -> Ending:
         return ending(self.setup, state)
+
+    def result(self, state: State) -> Result:
+        """An ending without its reason."""
+        return result_of(state)
 
     def health(self, state: State, side: Side) -> Health:
         return self.setup.health(state.hp, side)

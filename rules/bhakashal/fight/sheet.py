@@ -36,12 +36,12 @@ def fighter(setup: Setup, state: State, who: int) -> Fighter:
     if not who and state.timed:
         for action, progress in zip(setup.encounter.timed_actions, state.timed, strict=False):
             if progress is Timed.DONE:
-                found = _changed(found, action)
+                found = changed_by(found, action)
     return found
 
 
 @lru_cache(maxsize=64)
-def _changed(before: Fighter, action: TimedAction) -> Fighter:
+def changed_by(before: Fighter, action: TimedAction) -> Fighter:
     return replace(
         before,
         str_mod=before.str_mod if action.str_mod is None else action.str_mod,
@@ -167,12 +167,13 @@ def _slowed(state: State, who: int) -> int:
     return sum(condition.initiative for condition in suffered(state, who)) + value(state, who, "gm_initiative")
 
 
+def own_initiative(setup: Setup, state: State, who: int) -> int:
+    return initiative.modifier([(fighter(setup, state, who), state.hp[who])]) + _slowed(state, who)
+
+
 def initiative_modifier(setup: Setup, state: State, side: Side) -> int:
     """For a grapple. A group uses its worst member's."""
-    return max(
-        initiative.modifier([(fighter(setup, state, who), state.hp[who])]) + _slowed(state, who)
-        for who in (state.standing if side is Side.GRAPPLERS else [0])
-    )
+    return max(own_initiative(setup, state, who) for who in (state.standing if side is Side.GRAPPLERS else [0]))
 
 
 def initiative_dice(setup: Setup, state: State) -> list[tuple[int | None, int]]:
@@ -284,11 +285,15 @@ def damage_bonus(setup: Setup, state: State, blow: Blow) -> int:
     return damage_dice(setup, state, blow).plus * effect(setup, blow).times + rest
 
 
-def damage(setup: Setup, state: State, blow: Blow, roll: int) -> int:
-    total = roll * effect(setup, blow).times + damage_bonus(setup, state, blow)
-    for _ in range((blow.grade is Grade.HALF) + blow.winded):
+def dealt(total: int, halvings: int) -> int:
+    for _ in range(halvings):
         total = (total + 1) // 2
     return max(1, total)
+
+
+def damage(setup: Setup, state: State, blow: Blow, roll: int) -> int:
+    total = roll * effect(setup, blow).times + damage_bonus(setup, state, blow)
+    return dealt(total, (blow.grade is Grade.HALF) + blow.winded)
 
 
 def effect_dice_bonus(setup: Setup, state: State, blow: Blow) -> int:

@@ -93,6 +93,10 @@ def side_name(setup: Setup, side: Side) -> str:
     return name_of(setup, 0 if side is Side.TARGET else None)
 
 
+def result_of(state: State) -> Result:
+    return _ENDINGS[state.now.why][0]
+
+
 def ending(setup: Setup, state: State) -> Ending:
     result, reason = _ENDINGS[state.now.why]
     actions = zip(setup.encounter.timed_actions, state.timed, strict=False)

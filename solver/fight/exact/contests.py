@@ -25,7 +25,6 @@ class _Lineup(NamedTuple):
     rollers: Gang
     ranges: tuple[range, ...]
     held: bool
-    edges: tuple[int | None, ...]
 
 
 class Contests:
@@ -34,12 +33,11 @@ class Contests:
         self._sweep = lru_cache(maxsize=64)(self._new_sweep)
 
     def _new_sweep(self, lineup: _Lineup) -> Sweep:
-        grid, (rollers, ranges, held, edges) = self.grid, lineup
+        grid, (rollers, ranges, held) = self.grid, lineup
 
         def bonuses(who: int, boosted: bool = False) -> dict[int, int]:
             fighter, group = grid.setup.fighters[who], group_bonus(len(rollers)) if who else 0
-            edge = (edges[who] or 0) if edges else 0
-            return {hp: grapple_bonus(fighter, grid.rules, hp, group, boosted) + edge for hp in ranges[who]}
+            return {hp: grapple_bonus(fighter, grid.rules, hp, group, boosted) for hp in ranges[who]}
 
         entrants = [
             Entrant(bonuses(who) if who in (0, *rollers) else dict.fromkeys(own), floor)
@@ -55,7 +53,7 @@ class Contests:
                 range(1, size) if who in (0, *standing) else range(size if held else 1)
                 for who, size in enumerate(grid.shape)
             )
-            lineups.append(_Lineup(self.course.rollers(point, standing), ranges, held, point.edges))
+            lineups.append(_Lineup(self.course.rollers(point, standing), ranges, held))
         return lineups
 
     def _openers(self, point: Point) -> list[tuple[Side, ...]]:

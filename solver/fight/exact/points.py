@@ -19,10 +19,7 @@ class At(IntEnum):
 
 
 class Point(NamedTuple):
-    """`who` is the outsider who chooses, or later in the round a leaver who still rolls.
-
-    `edges` are what conditions add to each fighter's roll in this round's contest, or None for one who can't roll.
-    """
+    """`who` is the outsider who chooses, or later in the round a leaver who still rolls."""
 
     round: int
     at: At
@@ -31,7 +28,6 @@ class Point(NamedTuple):
     holders: Gang = ()
     first: Side | None = None  # who opens, where that is settled and is not the usual side
     who: int = 0
-    edges: tuple[int | None, ...] = ()
 
 
 Next = Point | Result
@@ -47,7 +43,7 @@ class Course:
 
     def plain(self, point: Point) -> Point:
         """Without what can no longer matter: a round has at most one boost and one flight."""
-        round_, at, tries, pursuits, holders, first, who, edges = point
+        round_, at, tries, pursuits, holders, first, who = point
         if at is At.OUTSIDER:
             who = next((each for each in self.grapplers if each >= who and each not in holders), 0)
             at = At.OUTSIDER if who else At.HOLDER
@@ -56,7 +52,7 @@ class Course:
         later = self.rounds - round_
         tries = min(tries, later + (At.OUTSIDER <= at <= At.BOOST))
         first = None if holders and first is Side.GRAPPLERS else first
-        return Point(round_, at, tries, min(pursuits, later + 1), holders, first, who, edges)
+        return Point(round_, at, tries, min(pursuits, later + 1), holders, first, who)
 
     def on(self, point: Point, at: At, holders: Gang | None = None, who: int = 0) -> Point:
         """A later point of the same round."""
@@ -70,8 +66,6 @@ class Course:
         return self.plain(Point(point.round + 1, at, point.tries, point.pursuits, holders, kept))
 
     def starts_round(self, point: Point) -> bool:
-        if point.edges:
-            return False
         return point.at is At.FREE or (point.at <= At.HOLDER and point == self.on(point, At.OUTSIDER))
 
     def rejoined(self, point: Point) -> Point:
@@ -91,7 +85,7 @@ class Course:
     def rollers(self, contest: Point, standing: Gang) -> Gang:
         if contest.holders:
             return tuple(who for who in standing if who in contest.holders or who == contest.who)
-        return tuple(who for who in standing if not contest.edges or contest.edges[who] is not None)
+        return standing
 
     def after_contest(self, contest: Point, rollers: Gang, opener: Side) -> list[Next]:
         """Where each result leads."""

@@ -21,6 +21,7 @@ Progress = Callable[[float], None]  # is told the share that is done, and may ra
 _RECENT_BYTES = 400_000_000  # of arrays that can be worked out again from the next round's start
 _RECENT_LEAST = 48
 _STORED_BYTES = 250_000_000  # written by one solve: the nearest rounds, which are needed first
+_WORTH_STORING = 0.3  # seconds of work
 _WORTH_COLLECTING = 50_000_000
 _STEP_SECONDS = 6e-7  # for a cell
 _SCRATCH_GRIDS = 40
@@ -46,7 +47,7 @@ class Solution:
         return Steps(self.grid, self.course)
 
     def _costly(self, point: Point) -> bool:
-        return (point.at in (At.CONTEST, At.INITIATIVE) and not point.edges) or self.course.starts_round(point)
+        return point.at in (At.CONTEST, At.INITIATIVE) or self.course.starts_round(point)
 
     def _bytes(self, point: Point) -> int:
         return self.grid.bytes * (2 if point.at is At.CONTEST else 1)
@@ -99,7 +100,8 @@ class Solution:
         # Loading as it plans, so that a damaged file is planned for like a missing one.
         plan = self._plan(goals, self._loaded)
         seconds = [self._work(point).seconds for point in plan]
-        to_store, done, whole = self._to_store(plan), 0.0, sum(seconds)
+        done, whole = 0.0, sum(seconds)
+        to_store = self._to_store(plan) if whole > _WORTH_STORING else set()
         if sum(map(self._bytes, plan)) > _WORTH_COLLECTING:
             gc.collect()  # earlier fights may be held by cycles alone, and the collector can't see how large they are
         for point, part in zip(plan, seconds, strict=True):

@@ -1,7 +1,6 @@
 """Solved arrays on disk. Each is a file of its own, so one that is missing or damaged costs only itself."""
 
 import contextlib
-import hashlib
 import os
 import tempfile
 from functools import cache
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...bidding.endings import Floats
-from ...cache import cache_folder
+from ...cache import cache_folder, digest, source_digest
 
 MOST_BYTES = 1_000_000_000  # for all fights together
 _PACKAGE = Path(__file__).parents[3]
@@ -19,8 +18,7 @@ _PACKAGE = Path(__file__).parents[3]
 @cache
 def _logic() -> str:
     """A digest of the rules and the solver, so that no answer outlives the code that gave it."""
-    sources = sorted(path for folder in ("rules", "solver") for path in (_PACKAGE / folder).rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return source_digest(sorted(path for folder in ("rules", "solver") for path in (_PACKAGE / folder).rglob("*.py")))
 
 
 class Store:
@@ -28,12 +26,10 @@ class Store:
 
     def __init__(self, question: str) -> None:
         self.folder = cache_folder() / "fights"
-        self._question = hashlib.sha256(f"{_logic()} {question}".encode())
+        self._question = question
 
     def _path(self, name: str) -> Path:
-        digest = self._question.copy()
-        digest.update(name.encode())
-        return self.folder / f"{digest.hexdigest()[:40]}.npz"
+        return self.folder / f"{digest(_logic(), self._question, name)}.npz"
 
     def has(self, name: str) -> bool:
         return os.access(self._path(name), os.R_OK)

@@ -1,0 +1,80 @@
+"""A training run of the evaluator, in stages. Everything that a stage makes is a file, so a run goes on from any."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+from ....files.text import write_whole
+from ....rules import BadInput
+from ....solver.fight.estimated.network import load_weights, save_weights
+from ...jobs import Job, run_jobs
+from . import learning
+from .examples import Examples, write_examples
+
+_log = logging.getLogger(__name__)
+
+WEIGHTS = "evaluator.safetensors"  # in a run's folder
+_PARTS = 4  # files of self-play in a stage
+_RAMP = 4  # the first stages are shorter, since their play is soon out of date
+
+
+class Schedule(NamedTuple):
+    stages: int = 40
+    played: int = 1600  # scenarios of self-play in a stage
+    solved: int = 100  # and scenarios for the exact solver
+    widths: tuple[int, ...] = (192, 96, 64)
+    seed: int = 0
+
+
+def _weights_after(folder: Path, stages: int) -> Path:
+    return folder / f"stage-{stages}.safetensors"
+
+
+def _examples(folder: Path, stage: int, part: int) -> Path:
+    """Part 0 is the exact solver's."""
+    return folder / f"examples-{stage}-{part}.safetensors"
+
+
+def _gather(folder: Path, schedule: Schedule, stage: int, workers: int | None) -> None:
+    played = max(1, schedule.played * min(stage, _RAMP) // _RAMP // _PARTS)
+    weights, jobs = str(_weights_after(folder, stage - 1)), []
+    for part in range(1 + _PARTS):
+        if not (out := _examples(folder, stage, part)).exists():
+            amounts = {"played": played * bool(part), "solved": schedule.solved * (not part)}
+            arguments = {"out": str(out), "weights": weights, "seed": f"{schedule.seed} {stage} {part}", **amounts}
+            jobs.append(Job(write_examples, arguments, keep=False))
+    for _, _, error in run_jobs(jobs, workers=workers, fresh=True, title=f"Stage {stage}"):
+        if error:
+            raise BadInput(f"stage {stage} failed, and the same command goes on from it: {error}")
+
+
+def stage_examples(folder: Path, stage: int) -> Examples:
+    """All that the solver has taught, and the self-play of all but the first fifth of the stages."""
+    parts = [
+        (each, part) for each in range(1, stage + 1) for part in range(1 + _PARTS) if not part or each > stage // 5
+    ]
+    return Examples.joined([Examples.load(_examples(folder, *part)) for part in parts])
+
+
+def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None) -> Path:
+    """Run the stages that `folder` doesn't have yet, and give the path of the weights."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not _weights_after(folder, 0).exists():
+        write_whole(_weights_after(folder, 0), save_weights(learning.first_weights(schedule.widths, schedule.seed)))
+    for stage in range(1, schedule.stages + 1):
+        if _weights_after(folder, stage).exists():
+            continue
+        _gather(folder, schedule, stage, workers)
+        weights, examples = load_weights(_weights_after(folder, stage - 1)), stage_examples(folder, stage)
+        unseen = learning.error(weights, Examples.load(_examples(folder, stage, 1)))
+        weights = learning.fit(weights, examples, passes=3 if stage <= _RAMP else 1.5, seed=schedule.seed + stage)
+        write_whole(_weights_after(folder, stage), save_weights(weights))
+        write_whole(folder / WEIGHTS, save_weights(weights))
+        _log.info(
+            "Stage %d of %d: %s examples. Error on new fights %.4f.",
+            stage,
+            schedule.stages,
+            f"{len(examples.last):,}",
+            unseen,
+        )
+    return folder / WEIGHTS

@@ -1,0 +1,1 @@
+"""Any fight estimated: a learned evaluator, the lookahead over it, and playouts."""
