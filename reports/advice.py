@@ -9,8 +9,7 @@ from ..solver.answer import Option
 from ..solver.bidding.turn import Turn
 from ..solver.outlook import TOLERANCE, Outlook
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
-from .words import Line as Line
-from .words import assumed, basis_text, gap_text, hp_text, labelled, listed, percent
+from .words import Line, assumed, basis_text, gap_text, hp_text, labelled, listed, percent, read_text
 
 
 def instruction(advice: Advice) -> str:
@@ -57,6 +56,8 @@ def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
     if reasons.sure_win and not over:
         sure = "the advised turn" if reasons.sure_win == best.move else _turn(advice, reasons.sure_win)
         lines.append(("To win whatever the other side spends", _say(advice, sure)))
+    if typical := reasons.typical:
+        lines.append(("Against a typical player", _instead(advice, typical)))
     if what_ifs and reasons.fights_on:
         fights = side_does(setup, advice.side.other, "fight", "on regardless")
         lines.append((f"If {fights}", _fights_on(advice, reasons.fights_on, over)))
@@ -66,7 +67,8 @@ def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
 
 def _basis(advice: Advice) -> str:
     weighs = "this one contest" if advice.weighs == "contest" else "the whole fight"
-    play = f"against {advice.against}" if advice.against else "with best play on both sides"
+    against = read_text(advice.read) if advice.read else advice.against
+    play = f"against {against}" if against else "with best play on both sides"
     if advice.round:
         weighs += f" from round {advice.round} of {advice.scenario.setup.encounter.rounds}"
     if advice.against and advice.weighs == "fight":
@@ -114,6 +116,11 @@ def _ending(advice: Advice, outlook: Outlook) -> str:
     average = "" if all(abs(hp - round(hp)) < TOLERANCE for hp in lost.values()) else " on average"
     paid = f"which costs {costs}{average}" if costs else f"and nobody {'loses' if whole else 'pays'} any HP"
     return f"{'over the whole fight' if whole else 'in the end'} {result}, {paid}"
+
+
+def _instead(advice: Advice, what_if: WhatIf) -> str:
+    better = f"{_turn(advice, what_if.best.move)}, which is {hp_text(what_if.advised.gap, what_if.exact)} better"
+    return _say(advice, "the same" if what_if.holds else better) + ("" if what_if.exact else " (An estimate.)")
 
 
 def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:

@@ -8,6 +8,7 @@ from ..rules import Result, Side
 from ..rules.systems import Setup
 from ..solver.answer import Basis
 from ..solver.motives import Motive, Motives
+from ..solver.reads import TYPICAL, Read
 from ..solver.scenario import AnyScenario
 from ..solver.stories import STORIES
 
@@ -106,7 +107,8 @@ def labelled(lines: Iterable[Line]) -> list[str]:
 
 def story_text(scenario: AnyScenario) -> str:
     story = STORIES[str(scenario.story)]
-    own = [f"the {side}" for side in Side if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
+    given = [side for side in Side if not scenario.written or scenario.written.motive(side)]
+    own = [f"the {side}" for side in given if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
     return (
         f"{scenario.story} (if he is held, {story.if_held}){f', except for the motive of {listed(own)}' * bool(own)}."
     )
@@ -118,6 +120,14 @@ def gives_up_text(what: str = "this answer") -> str:
         f"The grapplers give up before any die is rolled, and that decides {what}: by their motive, the fight costs "
         f"more than it is worth. To have them attack, name a story with --story ({listed(list(STORIES), 'or')})."
     )
+
+
+def read_text(read: Read) -> str:
+    """For example: a typical player (our guess at people's habits)."""
+    if read == TYPICAL:
+        return "a typical player (our guess at people's habits)"
+    shares = [f"{name} {percent(weight / sum(read.weights), False)}" for name, weight in read.habits.items()]
+    return f"the read ({', '.join(shares)})" if shares[1:] else "".join(read.habits)
 
 
 def hp_text(hp: float, exact: bool = True) -> str:

@@ -58,10 +58,6 @@ class Option(NamedTuple, Generic[MoveT]):
     words: str = ""  # as a player would say it, where it has been put into words
     reply: MoveT | None = None  # the other side's next turn, where that is known
 
-    @property
-    def gives_away(self) -> float:
-        return self.gap
-
 
 def gap(best: float, value: float) -> float:
     """What `value` gives away against `best`."""

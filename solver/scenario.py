@@ -70,7 +70,15 @@ class Scenario(Generic[SetupT]):
     def one_contest(self) -> "Scenario[SetupT]":
         """A Bhakashal scenario with only those who roll in its first contest, and the same motives."""
         rolling = cast(bhakashal.Setup, self.setup).among()
-        return self if rolling is cast(object, self.setup) else replace(self, setup=cast(SetupT, rolling))
+        if rolling is cast(object, self.setup):
+            return self
+        written = self.written and self.written._replace(format=not self._once_meant_otherwise)
+        return replace(self, setup=cast(SetupT, rolling), written=written)
+
+    @property
+    def _once_meant_otherwise(self) -> bool:
+        """Whether this may be a file of the first release, which could read it."""
+        return bool(self.written and not self.written.format and not getattr(self.setup, "beyond_format_1", ()))
 
     def notes(self, whole_fight: bool = True) -> list[str]:
         """What was assumed in reading it, as sentences that every answer shows."""
@@ -80,7 +88,7 @@ class Scenario(Generic[SetupT]):
             self.motives[side] if whole_fight else replace(self.motives[side], retreats=True, hurt=1) for side in Side
         ]
         changed = any(self.from_story(side) and motive != old[side] for side, motive in zip(Side, new, strict=True))
-        if changed and self.written and not self.written.format:
+        if changed and self._once_meant_otherwise:
             notes.append(
                 f"With no story or motive named, the story is {self.story}, which is not what the first release "
                 "assumed. `format = 1` in the file restores that."

@@ -11,7 +11,9 @@ from ...rules.bhakashal.bidding import NO_ROLL
 from ...solver.answer import Answer, Basis, Option
 from ...solver.bidding.turn import Turn
 from ...solver.outlook import Outlook
+from ...solver.reads import Read
 from ...solver.scenario import AnyScenario
+from .typed_position import Position
 
 if TYPE_CHECKING:  # it loads the compiled code, which other systems have no use for
     from .weighing import Weighing
@@ -53,8 +55,8 @@ class Advice(Answer):
     options: tuple[Option[Moves], ...]
     live: Any = None  # in a running fight, what the advice rests on there
     # The rest are only for a bidding.
-    weighing: Weighing = None  # type: ignore[assignment]
-    position: Any = None
+    weighing: Weighing | None = None
+    position: Position | None = None
     reasons: Reasons | None = None  # once it has been explained
     round: int | None = None  # of the fight that it weighs, where that was asked for
 
@@ -98,6 +100,10 @@ class Advice(Answer):
         return self.weighing.against.name if self.weighing and self.weighing.against else None
 
     @property
+    def read(self) -> Read | None:
+        return self.weighing.against if self.weighing and isinstance(self.weighing.against, Read) else None
+
+    @property
     def result(self) -> str:
         """The result under best play to the end; the likeliest, where dice or a random opponent are still to come."""
         return str(self.scenario.setup.RESULT_NAMES[self.outlook.likeliest])
@@ -112,7 +118,7 @@ class Advice(Answer):
 
     def to_json(self) -> dict[str, Any]:
         found = super().to_json() | {key: getattr(self, key) for key in ("result", "hp_spent", "weighs", "round")}
-        found |= {"side": self.side.value, "against": self.against}
+        found |= {"side": self.side.value, "against": self.against, "read": self.read and self.read.habits}
         if self.position is None:
             return found | {"options": [*map(self.option_json, self.options)]}
         (bidding, dice, bonuses, _), reasons = self.position, self.reasons or Reasons()

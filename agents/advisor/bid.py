@@ -10,19 +10,20 @@ from ...solver.bidding.batch import Rival
 from ...solver.bidding.endings import Endings
 from ...solver.bidding.leads import cheapest_lead, sure_win
 from ...solver.bidding.opponents import ALL_IN
+from ...solver.bidding.position import ADVICE_BUDGET, Against
 from ...solver.bidding.turn import Turn
-from ...solver.budget import BUDGET, Work
+from ...solver.budget import Work
 from ...solver.kernels.compiled import Stopwatch
 from ...solver.motives import MOTIVES
 from ...solver.outlook import Outlook
+from ...solver.reads import TYPICAL
 from ...solver.scenario import BhakashalScenario
-from .advice import Advice as Advice
-from .advice import Moves, Reasons, WhatIf
+from .advice import Advice, Moves, Reasons, WhatIf
 from .typed_position import Position
-from .weighing import Against, Weighing
+from .weighing import Weighing
 
 _RUNNERS_UP = 3
-_WHAT_IF_BUDGET = BUDGET.part(0.08)
+_WHAT_IF_BUDGET = ADVICE_BUDGET.part(0.2)
 _OTHER_MOTIVES = ("timid", "desperate")
 
 
@@ -31,13 +32,14 @@ def weigh(
     position: Position | Bidding,
     against: Against = None,
     endings: Endings | None = None,
-    budget: Work = BUDGET,
+    budget: Work = ADVICE_BUDGET,
     since: Outlook | None = None,
+    soonest: bool = False,
 ) -> Advice:
     """The best turn for the side to move, in this contest alone or, with `endings`, in the whole fight."""
     position = position if isinstance(position, Position) else Position(position)
     stopwatch = Stopwatch()
-    found = Weighing(scenario, position.bidding, budget, against, endings, since)
+    found = Weighing(scenario, position.bidding, budget, against, endings, since, soonest)
     side, options = position.bidding.turn, [_as_moves(found.best)]
     return Advice.of(
         scenario, side, options, found.since, found.basis, stopwatch.seconds, weighing=found, position=position
@@ -50,6 +52,8 @@ def explain(advice: Advice, what_ifs: bool = False) -> Advice:
     root, rules, budgets = found.root, found.game.rules, found.game.budgets(found.root)
     lead = (turn := cheapest_lead(root, budgets, rules)) and found.option(turn)
     reasons = Reasons(_runners_up(found, lead), lead, sure_win(root, budgets, rules))
+    if found.against is None:
+        reasons = reasons._replace(typical=_what_if(advice, "typical", TYPICAL))
     if what_ifs:
         stubborn = None if found.against == ALL_IN else _what_if(advice, "all-in", against=ALL_IN)
         # In a whole fight, each of the others would have to solve the fight again.

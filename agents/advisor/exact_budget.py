@@ -1,21 +1,31 @@
-"""The budget for a contest that must be solved exactly, or the refusal."""
+"""The refusal of a contest that must be solved exactly, and is too large."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from ...rules import bhakashal
+from ...solver.answer import Basis
 from ...solver.budget import EXACT_BUDGET, Work
 from ...solver.search import TooLarge
 
 _CAPS = (50, 30, 20, 15, 12, 10, 8, 6, 5, 4, 3, 2, 1)
 
 
-def exact_budget(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work]) -> Work:
+def check_exact(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work]) -> None:
     if (needed := work(setup)).fits(EXACT_BUDGET):
-        return EXACT_BUDGET
+        return
     capped = ((cap, replace(setup, house_rules=replace(setup.house_rules, hp_cap=cap))) for cap in _CAPS)
     fits = (f" (`house_rules.hp_cap={cap}` would fit)" for cap, less in capped if work(less).fits(EXACT_BUDGET))
     raise TooLarge(
         f"an exact answer would take about {needed}, and the limit is {EXACT_BUDGET}. Shrink the HP in play with a cap"
         f"{next(fits, '')} or a higher floor, use fewer grapplers, or leave out `exact` for an estimate"
     )
+
+
+def need_exact(basis: Basis) -> None:
+    """For play against a read, whose size is known only once it is tried."""
+    if not basis.exact:
+        raise TooLarge(
+            f"an exact answer would take over {EXACT_BUDGET}. Shrink the HP in play, as with `house_rules.hp_cap=10`, "
+            "or leave out `exact` for an estimate"
+        )

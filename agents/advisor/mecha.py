@@ -37,7 +37,7 @@ class MechaOdds(Answer):
         return super().to_json() | {key: plain(getattr(self, key)) for key in ("hp_lost", "bonuses", "holds")}
 
 
-def odds(scenario: AnyScenario, exact: bool = False, **others: object) -> MechaOdds:
+def odds(scenario: AnyScenario, exact: bool = False, what_ifs: bool = False, **others: object) -> MechaOdds:
     """One attempt by the first grappler, already in close range. It is always exact."""
     if others:
         raise BadInput(f"`{next(iter(others))}` is for a contest with bidding, and a mecha's grab has none")

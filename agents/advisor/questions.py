@@ -11,6 +11,7 @@ from ...solver.progress import Progress
 from ...solver.scenario import bhakashal_only
 from .advice import Advice
 from .advisors import advisor_for
+from .exact_budget import need_exact
 from .typed_position import Numbers, read_position
 
 
@@ -44,11 +45,25 @@ def advise(
     position = read_position(
         found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
     )
-    return explain(typed_bid(found, position, against, exact, round, boosts, pursuits), what_ifs)
+    advice = typed_bid(found, position, against, exact, round, boosts, pursuits)
+    if exact:
+        need_exact(advice.basis)
+    return explain(advice, what_ifs)
 
 
-def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = False, exact: bool = False) -> Any:
+def odds(
+    scenario: ScenarioSource,
+    *,
+    opens: str | None = None,
+    held: bool = False,
+    exact: bool = False,
+    against: str | None = None,
+    side: str | None = None,
+    what_ifs: bool = False,
+) -> Any:
     """The odds of one contest under best play. The arguments are the flags of `grapplewise odds`.
+
+    With `what_ifs`, which the command always asks for, it also has the odds against a player who won't quit.
 
     >>> odds("alley", opens="target").p
     {'escaped': 0.4413, 'standoff': 0.2907, 'held': 0.268}
@@ -56,8 +71,9 @@ def odds(scenario: ScenarioSource, *, opens: str | None = None, held: bool = Fal
     found = load_scenario(scenario)
     if (answers := system_of(found.setup).odds) is None:
         raise BadInput(f"the {found.system} system has no single contest to give odds on. Try solve, for one round")
-    given = {"opens": opens, "held": held or None}
-    return answers.load()(found, exact=exact, **{name: value for name, value in given.items() if value is not None})
+    given = {"opens": opens, "held": held or None, "against": against, "side": side}
+    given = {name: value for name, value in given.items() if value is not None}
+    return answers.load()(found, exact=exact, what_ifs=what_ifs, **given)
 
 
 def solve(

@@ -5,12 +5,14 @@ from dataclasses import replace
 from numbers import Integral
 
 from ...rules import BadInput, bhakashal
+from ...rules.bhakashal.bidding import Bidding
 from ...rules.errors import quote
 from ...solver.answer import Basis
 from ...solver.bidding.batch import Rival
 from ...solver.bidding.opponents import fixed_opponent
+from ...solver.bidding.position import ADVICE_BUDGET, Against
 from ...solver.bidding.table import table_work
-from ...solver.budget import BUDGET, Work
+from ...solver.budget import BUDGET, EXACT_BUDGET
 from ...solver.kernels.compiled import Stopwatch
 from ...solver.outlook import Outlook
 from ...solver.progress import notices
@@ -18,9 +20,8 @@ from ...solver.scenario import BhakashalScenario
 from ...solver.solved import SolvedGame
 from .advice import Advice
 from .bid import weigh
-from .exact_budget import exact_budget
-from .typed_position import Position
-from .weighing import Against
+from .exact_budget import check_exact
+from .typed_position import Position, read_named
 
 
 def typed_bid(
@@ -33,20 +34,13 @@ def typed_bid(
     pursuits: int | None,
 ) -> Advice:
     """In a `round` of the fight, `boosts` have been tried so far and `pursuits` are left."""
-    try:
-        opponent = None if against is None else _opponent(against, scenario, position.bidding.held)
-    except BadInput as error:
-        raise error.at("`against`") from None
-
-    def work(setup: bhakashal.Setup) -> Work:
-        game = SolvedGame(bhakashal.Contest(setup), scenario.motives)
-        if isinstance(opponent, Rival):
-            from ...solver.bidding.response import response_work
-
-            return response_work(game, position.bidding)
-        return table_work(game, position.bidding, opponent)
-
-    budget = exact_budget(scenario.setup, work) if exact else BUDGET
+    opponent = None if against is None else _opponent(against, scenario, position.bidding)
+    # A best response to an agent has no estimate to fall back on, and format 1 keeps its exact answers.
+    longer = isinstance(opponent, Rival) or scenario.setup.format == 1
+    budget = EXACT_BUDGET if exact else BUDGET if longer else ADVICE_BUDGET
+    if exact and opponent is None:
+        motives, root = scenario.motives, position.bidding
+        check_exact(scenario.setup, lambda setup: table_work(SolvedGame(bhakashal.Contest(setup), motives), root))
     if round is None:
         if boosts is not None or pursuits is not None:
             raise BadInput("`boosts` and `pursuits` matter only to the whole fight. Add `round=N`")
@@ -54,6 +48,7 @@ def typed_bid(
 
     # Imported here, since advice on one contest must start quickly.
     from ...rules.bhakashal.fight import sheet
+    from ...solver.fight.exact.limits import cannot_solve
     from .fight_advisor import FightAdvisor
 
     setup, encounter = scenario.setup, scenario.setup.encounter
@@ -61,8 +56,10 @@ def typed_bid(
     _check("round", round, 1, encounter.rounds, "For a longer fight, add `encounter.rounds=N`")
     _check("boosts", boosts, 0, sheet.boost_tries(setup), "He has as many tries as the higher of his STR and DEX")
     _check("pursuits", pursuits, 0, encounter.pursuits, "For more, add `encounter.pursuits=N`")
-    if exact and sheet.full(setup):
-        raise BadInput("`exact`: a whole fight is exact only for simple effects. Add `house_rules.effects=simple`")
+    if exact and (sheet.full(setup) or cannot_solve(setup)):
+        parts = ", ".join(cannot_solve(setup))
+        mend = f"and not with {parts}" if parts else "so add `house_rules.effects=simple`"
+        raise BadInput(f"`exact`: a whole fight is exact only for simple effects, {mend}")
     stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, exact)
     state = advisor.fight.in_bidding(round, position.bidding, boosts=boosts, pursuits=pursuits)
     state = state._replace(hp=position.bidding.hp + position.allies_hp)
@@ -73,14 +70,19 @@ def typed_bid(
     return replace(advice, seconds=stopwatch.seconds, round=round, basis=basis)
 
 
-def _opponent(name: str, scenario: BhakashalScenario, held: bool) -> Against:
+def _opponent(name: str, scenario: BhakashalScenario, bidding: Bidding) -> Against:
     """`exact` is best play, which needs no opponent."""
     with suppress(BadInput):
         return fixed_opponent(name)
+    with suppress(BadInput):
+        return read_named(name, scenario, bidding.turn.other)
     from ...bouts.bout import Bout
     from ..registry import EXACT, in_batches, load_agent
 
-    agent, bout = load_agent(name), Bout.contest(scenario, held=held)
+    try:
+        agent, bout = load_agent(name), Bout.contest(scenario, held=bidding.held)
+    except BadInput as error:
+        raise error.at("`against`") from None
     return None if agent.name == EXACT else Rival(agent.name, in_batches(agent.policy(bout), bout))
 
 

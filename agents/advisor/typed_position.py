@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from ...rules import BadInput, Side, bhakashal
 from ...rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
-from ...rules.errors import pick, quote
+from ...rules.errors import fold, pick, quote
+from ...solver.reads import TYPICAL, Read
+from ...solver.scenario import AnyScenario
 
 Numbers = Sequence[int | None]
 MOST_SCORE = 5000
@@ -26,6 +28,11 @@ def read_side(name: str, place: str) -> Side:
         return Side(pick(str(name), [side.value for side in Side], "side"))
     except BadInput as error:
         raise error.at(place) from None
+
+
+def read_named(name: str, scenario: AnyScenario, side: Side) -> Read:
+    """What is believed of `side`: `typical`, one habit, or for `read` the scenario's own, if it has one."""
+    return (scenario.reads[side] or TYPICAL) if fold(str(name)) == "read" else Read.of(str(name))
 
 
 def read_position(

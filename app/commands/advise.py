@@ -41,7 +41,7 @@ def command(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Advise against this agent, not best play: never, cheapest-lead:N, all-in, random, or any in arena.",
+            help="Not best play, but: read (the scenario's, or typical), never, cheapest-lead:N, all-in or an agent.",
         ),
     ] = None,
     round_: Annotated[

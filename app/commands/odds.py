@@ -8,6 +8,9 @@ from ...rules.systems import system_of
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
+_AGAINST = "Best play against a read: read (the scenario's, or else typical), typical, or one habit such as all-in."
+_SIDE = "Who plays against it. Default: the side that has a read of the other, or else the grapplers."
+
 
 @takes_scenario
 def command(
@@ -17,12 +20,14 @@ def command(
     ] = None,
     held: Annotated[bool, typer.Option("--held", help="The target is already held.")] = False,
     exact: Annotated[bool, typer.Option("--exact", help="Solve exactly or refuse; never estimate.")] = False,
+    against: Annotated[str | None, typer.Option(metavar="NAME", help=_AGAINST)] = None,
+    side: Annotated[str | None, typer.Option("--side", metavar="SIDE", help=_SIDE)] = None,
     as_json: Json = False,
 ) -> None:
-    """Give the odds of one contest, with best play and if nobody spends."""
+    """Give the odds of one contest, with best play, if nobody spends, and if one side won't quit."""
     from ...agents.advisor.questions import odds
 
-    answer = odds(scenario, opens=opens, held=held, exact=exact)
+    answer = odds(scenario, opens=opens, held=held, exact=exact, against=against, side=side, what_ifs=True)
     if as_json:
         print_json(answer.to_json())
     elif text := system_of(scenario.setup).odds_text:

@@ -1,18 +1,20 @@
 import doctest
+import json
 import subprocess
 import sys
 
 import pytest
 from hypothesis import given, settings
 from strategies import positions
-from support import CASES, scenario
+from support import CASES, DATA, scenario
 
 from grapplewise.agents import advise, odds
 from grapplewise.agents.advisor import questions
 from grapplewise.agents.advisor.bid import explain, weigh
 from grapplewise.files import change_scenario
 from grapplewise.reports.advice import advice_text, details, instruction
-from grapplewise.rules import BadInput
+from grapplewise.reports.odds import odds_text
+from grapplewise.rules import BadInput, Side
 
 GIANTS = scenario({"hp": 120, "level": 10}, [{"hp": 60, "level": 4}] * 4, motives={"grapplers": "determined"})
 
@@ -174,3 +176,48 @@ def test_a_short_list_is_for_those_who_are_standing():
 def test_a_list_that_does_not_fit_a_mob_is_refused(rolls, cause):
     with pytest.raises(BadInput, match=cause):
         advise(MOB, rolls=rolls, opens="target")
+
+
+READS = json.loads((DATA / "reads.json").read_text())
+
+
+@pytest.mark.parametrize(("ask", "case"), [(ask, case) for ask in (advise, odds) for case in READS[ask.__name__][::3]])
+def test_play_against_a_read_equals_an_independent_solver(ask, case):
+    answer = ask(case["scenario"], **case["ask"]).to_json()
+    for key, expected in case["answer"].items():
+        assert {part: answer[key][part] for part in expected} == pytest.approx(expected, abs=1e-9)
+    assert (answer["exact"], answer["read"]) == (True, case["scenario"]["reads"][Side(answer["side"]).other])
+
+
+DUEL = scenario({"hp": 12, "level": 11}, [{"hp": 12, "level": 11}], motives={"grapplers": "determined"})
+
+
+def test_the_typical_line_is_the_advice_against_the_typical_read():
+    ask = {"scores": [24, 24], "opens": "grapplers"}
+    best, against = advise(DUEL, **ask), advise(DUEL, **ask, against="read")
+    assert best.turn != against.turn == best.reasons.typical.best.move == advise(DUEL, **ask, against="typical").turn
+    assert dict(details(best))["Against a typical player"].startswith(instruction(against).partition(":")[0])
+    assert "against a typical player (our guess" in dict(details(against))["Basis"]
+
+
+def test_odds_advise_the_side_that_has_the_read():
+    def against_read(side=None, **reads):
+        return odds(change_scenario(DUEL, {"reads": reads}), against="read", side=side)
+
+    assert against_read().side == against_read(target="never", grapplers="never").side == Side.GRAPPLERS
+    assert (against_read(grapplers="all-in").side, against_read("target").read.habits["all-in"]) == (Side.TARGET, 3)
+    stubborn = odds(DUEL, what_ifs=True).wont_quit
+    assert stubborn.p == against_read(target="all-in").p == odds(DUEL, against="all-in").p != odds(DUEL).p
+
+
+def test_an_answer_names_its_story_and_what_was_assumed():
+    watch, mob = (
+        advise(DATA / "fights" / f"{name}.toml", scores=[9] * count, opens="target")
+        for name, count in [("watch", 4), ("mob", 5)]
+    )
+    assert dict(details(watch))["Note"] == watch.to_json()["notes"][0]
+    assert "`format = 1`" in watch.notes[0]
+    assert mob.notes == []  # the first release refused it
+    for text in (advice_text(mob), odds_text(odds(mob.scenario))):
+        assert "Story: arrest (if he is held, he loses his freedom)." in text
+        assert "format = 1" not in text

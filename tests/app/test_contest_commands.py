@@ -24,7 +24,8 @@ def test_odds(cli):
     assert answer["p"] == pytest.approx({"held": 0.268, "standoff": 0.2907, "escaped": 0.4413})
     assert answer["bonuses"] == [11, 7, 6, 8]
     row = next(line for line in cli("odds", "alley", "--opens", "target").out.splitlines() if "Byam escapes" in line)
-    assert row.split()[-2:] == ["44.1%", f"{answer['p_no_spend']['escaped']:.1%}"]
+    others = answer["p_no_spend"], answer["wont_quit"]["p"]
+    assert row.split()[-3:] == ["44.1%", *(f"{p['escaped']:.1%}" for p in others)]
 
 
 def test_odds_too_large_to_sweep_say_so(cli):
