@@ -7,11 +7,13 @@ from ...reports.columns import columns
 from ...reports.story import Line
 from ...rules.bhakashal.fight import Step
 from ...rules.bhakashal.fight.rounds import GIVE_UP
+from ...rules.errors import quote
 from ...rules.systems import system_of
 from ..running import Row, Scene, View
 from .moves import typed
 
 _MOST_FORMS = 8
+_MOST_REPEATED = 5
 _MOVES = """\
 Enter            take the advice, or roll the dice that are wanted
 19 19 18 5       dice, skipping any optional decision; =30 is a total
@@ -85,8 +87,16 @@ def _round(view: View) -> list[str]:
     return [f"Round {view.round} of {view.rounds}"] if view.round else []
 
 
-def standing(view: View) -> str:
-    return " | ".join([*_round(view), *(view.board or map(_fighter, view.fighters))])
+def standing(view: View, shown: View | None = None) -> str:
+    """The round and the fighters, or nothing if they are as `shown`. A crowd is given whole only once a round."""
+    parts, known = (_standing(each) if each else [] for each in (view, shown))
+    if len(view.fighters) > _MOST_REPEATED and parts[:1] == known[:1]:
+        return " | ".join(part for part in parts if part not in known)
+    return " | ".join(parts) if parts != known else ""
+
+
+def _standing(view: View) -> list[str]:
+    return [*_round(view), *(view.board or map(_fighter, view.fighters))]
 
 
 def status(view: View) -> list[str]:
@@ -149,4 +159,4 @@ def fights(scene: Scene, here: int) -> list[str]:
         view = fight.view()
         state = view.ending.reason if view.ending else "waiting for the others" if scene.waiting(index) else "to play"
         rows.append((f"{'>' if index == here else ' '} {index + 1}", view.title, state))
-    return [f"{scene.title}: round {scene.round}", *columns(rows, align="<")]
+    return [f"The scene {quote(scene.title)} is in round {scene.round}.", *columns(rows, align="<")]

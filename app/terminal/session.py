@@ -42,7 +42,7 @@ class Session:
         self.table, self.view = table, table.fight.view()
         self.console = Console(self._completions)
         self.advice: Advice | None = None
-        self._standing = ""
+        self._shown: View | None = None
         self._ask_again = self._playing = True
         self._seen: dict[Path, View] = {}  # each fight as it was last told
         self._plain: Mapping[str, Callable[[], None]] = {
@@ -83,7 +83,11 @@ class Session:
             recalled = sum(map(len, self.view.lines[:-_RECALLED]))
             self._say("", f"Resumed after {len(self.view.lines)} entries. The last of them:")
             self._say(*screen.story(screen.numbered(self.view), recalled))
-        self._seen[self.table.fight.path] = self.view
+        for index, fight in enumerate(self.table.fights):
+            view = self._seen[fight.path] = fight.view()
+            if fight is not self.table.fight and notes is not None:
+                self.console.say(f"Fight {index + 1}: {view.title}", strong=True)
+                self._say(*view.notes, f"Saving to {fight.path}")
 
     def run(self) -> None:
         """Until the GM quits or input ends. Fights that need nobody are only told."""
@@ -122,10 +126,9 @@ class Session:
     def _show(self) -> None:
         view = self.view = self._seen[self.table.fight.path] = self.table.fight.view()
         scene, self._ask_again, self.advice = self.table.scene, False, None
-        standing = f"[{self.table.index + 1}] " * bool(scene) + screen.standing(view)
-        if standing != self._standing:
-            self._standing = standing
-            self._say(standing)
+        if standing := screen.standing(view, self._shown):
+            self._say(f"[{self.table.index + 1}] " * bool(scene) + standing)
+        self._shown = view
         if scene and scene.waiting(self.table.index):
             self._say(f"This fight has finished round {scene.round}. Enter goes to one that has not.")
             return
@@ -238,7 +241,7 @@ class Session:
 
     def _go_to(self, index: int) -> None:
         self.table.fight = self.table.fights[index]
-        self.view, self._ask_again = self.table.fight.view(), True
+        self.view, self._ask_again, self._shown = self.table.fight.view(), True, None
         self.console.say(f"Fight {index + 1}: {self.view.title}", strong=True)
 
     def _accept(self) -> None:

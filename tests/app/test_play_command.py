@@ -10,7 +10,7 @@ import pytest
 from fight_support import duel, started
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import scenario
+from support import DATA, scenario
 
 from grapplewise.app.terminal.session import Session
 from grapplewise.app.terminal.table import Table
@@ -50,7 +50,7 @@ CONTEST = "2 4\n19 19 18 5\n"
 
 @pytest.fixture
 def play(cli, tmp_path, monkeypatch):
-    """Type lines into a new fight with no AI. `never` advises, which solves nothing."""
+    """Type lines into a new fight with no AI."""
     monkeypatch.setenv("GRAPPLEWISE_DATA", str(tmp_path / "data"))
 
     def run(lines, *arguments, fight="alley"):
@@ -182,6 +182,14 @@ def test_ai_both_runs_to_the_end_and_an_equal_seed_gives_an_equal_log(play, smal
     logs[0].write_bytes(whole[: -len(entries[0]) // 2])
     assert play("", "--resume", logs[0]).status == 0
     assert logs[0].read_bytes() == whole
+
+
+@pytest.mark.parametrize("fight", sorted((DATA / "fights").glob("*.toml")), ids=lambda path: path.stem)
+def test_the_ai_plays_each_real_fight_to_its_end(play, fight):
+    ran = play("", fight, "--ai=both", "--seed=1", "--log", play.log)
+    history = Journal(play.log).history
+    assert (ran.status, history.now.over) == (0, True) and "Story: " in ran.out
+    assert any(isinstance(beat.what, int) for beat in history.beats)
 
 
 def test_an_ai_that_gives_up_can_be_overruled(play, tmp_path):
