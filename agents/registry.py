@@ -1,73 +1,116 @@
-"""Every agent behind one interface, and their names."""
+"""Every agent by its name, or by whatever else a user gives."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+import os
+import re
+from dataclasses import replace
 from functools import partial
 from os.path import isdir, isfile
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, Protocol
+from typing import Any
 
 from ..bouts.bout import Bout
+from ..bouts.policies import NamedAgent
 from ..rules import BadInput, Policy
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
-from .jobs.job import digest
-from .networks.network import RUN_POLICY, NetworkPolicy, load_network, network_policy, shipped_networks
-from .user_agents import Act, CheckedPolicy, FunctionPolicy, import_named, observe
+from ..solver.reads import Read
+from .networks.export import Model
+from .networks.files import RUN_POLICY, load_network
+from .networks.network import Network
+from .networks.shipped import shipped_networks, shipped_policy
+from .user_agents import Act, Agent, Batched, import_named, users_agent
+
+__all__ = ["EXACT", "AgentSource", "NamedAgent", "agent_names", "load_agent", "make_policy"]
 
 EXACT = "exact"
 _CARD = "card"
+_SIMULATIONS = 100
+_MODEL_FILES = (".safetensors", ".zip", ".pt", ".pth", ".pkl")
+
+AgentSource = str | os.PathLike[str] | NamedAgent | Agent | Policy[Any] | Model | Batched | Act
 
 
-class Agent(Protocol):
-    """A way to play any game that it knows."""
-
-    def policy(self, bout: Bout, /) -> Policy[Any]:
-        """How it plays `bout.game`, from either seat. It raises `BadInput` for a game that it can't play."""
+def in_batches(policy: Policy[Any], _: Bout) -> Policy[Any]:
+    return policy
 
 
-@dataclass(frozen=True)
-class NamedAgent:
-    """`files` are what it was read from. `own_code` marks a user's, which may depend on more than those."""
-
-    name: str
-    policy: Callable[[Bout], Policy[Any]]
-    files: tuple[Path, ...] = ()
-    own_code: bool = False
-
-    @property
-    def fingerprint(self) -> str:
-        contents = []
-        for path in self.files:
-            with suppress(OSError):
-                contents.append(digest(path.read_bytes()))
-        return " ".join(contents)
+def _best_play(bout: Bout) -> Policy[Any]:
+    return bout.solution if bout.solvable else _advisor(bout, estimate=False)
 
 
-AgentSource = str | Agent | Act
+def _advisor(bout: Bout, estimate: bool) -> Policy[Any]:
+    from .advisor.advisors import advisor_for
+
+    if bout.is_contest and not estimate:
+        return bout.solution  # which says why there is none
+    if bout.is_contest:
+        raise BadInput("estimate: it plays only whole fights")
+    return advisor_for(bout.scenario, estimate=True) if estimate else advisor_for(bout.scenario)
+
+
+def _mcts(simulations: int, bout: Bout) -> Policy[Any]:
+    from .mcts import Mcts
+
+    return Mcts(bout, simulations)
+
+
+def _scripted(bout: Bout) -> Policy[Any]:
+    from ..solver.fight.scripted import Scripted
+
+    if bout.is_contest or not bout.has_bidding:
+        raise BadInput("scripted: it plays only whole Bhakashal fights")
+    return Scripted(bout.bidding_game)
+
+
+def _card_policy(source: str | Path, bout: Bout) -> Policy[Any]:
+    from .card import card_policy
+
+    return card_policy(source, bout)
+
+
+_BUILT_IN = {
+    agent.name: agent
+    for agent in (
+        NamedAgent(EXACT, _best_play),
+        NamedAgent("estimate", partial(_advisor, estimate=True), only_sampled=True),
+        NamedAgent("scripted", _scripted),
+        NamedAgent(_CARD, partial(_card_policy, _CARD)),
+        *(NamedAgent(name, partial(shipped_policy, name)) for name in shipped_networks()),
+    )
+}
 
 
 def agent_names() -> list[str]:
     """The built-in agents."""
-    return [*FIXED_NAMES, EXACT, _CARD, *shipped_networks()]
+    return [*FIXED_NAMES, *_BUILT_IN, "mcts:N"]
 
 
-def make_policy(source: AgentSource, bout: Bout) -> Policy[Any]:
-    return load_agent(source).policy(bout)
+def make_policy(name: AgentSource, bout: Bout) -> Policy[Any]:
+    """How an agent plays `bout`, from either seat. `name` is anything that an environment takes as its opponent."""
+    return load_agent(name).policy(bout)
 
 
-def load_agent(source: AgentSource, folder: str | Path = "") -> NamedAgent:
-    """An agent from a built-in's name, a network's or a card's path, `module:callable`, a function, or an `Agent`.
+def load_agent(
+    source: AgentSource, folder: str | Path = "", *, unmasked: bool = False, name: str | None = None
+) -> NamedAgent:
+    """An agent from a built-in's name, a network's or a card's path, `module:callable`, or a user's own object.
 
-    Paths and modules are looked for in `folder`, by default the current one.
+    Paths and modules are looked for in `folder`, by default the current one. With `unmasked`, a user's function, model
+    or network ignores the masks. `name` replaces its own.
     """
-    if isinstance(source, NamedAgent):
-        return source
-    if not isinstance(source, str):
-        return _users(getattr(source, "__name__", type(source).__name__), source)
-    name = source.strip()
+    match source:
+        case NamedAgent():
+            agent = source
+        case Network():
+            agent = NamedAgent("network", source.policy)
+        case str() | os.PathLike():
+            agent = _by_name(os.fspath(source).strip(), folder, unmasked)
+        case _:
+            return users_agent(name or str(getattr(source, "__name__", type(source).__name__)), source, (), unmasked)
+    return replace(agent, name=name) if name else agent
+
+
+def _by_name(name: str, folder: str | Path, unmasked: bool) -> NamedAgent:
     if not name.isprintable():
         raise BadInput(f"unknown agent {quote(name)}")
     if built_in := _built_in(name):
@@ -75,52 +118,29 @@ def load_agent(source: AgentSource, folder: str | Path = "") -> NamedAgent:
     path = Path(folder, name)
     if path.suffix.lower() == ".json":
         weights = path.with_suffix(".safetensors")  # a network has a JSON file too
-        return _trained(name, weights) if isfile(weights) else _stored_card(name, path)  # noqa: PTH113
-    if name and (path.suffix == ".safetensors" or isfile(path) or isdir(path)):  # noqa: PTH112, PTH113 (any length)
-        return _trained(name, path)
+        return _trained(name, weights, unmasked) if isfile(weights) else _stored_card(name, path)  # noqa: PTH113
+    if name and (path.suffix in _MODEL_FILES or isfile(path) or isdir(path)):  # noqa: PTH112, PTH113 (any length)
+        return _trained(name, path, unmasked)
     if ":" in name:
         module, found = import_named(name, Path(folder).absolute())
-        return _users(name, found, filter(None, [getattr(module, "__file__", None)]))
+        return users_agent(name, found, tuple(map(Path, filter(None, [getattr(module, "__file__", None)]))), unmasked)
+    if name and isfile(f"{path}.zip"):  # noqa: PTH113 (as `model.save(name)` leaves it)
+        return _trained(name, Path(f"{path}.zip"), unmasked)
     likely = nearest(name, agent_names())
     hint = f"Use one of: {', '.join(agent_names())}, a trained policy's or a card's path, or module:callable"
     raise BadInput(f"unknown agent {quote(name)}. {f'Did you mean {quote(likely)}?' if likely else hint}")
 
 
-def in_batches(policy: Policy[Any], bout: Bout) -> Any:
-    """`policy` for a contest, as a `BatchPolicy` if it is a network."""
-    if not isinstance(policy, NetworkPolicy):
-        return policy
-    return SimpleNamespace(
-        choices=policy.choices,
-        choose=lambda positions: policy.best(observe(bout, positions), positions.mask),
-        by_reach=True,
-    )
-
-
 def _built_in(name: str) -> NamedAgent | None:
     if fold(name.partition(":")[0]) in (fold(each.partition(":")[0]) for each in FIXED_NAMES):
         opponent = fixed_opponent(name)
-        return NamedAgent(opponent.name, lambda bout: opponent.policy(bout.solved))
-    if fold(name) == EXACT:
-        return NamedAgent(EXACT, _best_play)
-    if fold(name) == _CARD:
-        return NamedAgent(_CARD, partial(_card_policy, _CARD))
-    shipped = (each for each in shipped_networks() if fold(each) == fold(name))
-    return next((NamedAgent(each, partial(network_policy, each)) for each in shipped), None)
-
-
-def _best_play(bout: Bout) -> Policy[Any]:
-    if not bout.full:
-        return bout.solution
-    from .advisor.fight_advisor import FightAdvisor
-
-    return FightAdvisor(bout.scenario)
-
-
-def _card_policy(source: str | Path, bout: Bout) -> Policy[Any]:
-    from .card import card_policy
-
-    return card_policy(source, bout)
+        habits = None if opponent.kind == "random" else Read.of(opponent.name)
+        return NamedAgent(opponent.name, lambda bout: opponent.policy(bout.solved), habits=habits, at_random=not habits)
+    if found := re.fullmatch(r"mcts(?::_?(.*))?", fold(name)):
+        if not re.fullmatch(r"0*([2-9]|[1-9][0-9]{1,5})", simulations := found[1] or str(_SIMULATIONS)):
+            raise BadInput(f"{quote(name)} needs a number of simulations, from 2 to 999999, as in mcts:100")
+        return NamedAgent(f"mcts:{int(simulations)}", partial(_mcts, int(simulations)), only_sampled=True)
+    return _BUILT_IN.get(fold(name))
 
 
 def _stored_card(name: str, path: Path) -> NamedAgent:
@@ -130,18 +150,14 @@ def _stored_card(name: str, path: Path) -> NamedAgent:
     return NamedAgent(name, partial(_card_policy, path), (path,))
 
 
-def _trained(name: str, path: Path) -> NamedAgent:
-    load_network(path)  # as for a card
+def _trained(name: str, path: Path, unmasked: bool) -> NamedAgent:
+    network = replace(load_network(path), masked=False) if unmasked else load_network(path)
     weights = path / RUN_POLICY if path.is_dir() else path
-    return NamedAgent(name, partial(network_policy, path), (weights, weights.with_suffix(".json")))
 
+    def policy(bout: Bout) -> Policy[Any]:
+        try:
+            return network.policy(bout)
+        except BadInput as error:
+            raise error.at(name) from None
 
-def _users(name: str, found: Any, files: Iterable[str] = ()) -> NamedAgent:
-    paths = tuple(map(Path, files))
-    if isinstance(found, type):
-        raise BadInput(f"{name} is a class. Name an instance of it, or a function")
-    if callable(getattr(found, "policy", None)):
-        return NamedAgent(name, partial(CheckedPolicy, name, found.policy), paths, own_code=True)
-    if not callable(found):
-        raise BadInput(f"{name} is neither a function of an observation and a mask, nor an agent with policy(bout)")
-    return NamedAgent(name, partial(FunctionPolicy, name, found), paths, own_code=True)
+    return NamedAgent(name, policy, (weights, weights.with_suffix(".json")))

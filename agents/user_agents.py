@@ -1,40 +1,102 @@
-"""A user's own agent: a function of an observation and a mask, or an object that makes policies."""
+"""A user's own agent, in any of its shapes, as a `Policy` whose moves are checked and whose failures are named."""
 
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..bouts.bout import Bout
-from ..bouts.observation import BiddingEncoder, Masks, Observations
-from ..rules import BadInput, Move, Policy, Side
+from ..bouts.observation import Masks, Observations
+from ..bouts.policies import Decide, NamedAgent, Observing, Remembering, as_played
+from ..rules import BadInput, Move, Policy
 from ..rules.errors import quote
-from ..solver.bidding.batch import BadMove, Positions, ask, check_chances, checked
+from ..solver.bidding.batch import BadMove, check_chances, checked
 from .jobs.job import error_text
+from .networks.export import Model, check_spaces, model_decider
 
 Act = Callable[[Observations, Masks], Any]
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """A way to play any game that it knows."""
+
+    def policy(self, bout: Bout, /) -> Policy[Any]:
+        """How it plays `bout.game`, from either seat. It raises `BadInput` for a game that it can't play."""
+
+
+@runtime_checkable
+class Batched(Protocol):
+    """A player who takes many decisions in one call."""
+
+    def act(self, observations: Observations, masks: Masks, rng: np.random.Generator, /) -> Any: ...
+
+
+@runtime_checkable
+class _AnyPolicy(Policy[Any], Protocol):
+    pass
 
 
 class AgentFailed(BadInput):
     """A user's code raised, or moved illegally."""
 
 
+class TooSlow(AgentFailed):
+    """A user's code passed the time limit."""
+
+
+class _Overdue(BaseException):
+    """Not an `Exception`, which the agent's own code might catch."""
+
+
+_called_at: list[float] = []  # of each call into a user's code that has not yet returned
+
+
 @contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
-    """Say whose code failed. What it prints goes to standard error, so that --json stays whole."""
+def time_limited(seconds: float) -> Iterator[None]:
+    """Within this, any one call into a user's code is stopped after `seconds`. It needs Unix, and the main thread."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def check(*_: object) -> None:
+        if _called_at and time.monotonic() - _called_at[-1] > seconds:
+            raise _Overdue(f"it passed the time limit of {seconds:g} s for one answer")
+
+    handler, tick = signal.signal(signal.SIGALRM, check), min(1, seconds / 4)
+    timer = signal.setitimer(signal.ITIMER_REAL, tick, tick)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)
+
+
+def _call(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Say whose code failed. What it prints goes to standard error, so that JSON output stays whole."""
+    _called_at.append(time.monotonic())
     try:
         with redirect_stdout(sys.stderr):
-            yield
+            return function(*arguments)
+    except _Overdue as error:
+        raise TooSlow(f"{name}: {error}") from None
     except BadMove as error:
         raise AgentFailed(f"{name}: {error}") from None
     except (Exception, SystemExit) as error:
         raise AgentFailed(f"{name}: raised {error_text(error)}") from error
+    finally:
+        _called_at.pop()
 
 
 def import_named(name: str, folder: Path) -> tuple[ModuleType, Any]:
@@ -46,8 +108,7 @@ def import_named(name: str, folder: Path) -> tuple[ModuleType, Any]:
         sys.path.insert(0, str(folder))
     invalidate_caches()
     try:
-        with _blamed_on(name):
-            module = found = import_module(path)
+        module = found = _call(name, import_module, path)
     except AgentFailed as failed:
         cause = failed.__cause__
         if isinstance(cause, ModuleNotFoundError) and f"{path}.".startswith(f"{cause.name}."):
@@ -60,63 +121,77 @@ def import_named(name: str, folder: Path) -> tuple[ModuleType, Any]:
     return module, found
 
 
-def observe(bout: Bout, positions: Positions) -> Observations:
-    """The environment's observations of positions in a contest."""
-    assert isinstance(bout.encoder, BiddingEncoder)
-    flags = positions.turn is Side.TARGET, positions.answering
-    return bout.encoder.encode_many(positions.start, *flags, positions.budgets, positions.reaches)
+def users_agent(name: str, found: Any, files: tuple[Path, ...] = (), unmasked: bool = False) -> NamedAgent:
+    """The one place that tells the shapes apart. With `unmasked`, a masked action is played as environments play it."""
+    agent = partial(NamedAgent, name, files=files, own_code=True, source=found)
+    match found:
+        case type():
+            raise BadInput(f"{name} is a class. Name an instance of it, or a function")
+        case Model():
+            observed = _Checked(name, model_decider(found, unmasked), unmasked)
+            return agent(lambda bout: observed.policy(bout, check_spaces(found, bout)))
+        case Agent() if callable(found.policy):
+            return agent(lambda bout: _checked_policy(name, _call(name, found.policy, bout), bout))
+        case _AnyPolicy():
+            return agent(partial(_checked_policy, name, found))
+        case Batched() if not callable(found):
+            return agent(_Checked(name, found.act, unmasked).policy)
+        case _ if callable(found):
+            return agent(_Checked(name, partial(_by_function, found), unmasked).policy)
+    raise BadInput(
+        f"{name} is neither a function of an observation and a mask, a model, nor an agent with policy(bout)"
+    )
 
 
-class FunctionPolicy:
-    """`act(observation, mask)` gives an action's number, or a probability for each. It isn't asked about forced moves.
+def _by_function(act: Act, observations: Observations, masks: Masks, _: np.random.Generator) -> Any:
+    """If `act.batched` is true, it takes and gives a row for each position."""
+    if getattr(act, "batched", False):
+        return act(observations, masks)
+    answers = []
+    for observation, mask in zip(observations, masks, strict=True):
+        _called_at[-1] = time.monotonic()  # the time limit is for one answer
+        answers.append(act(observation, mask))
+    return answers
 
-    If `act.batched` is true, it takes and gives a row for each of many positions.
-    """
 
-    by_reach = True  # as a contest's observation is
+@dataclass(frozen=True, eq=False)
+class _Checked:
+    name: str
+    decide: Decide
+    unmasked: bool
 
-    def __init__(self, name: str, act: Act, bout: Bout) -> None:
-        self.name, self.act, self.bout = name, act, bout
+    def policy(self, bout: Bout, bids_only: bool = False) -> Observing:
+        return Observing(self, bout, bids_only=bids_only)
 
-    def _answers(self, observations: Observations, masks: Masks) -> NDArray[Any]:
-        # Copies, since it may write on what it is given.
-        given = np.ascontiguousarray(observations), masks.copy()
-        with _blamed_on(self.name):
-            answers = self.act(*given) if getattr(self.act, "batched", False) else list(map(self.act, *given))
-            return checked(answers, masks, self.bout.actions.moves)
+    def __call__(self, observations: Observations, masks: Masks, rng: np.random.Generator) -> NDArray[Any]:
+        def answer() -> NDArray[Any]:
+            answers = self.decide(np.array(observations, order="C"), masks.copy(), rng)  # it may write on these
+            moves = [Move("masked")] * masks.shape[1]
+            if self.unmasked:
+                return as_played(checked(answers, np.ones_like(masks), moves), masks)
+            return checked(answers, masks, moves)
 
-    def choose(self, positions: Positions) -> NDArray[Any]:
-        return self._answers(observe(self.bout, positions), positions.mask)
+        return np.asarray(_call(self.name, answer))
+
+
+def _checked_policy(name: str, policy: Policy[Any], bout: Bout) -> Policy[Any]:
+    return policy if isinstance(policy, Remembering) else _CheckedPolicy(name, policy, bout)
+
+
+@dataclass(frozen=True)
+class _CheckedPolicy:
+    name: str
+    policy: Policy[Any]
+    bout: Bout
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
-        bout, legal = self.bout, self.bout.game.moves(state)
-        if len(legal) == 1:
-            return [(legal[0], 1.0)]
-        (answer,) = self._answers(np.array([bout.encoder.encode(state)], np.float32), bout.actions.mask(legal)[None])
-        if answer.ndim == 0:
-            return [(bout.actions.moves[answer], 1.0)]
-        return [(bout.actions.moves[action], float(answer[action])) for action in np.flatnonzero(answer)]
+        return list(_call(self.name, self._choices, state))
 
-
-class CheckedPolicy:
-    """The policy that a user's agent makes, with its moves checked."""
-
-    def __init__(self, name: str, make: Callable[[Bout], Policy[Any]], bout: Bout) -> None:
-        self.name, self.bout = name, bout
-        with _blamed_on(name):
-            self._policy = make(bout)
-        self.by_reach = getattr(self._policy, "by_reach", False)
-
-    def choose(self, positions: Positions) -> NDArray[Any]:
-        with _blamed_on(self.name):
-            return ask(self._policy, positions)
-
-    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+    def _choices(self, state: Any) -> Sequence[tuple[Move, float]]:
         legal = self.bout.game.moves(state)
-        with _blamed_on(self.name):
-            choices = [(move, chance) for move, chance in self._policy.choices(state) if chance]
-            for move, _ in choices:
-                if move not in legal:
-                    raise BadMove(f"illegal move: {quote(move)}")
-            check_chances(np.array([[chance for _, chance in choices]]))
+        choices = [(move, chance) for move, chance in self.policy.choices(state) if chance]
+        for move, _ in choices:
+            if move not in legal:
+                raise BadMove(f"illegal move: {quote(move)} is not legal here")
+        check_chances(np.array([[chance for _, chance in choices]]))
         return choices

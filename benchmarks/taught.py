@@ -5,9 +5,9 @@ from itertools import islice
 import numpy as np
 
 from grapplewise.agents.arena.figures import figure
-from grapplewise.agents.networks.network import Network, network_policy
+from grapplewise.agents.networks.network import Network
+from grapplewise.agents.networks.shipped import shipped_files
 from grapplewise.bouts.observation import BID_ACTIONS, BiddingEncoder
-from grapplewise.envs import Bout
 from grapplewise.rules import PASS
 from grapplewise.solver import Outlook
 from grapplewise.solver.bidding.position import SolvedPosition
@@ -41,7 +41,7 @@ def regret(table: Table, turn: Turn) -> float:
 
 
 def run() -> None:
-    network = network_policy("taught", Bout.contest("alley")).network
+    network = shipped_files("taught")["bidding"]
     taught, estimate = np.transpose(
         [
             (

@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, Protocol
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from ..files.scenario import ScenarioSource, load_scenario
 from ..rules import BadInput, Game, Move, Result, Side, bhakashal
 from ..rules.bhakashal.fight import Fight
 from ..rules.errors import pick, quote
+from ..rules.systems import need_bidding, system_of
 from ..solver.budget import EXACT_BUDGET, Work
 from ..solver.outlook import Outlook
 from ..solver.scenario import AnyScenario, bhakashal_only
 from ..solver.search import Search, TooLarge
 from ..solver.solved import SolvedGame, solved_game
-from .observation import Actions, BiddingEncoder, Encoder, FeatureEncoder
+from .observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, FeatureEncoder, fight_layout
+
+if TYPE_CHECKING:
+    from ..solver.bidding.contest import SolvedContest
+
+_MOST_GAINS = 20_000
+_MOST_SEARCHED = 1_000_000
 
 
 class Solution(Protocol):
@@ -30,26 +37,44 @@ class Solution(Protocol):
 class Bout:
     """One game between the two sides of a scenario. Make one with `Bout.contest` or `Bout.encounter`.
 
-    `game` is what is played: `solved`, or under the full rules the `engine` itself.
+    `game` is what is played: `solved`, which leaves out the moves that the solver never makes, or with `every_move` the
+    `engine` itself. A `full` bout has the scenario's own effects, and so no exact solution.
     """
 
-    def __init__(self, scenario: AnyScenario, engine: Game[Any], *, full: bool = False) -> None:
+    def __init__(
+        self, scenario: AnyScenario, engine: Game[Any], *, full: bool = False, every_move: bool = False
+    ) -> None:
         self.scenario = scenario
         self.motives = scenario.motives
         self.engine = engine
         self.full = full
         self.solved = solved_game(engine, self.motives)
-        self.game = engine if full else self.solved
+        self.game = engine if every_move else self.solved
         self.start = self.game.start()
         self.mark = Outlook.at(self.game, self.start)  # what losses are counted from
-        self.actions = Actions(self.game.actions)
+        self.has_bidding = system_of(scenario.setup).bidding
         self.is_contest = isinstance(engine, bhakashal.Contest)
+        self.minds_all = self.is_contest or all(self.motives[side].hurt == 1 for side in Side)
         self._gains: dict[tuple[Any, ...], float] = {}
         self.encoder: Encoder
-        if self.is_contest and isinstance(self.game, SolvedGame):
-            self.encoder = BiddingEncoder(self.game)
+        if self.is_contest:
+            self.encoder, self.actions = BiddingEncoder(self.bidding_game), BID_ACTIONS
+        elif self.has_bidding:
+            self.encoder, self.actions = fight_layout(self.bidding_game)
         else:
-            self.encoder = FeatureEncoder(self.solved, self.motives, scenario.system)
+            self.encoder, self.actions = FeatureEncoder(engine, self.motives, scenario.system), Actions(engine.actions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without its solution, which is large and holds locks."""
+        return partial(Bout, full=self.full, every_move=self.game is not self.solved), (self.scenario, self.engine)
+
+    def __deepcopy__(self, _: object) -> "Bout":
+        return self  # it never changes, so copies of an environment share it and its solution
+
+    @property
+    def bidding_game(self) -> SolvedGame[Any]:
+        """`solved`, in a system that has bidding."""
+        return cast(SolvedGame[Any], self.solved)
 
     @classmethod
     def contest(
@@ -64,49 +89,71 @@ class Bout:
         return cls(found, bhakashal.Contest(found.setup, held=held, opens=opens))
 
     @classmethod
-    def encounter(cls, scenario: ScenarioSource, *, rules: str = "solved") -> "Bout":
-        """The whole fight: the `solved` game, with simple effects, or the `full` engine with the scenario's own."""
+    def encounter(cls, scenario: ScenarioSource, *, rules: str = "solved", general: bool = False) -> "Bout":
+        """The whole fight: the `solved` game, with simple effects, or the `full` engine with the scenario's own.
+
+        A `general` bout has the observations and actions that every Bhakashal fight shares, and under either rules each
+        side keeps to its motive's `floor` and `retreats`.
+        """
         found, full = load_scenario(scenario), pick(str(rules), ("solved", "full"), "rules") == "full"
-        if not full and isinstance(found.setup, bhakashal.Setup):
+        if general:
+            need_bidding(found.setup, "The general fight")
+        if not system_of(found.setup).bidding:  # its solved game loses no moves, so it has nothing fuller
+            return cls(found, found.setup.fight())
+        if not full:
             simple = replace(found.setup.house_rules, effects="simple")
             found = replace(found, setup=replace(found.setup, house_rules=simple))
-        engine = found.setup.fight()
-        # A system whose solved game loses no moves has nothing fuller.
-        return cls(found, engine, full=full and solved_game(engine, found.motives) is not engine)
+        return cls(found, Fight(found.setup, general), full=full, every_move=full and not general)
 
-    def gain(self, state: Any, side: Side, result: Result | None) -> float:
-        """`side`'s value so far: the costs up to `state`, and its share of the stake if there is a `result`."""
-        if not self.is_contest:
-            return self.worth(Outlook.at(self.game, state, result), side)
-        key = (state.hp, side, result)  # a contest has few of these, and asks at every step
-        if key not in self._gains:
-            self._gains[key] = self.worth(Outlook.at(self.game, state, result), side)
-        return self._gains[key]
+    def gain(self, state: Any, side: Side, result: Result | None, unminded: float = 0) -> float:
+        """`side`'s value so far: the costs up to `state`, and its share of the stake if there is a `result`.
+
+        A state doesn't say which HP were lost to blows. `unminded` is what `side`'s `hurt` has taken off their cost.
+        """
+        if not self.has_bidding:
+            return self.worth(Outlook.at(self.game, state, result), side) + unminded
+        key = (state.hp, side, result)  # environments ask at every step
+        if (gain := self._gains.get(key)) is None:
+            if len(self._gains) > _MOST_GAINS:
+                self._gains.clear()
+            gain = self._gains[key] = self.worth(Outlook.at(self.game, state, result), side)
+        return gain + unminded
 
     @cached_property
     def solution(self) -> Solution:
-        """Best play, solved as it is asked about."""
+        """Best play, solved as it is asked about. It raises `BadInput` if there is no exact solution."""
         if self.full:
             raise BadInput("the full rules have no exact solution. Use the solved game")
-        if isinstance(self.engine, bhakashal.Contest):
+        if self.is_contest:
             from ..solver.bidding.contest import SolvedContest
 
-            contest = SolvedContest(self.engine, self.motives)
+            contest = SolvedContest(cast(bhakashal.Contest, self.engine), self.motives)
             _check_size(contest.odds_work())
             return contest
-        if isinstance(self.engine, Fight):
+        if self.has_bidding:
+            from ..solver.fight.exact.limits import cannot_solve
             from ..solver.fight.exact.solved import SolvedFight
 
-            fight = SolvedFight(self.engine, self.motives)
+            if parts := cannot_solve(self.scenario.setup):
+                raise BadInput(f"this fight has no exact solution, since it has: {', '.join(parts)}")
+            fight = SolvedFight(cast(Fight, self.engine), self.motives)
             _check_size(fight.work())
             return fight
-        return Search(self.game, self.motives)
+        search = Search(self.game, self.motives, most_states=_MOST_SEARCHED)
+        search.outlook(self.start)  # only searching it shows whether it is too large
+        return search
+
+    @cached_property
+    def solvable(self) -> bool:
+        try:
+            return bool(self.solution)
+        except BadInput:
+            return False
 
     @cached_property
     def optimum(self) -> Outlook:
         """How the bout ends under best play, before any dice."""
-        odds = getattr(self.solution, "odds", None)
-        return odds() if odds else self.solution.outlook(self.start)
+        return cast("SolvedContest", self.solution).odds() if self.is_contest else self.solution.outlook(self.start)
 
     def worth(self, outlook: Outlook, side: Side, since: Any = None) -> float:
         """What `outlook` is worth to `side`, in HP, with losses counted from the state `since`, or the start."""

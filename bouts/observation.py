@@ -4,16 +4,17 @@ import struct
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
-from operator import attrgetter
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter, itemgetter
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules import Game, Move, Result, Side, bhakashal
-from ..rules.bhakashal.bidding import BIDS, MOST_ROLLING, Bidding, Stage, resolve
-from ..solver.bidding.endings import verdicts
+from ..rules import CHANCE, Game, Move, Result, Side
+from ..rules.bhakashal.bidding import BIDS, MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING, NO_ROLL, Bidding, Stage, resolve
+from ..rules.bhakashal.fight import Fight
+from ..rules.bhakashal.fight.actions import ACTIONS, general_actions, seats
 from ..solver.motives import Motives
 from ..solver.solved import Bidder, SolvedGame
 
@@ -26,12 +27,16 @@ _REACH = attrgetter("reach")
 
 
 class Actions:
-    """A game's moves, numbered."""
+    """A game's moves, numbered. They have the version of those that they are `like`, place for place."""
 
-    def __init__(self, moves: Sequence[Move]) -> None:
+    def __init__(self, moves: Sequence[Move], like: Sequence[Move] = ()) -> None:
         self.moves = tuple(moves)
         self.numbers = {move: number for number, move in enumerate(self.moves)}
-        self.version = f"{len(self.moves)}-moves-{zlib.crc32(repr([tuple(move) for move in self.moves]).encode()):08x}"
+        self._like = like or self.moves
+
+    @cached_property
+    def version(self) -> str:
+        return f"{len(self.moves)}-moves-{zlib.crc32(repr([tuple(move) for move in self._like]).encode()):08x}"
 
     def mask(self, legal: Sequence[Move]) -> Masks:
         """The one mask of every environment and network: true for each of `legal`."""
@@ -67,18 +72,21 @@ def _motive_numbers(motives: Motives) -> tuple[float, ...]:
     return tuple(number for own in each for number in (own.stake / 10, own.standoff, own.wound / 4, own.spite))
 
 
-def _rule_numbers(rules: bhakashal.HouseRules) -> tuple[float, ...]:
+def contest_numbers(game: SolvedGame[Any]) -> tuple[float, ...]:
+    """The house rules and the motives, as a bidding's observation has them."""
+    rules = game.rules
     return (
         rules.bidding == "single",
         rules.tie == "target",
         rules.tie == "grapplers",
         rules.no_critical_while_held == "release",
         rules.one_critical_each == "held_target",
+        *_motive_numbers(game.motives),
     )
 
 
-def _fighter(budget: Any, reach: Any, to_wound: Any) -> tuple[Any, ...]:
-    """One fighter's numbers, from integers or from arrays. All are 0 if he is out of the bidding."""
+def _fighter(budget: int, reach: int, to_wound: int) -> tuple[float, ...]:
+    """One fighter's numbers. All are 0 if he is out of the bidding."""
     bids = reach > 0
     budget = budget * bids
     margin = (reach - budget - 1) * bids  # his score less the critical score
@@ -101,6 +109,13 @@ def _packed_head(turn: Side, stage: Stage, held: bool, standing: Result, over_al
     return _packed((*flags, over_all / 5, over_best / 5))
 
 
+def rolling_seats(bidding: Bidding) -> Sequence[int]:
+    """The fighter in each of a bidding's five seats. In a mob, the seats go to those who roll."""
+    if len(bidding.scores) <= SEATS:
+        return range(len(bidding.scores))
+    return [who for who, score in enumerate(bidding.scores) if score != NO_ROLL]
+
+
 class BiddingEncoder(Encoder):
     """A position in the solved game's bidding, by nothing but what its future depends on.
 
@@ -116,54 +131,20 @@ class BiddingEncoder(Encoder):
 
     def __init__(self, game: SolvedGame[Any]) -> None:
         self.game = game
-        self._fixed = _rule_numbers(game.rules) + _motive_numbers(game.motives)
-        self._packed_fixed = _packed(self._fixed)
+        self._packed_fixed = _packed(contest_numbers(game))
         self._wounded_at = [fighter.half - 1 for fighter in game.setup.fighters]
-        self._empty_seats = _packed((0,) * FIGHTER_SIZE * (SEATS - len(self._wounded_at)))
 
     def pack(self, state: Bidding) -> bytes:
         scores, hp, _, turn, stage, held = state
-        bidders = self.game.bidders(state)
-        own, *theirs = map(_REACH, bidders)
+        bidders: Sequence[Bidder] = self.game.bidders(state)
+        wounded_at: Sequence[int] = self._wounded_at
+        if len(scores) > SEATS:
+            bidders, hp, wounded_at = map(itemgetter(*rolling_seats(state)), (bidders, hp, wounded_at))
+        own, *others = map(_REACH, bidders)
         standing = resolve(scores, held, self.game.rules).result
-        head = _packed_head(turn, stage, held, standing, own - sum(theirs), own - max(theirs))
-        fighters = map(_packed_fighter, bidders, hp, self._wounded_at)
-        return b"".join((head, self._packed_fixed, *fighters, self._empty_seats))
-
-    def encode_many(
-        self, start: Bidding, target_moves: Masks | bool, answering: Masks | bool, budgets: Ints, reaches: Ints
-    ) -> Observations:
-        """`encode` for positions that follow from `start`, given as rows of each fighter's budget and reach."""
-        budgets, reaches = np.asarray(budgets, np.int32), np.asarray(reaches, np.int32)
-        above_wound = np.subtract(start.hp, self._wounded_at) - self.game.budgets(start)
-        margins = np.where(reaches > 0, reaches - budgets - 1, -1)
-        criticals, best = (margins[:, 1:] >= 0).sum(axis=1), margins[:, 1:].max(axis=1)
-        column = np.where(criticals > 1, 3, 1 + np.sign(np.maximum(best, -1) - np.maximum(margins[:, 0], -1)))
-        standing = verdicts(self.game.rules, start.held)[(margins[:, 0] >= 0).astype(np.intp), column]
-        columns: list[Any] = [target_moves, answering, start.held, *(standing == each for each in range(len(Result)))]
-        columns += [(2 * reaches[:, 0] - reaches.sum(axis=1)) / 5, (reaches[:, 0] - reaches[:, 1:].max(axis=1)) / 5]
-        columns += self._fixed
-        for who, above in enumerate(above_wound):
-            columns += _fighter(budgets[:, who], reaches[:, who], budgets[:, who] + above)
-        numbers = np.zeros((self.size, len(budgets)), np.float32)
-        for row, values in zip(numbers, columns, strict=False):
-            row[:] = values
-        return numbers.T
-
-
-def bidding_masks(target_moves: Masks | bool, budgets: Ints, reaches: Ints) -> Masks:
-    """`Actions.mask` of the solved contest, for the rows that `encode_many` takes."""
-    masks = np.zeros((len(budgets), len(BIDS)), np.bool_)
-    for number, (_, by, at, _) in enumerate(BIDS):
-        if by is None:
-            masks[:, number] = True
-        elif max(by, at or 0) < budgets.shape[1]:
-            if at is None:
-                able = (budgets[:, by] > 0) & (reaches[:, by] > 0)
-            else:
-                able = (reaches[:, by] - budgets[:, by] > 1) & (reaches[:, at] > 0)
-            masks[:, number] = able & (target_moves == (by == 0))
-    return masks
+        head = _packed_head(turn, stage, held, standing, own - sum(others), own - max(others))
+        fighters = map(_packed_fighter, bidders, hp, wounded_at)
+        return b"".join((head, self._packed_fixed, *fighters)).ljust(4 * self.size, b"\0")
 
 
 _GRAPPLERS_FROM = BiddingEncoder.size - MOST_ROLLING * FIGHTER_SIZE
@@ -182,27 +163,57 @@ def by_strength(observations: Observations) -> tuple[Observations, Ints]:
 
 
 class FeatureEncoder(Encoder):
-    """Any game: which side moves, both motives, then the game's own `features`.
+    """Any game: which side moves, both motives, the `fixed` numbers, then the game's own `features`."""
 
-    A game with bidding adds `BiddingEncoder`'s numbers, which are 0 outside it, and each fighter's floor.
-    """
+    def __init__(self, game: Game[Any], motives: Motives, name: str, fixed: Sequence[float] = ()) -> None:
+        self.game = game
+        movers = (*Side, CHANCE, None)
+        self._heads = {
+            mover: _packed((mover is Side.TARGET, mover is Side.GRAPPLERS, *_motive_numbers(motives), *fixed))
+            for mover in movers
+        }
+        self._name = name
 
-    def __init__(self, solved: Game[Any], motives: Motives, system: str) -> None:
-        self.game = solved
-        self._fixed = _motive_numbers(motives)
-        self._bidding = BiddingEncoder(solved) if isinstance(solved, SolvedGame) else None
-        if self._bidding:
-            floors = self._bidding.game.floors
-            self._fixed += tuple(floor / 10 for floor in floors) + (0.0,) * (SEATS - len(floors))
-        self._no_bidding = _packed((0,) * BiddingEncoder.size if self._bidding else ())
-        self.size = len(self.encode(solved.start()))
-        self.version = f"{system}-{self.size}-v1"
+    @cached_property
+    def size(self) -> int:  # type: ignore[override]
+        return len(self.encode(self.game.start()))
+
+    @cached_property
+    def version(self) -> str:  # type: ignore[override]
+        return f"{self._name}-{self.size}-v1"
 
     def pack(self, state: Any) -> bytes:
-        mover = self.game.mover(state)
-        own = _packed((mover is Side.TARGET, mover is Side.GRAPPLERS, *self._fixed)) + _packed(
-            self.game.features(state)
-        )
-        if self._bidding and (bidding := self._bidding.game.bidding(state)):
-            return own + self._bidding.pack(bidding)
-        return own + self._no_bidding
+        return self._heads[self.game.mover(state)] + _packed(self.game.features(state))
+
+
+class FightEncoder(FeatureEncoder):
+    """A Bhakashal fight adds `BiddingEncoder`'s numbers at the end. They are 0 outside the bidding."""
+
+    _NO_BIDDING = bytes(4 * BiddingEncoder.size)
+
+    def __init__(self, game: SolvedGame[Any], name: str, fixed: Sequence[float]) -> None:
+        super().__init__(game, game.motives, name, fixed)
+        self._bidding = BiddingEncoder(game)
+
+    def pack(self, state: Any) -> bytes:
+        bidding = state.now.bidding
+        return super().pack(state) + (self._bidding.pack(bidding) if bidding else self._NO_BIDDING)
+
+
+def fight_layout(game: SolvedGame[Any]) -> tuple[Encoder, Actions]:
+    """A fight's fixed numbers are each seat's floor, and in the general layout each side's `retreats` and `hurt`."""
+    setup, floors = game.setup, dict(enumerate(game.floors))
+    if not cast(Fight, game.engine).general:
+        return FightEncoder(game, setup.SYSTEM, [floors.get(who, 0) / 10 for who in range(SEATS)]), _FIGHT_ACTIONS
+    counts = len(setup.grapplers), len(setup.allies)
+    fixed = [floors.get(who, 0) / 10 for who in seats(*counts)]
+    fixed += [number for side in Side for number in (game.motives[side].retreats, game.motives[side].hurt)]
+    return FightEncoder(game, f"{setup.SYSTEM}-general", fixed), _general_actions(*counts)
+
+
+_FIGHT_ACTIONS = Actions(ACTIONS)
+
+
+@cache
+def _general_actions(grapplers: int, allies: int) -> Actions:
+    return Actions(general_actions(grapplers, allies), like=general_actions(MOST_GRAPPLERS, MOST_ALLIES))

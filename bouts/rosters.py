@@ -1,7 +1,7 @@
 """Random rosters for one contest. They are frozen: a change here needs a new version of the task."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 from random import Random
@@ -60,7 +60,7 @@ def _held_out() -> set[tuple[Fighter, ...]]:
 
 
 @cache
-def _bout(number: int) -> Bout:
+def roster_bout(number: int) -> Bout:
     draws = map(_roster, count(number, HELD_OUT + TRAINING))
     fresh = (roster for roster in draws if number < HELD_OUT or roster.fighters not in _held_out())
     (target, *grapplers), held, motive = next(fresh)
@@ -69,10 +69,10 @@ def _bout(number: int) -> Bout:
 
 
 class Rosters(Sequence[Bout]):
-    """Bouts that are built when they are first asked for."""
+    """Bouts with one layout, each made from its number when it is first asked for."""
 
-    def __init__(self, numbers: range) -> None:
-        self._numbers = numbers
+    def __init__(self, make: Callable[[int], Bout], numbers: range) -> None:
+        self._make, self._numbers = make, numbers
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -82,8 +82,6 @@ class Rosters(Sequence[Bout]):
     @overload
     def __getitem__(self, index: slice) -> "Rosters": ...
     def __getitem__(self, index: int | slice) -> "Bout | Rosters":
-        return Rosters(self._numbers[index]) if isinstance(index, slice) else _bout(self._numbers[index])
-
-
-HELD_OUT_ROSTERS = Rosters(range(HELD_OUT))
-TRAINING_ROSTERS = Rosters(range(HELD_OUT, HELD_OUT + TRAINING))
+        return (
+            Rosters(self._make, self._numbers[index]) if isinstance(index, slice) else self._make(self._numbers[index])
+        )

@@ -1,27 +1,36 @@
 """The ladder of tasks. Each is frozen and constant-sum: a change to one needs a new version in its name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from statistics import fmean
 from typing import Any
 
-from ..files.scenario import ScenarioSource, change_scenario
+from ..files.scenario import ScenarioSource, change_scenario, load_scenario
 from ..rules import BadInput, Move, Side
 from ..rules.errors import pick
+from ..rules.systems import system_of
 from ..solver.scenario import AnyScenario
 from .bout import Bout
-from .rosters import HELD_OUT_ROSTERS, TRAINING_ROSTERS
+from .fights import fight_bout
+from .rosters import HELD_OUT, TRAINING, Rosters, roster_bout
+
+GAMES = ("contest", "encounter", "full", "general")
+_TRAINING_FIGHTS = 2000
 
 
 @dataclass(frozen=True)
 class Task:
-    """Agents are scored on `bouts` and trained on `training`. With a fixed roster, both are the one `bout`."""
+    """Agents are scored on `bouts` and trained on `training`. With a fixed roster, both are the one `bout`.
+
+    With `choices_only`, its environments deal again until the learner has a choice to make.
+    """
 
     name: str
     about: str
     _make: Callable[[], Sequence[Bout]]
     _training: Sequence[Bout] = ()
+    choices_only: bool = False
 
     @cached_property
     def bouts(self) -> Sequence[Bout]:
@@ -63,28 +72,62 @@ def _encounter(name: str, about: str, scenario: ScenarioSource, rules: str = "so
     return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario, **motive), rules=rules)])
 
 
+def _varied(name: str, about: str, make: Callable[[int], Bout], training: int) -> Task:
+    return Task(
+        name, about, lambda: Rosters(make, range(HELD_OUT)), Rosters(make, range(HELD_OUT, HELD_OUT + training))
+    )
+
+
 _ANSA = {"name": "Ansa", "class": "Mercenary", "level": 4, "str": 2, "dex": 2, "hp": 8}
 _BREL = {"name": "Brel", "class": "Mercenary", "level": 4, "str": 3, "dex": 1, "hp": 8}
 _CORM = {"name": "Corm", "class": "Spider", "level": 4, "str": 1, "dex": 2, "hp": 7}
 _DULO = {"name": "Dulo", "class": "Spider", "level": 3, "str": 2, "dex": 1, "hp": 6}
 _DUEL = {"format": 1, "title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
 _PAIR = {"format": 1, "title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
+_ALLEY = _contest("alley-bid-v0", "One contest of the alley, three on one", "alley")
+_ROSTERS = _varied("rosters-bid-v0", "One contest, with random rosters", roster_bout, TRAINING)
 
 TASKS = {
     task.name: task
     for task in (
         _contest("duel-bid-v0", "One contest, one on one", _DUEL),
         _contest("pair-bid-v0", "One contest, two on one", _PAIR),
-        _contest("alley-bid-v0", "One contest of the alley, three on one", "alley"),
-        Task("rosters-bid-v0", "One contest, with random rosters", lambda: HELD_OUT_ROSTERS, TRAINING_ROSTERS),
+        _ALLEY,
+        _ROSTERS,
+        replace(_ALLEY, name="alley-choice-v1", about=f"{_ALLEY.about}, always with a choice", choices_only=True),
+        replace(_ROSTERS, name="rosters-choice-v1", about=f"{_ROSTERS.about}, always with a choice", choices_only=True),
         _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL, stake=12),
         _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
         _encounter("alley-full-v0", "The whole alley fight by the full rules, with no known optimum", "alley", "full"),
         _encounter("swarm-encounter-v0", "Four attackers try to pin a knight", "swarm", stake=80),
         _encounter("mecha-encounter-v0", "One machine tries to catch another", "mecha", stake=12),
+        _varied(
+            "rosters-full-v1",
+            "Whole fights at levels 3 to 10 by the full rules, with one to four grapplers",
+            partial(fight_bout, crowded=False),
+            _TRAINING_FIGHTS,
+        ),
+        _varied(
+            "crowds-full-v1",
+            "Whole fights at levels 3 to 10 by the full rules, with mobs, allies, beasts, melee and spells",
+            partial(fight_bout, crowded=True),
+            _TRAINING_FIGHTS,
+        ),
     )
 }
 
 
 def get_task(name: str) -> Task:
     return TASKS[pick(name, TASKS, "task")]
+
+
+def scenario_task(scenario: ScenarioSource, game: str | None = None) -> Task:
+    """One of `GAMES` of any scenario. By default it is one contest, or the encounter in a system that has none."""
+    found = load_scenario(scenario)
+    game = pick(game or ("contest" if system_of(found.setup).bidding else "encounter"), GAMES, "game")
+    if game == "contest":
+        bout = Bout.contest(found)
+    else:
+        bout = Bout.encounter(found, rules="solved" if game == "encounter" else "full", general=game == "general")
+    about = "One contest" if bout.is_contest else "The whole fight" + " by the full rules" * bout.full
+    return Task(found.title or "The scenario", about, lambda: [bout])

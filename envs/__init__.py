@@ -26,6 +26,7 @@ __all__ = [
 _IDS: dict[str, tuple[str, dict[str, Any]]] = {
     "Bid-v0": ("BidEnv", {}),
     "Encounter-v0": ("EncounterEnv", {}),
+    "Encounter-v1": ("GeneralEnv", {}),
     "Swarm-v0": ("EncounterEnv", {"scenario": "swarm"}),
     "Mecha-v0": ("EncounterEnv", {"scenario": "mecha"}),
     **{name: ("TaskEnv", {"task": name}) for name in TASKS},
@@ -36,6 +37,7 @@ for _name, (_kind, _arguments) in _IDS.items():
     gymnasium.register(
         f"grapplewise/{_name}",
         f"{__name__}.single:{_kind}",
+        vector_entry_point=f"{__name__}.gymnasium_vector:{_kind.removesuffix('Env').lower()}_vector",
         kwargs=_arguments,
         order_enforce=False,
         disable_env_checker=True,
@@ -45,6 +47,6 @@ for _name, (_kind, _arguments) in _IDS.items():
 def __getattr__(name: str) -> Any:
     if name != "BoutVecEnv":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .vector import BoutVecEnv
+    from .sb3_vector import BoutVecEnv
 
     return BoutVecEnv

@@ -11,10 +11,14 @@ from pettingzoo import AECEnv
 
 from ..bouts.bout import Bout
 from ..bouts.episode import Episode, one_of
+from ..bouts.observation import Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import Side
 from . import spaces
+from .options import deals, read_options
+from .rendering import RENDER_MODES, checked_render_mode, render
+from .single import general_bouts
 
 
 class BoutAEC(AECEnv):  # type: ignore[misc]
@@ -23,14 +27,15 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
     An observation is `{"observation": ..., "action_mask": ...}`. An agent who is not to move has only the first action.
     """
 
-    def __init__(self, name: str, bouts: Sequence[Bout], render_mode: str | None) -> None:
+    def __init__(self, name: str, bouts: Sequence[Bout], render_mode: str | None, choices_only: bool = False) -> None:
         super().__init__()
-        self.metadata = {"name": name, "render_modes": spaces.RENDER_MODES, "is_parallelizable": False}
-        self.render_mode = spaces.checked_render_mode(render_mode)
-        self._bouts, self.bout = bouts, bouts[0]
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "render_fps": 1, "is_parallelizable": False}
+        self.render_mode = checked_render_mode(render_mode)
+        self._bouts, self.bout, self._choices_only = bouts, bouts[0], choices_only
         self.possible_agents = [side.value for side in Side]
         self.action_spaces = {agent: spaces.action_space(self.bout) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self.state_space = spaces.observation_space(self.bout)
         self._rng = Random()
         self._episode: Episode | None = None
 
@@ -52,15 +57,19 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = Random(int(seed))
-        self.bout = one_of(self._bouts, self._rng)
-        self._episode = Episode(self.bout, self._rng, {})
+        given = read_options(options, self._bouts)
+        for _ in deals():
+            self.bout = one_of(self._bouts, self._rng) if given.bout is None else self._bouts[given.bout]
+            self._episode = Episode(self.bout, self._rng, {}, rolls=given.dice(self.bout))
+            if self._episode.mover or given.rolls or not self._choices_only:
+                break
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {"illegal_action": False} for agent in self.agents}
-        self._hand_on(self._episode)
+        self._hand_on(self._playing())
 
     def step(self, action: Any) -> None:
         episode = self._playing()
@@ -84,8 +93,12 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
         mask = actions.mask(episode.legal if agent == episode.mover else actions.moves[:1])
         return {"observation": episode.observation(), "action_mask": mask.view(np.int8)}
 
-    def render(self) -> str | None:
-        return spaces.render(self._playing(), self.render_mode)
+    def state(self) -> Observations:
+        """Nothing is hidden, so this is what either agent observes."""
+        return self._playing().observation()
+
+    def render(self) -> Any:
+        return render(self.bout, self.position, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -113,13 +126,19 @@ def bid_aec(
 
 
 def encounter_aec(
-    scenario: ScenarioSource = "alley", *, rules: str = "solved", render_mode: str | None = None
+    scenario: ScenarioSource = "alley",
+    *,
+    rules: str | None = None,
+    render_mode: str | None = None,
+    general: bool = False,
 ) -> BoutAEC:
-    """`grapplewise/Encounter-v0` for two learners."""
-    return BoutAEC("grapplewise_encounter_v0", [Bout.encounter(scenario, rules=rules)], render_mode)
+    """`grapplewise/Encounter-v0` for two learners, or with `general`, `Encounter-v1`. `rules` has their defaults."""
+    if general:
+        return BoutAEC("grapplewise_encounter_v1", general_bouts(scenario, rules or "full"), render_mode)
+    return BoutAEC("grapplewise_encounter_v0", [Bout.encounter(scenario, rules=rules or "solved")], render_mode)
 
 
 def task_aec(task: str, *, split: str = "training", render_mode: str | None = None) -> BoutAEC:
     """A task of the ladder for two learners."""
     found = get_task(task)
-    return BoutAEC(f"grapplewise_{found.name.replace('-', '_')}", found.split(split), render_mode)
+    return BoutAEC(f"grapplewise_{found.name.replace('-', '_')}", found.split(split), render_mode, found.choices_only)

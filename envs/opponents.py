@@ -1,35 +1,38 @@
 """What an environment takes as its opponent."""
 
-from collections.abc import Callable
+from collections import OrderedDict
 from importlib import import_module
-from typing import Any, Protocol, cast
-
-import numpy as np
+from typing import Any
 
 from ..bouts.bout import Bout
-from ..bouts.observation import Ints, Masks, Observations
+from ..bouts.policies import NamedAgent
 from ..rules import BadInput, Policy
 from ..rules.errors import quote
 
-
-class _Agent(Protocol):
-    def policy(self, bout: Bout, /) -> Policy[Any]: ...
+_MOST_KEPT = 4096
 
 
-Opponent = str | Policy[Any] | _Agent | Callable[[Observations, Masks], Any]
+class Opponent:
+    """An agent from its name, or a user's function, model, agent or policy. Copies of an environment share it."""
 
+    def __init__(self, source: Any) -> None:
+        if source is None or isinstance(source, int | float | list | tuple | dict):
+            raise BadInput(f"an opponent is an agent's name, a function, a model or a Policy, not {quote(source)}")
+        self.source = source
+        # Agents are built on the environments, so they are looked up only when one is used.
+        self.agent: NamedAgent = import_module("..agents.registry", __package__).load_agent(source)
+        self._policies: OrderedDict[Bout, Policy[Any]] = OrderedDict()
 
-class Batched(Protocol):
-    """A player who can take many decisions in one call."""
+    def policy(self, bout: Bout) -> Policy[Any]:
+        if bout not in self._policies:
+            self._policies[bout] = self.agent.policy(bout)
+            if len(self._policies) > _MOST_KEPT:
+                self._policies.popitem(last=False)
+        return self._policies[bout]
 
-    def act(self, observations: Observations, masks: Masks, rng: np.random.Generator, /) -> Ints: ...
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Opponent, (self.source,)
 
-
-def opponent_policy(opponent: Opponent, bout: Bout) -> Policy[Any]:
-    """The policy for a `Policy`, an agent or its name, or a function of an observation and a mask."""
-    if hasattr(opponent, "choices"):
-        return cast(Policy[Any], opponent)
-    if not (isinstance(opponent, str) or hasattr(opponent, "policy") or callable(opponent)):
-        raise BadInput(f"an opponent is an agent, its name, a Policy or a function, not {quote(opponent)}")
-    # Agents are built on the environments, so they are looked up only when one is used.
-    return cast(Policy[Any], import_module("..agents.registry", __package__).make_policy(opponent, bout))
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Opponent":
+        memo[id(self.source)] = self.source  # the environment's `spec` holds it too
+        return self

@@ -13,9 +13,11 @@ from ..bouts.episode import Episode, one_of, seats
 from ..bouts.observation import Masks, Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
-from ..rules import Policy, Side
+from ..rules import BadInput, Side
 from . import spaces
-from .opponents import Opponent, opponent_policy
+from .opponents import Opponent
+from .options import deals, read_options
+from .rendering import RENDER_MODES, checked_render_mode, render
 
 
 class BoutEnv(gymnasium.Env[Observations, np.int64]):
@@ -23,25 +25,33 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
 
     Actions number `bout.actions.moves`. `action_masks()` and `info["action_mask"]` give the legal ones. A masked action
     is played as the first legal move, which is not to act, and sets `info["illegal_action"]`. Forced moves are made for
-    the learner; an episode that leaves it no choice at all is one step with one legal action.
+    the learner; an episode that leaves it no choice at all is one step with one legal action, and with
+    `choices_only` is dealt again. `reset` takes the options `rolls`, `opens`, `side` and `bout`.
 
     Rewards are in HP, and sum to the side's value: costs as they fall, and the stake at the end. Every episode
     terminates by the rules, with `info["result"]` and `info["reason"]`. None is truncated.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {"render_modes": spaces.RENDER_MODES, "render_fps": 1}  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": RENDER_MODES, "render_fps": 1}  # type: ignore[misc]
 
-    def __init__(self, bouts: Sequence[Bout], side: str, opponent: Opponent, render_mode: str | None) -> None:
-        self._bouts, self._seats, self._opponent = bouts, seats(side), opponent
-        self.render_mode = spaces.checked_render_mode(render_mode)
-        self.bout, self.side = bouts[0], self._seats[0]
+    def __init__(
+        self, bouts: Sequence[Bout], side: str, opponent: Any, render_mode: str | None, choices_only: bool = False
+    ) -> None:
+        self.bouts, self.seats, self.opponent, self.choices_only = bouts, seats(side), Opponent(opponent), choices_only
+        self.render_mode = checked_render_mode(render_mode)
+        self.bout, self.side = bouts[0], self.seats[0]
         self.observation_space = spaces.observation_space(self.bout)
         self.action_space = spaces.action_space(self.bout)
-        self._policy: Policy[Any] = opponent_policy(opponent, self.bout)
+        self.opponent.policy(self.bout)  # one that can't play this game is refused now
         self._episode: Episode | None = None
         self._over = True
         self._rng = Random()
         self._seeded_from: np.random.Generator | None = None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if self._episode:
+            self._episode.seat({self.side.other: self.opponent.policy(self.bout)})
 
     @property
     def position(self) -> Any:
@@ -55,11 +65,15 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
         if self._seeded_from is not self.np_random:  # Python's generator is the quicker, one number at a time
             self._seeded_from = self.np_random
             self._rng = Random(int(self.np_random.integers(1 << 62)))
-        if (bout := one_of(self._bouts, self._rng)) is not self.bout:
-            self.bout, self._policy = bout, opponent_policy(self._opponent, bout)
-        self.side = one_of(self._seats, self._rng)
-        self._episode, self._over = Episode(bout, self._rng, {self.side.other: self._policy}), False
-        return self._seen(self._episode, masked=False)
+        given, rng = read_options(options, self.bouts, self.seats), self._rng
+        for _ in deals():
+            self.bout = one_of(self.bouts, rng) if given.bout is None else self.bouts[given.bout]
+            self.side = given.side or one_of(self.seats, rng)
+            policies = {self.side.other: self.opponent.policy(self.bout)}
+            self._episode, self._over = Episode(self.bout, rng, policies, rolls=given.dice(self.bout)), False
+            if self._episode.mover or given.rolls or not self.choices_only:
+                break
+        return self._seen(self._playing(), masked=False)
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         episode = self._playing()
@@ -74,8 +88,8 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
     def action_masks(self) -> Masks:
         return self._playing().mask()
 
-    def render(self) -> str | None:
-        return spaces.render(self._playing(), self.render_mode)
+    def render(self) -> Any:
+        return render(self.bout, self.position, self.render_mode)
 
     def _playing(self) -> Episode:
         if self._episode is None:
@@ -96,13 +110,14 @@ class BidEnv(BoutEnv):
         self,
         scenario: ScenarioSource = "alley",
         side: str = "target",
-        opponent: Opponent = "random",
+        opponent: Any = "random",
         *,
         held: bool = False,
         opens: Side | str | float | None = None,
         render_mode: str | None = None,
+        choices_only: bool = False,
     ) -> None:
-        super().__init__([Bout.contest(scenario, held=held, opens=opens)], side, opponent, render_mode)
+        super().__init__([Bout.contest(scenario, held=held, opens=opens)], side, opponent, render_mode, choices_only)
 
 
 class EncounterEnv(BoutEnv):
@@ -112,12 +127,34 @@ class EncounterEnv(BoutEnv):
         self,
         scenario: ScenarioSource = "alley",
         side: str = "target",
-        opponent: Opponent = "random",
+        opponent: Any = "random",
         *,
         rules: str = "solved",
         render_mode: str | None = None,
     ) -> None:
         super().__init__([Bout.encounter(scenario, rules=rules)], side, opponent, render_mode)
+
+
+class GeneralEnv(BoutEnv):
+    """`grapplewise/Encounter-v1`: any Bhakashal fight in one space, or one of a list of them for each episode."""
+
+    def __init__(
+        self,
+        scenario: ScenarioSource | list[ScenarioSource] = "alley",
+        side: str = "target",
+        opponent: Any = "random",
+        *,
+        rules: str = "full",
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(general_bouts(scenario, rules), side, opponent, render_mode)
+
+
+def general_bouts(scenario: ScenarioSource | list[ScenarioSource], rules: str) -> list[Bout]:
+    listed = scenario if isinstance(scenario, list | tuple) else [scenario]
+    if not listed:
+        raise BadInput("`scenario` is an empty list")
+    return [Bout.encounter(each, rules=rules, general=True) for each in listed]
 
 
 class TaskEnv(BoutEnv):
@@ -127,9 +164,10 @@ class TaskEnv(BoutEnv):
         self,
         task: str,
         side: str = "target",
-        opponent: Opponent = "random",
+        opponent: Any = "random",
         *,
         split: str = "training",
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(get_task(task).split(split), side, opponent, render_mode)
+        found = get_task(task)
+        super().__init__(found.split(split), side, opponent, render_mode, found.choices_only)

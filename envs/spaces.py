@@ -1,16 +1,15 @@
 """What the Gymnasium, PettingZoo and vector environments share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
 
 from ..bouts.bout import Bout
-from ..bouts.episode import Episode
+from ..bouts.rosters import Rosters
 from ..rules import BadInput
-from ..rules.errors import quote
 
-RENDER_MODES = ["ansi", "human"]
 _BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays inside this
 
 
@@ -22,13 +21,16 @@ def action_space(bout: Bout) -> Space[Any]:
     return Discrete(len(bout.actions.moves))
 
 
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise BadInput(f"render_mode is 'ansi', 'human' or None, not {quote(mode)}")
-    return mode
-
-
-def render(episode: Episode, mode: str | None) -> str | None:
-    if mode == "human":
-        print(episode.text(), end="\n\n")
-    return episode.text() if mode == "ansi" else None
+def check_alike(bouts: Sequence[Bout]) -> None:
+    """Refuse bouts that can't share one space."""
+    if isinstance(bouts, Rosters) and len(bouts):  # alike, and not all made yet
+        return
+    if not isinstance(bouts, Sequence) or not bouts or not all(isinstance(bout, Bout) for bout in bouts):
+        raise BadInput("`bouts` must be a list of at least one Bout, such as a task's training")
+    layouts = list(dict.fromkeys((bout.encoder.version, bout.actions.version) for bout in bouts))
+    if len(layouts) > 1:
+        one, other = (" with ".join(layout) for layout in layouts[:2])
+        raise BadInput(
+            f"`bouts` must share their observations and actions, and these have {one} and {other}. "
+            "Any Bhakashal fights do if they are made with general=True"
+        )

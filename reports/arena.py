@@ -4,20 +4,24 @@ from collections.abc import Mapping, Sequence
 
 from ..agents.arena.figures import Figure, Score
 from ..agents.arena.standings import Figures, Standings
-from ..bouts.tasks import get_task
 from ..rules import Side
 from .columns import columns
 from .spreadsheet import Cell
-from .words import percent
+from .words import assumed, labelled, percent
 
 _SCORES = {
     "value": "Value",
     "exploitability": "Exploitability",
+    "exploitability_at_least": "Exploitability, at least",
     "regret": "Regret",
     "best_share": "Best moves",
-    "regret_passing_wrong": "Regret*",
-    "best_share_passing_wrong": "Best moves*",
     "rating": "Rating",
+}
+_BY_CASE = {
+    "regret_passing_wrong": "Should act: regret",
+    "best_share_passing_wrong": "best moves",
+    "regret_passing_right": "Should pass: regret",
+    "best_share_passing_right": "best moves",
 }
 _PAIRS = {
     "value_as_target": "As target",
@@ -29,7 +33,9 @@ _PAIRS = {
 _MEANINGS = {
     "value": "Value: against best play, over both seats.",
     "exploitability": "Exploitability: what it gets less than the optimum against an exact best response.",
-    "regret": "Regret and best moves: for each real decision against best play; * only where passing is wrong.",
+    "exploitability_at_least": "Exploitability, at least: a lower bound, from a trained response. A better may exist.",
+    "regret": "Regret and best moves: for each real decision against best play.",
+    "regret_passing_right": "Should act, should pass: the same, by whether passing is a best move. Read them together.",
     "rating": "Rating: a fit to the margins in this field. Punishing a weak rival can lift it above best play's.",
     "margin": "Margin: what the agent gets above an even share, over both seats.",
     "behind_as_target": "Behind: how much more the first agent got against that rival, on the same dice.",
@@ -37,14 +43,20 @@ _MEANINGS = {
 
 
 def arena_text(standings: Standings) -> str:
-    lines = [f"{standings.task}: {get_task(standings.task).about}."]
+    lines = [f"{standings.task}: {standings.about}."]
+    if bout := standings.bout:
+        lines += labelled(assumed(bout.scenario, not bout.is_contest))
     if standings.optimum:
         worth = " and ".join(f"{standings.optimum[side]:.3f} HP to the {side}" for side in Side)
         lines.append(f"Under best play it is worth {worth}.")
     scores = [((name,), each.figures) for name, each in standings.agents.items() if each.figures]
     pairs = [((each.agent, each.rival), each.figures) for each in standings.pairings]
-    for heads, titles, rows in ((["Agent"], _SCORES, scores), (["Agent", "Against"], _PAIRS, pairs)):
-        if rows:
+    for heads, titles, rows in (
+        (["Agent"], _SCORES, scores),
+        (["Agent"], _BY_CASE, scores),
+        (["Agent", "Against"], _PAIRS, pairs),
+    ):
+        if any(key in figures for key in titles for _, figures in rows):
             lines += ["", *_table(heads, titles, rows)]
     shown = {key for _, figures in (*scores, *pairs) for key in figures}
     if shown:

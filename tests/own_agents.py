@@ -1,6 +1,8 @@
 """Agents as a user would write them."""
 
+import contextlib
 import os
+import time
 
 import numpy as np
 
@@ -53,3 +55,28 @@ def cheats(observation, mask):
 
 def dies(observation, mask):
     os._exit(3)
+
+
+def hangs(observation, mask):
+    while True:
+        with contextlib.suppress(Exception):
+            time.sleep(1)
+
+
+def by_torch(observation, mask):
+    import torch
+
+    return int(torch.multinomial(torch.tensor(mask, dtype=torch.float32), 1))
+
+
+OWN_RNG = np.random.default_rng()
+
+
+def seldom_draws(observation, mask):
+    return last(observation, mask) if OWN_RNG.random() < 1e-6 else 0
+
+
+def draws_in_one_rare_position(observation, mask):
+    """Where both are down to their last HP, with criticals."""
+    rare = observation[22] == observation[30] == 0 and observation[24] == observation[32] == 1
+    return drawn(observation, mask) if rare else last(observation, mask)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from statistics import fmean
-from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
@@ -16,7 +15,7 @@ from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import WHOLE, Record, matchup, seat_records
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.search import Search
-from ..registry import in_batches, make_policy
+from ..registry import make_policy
 from .figures import Score, scored
 
 
@@ -33,16 +32,23 @@ def score_exactly(bouts: Sequence[Bout], agent: str | Callable[[Bout], Policy[An
 def records(bout: Bout, policy: Policy[Any], exploit: bool, part: tuple[int, int] = WHOLE) -> dict[Side, Record]:
     """How `policy` does from each seat. Only a contest comes in parts."""
     if bout.is_contest:
-        return seat_records(cast(SolvedContest, bout.solution), in_batches(policy, bout), exploit=exploit, part=part)
-    remembered = cast(Policy[Any], SimpleNamespace(choices=cache(policy.choices)))
-    return {side: _searched(bout, remembered, side, exploit) for side in Side}
+        return seat_records(cast(SolvedContest, bout.solution), policy, exploit=exploit, part=part)
+    asked_once = _AskedOnce(policy)
+    return {side: _searched(bout, asked_once, side, exploit) for side in Side}
+
+
+class _AskedOnce:
+    def __init__(self, policy: Policy[Any]) -> None:
+        self._choices = cache(policy.choices)
+
+    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        return self._choices(state)
 
 
 def pair_outlook(bout: Bout, policies: Mapping[Side, Policy[Any]]) -> Outlook:
     """How `bout` ends when each side follows its policy. A side that has none responds best."""
     if bout.is_contest:
-        players = {side: in_batches(policy, bout) for side, policy in policies.items()}
-        return matchup(cast(SolvedContest, bout.solution), players)
+        return matchup(cast(SolvedContest, bout.solution), policies)
     return Search(bout.game, bout.motives, policies).outlook(bout.start)
 
 

@@ -23,7 +23,7 @@ class Figure(NamedTuple):
 def figure(totals: ArrayLike, counts: ArrayLike = 1.0, least: float = -np.inf, most: float = np.inf) -> Figure | None:
     """`totals` for each of `counts`: exact from two numbers, or estimated from arrays with an entry for each game."""
     totals, counts = np.broadcast_arrays(totals, counts)
-    if counts.mean() < 1e-12:
+    if counts.mean() < 1e-9:
         return None
     mean = totals.mean() / counts.mean()
     if totals.ndim == 0:
@@ -43,11 +43,14 @@ class Score(NamedTuple):
     value_as_target: float | None = None
     value_as_grapplers: float | None = None
     exploitability: float | None = None
+    exploitability_at_least: float | None = None  # against a trained response, which may be far from the best
     decisions: float | None = None  # the real ones in a game
     regret: float | None = None  # for each of those
     best_share: float | None = None
     regret_passing_wrong: float | None = None
     best_share_passing_wrong: float | None = None
+    regret_passing_right: float | None = None
+    best_share_passing_right: float | None = None
 
 
 def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited: bool) -> dict[str, Figure]:
@@ -63,6 +66,8 @@ def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited
         "best_share": figure(best, decisions, 0, 1),
         "regret_passing_wrong": figure(urgent_regret, urgent, least=0),
         "best_share_passing_wrong": figure(urgent_best, urgent, 0, 1),
+        "regret_passing_right": figure(fair - value - urgent_regret, decisions - urgent, least=0),
+        "best_share_passing_right": figure(best - urgent_best, decisions - urgent, 0, 1),
     }
     return known(figures)
 

@@ -4,10 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from ...bouts.bout import Bout
+from ...bouts.policies import Remembering
 from ...rules import CHANCE, Move, Policy, Side
 from ...rules.game import draw
-from ...solver.outlook import Outlook
+from ...solver.outlook import Outlook, unminded_in_step
 
 Watcher = Callable[[Side, Any, Sequence[tuple[Move, float]]], None]
 
@@ -15,7 +18,10 @@ Watcher = Callable[[Side, Any, Sequence[tuple[Move, float]]], None]
 def play_match(bout: Bout, policies: Mapping[Side, Policy[Any]], luck: str, watch: Watcher | None = None) -> Outlook:
     """How one game ends. `luck` fixes its dice and its agents' draws. `watch` is shown each decision."""
     game, state = bout.game, bout.start
+    policies = {side: each.new_game() if isinstance(each, Remembering) else each for side, each in policies.items()}
+    remembering = [policy for policy in policies.values() if isinstance(policy, Remembering)]
     streams: dict[object, Random] = {}
+    unminded = np.zeros(len(Side))
 
     def stream(*kind: object) -> Random:
         if kind not in streams:
@@ -23,6 +29,7 @@ def play_match(bout: Bout, policies: Mapping[Side, Policy[Any]], luck: str, watc
         return streams[kind]
 
     while (mover := game.mover(state)) is not None:
+        before, move = state, None
         if mover is CHANCE:
             chances = game.chances(state)
             # A stream for each kind of roll in each round, so that one extra roll doesn't shift all the later ones.
@@ -32,5 +39,10 @@ def play_match(bout: Bout, policies: Mapping[Side, Policy[Any]], luck: str, watc
             choices = policies[mover].choices(state)
             if watch:
                 watch(mover, state, choices)
-            state = game.after(state, draw(choices, stream(mover.value)))
-    return Outlook.at(game, state, game.ending(state).result)
+            move = draw(choices, stream(mover.value))
+            for policy in remembering:
+                policy.see(state, move)
+            state = game.after(state, move)
+        if not bout.minds_all:
+            unminded += unminded_in_step(game, bout.motives, before, move, state)
+    return Outlook.at(game, state, game.ending(state).result).after_blows(*unminded.tolist())

@@ -1,46 +1,53 @@
 """Running an arena: which jobs it takes, and what their results come to."""
 
 import logging
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import combinations, permutations
+from os import PathLike
 from pathlib import Path
+from statistics import fmean
 from typing import Any, cast
 
 import numpy as np
 
-from ...bouts.tasks import Task, get_task
+from ...bouts.policies import NamedAgent
+from ...bouts.tasks import get_task
+from ...files.scenario import ScenarioSource, load_scenario, scenario_table
 from ...rules import BadInput, Side
-from ...rules.bhakashal.fight import Fight
 from ...rules.errors import quote
 from ...solver.answer import tidy
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import matchup_work
 from ..jobs import Job, Outcome, run_jobs
-from ..registry import EXACT, NamedAgent, load_agent
-from ..user_agents import AgentFailed
-from . import work
-from .figures import Figure, scored
+from ..registry import EXACT, AgentSource, load_agent
+from ..user_agents import AgentFailed, time_limited
+from . import fight_response, work
+from .figures import Figure, figure, known, scored
 from .ratings import Seated, pairing, ratings
 from .standings import Standing, Standings
 
 GAMES = 1000
 MOST_GAMES = 1_000_000
+TIME_LIMIT = 30
 _GAMES_A_JOB = 100
 _SECONDS_A_PART = 3
-_UNSTEADY = "it answers one position in different ways, so it was sampled. Return probabilities for exact figures"
+# Where an answer can't be interrupted, as in compiled code, the job's process is ended after this many time limits.
+_LIMITS_A_TRIAL, _LIMITS_A_JOB = 20, 200
 
-_OPTIMUM = object()  # among batches, which are otherwise an agent's or a seating's
 _log = logging.getLogger(__name__)
 
-Batches = Mapping[Any, list[Job]]
+# By what they find out: ("optimum",); "trial", "score", "response" or "trained", and an agent; or "seated", and two.
+Batches = dict[tuple[str, ...], list[Job]]
+Results = dict[tuple[str, ...], list[Any]]
 
 
 def arena(
-    task: str,
-    agents: Sequence[str],
+    task: str | None = None,
+    agents: Sequence[AgentSource] | Mapping[str, AgentSource] = (),
     *,
-    rival: str | None = None,
+    rival: AgentSource | None = None,
     exploitability: bool = True,
     sample: bool = False,
     games: int = GAMES,
@@ -48,48 +55,94 @@ def arena(
     workers: int | None = None,
     cluster: str | None = None,
     fresh: bool = False,
+    scenario: ScenarioSource | None = None,
+    game: str | None = None,
+    unmasked: bool = False,
+    time_limit: float = TIME_LIMIT,
+    train_response: int = 0,
 ) -> Standings:
-    """Score `agents` against best play on a task, and play them against each other, or each against `rival`.
+    """Score `agents` against best play on a task or a scenario, and play them against each other or against `rival`.
 
-    Figures are exact where the task allows. Otherwise, or with `sample`, they come from `games` games from each seat.
+    An agent is a name, a function or a model; a dict gives each a name of your own. Figures are exact where the game
+    allows. Otherwise, or with `sample`, they come from `games` games from each seat. Where exploitability isn't exact,
+    a response trained for `train_response` steps gives a lower bound.
     """
-    if isinstance(agents, str) or not agents or not all(isinstance(name, str) for name in agents):
-        raise BadInput('agents are a list of names, such as ["never", "exact", "my_module:act"]')
-    if not 2 <= games <= MOST_GAMES:
-        raise BadInput(f"`games` must be from 2 to {MOST_GAMES:,}, not {games}")
+    if isinstance(agents, str) or not isinstance(agents, Sequence | Mapping) or not agents:
+        raise BadInput('`agents` is a list of names, functions or models, such as ["never", "exact", act]')
+    if not (isinstance(games, int) and 2 <= games <= MOST_GAMES):
+        raise BadInput(f"`games` must be from 2 to {MOST_GAMES:,}, not {quote(games)}")
+    if not 0 < time_limit < math.inf:
+        raise BadInput(f"`time_limit` must be a number of seconds above 0, not {quote(time_limit)}")
+    if not (isinstance(train_response, int) and train_response >= 0):
+        raise BadInput(f"`train_response` must be a whole number of steps, not {quote(train_response)}")
+    if (task is None) == (scenario is None):
+        raise BadInput("give a `task` or a `scenario`, and not both")
+    if task is not None and game is not None:
+        raise BadInput("a task is frozen: `game` goes with `scenario`")
+    played: str | dict[str, Any] = (
+        get_task(str(task)).name
+        if scenario is None
+        else {"scenario": scenario_table(load_scenario(scenario), fixed=True), "game": game}
+    )
     run = partial(run_jobs, workers=workers, cluster=cluster, fresh=fresh)
-    field = _Field(get_task(task), run, sample, games, seed)
-    names = [field.enter(name) for name in agents]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise BadInput(f"{quote(twice)} is listed twice")
-    rival = None if rival is None else field.enter(rival)
-    if field.full and len(names) == 1 and rival is None:
-        raise BadInput(f"{field.task.name} has no known optimum to score against. List two agents, or give a `rival`")
-    field.prepare()
-    return field.play(names, rival, exploitability)
+    setting = work.Setting(task=played, folder="", unmasked=unmasked, time_limit=time_limit)
+    field = _Field(setting, run, sample, games, seed)
+    try:
+        entries = agents.items() if isinstance(agents, Mapping) else [(None, agent) for agent in agents]
+        names = [field.enter(agent, name) for name, agent in entries]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise BadInput(f"{quote(twice)} is listed twice")
+        rival = None if rival is None else field.enter(rival, again=True)
+        field.prepare()
+        if not field.optimum and len(names) == 1 and rival is None and not train_response:
+            raise BadInput(
+                f"{field.task.name} has no known optimum to score against. List two agents, or give a `rival`"
+            )
+        if train_response and not (field.optimum or field.task.bouts[0].motives.constant_sum):
+            raise BadInput(
+                "`train_response` needs a known optimum, or constant-sum motives such as both sides ruthless"
+            )
+        return field.play(names, rival, exploitability, train_response)
+    finally:
+        work.LIVE.clear()
+        work.TOO_SLOW.clear()
 
 
 class _Field:
     """The agents in one arena, and what is known of them so far."""
 
-    def __init__(self, task: Task, run: Callable[..., list[Outcome]], sample: bool, games: int, seed: int) -> None:
-        self.task, self.run, self.games, self.seed = task, run, games, seed
-        self.full = task.bouts[0].full
+    def __init__(
+        self, setting: work.Setting, run: Callable[..., list[Outcome]], sample: bool, games: int, seed: int
+    ) -> None:
+        self.setting, self.run, self.games, self.seed = setting, run, games, seed
+        self.task = work.task_of(setting)
         self.loaded: dict[str, NamedAgent] = {EXACT: load_agent(EXACT)}
         self.errors: dict[str, str] = {}
         self.trials: dict[str, Any] = {}
+        self.unsteady: dict[str, str] = {}  # why an agent has to be sampled
         self.optimum: dict[Side, float] = {}
+        first = self.task.bouts[0]
         # A fight with bidding has millions of positions to ask an agent about, even one on one.
-        self.fight = isinstance(task.bouts[0].engine, Fight)
+        self.fight = first.has_bidding and not first.is_contest
+        self.responds_exactly = self.fight and not sample and fight_response.fits(first)
         self.sample = sample or self.fight
 
-    def enter(self, name: str) -> str:
-        """The agent's own spelling of its name."""
+    def enter(self, source: AgentSource, called: str | None = None, again: bool = False) -> str:
+        """The agent's name: its own, unless it is `called` something. With `again` it may be in already."""
         try:
-            agent = load_agent(name)
+            with time_limited(self.setting["time_limit"]):
+                agent = load_agent(source, unmasked=self.setting["unmasked"], name=called)
         except AgentFailed as error:
-            self.errors[name.strip()] = str(error).removeprefix(f"{name.strip()}: ")
-            return name.strip()
+            self.errors[name := called or str(source).strip()] = str(error).removeprefix(f"{str(source).strip()}: ")
+            return name
+        if not isinstance(source, str | PathLike) or called not in (None, source):
+            if again and (same := [name for name, each in work.LIVE.items() if each.source is source]):
+                return same[0]
+            if agent.name in self.loaded and called:
+                raise BadInput(f"{quote(called)} is another agent's name")
+            if agent.name in self.loaded:  # such as two models of one class
+                agent = load_agent(source, unmasked=self.setting["unmasked"], name=f"{agent.name} {len(work.LIVE) + 1}")
+            work.LIVE[agent.name] = agent
         self.loaded[agent.name] = agent
         if not (agent.own_code or agent.name == EXACT):
             try:
@@ -99,44 +152,83 @@ class _Field:
         return agent.name
 
     def prepare(self) -> None:
-        """Try out users' agents. Solve a fight first, and once, for every worker to find in the cache."""
-        own = [name for name, each in self.loaded.items() if each.own_code]
-        trials = self._results({name: [self._job(work.trial, [name], agent=name)] for name in own}, "Trying the agents")
-        self.trials = {name: found[0] for name, found in trials.items()}
-        if self.fight:
-            self._results(self._optimum_batch(), "Solving the task")
+        """Try out users' agents. Solve the game first, and once, for every worker to find in the cache."""
+        batches: Batches = {
+            ("trial", name): [self._job(work.trial, [name], agent=name)]
+            for name, each in self.loaded.items()
+            if each.own_code
+        }
+        if not self.task.bouts[0].full:
+            batches["optimum",] = [self._job(work.optimum, [])]
+        for (kind, *names), (found,) in self._results(batches, "Preparing").items():
+            if kind == "optimum":
+                self.optimum = {Side(side): value for side, value in found.items()}
+                continue
+            self.trials[names[0]] = found
+            if found["sampled"]:
+                self.unsteady[names[0]] = found["sampled"]
+        self.sample |= not self.optimum
 
-    def play(self, names: list[str], rival: str | None, exploit: bool) -> Standings:
-        fit = [name for name in names if name not in self.errors]
-        seatings: list[Seated] = list(permutations(fit, 2)) if rival is None else []
-        if rival is not None and rival not in self.errors:
-            seatings = [seated for name in fit for seated in ((name, rival), (rival, name))]
-        batches = self._optimum_batch()
-        for name in () if self.full else fit:
-            if self._sampled(name):
-                seatings += [(name, EXACT), (EXACT, name)]
-            else:
-                batches[name] = self._score_jobs(name, exploit)
-        batches |= {seated: self._seating_jobs(seated, scored=fit) for seated in seatings}
-        results = self._results(batches, "Arena")
+    def play(self, names: list[str], rival: str | None, exploit: bool, train_response: int) -> Standings:
+        results: Results = {}
+        unsteady = None
+        while unsteady != self.unsteady:  # an agent may first draw in the middle of its exact figures
+            unsteady = dict(self.unsteady)
+            batches = self._batches(names, rival, exploit, train_response)
+            results = {key: found for key, found in results.items() if unsteady.keys().isdisjoint(key[1:])}
+            results |= self._results({key: jobs for key, jobs in batches.items() if key not in results}, "Arena")
         for name, error in self.errors.items():
             _log.warning("The agent %s failed: %s", name, error)
         return self._standings(names, rival, results, exploit)
 
+    def _batches(self, names: list[str], rival: str | None, exploit: bool, train_response: int) -> Batches:
+        fit = [name for name in names if name not in self.errors]
+        seatings: list[Seated] = list(permutations(fit, 2)) if rival is None else []
+        if rival is not None and rival not in self.errors:
+            seatings = [seated for name in fit for seated in ((name, rival), (rival, name))]
+        batches: Batches = {}
+        for name in fit:
+            if not self._sampled(name):
+                batches["score", name] = self._score_jobs(name, exploit)
+                continue
+            if self.optimum:
+                seatings += [(name, EXACT), (EXACT, name)]
+            if exploit and self._responds_exactly(name):
+                sides = () if name == EXACT else Side  # its best response is best play
+                batches["response", name] = [
+                    self._job(work.respond_exactly, [name], agent=name, side=side) for side in sides
+                ]
+            elif train_response:
+                asked = {"agent": name, "steps": train_response, "seed": self.seed, "games": self.games}
+                batches["trained", name] = [self._job(work.respond_by_training, [name], **asked)]
+        return batches | {("seated", *seated): self._seating_jobs(seated, scored=fit) for seated in seatings}
+
+    def _unweighable(self, name: str) -> bool:
+        return (
+            name in self.unsteady or self.loaded[name].only_sampled or self.trials.get(name, {}).get("remembers", False)
+        )
+
     def _sampled(self, *names: str) -> bool:
-        return self.sample or not all(self.trials[name]["steady"] for name in names if name in self.trials)
+        return self.sample or any(map(self._unweighable, names))
+
+    def _responds_exactly(self, name: str) -> bool:
+        return self.responds_exactly and bool(self.optimum) and not self._unweighable(name)
 
     def _job(self, function: Callable[..., Any], names: Sequence[str], **arguments: Any) -> Job:
         agents = [self.loaded[name] for name in names]
         depends = [(each.fingerprint, self.trials.get(each.name)) for each in agents]
         own_code = any(each.own_code for each in agents)
         folder = str(Path.cwd()) if own_code or any(each.files for each in agents) else ""
-        arguments |= {"task": self.task.name, "folder": folder}
-        # A user's code may read files that we know nothing of, so its results serve only to resume a run.
-        return Job(function, arguments, " against ".join(names), repr(depends), keep=not own_code)
-
-    def _optimum_batch(self) -> dict[Any, list[Job]]:
-        return {} if self.full or self.optimum else {_OPTIMUM: [Job(work.optimum, {"task": self.task.name})]}
+        limits = {work.trial: _LIMITS_A_TRIAL, work.respond_by_training: 0}.get(function, _LIMITS_A_JOB)
+        return Job(
+            function,
+            arguments | {"setting": self.setting | {"folder": folder}},
+            " against ".join(names),
+            repr(depends),
+            # A user's code may read files that we know nothing of, so its results serve only to resume a run.
+            keep=not own_code and work.LIVE.keys().isdisjoint(names),
+            seconds=own_code * limits * self.setting["time_limit"] or None,
+        )
 
     def _score_jobs(self, name: str, exploit: bool) -> list[Job]:
         jobs = []
@@ -152,45 +244,51 @@ class _Field:
     def _seating_jobs(self, seated: Seated, scored: list[str]) -> list[Job]:
         if self._sampled(*seated):
             blocks = [(first, min(_GAMES_A_JOB, self.games - first)) for first in range(0, self.games, _GAMES_A_JOB)]
-            job = partial(self._job, work.play_games, seated, seated=seated, seed=self.seed)
+            job = partial(self._job, work.play_games, seated, seated=seated, seed=self.seed, judge=bool(self.optimum))
             return [job(first=first, count=count) for first, count in blocks]
-        if EXACT in seated and _facing_exact(seated)[0] in scored:
+        if EXACT in seated and _facing_exact(seated)[0] in scored and self.task.bouts[0].motives.constant_sum:
             return []  # its score has the answer
         return [self._job(work.pair_values, seated, seated=seated)]
 
-    def _results(self, batches: Batches, title: str) -> dict[Any, list[Any]]:
+    def _results(self, batches: Batches, title: str) -> Results:
         """The results of each batch that has no failure. A failure is put down to an agent."""
-        jobs = [job for batch in batches.values() for job in batch]
-        outcomes = iter(self.run(jobs, title=title) if jobs else ())
+        live = {key: jobs for key, jobs in batches.items() if not work.LIVE.keys().isdisjoint(key[1:])}
+        named = {key: jobs for key, jobs in batches.items() if key not in live}
         results = {}
-        for key, batch in batches.items():
-            own = [next(outcomes) for _ in batch]
-            if (error := next((each.error for each in own if each.error), None)) is None:
-                results[key] = [each.result for each in own]
-            elif key is _OPTIMUM:
-                raise BadInput(f"{self.task.name} could not be solved: {error}")
-            else:
-                self._blame([key] if isinstance(key, str) else key, error)
-        if _OPTIMUM in results:
-            self.optimum = {Side(side): value for side, value in results.pop(_OPTIMUM)[0].items()}
+        for own, run in ((named, self.run), (live, partial(run_jobs, workers=0, fresh=True))):
+            jobs = [job for batch in own.values() for job in batch]
+            outcomes = iter(run(jobs, title=title) if jobs else ())
+            for key, batch in own.items():
+                found = [next(outcomes) for _ in batch]
+                if (error := next((each.error for each in found if each.error), None)) is None:
+                    results[key] = [each.result for each in found]
+                elif key == ("optimum",):
+                    raise BadInput(f"{self.task.name} could not be solved: {error}")
+                else:
+                    self._blame(key[1:], error)
         return results
 
     def _blame(self, names: Sequence[str], error: str) -> None:
+        own = [name for name in names if self.loaded[name].own_code]
+        if own and (error == work.DRAWS or "answers one position in different ways" in error):
+            if self.unsteady.keys().isdisjoint(own):
+                self.unsteady |= dict.fromkeys(own, work.DRAWS if error == work.DRAWS else work.UNSTEADY)
+            return
         named = [name for name in names if error.startswith(f"{name}: ") or name in self.errors]
-        for name in named or [name for name in names if self.loaded[name].own_code] or names:
+        for name in named or own or names:
             self.errors.setdefault(name, error.removeprefix(f"{name}: "))
 
-    def _standings(
-        self, names: list[str], rival: str | None, results: dict[Any, list[Any]], exploit: bool
-    ) -> Standings:
+    def _standings(self, names: list[str], rival: str | None, results: Results, exploit: bool) -> Standings:
         fit = [name for name in names if name not in self.errors]
         optimum = {side: tidy(value) for side, value in self.optimum.items()} or None
         records = {name: self._records(name, results) for name in fit if optimum}
-        seatings = [key for key in results if isinstance(key, tuple) and self.errors.keys().isdisjoint(key)]
+        seatings = [
+            (key[1], key[2]) for key in results if key[0] == "seated" and self.errors.keys().isdisjoint(key[1:])
+        ]
         values = {seated: self._values(seated, results, records) for seated in seatings}
-        figures: dict[str, dict[str, Figure]] = {name: {} for name in fit}
+        figures = {name: self._exploitability(name, results) for name in fit}
         for name, record in records.items():
-            figures[name] = scored(self.optimum, record, exploit and not self._sampled(name))
+            figures[name] |= scored(self.optimum, record, exploit and not self._sampled(name))
         if rival is None:
             pairings = [pairing(values, *pair) for pair in combinations(fit, 2)]
             for name, rating in ratings(values, fit).items():
@@ -201,32 +299,44 @@ class _Field:
             name: Standing(figures.get(name, {}), self.errors.get(name), self._note(name))
             for name in (*names, *self.errors)
         }
-        return Standings(self.task.name, optimum, standings, tuple(pairings), rival, self.games, self.seed)
+        task, bout = self.task, None if isinstance(self.setting["task"], str) else self.task.bout
+        return Standings(task.name, optimum, standings, tuple(pairings), rival, self.games, self.seed, task.about, bout)
 
-    def _records(self, name: str, results: dict[Any, list[Any]]) -> dict[Side, Any]:
+    def _exploitability(self, name: str, results: Results) -> dict[str, Figure]:
+        """Of an agent whose other figures are sampled. Over both seats, a constant-sum game is worth half its stake."""
+        if ("response", name) in results:
+            fair = fmean(self.optimum.values())
+            return known({"exploitability": figure(fair - fmean(results["response", name] or [fair]))})
+        if ("trained", name) in results:
+            got, half_stakes = np.array(results["trained", name][0]).T
+            fairs = fmean(self.optimum.values()) if self.optimum else half_stakes
+            return known({"exploitability_at_least": figure(fairs - got)})
+        return {}
+
+    def _records(self, name: str, results: Results) -> dict[Side, Any]:
         if not self._sampled(name):
-            return {
-                side: np.sum([part[side] for part in results[name]], axis=0) / len(self.task.bouts) for side in Side
-            }
+            parts = results["score", name]
+            return {side: np.sum([part[side] for part in parts], axis=0) / len(self.task.bouts) for side in Side}
         records = {}
         for seat, (side, seated) in enumerate(zip(Side, [(name, EXACT), (EXACT, name)], strict=True)):
-            records[side] = np.array([game[seat][1:] for block in results[seated] for game in block]).T
+            records[side] = np.array([game[seat][1:] for block in results["seated", *seated] for game in block]).T
             records[side][0] += self.optimum[side]
         return records
 
-    def _values(self, seated: Seated, results: dict[Any, list[Any]], records: dict[str, Any]) -> Any:
+    def _values(self, seated: Seated, results: Results, records: dict[str, Any]) -> Any:
+        found = results["seated", *seated]
         if self._sampled(*seated):
-            return np.array([[game[0][0], game[1][0]] for block in results[seated] for game in block]).T
-        if results[seated]:
-            return results[seated][0]
+            return np.array([[game[0][0], game[1][0]] for block in found for game in block]).T
+        if found:
+            return found[0]
         name, seat = _facing_exact(seated)
         value, total = records[name][seat][0], sum(self.optimum.values())
         return [value if side is seat else total - value for side in Side]
 
     def _note(self, name: str) -> str | None:
-        if name == EXACT and self.full:
-            return "under the full rules this is an estimate of best play, solved for simple effects"
-        return None if name in self.errors or self.trials.get(name, {"steady": True})["steady"] else _UNSTEADY
+        if name == EXACT and not self.optimum:
+            return "this game has no exact solution, so this is the advisor's estimate of best play"
+        return None if name in self.errors else self.unsteady.get(name)
 
 
 def _facing_exact(seated: Seated) -> tuple[str, Side]:

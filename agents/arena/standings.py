@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...bouts.bout import Bout
 from ...rules import Side
 from .figures import Figure, Score
 
@@ -42,6 +43,8 @@ class Standings:
     rival: str | None
     games: int
     seed: int
+    about: str = ""
+    bout: Bout | None = None  # if a scenario was played, and not a task
 
     @property
     def exact(self) -> bool:
@@ -54,6 +57,7 @@ class Standings:
         return {
             "task": self.task,
             "exact": self.exact,
+            "notes": self.bout.scenario.notes(not self.bout.is_contest) if self.bout else [],
             "optimum": self.optimum and {side.value: value for side, value in self.optimum.items()},
             "games": None if self.exact else self.games,
             "seed": None if self.exact else self.seed,

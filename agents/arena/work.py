@@ -1,72 +1,167 @@
-"""The arena's jobs. Tasks and agents reach a worker by name, and `folder` is where a user's agents are."""
+"""The arena's jobs. Each is given `setting`, which says what is played and how agents are found from their names."""
 
+import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from statistics import fmean
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from ...bouts.bout import Bout
-from ...bouts.tasks import get_task
+from ...bouts.episode import one_of
+from ...bouts.policies import NamedAgent, Remembering
+from ...bouts.tasks import Task, get_task, scenario_task
 from ...rules import Policy, Side
 from ...solver.bidding.matchup import Record
 from ...solver.bidding.opponents import fixed_opponent
-from ..jobs.job import digest
+from ...solver.cache import digest
 from ..registry import EXACT, load_agent
+from ..user_agents import AgentFailed, TooSlow, time_limited
+from .draws import seeded
 from .exact import pair_outlook, records, tallies
 from .matches import play_match
 
+DRAWS = "it draws random numbers, so it was sampled. Return probabilities for exact figures"
+UNSTEADY = "it answers one position in different ways, so it was sampled. Return probabilities for exact figures"
 _TRIAL_GAMES = 200
 _TRIAL_POSITIONS = 500
 _TRIAL_REPEATS = 4
 
-
-def optimum(task: str) -> dict[Side, float]:
-    """Each side's value under best play."""
-    return {side: get_task(task).value(side) for side in Side}
+LIVE: dict[str, NamedAgent] = {}  # agents given as objects, whose jobs run in the arena's own process
+TOO_SLOW: list[TooSlow] = []  # met in this process, so that an agent's other jobs needn't wait as long again
 
 
-def trial(task: str, agent: str, folder: str) -> dict[str, Any]:
-    """Whether an agent answers a position the same way each time, and a hash of those answers."""
-    bout = get_task(task).bouts[0]
-    policy, wanderer = load_agent(agent, folder).policy(bout), fixed_opponent("random").policy(bout.solved)
+class Setting(TypedDict):
+    task: str | dict[str, Any]  # a task's name, or the arguments of `scenario_task`
+    folder: str  # where a user's agents are
+    unmasked: bool
+    time_limit: float
+
+
+def task_of(setting: Setting) -> Task:
+    return _task(json.dumps(setting["task"]))
+
+
+@lru_cache(maxsize=2)
+def _task(text: str) -> Task:
+    task = json.loads(text)
+    return get_task(task) if isinstance(task, str) else scenario_task(**task)
+
+
+@contextmanager
+def _agents(setting: Setting, names: list[str], luck: str = "", exact: bool = False) -> Iterator[list[NamedAgent]]:
+    """The agents, within the time limit and with their generators seeded. `exact` figures allow no draws."""
+    if known := next((error for error in TOO_SLOW for name in names if str(error).startswith(f"{name}: ")), None):
+        raise known
+    try:
+        with time_limited(setting["time_limit"]), ExitStack() as stack:
+            agents = [
+                LIVE.get(name) or load_agent(name, setting["folder"], unmasked=setting["unmasked"]) for name in names
+            ]
+            own, bout = [agent for agent in agents if agent.own_code], task_of(setting).bouts[0]
+            for agent in own:  # its first answer may load a model, and with it torch
+                for state in _positions(bout)[:1]:
+                    agent.policy(bout).choices(state)
+            drew = stack.enter_context(seeded(luck, [agent.source for agent in own])) if own else bool
+            yield agents
+            if exact and drew():
+                raise AgentFailed(DRAWS)
+    except TooSlow as error:
+        TOO_SLOW.append(error)
+        raise
+
+
+@lru_cache(maxsize=2)
+def _positions(bout: Bout) -> list[Any]:
+    """Some choices that random play comes to."""
+    wanderer = fixed_opponent("random").policy(bout.solved)
     met: dict[Any, None] = {}
     for number in range(_TRIAL_GAMES):
         play_match(bout, dict.fromkeys(Side, wanderer), f"trial {number}", lambda _, state, __: met.setdefault(state))
-    states = [state for state in met if len(bout.game.moves(state)) > 1][:_TRIAL_POSITIONS]
-    with _seeded("trial"):
-        answers = {repr([policy.choices(state) for state in states]) for _ in range(_TRIAL_REPEATS)}
-    return {"steady": len(answers) == 1, "answers": digest(answers.pop().encode()) if len(answers) == 1 else ""}
+        if len(met) > _TRIAL_REPEATS * _TRIAL_POSITIONS:
+            break
+    return [state for state in met if len(bout.game.moves(state)) > 1][:_TRIAL_POSITIONS]
 
 
-def score_part(task: str, agent: str, folder: str, bout: int, part: list[int], exploit: bool) -> dict[Side, Record]:
-    played = get_task(task).bouts[bout]
-    return records(played, load_agent(agent, folder).policy(played), exploit, (part[0], part[1]))
+def optimum(setting: Setting) -> dict[Side, float]:
+    """Each side's value under best play: none, if that can't be found exactly."""
+    task = task_of(setting)
+    return {side: task.value(side) for side in Side} if task.bouts[0].solvable else {}
 
 
-def pair_values(task: str, seated: list[str], folder: str) -> list[float]:
+def trial(setting: Setting, agent: str) -> dict[str, Any]:
+    """Why an agent's figures can't be exact, if they can't, or else a hash of some of its answers."""
+    bout = task_of(setting).bouts[0]
+    with _agents(setting, [agent], "trial") as (tried,):
+        policy = tried.policy(bout)
+        with seeded("trial", [tried.source]) as drew:
+            answers = {repr([policy.choices(state) for state in _positions(bout)]) for _ in range(_TRIAL_REPEATS)}
+            sampled = UNSTEADY if len(answers) > 1 else DRAWS if drew() else None
+    return {"sampled": sampled, "remembers": isinstance(policy, Remembering), "answers": sampled or digest(*answers)}
+
+
+def score_part(setting: Setting, agent: str, bout: int, part: list[int], exploit: bool) -> dict[Side, Record]:
+    played = task_of(setting).bouts[bout]
+    with _agents(setting, [agent], exact=True) as (scored,):
+        return records(played, scored.policy(played), exploit, (part[0], part[1]))
+
+
+def respond_exactly(setting: Setting, agent: str, side: str) -> float:
+    """What an agent gets from one seat of a whole fight, against a best response."""
+    from .fight_response import exploited
+
+    with _agents(setting, [agent], exact=True) as (scored,):
+        return exploited(task_of(setting).bout, scored, Side(side))
+
+
+def respond_by_training(setting: Setting, agent: str, steps: int, seed: int, games: int) -> list[Any]:
+    """By game: what an agent gets over both seats against a network trained to beat it, and half of the stake."""
+    from ..training.response import trained_response
+
+    task = task_of(setting)
+    with _agents(setting, [agent], f"response {seed}") as (scored,):
+        responder = load_agent(trained_response(task.bouts, scored, steps, seed))
+        seatings = [
+            _games(task, seated, f"response {seed}", range(games))
+            for seated in ([scored, responder], [responder, scored])
+        ]
+    stakes = [_bout_of(task, f"response {seed}", number).motives.target.stake for number in range(games)]
+    return [((one[0][0] + other[1][0]) / 2, stake / 2) for one, other, stake in zip(*seatings, stakes, strict=True)]
+
+
+def pair_values(setting: Setting, seated: list[str]) -> list[float]:
     """Each side's exact value, with the agents `seated` target first."""
-    outlooks = [(bout, pair_outlook(bout, _policies(seated, folder, bout))) for bout in get_task(task).bouts]
+    with _agents(setting, seated, exact=True) as agents:
+        outlooks = [(bout, pair_outlook(bout, _policies(agents, bout))) for bout in task_of(setting).bouts]
     return [fmean(bout.worth(outlook, side) for bout, outlook in outlooks) for side in Side]
 
 
-def play_games(task: str, seated: list[str], folder: str, seed: int, first: int, count: int) -> list[Any]:
-    """For each game and each side: its value, and against best play its `Record` of regret too."""
-    bouts, by_bout = get_task(task).bouts, defaultdict(list)
-    for number in range(first, first + count):
-        by_bout[int(random.Random(f"{seed} {number}").random() * len(bouts))].append(number)
+def play_games(setting: Setting, seated: list[str], seed: int, first: int, count: int, judge: bool) -> list[Any]:
+    """For each game and each side: its value, and if asked to `judge`, its `Record` of regret against best play."""
+    judged = [side for side, rival in zip(Side, seated[::-1], strict=True) if rival == EXACT and judge]
+    with _agents(setting, seated, f"{seed} {first}") as agents:
+        return _games(task_of(setting), agents, str(seed), range(first, first + count), judged)
+
+
+def _bout_of(task: Task, luck: str, number: int) -> Bout:
+    return one_of(task.bouts, random.Random(f"{luck} {number}"))
+
+
+def _games(task: Task, seated: list[NamedAgent], luck: str, numbers: range, judged: Any = ()) -> list[Any]:
+    bouts, by_bout = task.bouts, defaultdict(list)
+    for number in numbers:
+        by_bout[_bout_of(task, luck, number)].append(number)
     games: dict[int, Any] = {}
-    with _seeded(f"{seed} {first}"):
-        for place, numbers in by_bout.items():
-            # Of many rosters, a copy: its tables are then let go.
-            bout = Bout(bouts[place].scenario, bouts[place].engine) if len(bouts) > 1 else bouts[0]
-            policies = _policies(seated, folder, bout)
-            judged = [side for side, rival in zip(Side, seated[::-1], strict=True) if rival == EXACT and not bout.full]
-            games |= {number: _game(bout, policies, judged, f"{seed} {number}") for number in numbers}
-    return [games[number] for number in sorted(games)]
+    for shared, own in by_bout.items():
+        # Of many contests, a copy: its tables are then let go.
+        bout = Bout(shared.scenario, shared.engine) if len(bouts) > 1 and shared.is_contest else shared
+        policies = _policies(seated, bout)
+        games |= {number: _game(bout, policies, judged, f"{luck} {number}") for number in own}
+    return [games[number] for number in numbers]
 
 
 def _game(bout: Bout, policies: dict[Side, Policy[Any]], judged: list[Side], luck: str) -> list[list[float]]:
@@ -80,18 +175,5 @@ def _game(bout: Bout, policies: dict[Side, Policy[Any]], judged: list[Side], luc
     return [[bout.worth(outlook, side), *totals.get(side, ())] for side in Side]
 
 
-def _policies(seated: list[str], folder: str, bout: Bout) -> dict[Side, Policy[Any]]:
-    return {side: load_agent(name, folder).policy(bout) for side, name in zip(Side, seated, strict=True)}
-
-
-@contextmanager
-def _seeded(luck: str) -> Iterator[None]:
-    """Fix the generators that an agent is likely to draw its own moves from."""
-    pythons, numpys = random.getstate(), np.random.get_state()
-    random.seed(luck)
-    np.random.seed(random.getrandbits(32))
-    try:
-        yield
-    finally:
-        random.setstate(pythons)
-        np.random.set_state(numpys)
+def _policies(seated: list[NamedAgent], bout: Bout) -> dict[Side, Policy[Any]]:
+    return {side: agent.policy(bout) for side, agent in zip(Side, seated, strict=True)}

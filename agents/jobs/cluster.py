@@ -36,16 +36,23 @@ def check_address(address: str) -> str:
 def run_on_cluster(jobs: Mapping[str, Job], address: str) -> Generator[tuple[str, str], None, None]:
     """Each job's key and reply, as they finish. Dask gives a lost worker's jobs to the others."""
     client = _connect(address)
+    # Dask's client logs a traceback for each try at a lost scheduler. The error below says it once.
+    chatter, level = logging.getLogger("distributed.client"), logging.getLogger("distributed.client").level
+    chatter.setLevel(logging.CRITICAL + 1)
     try:
         yield from _replies(client, jobs)
     except BadInput:
         raise
     except Exception as error:  # Dask has many ways to say that a scheduler is gone, or can't run our code
-        cause = f"the cluster at {address} failed ({error_text(error)})"
+        lost = client.status != "running"
+        cause = (
+            f"the scheduler at {address} was lost" if lost else f"the cluster at {address} failed ({error_text(error)})"
+        )
         raise BadInput(f"{cause}. Finished jobs are saved: run the same command again to go on") from None
     finally:
         with suppress(Exception):
             client.close()
+        chatter.setLevel(level)
 
 
 def _connect(address: str) -> Any:

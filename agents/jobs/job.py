@@ -1,6 +1,5 @@
 """A job, and how it is carried out. Only JSON passes between processes."""
 
-import hashlib
 import json
 import sys
 from collections.abc import Callable, Mapping
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...rules import BadInput
+from ...solver.cache import digest, source_digest
 
 Reply = dict[str, Any]  # {"result": ...} or {"error": "..."}
 _PACKAGE = Path(__file__).parents[2]
@@ -48,8 +48,7 @@ class Job:
     @cached_property
     def key(self) -> str:
         """A name for the result that changes with all that could change the result."""
-        parts = (self.request, self.depends, code_version(), _source_digest(self.function.__module__))
-        return digest(json.dumps(parts).encode())
+        return digest(self.request, self.depends, code_version(), _module_digest(self.function.__module__))
 
 
 class Outcome(NamedTuple):
@@ -60,18 +59,10 @@ class Outcome(NamedTuple):
     error: str | None
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
-
-
-def _text_digest(path: Path) -> str:
-    return digest(path.read_bytes().replace(b"\r\n", b"\n"))
-
-
 @cache
-def _source_digest(module: str) -> str:
+def _module_digest(module: str) -> str:
     source = getattr(sys.modules[module], "__file__", None)
-    return _text_digest(Path(source)) if source and Path(source).is_file() else ""
+    return source_digest([Path(source)]) if source and Path(source).is_file() else ""
 
 
 @cache
@@ -83,7 +74,7 @@ def code_version() -> str:
         for path in (_PACKAGE / folder).rglob("*")
         if path.suffix in (".py", ".toml", ".json", ".safetensors")
     ]
-    return digest("".join(sorted(map(_text_digest, paths))).encode())
+    return source_digest(paths)
 
 
 def error_text(error: BaseException) -> str:

@@ -11,8 +11,8 @@ import signal
 import threading
 
 import psutil
-from loky import BrokenProcessPool, ProcessPoolExecutor
-from loky.process_executor import ShutdownExecutorError
+from loky import BrokenProcessPool, ProcessPoolExecutor  # type: ignore[import-untyped]
+from loky.process_executor import ShutdownExecutorError  # type: ignore[import-untyped]
 
 from .job import perform
 
@@ -24,7 +24,7 @@ _TRIES = 2
 class Worker:
     """Its process starts when needed, with `threads` for numerical libraries."""
 
-    def __init__(self, threads: int, _path: object = None) -> None:
+    def __init__(self, threads: int) -> None:
         self._environment = dict.fromkeys(_THREAD_LIMITS, str(threads))
         self._pool: ProcessPoolExecutor | None = None
         self._stopped = False

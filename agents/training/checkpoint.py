@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...files.text import check_format, write_whole
 from ...rules import BadInput
-from ..networks.network import read_file, read_json, read_tensors
+from ..networks.files import read_file, read_json, read_tensors
 from .plan import Plan
 
 FORMAT = 1

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...bouts.bout import Bout
-from ...rules import Side
+from ...rules import BadInput, Side
 from ...solver.bidding.matchup import Record
-from ...solver.search import TooLarge
 from ..arena.exact import score_exactly, tallies
 from ..arena.matches import play_match
-from ..networks.network import Network, NetworkPolicy
+from ..networks.network import Network
 
 GAMES = 100  # from each seat, where the decisions of a whole fight are sampled
 
@@ -34,8 +33,8 @@ class Examiner:
         try:
             if not self.bouts[0].is_contest:
                 return _sampled(self.bouts[0], network)
-            score = score_exactly(self.bouts, partial(NetworkPolicy, network))
-        except TooLarge as error:
+            score = score_exactly(self.bouts, network.policy)
+        except BadInput as error:
             _log.info("The learning curve will have no regret: %s", error)
             self._possible = False
             return {}
@@ -43,7 +42,7 @@ class Examiner:
 
 
 def _sampled(bout: Bout, network: Network) -> dict[str, float]:
-    total, policy = np.zeros(len(Record._fields)), NetworkPolicy(network, bout)
+    total, policy = np.zeros(len(Record._fields)), network.policy(bout)
 
     def watch(seat: Side, mover: Side, state: Any, choices: Any) -> None:
         if mover is seat:

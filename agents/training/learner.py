@@ -1,11 +1,11 @@
 """What a run asks of a way of learning, and the torch chores that the ways share."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 import torch
 
-from ..networks.network import Layers, Network
+from ..networks.network import Network
 from .checkpoint import Tensors
 
 
@@ -21,11 +21,6 @@ class Learner(Protocol):
     def tensors(self) -> Tensors: ...
 
     def restore(self, tensors: Tensors) -> None: ...
-
-
-def numpy_layers(modules: Iterable[torch.nn.Module]) -> Layers:
-    linear = (module for module in modules if isinstance(module, torch.nn.Linear))
-    return tuple((layer.weight.detach().numpy().copy(), layer.bias.detach().numpy().copy()) for layer in linear)
 
 
 def torch_tensors(model: torch.nn.Module, optimizer: torch.optim.Optimizer) -> Tensors:

@@ -6,13 +6,12 @@ from typing import Any
 
 from ...bouts.bout import Bout
 from ...bouts.episode import SEATS
-from ...bouts.tasks import get_task
+from ...bouts.tasks import GAMES, get_task, scenario_task
 from ...rules import BadInput
 from ...rules.errors import pick, quote
 
 SELF_PLAY = "self"
 METHODS = ("ppo", "taught")
-GAMES = ("contest", "encounter", "full")
 _LIMITS = {"width": (1, 1024), "steps": (1, 10**12), "seed": (0, 2**32 - 1), "checkpoints": (1, 10_000)}
 
 
@@ -57,11 +56,5 @@ class Plan:
 
     def bouts(self) -> tuple[Sequence[Bout], Sequence[Bout]]:
         """The bouts to train on, and those to score on."""
-        if self.scenario is None:
-            task = get_task(str(self.task))
-            return task.training, task.bouts
-        if self.game == "contest":
-            bout = Bout.contest(self.scenario)
-        else:
-            bout = Bout.encounter(self.scenario, rules="full" if self.game == "full" else "solved")
-        return [bout], [bout]
+        task = get_task(str(self.task)) if self.scenario is None else scenario_task(self.scenario, self.game)
+        return task.training, task.bouts

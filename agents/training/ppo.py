@@ -1,41 +1,42 @@
 """MaskablePPO, against one opponent or by self-play."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
 from ...bouts.bout import Bout
-from ...envs.vector import BoutVecEnv
+from ..networks.export import model_network
 from ..networks.network import Network
 from .checkpoint import Tensors
-from .learner import numpy_layers, restore_torch, torch_tensors
+from .experience import SelfPlayBuffer, TrainingEnv
+from .learner import restore_torch, torch_tensors
 from .plan import SELF_PLAY, Plan
-from .pool import Pool
 
 LEARNING_RATE = 2e-3
 ENTROPY = 0.15  # with much less, it learns to pass before it has learnt when to stop paying
 EPOCHS = 3
-LAMBDA = 0.9
+LONG_RUN = 3_000_000  # steps, from which a contest is learnt in one epoch: new steps then cost less than old ones
+LAMBDA = 0.7
 MOST_ENVS = 1024
 STEPS_EACH = 16
 BATCHES = 16
-SNAPSHOT_EVERY = 4  # updates
+_SORTS = "sorts_grapplers"  # in a checkpoint. The first release's learner didn't
 
 
 class Ppo:
-    """The learning rate and the entropy bonus both fall to 0 over the plan's steps."""
+    """The learning rate and the entropy bonus both fall to 0 over the plan's steps. `opponent` replaces the plan's."""
 
-    def __init__(self, plan: Plan, bouts: Sequence[Bout]) -> None:
-        self.plan, self.bout = plan, bouts[0]
-        envs = min(
-            MOST_ENVS, max(16, 1 << (plan.steps // (100 * STEPS_EACH)).bit_length())
-        )  # short runs need updates too
+    def __init__(self, plan: Plan, bouts: Sequence[Bout], opponent: Any = None) -> None:
+        self.plan, self.bout, self_play = plan, bouts[0], plan.opponent == SELF_PLAY and opponent is None
+        # Short runs need updates too.
+        envs = min(MOST_ENVS, max(16, 1 << (plan.steps // (200 * STEPS_EACH)).bit_length()))
         self.rollout = envs * STEPS_EACH
-        self.env = BoutVecEnv(bouts, envs, plan.side, [plan.opponent])
+        self.env = TrainingEnv(bouts, envs, None if self_play else plan.side, opponent or plan.opponent)
         self._left = 1.0
         self.model = MaskablePPO(
             "MlpPolicy",
@@ -43,9 +44,10 @@ class Ppo:
             learning_rate=lambda _: LEARNING_RATE * self._left,
             n_steps=STEPS_EACH,
             batch_size=max(64, self.rollout // BATCHES),
-            n_epochs=EPOCHS,
+            n_epochs=1 if self.bout.is_contest and plan.steps >= LONG_RUN else EPOCHS,
             gamma=1.0,  # the value is the plain sum of the rewards
             gae_lambda=LAMBDA,
+            rollout_buffer_class=SelfPlayBuffer if self_play else None,
             policy_kwargs={
                 "net_arch": [plan.width] * 2,
                 "activation_fn": torch.nn.ReLU,
@@ -54,49 +56,27 @@ class Ppo:
             seed=plan.seed,
             device="cpu",
         )
+        cast(SelfPlayBuffer, self.model.rollout_buffer).env = self.env
         self.model.set_logger(Logger(None, []))  # its own would leave a folder in the temporary directory
-        self.pool = Pool(self.network())
 
     def learn(self, done: int, until: int, seed: int, tell: Callable[[int], None]) -> tuple[int, dict[str, float]]:
         self.model.set_random_seed(seed)
-        rewards, first = _Rewards(), done
+        first, self.env.total, self.env.episodes = done, 0, 0
         while done < until:
             self._left = 1 - done / self.plan.steps
             self.model.ent_coef = ENTROPY * self._left
-            if self.plan.opponent == SELF_PLAY:
-                if done // self.rollout % SNAPSHOT_EVERY == 0:
-                    self.pool.add(self.network())
-                self.env.opponents = self.pool.opponents()
-            self.model.learn(self.rollout, rewards, reset_num_timesteps=done == first)
+            self.model.learn(self.rollout, reset_num_timesteps=done == first)
             done += self.rollout
             tell(done)
-        return done, {"reward": rewards.total / max(1, rewards.episodes)}
+        return done, {"reward": float(self.env.total / max(1, self.env.episodes))}
 
     def network(self) -> Network:
-        policy = self.model.policy
-        layers = numpy_layers([*policy.mlp_extractor.policy_net, policy.action_net])
-        return Network(layers, self.bout.encoder.version, self.bout.actions.version)
+        return replace(model_network(self.model, self.bout), sorts_grapplers=self.env.sorts_grapplers)
 
     def tensors(self) -> Tensors:
-        return torch_tensors(self.model.policy, self.model.policy.optimizer) | self.pool.tensors()
+        sorts = {_SORTS: np.array([self.env.sorts_grapplers], np.uint8)}
+        return torch_tensors(self.model.policy, self.model.policy.optimizer) | sorts
 
     def restore(self, tensors: Tensors) -> None:
         restore_torch(self.model.policy, self.model.policy.optimizer, tensors)
-        self.pool.restore(tensors)
-
-
-class _Rewards(BaseCallback):
-    """Adds up the rewards of finished episodes."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.total, self.episodes = 0.0, 0
-        self._running = np.zeros(1)
-
-    def _on_step(self) -> bool:
-        rewards, dones = self.locals["rewards"], self.locals["dones"]
-        self._running = self._running + rewards
-        self.total += float(self._running[dones].sum())
-        self.episodes += int(dones.sum())
-        self._running[dones] = 0
-        return True
+        self.env.sorts_grapplers = _SORTS in tensors and bool(tensors[_SORTS][0])

@@ -14,7 +14,7 @@ import numpy as np
 from ...bouts.bout import Bout
 from ...rules import BadInput
 from ...rules.errors import missing_extra, quote
-from ..networks.network import RUN_POLICY, save_network
+from ..networks.files import RUN_POLICY, save_network, versions
 from ..registry import make_policy
 from .checkpoint import CHECKPOINT, Run, Tensors, load_checkpoint, save_checkpoint
 from .curve import Examiner
@@ -52,7 +52,7 @@ def resume(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpoin
     return _go_on(replace(run, plan=plan), tensors, training, scoring, folder, progress, checkpointed)
 
 
-def _check_extra() -> None:
+def check_extra() -> None:
     for name in ("torch", "stable_baselines3", "sb3_contrib"):
         try:
             import_module(name)
@@ -76,8 +76,8 @@ def _go_on(
     plan, examiner = run.plan, Examiner(scoring)
     if plan.opponent != SELF_PLAY:
         make_policy(plan.opponent, training[0])  # a bad name is refused before any folder is made
-    _check_extra()
-    with _lean_torch():
+    check_extra()
+    with lean_torch():
         learner = _learner(plan, training, tensors)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -99,7 +99,7 @@ def _go_on(
 
 
 def _save_policy(run: Run, learner: "Learner", folder: Path) -> None:
-    about = {"plan": asdict(run.plan), "reached": run.curve[-1]}
+    about = {"plan": asdict(run.plan), "reached": run.curve[-1], "versions": versions()}
     save_network(replace(learner.network(), about=about), folder / RUN_POLICY)
 
 
@@ -117,15 +117,17 @@ def _learner(plan: Plan, bouts: Sequence[Bout], tensors: Tensors) -> "Learner":
 
 
 @contextmanager
-def _lean_torch() -> Iterator[None]:
-    """One thread, since the networks are small, and few sweeps for garbage, since states hold no cycles."""
+def lean_torch() -> Iterator[None]:
+    """One thread, since the networks are small, few sweeps for garbage, since states hold no cycles, and no checks."""
     import torch
 
     threads, thresholds = torch.get_num_threads(), gc.get_threshold()
     torch.set_num_threads(1)
     gc.set_threshold(100_000)
+    torch.distributions.Distribution.set_default_validate_args(False)
     try:
         yield
     finally:
         torch.set_num_threads(threads)
         gc.set_threshold(*thresholds)
+        torch.distributions.Distribution.set_default_validate_args(__debug__)

@@ -12,9 +12,10 @@ import torch
 from ...bouts.bout import Bout
 from ...bouts.observation import by_strength
 from ...rules import BadInput
+from ..networks.export import linear_layers
 from ..networks.network import Network
 from .checkpoint import Tensors
-from .learner import numpy_layers, restore_torch, torch_tensors
+from .learner import restore_torch, torch_tensors
 from .lessons import make_lessons
 from .plan import Plan
 
@@ -79,7 +80,7 @@ class Taught:
 
     def network(self) -> Network:
         bout = self.bout
-        return Network(numpy_layers(self.model), bout.encoder.version, bout.actions.version, bout.is_contest)
+        return Network(linear_layers(self.model), bout.encoder.version, bout.actions.version, bout.is_contest)
 
     def tensors(self) -> Tensors:
         return torch_tensors(self.model, self.optimizer)

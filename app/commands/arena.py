@@ -5,21 +5,39 @@ import typer
 
 from ...rules import BadInput
 from ..job_options import Cluster, Fresh, Workers
-from ..options import Json, print_json
+from ..options import Json, Rules, Story, print_json, ruled_scenario
 
+_TASK = "alley-bid-v0"
 _AGENTS = (
-    "Names, with commas between: never, cheapest-lead:N, all-in, random, exact, card, ppo, taught, a trained policy's "
-    "or a card's file, or module:callable for your own function of an observation and a mask."
+    "Names, with commas between: a built-in agent (see --list), a trained policy's or a card's file, or "
+    "module:callable for your own function of an observation and a mask, or your own model."
 )
 
 
 def command(
-    task: Annotated[str, typer.Option(metavar="NAME", help="A task of the ladder. See --list.")] = "alley-bid-v0",
+    task: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"A task of the ladder. See --list. Default: {_TASK}.")
+    ] = None,
+    scenario: Annotated[
+        str | None, typer.Option("--scenario", metavar="SCENARIO", help="A file or a built-in, in place of a task.")
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="With --scenario: contest, encounter, full or general.")
+    ] = None,
+    rule: Rules = None,
+    story: Story = None,
     agents: Annotated[str, typer.Option(metavar="NAMES", help=_AGENTS)] = "never,cheapest-lead:2,exact",
     rival: Annotated[
         str | None, typer.Option(metavar="NAME", help="Play each agent against this one, not against each other.")
     ] = None,
     exploitability: Annotated[bool, typer.Option(help="Find each agent's exact best response: the slow part.")] = True,
+    train_response: Annotated[
+        int, typer.Option(metavar="STEPS", help="Where that isn't exact, train a response for a lower bound.")
+    ] = 0,
+    unmasked: Annotated[
+        bool, typer.Option("--unmasked", help="Your agents ignore the masks: a masked action is played as a pass.")
+    ] = False,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For one answer from your own code.")] = 30,
     sample: Annotated[bool, typer.Option("--sample", help="Play games even where the answer could be exact.")] = False,
     games: Annotated[int, typer.Option(metavar="N", help="Games from each seat, for an estimate.")] = 1000,
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the dice of those games.")] = 0,
@@ -46,8 +64,10 @@ def command(
         raise BadInput("--agents needs at least one name, as in never,exact")
     if csv is not None and (csv.is_dir() or not csv.parent.is_dir()):  # found out now, not after the run
         raise BadInput(f"--csv: {csv} is a folder, or is not in one that exists")
+    if scenario is None and (rule or story):
+        raise BadInput("a task is frozen: --rule and --story go with --scenario")
     standings = arena(
-        task,
+        _TASK if task is None and scenario is None else task,
         names,
         rival=rival,
         exploitability=exploitability,
@@ -57,6 +77,11 @@ def command(
         workers=workers,
         cluster=cluster,
         fresh=fresh,
+        scenario=None if scenario is None else ruled_scenario(scenario, rule, story),
+        game=game,
+        unmasked=unmasked,
+        time_limit=time_limit,
+        train_response=train_response,
     )
     if json:
         print_json(standings.to_json())

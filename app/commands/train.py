@@ -10,7 +10,8 @@ import typer
 
 from ...files.scenario import scenario_table
 from ...rules import BadInput
-from ..options import Json, Rules, print_json, ruled_scenario
+from ...rules.systems import system_of
+from ..options import Json, Rules, Story, print_json, ruled_scenario
 
 if TYPE_CHECKING:
     from ...agents.training.checkpoint import Run
@@ -30,9 +31,10 @@ def command(
     ] = None,
     game: Annotated[
         str | None,
-        _option("--game", "GAME", "With --scenario: contest (the default for bhakashal), encounter or full."),
+        _option("--game", "GAME", "With --scenario: contest (the default for bhakashal), encounter, full or general."),
     ] = None,
     rule: Rules = None,
+    story: Story = None,
     method: Annotated[str | None, _option("--method", "METHOD", "ppo (the default), or taught by the solver.")] = None,
     opponent: Annotated[str | None, _option("--opponent", "AGENT", "Any agent, or self (the default).")] = None,
     side: Annotated[str | None, _option("--side", "SIDE", "target, grapplers, or either (the default).")] = None,
@@ -50,18 +52,18 @@ def command(
     Try: grapplewise train --task duel-bid-v0 --steps 200000 --out duel
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: more only spin on batches this small
-    from ...agents.networks.network import RUN_POLICY
+    from ...agents.networks.files import RUN_POLICY
     from ...agents.training.checkpoint import load_checkpoint
     from ...agents.training.plan import Plan
 
     given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
     given |= {"vary": vary or None, "width": width, "steps": steps, "seed": seed, "checkpoints": checkpoints}
     if scenario is not None:
-        found = ruled_scenario(scenario, rule)
-        given["scenario"] = scenario_table(found)
-        plan = Plan(game="contest" if found.system == "bhakashal" else "encounter")
-    elif rule or (game and not resume):
-        raise BadInput("a task is frozen: --rule and --game go with --scenario")
+        found = ruled_scenario(scenario, rule, story)
+        given["scenario"] = scenario_table(found, fixed=True)
+        plan = Plan(game="contest" if system_of(found.setup).bidding else "encounter")
+    elif rule or story or (game and not resume):
+        raise BadInput("a task is frozen: --rule, --story and --game go with --scenario")
     else:
         plan = Plan(_TASK)
     plan = load_checkpoint(out)[0].plan if resume else plan

@@ -8,7 +8,7 @@ from matplotlib.figure import FigureBase
 from ...agents.arena import arena
 from ...agents.arena.figures import Figure
 from ...agents.arena.standings import Figures, Standings
-from ...agents.networks.network import shipped_networks
+from ...agents.networks.shipped import shipped_networks
 from ...bouts.tasks import get_task
 from ...rules import Side
 from ..charts import PALETTE, Chart

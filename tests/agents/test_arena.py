@@ -3,17 +3,20 @@ import json
 from random import Random
 
 import numpy as np
+import own_agents
 import pytest
 from scipy import stats
-from support import scenario
+from support import DATA, scenario
 
-from grapplewise.agents.arena import arena
-from grapplewise.agents.arena.exact import _searched, records
+from grapplewise.agents.arena import arena, fight_response
+from grapplewise.agents.arena.exact import _searched, pair_outlook, records
 from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.arena.matches import play_match
-from grapplewise.agents.registry import make_policy
+from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.bouts.bout import Bout
 from grapplewise.bouts.tasks import get_task
+from grapplewise.files import change_scenario
+from grapplewise.reports.arena import arena_text
 from grapplewise.rules import Side
 
 HERE = ("--task", "duel-bid-v0", "--workers", 0)
@@ -78,6 +81,106 @@ def test_the_seed_fixes_the_dice_and_an_agents_own_draws():
     assert runs[0] == runs[1] != runs[2]
 
 
+@pytest.mark.parametrize("name", ["by_torch", "seldom_draws", "draws_in_one_rare_position"])
+def test_an_agent_that_draws_is_sampled_alike_in_every_run(name):
+    first, again = (arena("duel-bid-v0", [f"own_agents:{name}"], games=30, workers=0) for _ in range(2))
+    assert first == again and not first.exact
+    assert "so it was sampled" in first.agents[f"own_agents:{name}"].note
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+def test_an_agent_that_hangs_is_stopped(cli, workers):
+    asked = "--task", "duel-bid-v0", "--agents", "own_agents:hangs,never", "--time-limit", 0.5, "--workers", workers
+    hangs, never = cli("arena", *asked, "--json").json["agents"].values()
+    assert hangs["error"] == "it passed the time limit of 0.5 s for one answer" and never["exploitability"] > 0
+
+
+def test_an_overspender_shows_where_passing_is_right():
+    scores = arena("duel-bid-v0", ["all-in", "never"], workers=0).to_json()["agents"]
+    assert scores["all-in"]["best_share_passing_wrong"] == scores["never"]["best_share_passing_right"] == 1
+    assert scores["all-in"]["best_share_passing_right"] < 0.5 < scores["all-in"]["regret_passing_right"]
+    assert scores["never"]["regret_passing_right"] == pytest.approx(0, abs=1e-8)
+
+
+def test_functions_are_agents_and_may_be_given_names():
+    listed = arena("duel-bid-v0", [lambda seen, mask: 0, lambda seen, mask: mask / mask.sum()], rival=own_agents.last)
+    named = arena("duel-bid-v0", {"meek": "never", "wild": own_agents.even}, rival="own_agents:last", workers=0)
+    assert (list(listed.agents), list(named.agents)) == (["<lambda>", "<lambda> 2"], ["meek", "wild"])
+    assert list(listed.agents.values()) == list(named.agents.values())
+    assert [each.figures for each in listed.pairings] == [each.figures for each in named.pairings]
+
+
+def test_an_unmasked_agents_masked_action_is_a_pass(cli):
+    cheats, never = (
+        cli("arena", *HERE, "--agents", "own_agents:cheats,never", "--unmasked", "--json").json["agents"].values()
+    )
+    assert cheats == never
+
+
+def test_any_scenario_is_scored_as_it_is_solved(cli):
+    answer = cli(
+        "arena", "--scenario", "spartan", "--rule", "hp_cap=2", "--agents", "never,exact", "--workers", 0, "--json"
+    ).json
+    solved = cli("odds", "spartan", "--rule", "hp_cap=2", "--json").json
+    assert answer["exact"] and answer["optimum"] == pytest.approx(solved["value"])
+    bout = Bout.contest(change_scenario("spartan", {"house_rules.hp_cap": 2}))
+    outlook = pair_outlook(bout, {Side.TARGET: bout.solution, Side.GRAPPLERS: make_policy("never", bout)})
+    assert answer["pairings"][0]["value_as_grapplers"] == pytest.approx(bout.worth(outlook, Side.GRAPPLERS))
+
+
+@pytest.mark.parametrize("game", ["encounter", "general"])
+def test_a_fight_with_no_optimum_has_pairings_and_names_its_motives(cli, game):
+    asked = "--scenario", DATA / "fights" / "rescue.toml", "--game", game, "--games", 10, "--workers", 0
+    text = cli("arena", *asked, "--agents", "scripted,never").out
+    assert "Motives:" in text and "Margin" in text and "Exploitability" not in text
+
+
+TINY_FIGHTS = [
+    scenario(
+        {"hp": 2, "level": 8},
+        [{"hp": 2, "level": 9}],
+        encounter={"rounds": 2},
+        motives=dict.fromkeys(map(str, Side), "ruthless"),
+    ),
+    scenario(
+        {"hp": 3, "level": 7},
+        [{"hp": 2, "level": 9}],
+        encounter={"rounds": 1},
+        house_rules={"bidding": "single"},
+        motives={"target": {"hurt": 0.5}, "grapplers": {"stake": 9, "retreats": False}},
+    ),
+]
+
+
+@pytest.mark.parametrize(("number", "name"), [(0, "ppo"), (1, "all-in"), (1, "random"), (1, "taught"), (1, "scripted")])
+def test_a_fights_best_response_equals_plain_search(number, name):
+    bout, agent = Bout.encounter(TINY_FIGHTS[number]), load_agent(name)
+    for side in Side:
+        plain = bout.worth(pair_outlook(bout, {side: agent.policy(bout)}), side)
+        assert fight_response.exploited(bout, agent, side) == pytest.approx(plain, abs=1e-9)
+
+
+def test_a_fights_best_response_shows_a_network_the_environments_observations():
+    def act(observations, masks):
+        return (masks * (2 + np.sin(1000 * np.float64(observations) @ weights))).argmax(axis=1)
+
+    act.batched, bout = True, Bout.encounter(TINY_FIGHTS[1])
+    weights = np.random.default_rng(0).normal(size=(bout.encoder.size, len(bout.actions.moves)))
+    for side in Side:
+        plain = bout.worth(pair_outlook(bout, {side: make_policy(act, bout)}), side)
+        assert fight_response.exploited(bout, load_agent(act), side) == pytest.approx(plain, abs=1e-9)
+
+
+def test_a_small_fight_has_exact_exploitability_and_training_gives_a_bound_below_it():
+    asked = {"scenario": TINY_FIGHTS[0], "game": "encounter", "games": 200, "workers": 0}
+    exact = arena(agents=["never"], **asked).to_json()["agents"]["never"]
+    assert "exploitability" not in exact["intervals"] and exact["exploitability"] > 3 - exact["value"] > 0
+    trained = arena(agents=["never"], sample=True, train_response=4000, **asked)
+    bound = trained.agents["never"].figures["exploitability_at_least"]
+    assert bound.mean > 0 and bound.interval[0] < exact["exploitability"]
+    assert "a lower bound" in arena_text(trained) and trained.to_json()["agents"]["never"]["exploitability"] is None
+
+
 def test_an_interval_is_students():
     rng = Random(0)
     games = [rng.gauss(0, 2) for _ in range(12)]
@@ -108,7 +211,7 @@ def test_another_system_is_scored_exactly_by_the_generic_code():
 
 
 def test_a_fight_is_sampled_against_best_play():
-    answer = arena("duel-encounter-v0", ["random"], games=12, workers=0).to_json()
+    answer = arena("duel-encounter-v0", ["random"], exploitability=False, games=12, workers=0).to_json()
     low, high = answer["agents"]["random"]["intervals"]["value"]
     assert not answer["exact"]
     assert low < high < np.mean(list(answer["optimum"].values()))
@@ -169,6 +272,11 @@ def test_a_second_run_goes_on_from_the_saved_jobs(cli, monkeypatch):
         ("--agents never,Never", "listed twice"),
         ("--agents ,", "at least one name"),
         ("--games 1", "--games must be from 2"),
+        ("--task duel-bid-v0 --scenario alley", "not both"),
+        ("--game full", "a task is frozen"),
+        ("--scenario alley --game ful", "Did you mean 'full'"),
+        ("--scenario swarm --game contest", "only the bhakashal system"),
+        ("--time-limit 0", "--time-limit must be"),
         ("--csv no/such/folder.csv", "--csv"),
         ("--cluster somewhere", "tcp://HOST:PORT"),
         ("--task alley-full-v0 --agents never", "no known optimum"),

@@ -1,5 +1,6 @@
 """A real Dask cluster on loopback, whose workers are processes of their own."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -31,12 +32,13 @@ def act(observation, mask):
     return mask.nonzero()[0][-1]
 """
 
+QUIET = {"dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dask")
-    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=0, host="127.0.0.1", scheduler_port=0, protocol="tcp", **quiet) as scheduler:
+    with LocalCluster(n_workers=0, host="127.0.0.1", scheduler_port=0, protocol="tcp", **QUIET) as scheduler:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address]
         command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0", "--local-directory", str(folder)]
@@ -85,3 +87,18 @@ def test_workers_with_other_code_are_refused(cluster, monkeypatch):
     monkeypatch.setattr("grapplewise.agents.jobs.cluster.code_version", lambda: "older")
     with pytest.raises(BadInput, match="another version of Grapplewise"):
         run_jobs([Job(job_samples.square, {"number": 1})], cluster=cluster[0], fresh=True)
+
+
+def test_a_lost_scheduler_is_one_clear_error(caplog):
+    with ThreadPoolExecutor(1) as thread, caplog.at_level(logging.INFO, "grapplewise"):
+        with LocalCluster(n_workers=0, host="127.0.0.1", scheduler_port=0, protocol="tcp", **QUIET) as scheduler:
+            jobs = [Job(job_samples.square, {"number": 1})]
+            running = thread.submit(run_jobs, jobs, cluster=scheduler.scheduler_address, fresh=True)
+            while not scheduler.scheduler.tasks:
+                assert not running.done(), running.result()
+                time.sleep(0.05)
+            logging.getLogger("distributed.client").addHandler(caplog.handler)
+        with pytest.raises(BadInput, match=r"the scheduler at .* was lost\. Finished jobs are saved"):
+            running.result()
+    logging.getLogger("distributed.client").removeHandler(caplog.handler)
+    assert "Traceback" not in caplog.text

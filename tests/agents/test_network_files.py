@@ -7,21 +7,17 @@ from random import Random
 import numpy as np
 import pytest
 import safetensors.numpy
-from support import DATA, ROOT
+from support import DATA, ROOT, bidding, scenario
 
 from grapplewise.agents.arena.exact import score_exactly
 from grapplewise.agents.arena.matches import play_match
-from grapplewise.agents.networks.network import (
-    NetworkPolicy,
-    load_network,
-    network_policy,
-    save_network,
-    shipped_networks,
-)
+from grapplewise.agents.networks.files import load_network, save_network
+from grapplewise.agents.networks.shipped import shipped_networks
 from grapplewise.agents.registry import make_policy
 from grapplewise.bouts.episode import Episode
 from grapplewise.envs import Bout, get_task
-from grapplewise.rules import BadInput, Side
+from grapplewise.rules import BadInput, Move, Side
+from grapplewise.rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
 
 SAMPLE = DATA / "formats" / "run-1"
 DUEL = get_task("duel-bid-v0").bout
@@ -48,22 +44,55 @@ def test_format_1_opens_and_is_saved_as_it_was(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"format": 2}, "later Grapplewise"),
+        ({"format": 3}, "later Grapplewise"),
         ({"observation": "bidding-v2"}, "trained on observations 'bidding-v2'"),
         ({"actions": "15-moves-0"}, "actions '15-moves-0'"),
         ({"observation": None}, "observation is missing"),
         ({"sorts_grapplers": "yes"}, "true or false"),
+        ({"activation": "gelu"}, "unknown activation 'gelu'"),
     ],
 )
 def test_a_mismatch_is_refused(weights, changes, words):
     change_card(weights, **changes)
     with pytest.raises(BadInput, match=words):
-        network_policy(weights, DUEL)
+        make_policy(weights, DUEL)
+
+
+def test_no_key_of_the_json_is_ignored_in_silence(weights, caplog):
+    seen = np.random.default_rng(0).normal(size=(5, 61)).astype(np.float32)
+    change_card(weights, activation="tanh", activaton="relu")
+    network, signal = load_network(weights), seen
+    for number, (weight, bias) in enumerate(network.layers):
+        signal = (np.tanh(signal) if number else signal) @ weight.T + bias
+    assert network.logits(seen) == pytest.approx(signal, abs=1e-6)
+    assert "the key 'activaton' is unknown, and changes nothing. Did you mean 'activation'?" in caplog.text
+
+
+@pytest.mark.parametrize("rules", ["solved", "full"])
+@pytest.mark.parametrize("name", ["ppo", "taught", "cheapest-lead:2"])
+def test_an_agent_that_knows_five_seats_bids_in_a_mob_as_among_those_who_roll(name, rules):
+    mob = scenario(
+        {"hp": 12, "level": 10}, [{"hp": 4 + n, "level": 4} for n in range(7)], allies=[{"name": "Tam", "hp": 5}]
+    )
+    rollers, rng, paid = (0, 2, 5, 7), Random(0), set()
+    fight, contest = Bout.encounter(mob, rules=rules), Bout.contest(replace(mob, setup=mob.setup.among(rollers[1:])))
+    policies = make_policy(name, fight), make_policy(name, contest)
+    for _ in range(40):
+        scores, side = {who: rng.randint(21, 28) for who in rollers}, rng.choice(list(Side))
+        wide = Bidding(
+            tuple(scores.get(who, NO_ROLL) for who in range(8)), mob.setup.hp[:8], (0,) * 8, side, Stage.SPENDING, False
+        )
+        ((move, _),) = policies[0].choices(fight.engine.in_bidding(1, wide))
+        assert move in fight.game.moves(fight.engine.in_bidding(1, wide))
+        ((own, _),) = policies[1].choices(bidding(contest.scenario.setup, scores.values(), opens=side))
+        assert move == Move(own.verb, *(None if who is None else rollers[who] for who in own[1:3]))
+        paid.add(move.by)
+    assert paid & {2, 5, 7}
 
 
 def test_a_network_refuses_another_system():
     with pytest.raises(BadInput, match=r"ppo: .* this game has 'mecha"):
-        network_policy("ppo", Bout.encounter("mecha"))
+        make_policy("ppo", Bout.encounter("mecha"))
 
 
 class Trap:
@@ -93,7 +122,7 @@ def test_a_pickle_is_never_loaded(weights, tmp_path):
 def test_wrong_tensors_are_refused(weights, tensors, words):
     weights.write_bytes(safetensors.numpy.save(tensors))
     with pytest.raises(BadInput, match=words):
-        network_policy(weights, DUEL)
+        make_policy(weights, DUEL)
 
 
 def test_a_cut_or_lone_file_is_named(weights):
@@ -103,7 +132,7 @@ def test_a_cut_or_lone_file_is_named(weights):
     weights.with_suffix(".json").unlink()
     with pytest.raises(BadInput, match=r"policy\.json: can't be read"):
         load_network(weights)
-    with pytest.raises(BadInput, match=r"model\.zip: a network is a \.safetensors file"):
+    with pytest.raises(BadInput, match=r"model\.zip: a network is a \.safetensors file.*export_policy\(model"):
         load_network(weights.with_name("model.zip"))
 
 
@@ -111,7 +140,7 @@ def test_a_network_never_picks_a_masked_action():
     network = load_network(SAMPLE)
     *hidden, (weight, bias) = network.layers
     keen = replace(network, layers=(*hidden, (weight, bias + np.float32(1e6) * np.arange(14, dtype=np.float32))))
-    rng, policy = Random(0), NetworkPolicy(keen, DUEL)
+    rng, policy = Random(0), keen.policy(DUEL)
     for episode in (Episode(DUEL, rng, {}) for _ in range(30)):
         if episode.mover:
             assert policy.choices(episode.state) == [(episode.legal[-1], 1.0)]
@@ -133,7 +162,7 @@ def test_shipped_networks_play_a_whole_fight_legally(name, rules):
 
 def test_shipped_networks_are_small_and_say_how_they_were_made():
     assert shipped_networks() == ["ppo", "taught"]
-    files = list((ROOT / "agents" / "networks" / "shipped").iterdir())
+    files = list((ROOT / "agents" / "networks" / "shipped").glob("*.*"))
     assert sum(path.stat().st_size for path in files) < 3_000_000
     manual = " ".join((ROOT / "docs" / "training.md").read_text().split())
     for path in (path for path in files if path.suffix == ".safetensors"):

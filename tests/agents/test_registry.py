@@ -12,7 +12,8 @@ from support import scenario
 import grapplewise.envs  # noqa: F401
 from grapplewise.agents.advisor.questions import advise
 from grapplewise.agents.arena.exact import score_exactly
-from grapplewise.agents.networks.network import Network, save_network
+from grapplewise.agents.networks.files import save_network
+from grapplewise.agents.networks.network import Network
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.agents.user_agents import AgentFailed
 from grapplewise.bouts.bout import Bout
@@ -33,8 +34,16 @@ def network(tmp_path):
 
 
 def test_names_are_spelt_one_way():
-    typed = [" Never", "ALL_IN", "cheapest lead:02", "Exact", "Card"]
-    assert [load_agent(name).name for name in typed] == ["never", "all-in", "cheapest-lead:2", "exact", "card"]
+    typed = [" Never", "ALL_IN", "cheapest lead:02", "Exact", "Card", "MCTS", "mcts: 020"]
+    assert [load_agent(name).name for name in typed] == [
+        "never",
+        "all-in",
+        "cheapest-lead:2",
+        "exact",
+        "card",
+        "mcts:100",
+        "mcts:20",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +53,8 @@ def test_names_are_spelt_one_way():
         ("", "Use one of: never"),
         ("x" * 5000, "unknown agent"),
         ("cheapest-lead", "needs a limit"),
+        ("mcts:many", "needs a number of simulations"),
+        ("model.zip", "export_policy"),
         ("nowhere.safetensors", "nowhere.safetensors: can't be read"),
         ("nowhere.json", "nowhere.json: can't be read"),
         ("no_such_module:act", "there is no module 'no_such_module'"),

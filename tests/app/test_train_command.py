@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from support import DATA
 from grapplewise.agents.arena.exact import pair_outlook, score_exactly
 from grapplewise.agents.registry import make_policy
 from grapplewise.agents.training import run as runs
+from grapplewise.agents.training.experience import two_sided_returns
 from grapplewise.agents.training.lessons import make_lessons
 from grapplewise.agents.training.plan import Plan
 from grapplewise.agents.training.ppo import Ppo
@@ -80,8 +82,33 @@ def test_numpy_runs_the_policy_that_torch_trained():
     assert learner.model.gamma == 1
     observations, masks = learner.env.reset(), learner.env.action_masks()
     theirs = learner.model.policy.get_distribution(torch.tensor(observations), masks).distribution.probs
-    ours = np.exp(learner.network().logits(observations, masks))
+    ours = np.exp(replace(learner.network(), sorts_grapplers=False).logits(observations, masks))
     assert ours / ours.sum(axis=1, keepdims=True) == pytest.approx(theirs.detach().numpy(), abs=1e-6)
+
+
+def test_the_learner_sees_a_contest_as_its_network_will():
+    learner = Ppo(Plan("alley-bid-v0", opponent="never", steps=512, width=8), get_task("alley-bid-v0").training)
+    env, seen = learner.env, learner.env.reset()
+    own = learner.model.predict(seen, action_masks=env.action_masks(), deterministic=True)[0]
+    played = learner.network().act(*env.batch.observe(env.batch.every))
+    assert np.array_equal(env._unsorted[env.batch.every, own], played) and (own != played).any()
+
+
+@pytest.mark.parametrize(("constant_sum", "returns"), [(False, [4, 1, 5, 9]), (True, [1.5, -2, 2, -7.5])])
+def test_in_self_play_each_side_gets_its_own_return(constant_sum, returns):
+    # The target, the grapplers and the target end one episode. The grapplers begin the next, and the target is to move.
+    movers, rewards = np.array([[0, 1, 0, 1, 0]]).T, np.array([[[-1, 0]], [[0, 0]], [[5, 1]], [[0, -1]]], float)
+    ended, values = np.array([[False, False, True, False]]).T, np.array([[0, 0, 0, 9, 7]], float).T
+    slipped = np.zeros_like(ended)
+    assert two_sided_returns(movers, rewards, slipped, ended, values, 1, constant_sum).ravel().tolist() == returns
+    slipped[2] = True  # the first move is then judged by the value before the slip, and not by the win
+    assert two_sided_returns(movers, rewards, slipped, ended, values, 1, constant_sum)[0] == (-0.5 if constant_sum else -1)
+
+
+def test_self_play_learns_and_records_its_versions(cli, no_chart):
+    cli("train", "--task", "duel-bid-v0", "--width", 64, "--steps", 30_000, "--checkpoints", 1)
+    assert score_exactly(DUEL.bouts, "run").regret < score_exactly(DUEL.bouts, "never").regret / 2
+    assert json.loads(Path("run/policy.json").read_text())["about"]["versions"]["torch"] == torch.__version__
 
 
 @pytest.mark.parametrize("method", ["ppo", "taught"])

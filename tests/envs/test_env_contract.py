@@ -1,5 +1,6 @@
 """What every environment promises."""
 
+import pickle
 import re
 import subprocess
 import sys
@@ -17,11 +18,16 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
-from support import ROOT, scenario
+from support import DATA, ROOT, bidding, scenario
 
-from grapplewise.envs import TASKS, bid_aec, encounter_aec, get_task, task_aec
+from grapplewise.agents.arena.matches import play_match
+from grapplewise.agents.registry import make_policy
+from grapplewise.bouts.policies import Remembering
+from grapplewise.envs import TASKS, Bout, bid_aec, encounter_aec, get_task, task_aec
+from grapplewise.files import change_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
+from grapplewise.solver import Motives, Search
 
 IDS = sorted(name for name in gymnasium.registry if name.startswith("grapplewise/"))
 SINGLE = [(name, {}) for name in IDS] + [
@@ -32,6 +38,7 @@ PAIRED = {
     "bid": bid_aec,
     "encounter": encounter_aec,
     "full": lambda: encounter_aec(rules="full"),
+    "general": lambda: encounter_aec(DATA / "fights" / "rescue.toml", general=True),
     "swarm": lambda: encounter_aec("swarm"),
     "mecha": lambda: encounter_aec("mecha"),
     **{name: lambda name=name: task_aec(name) for name in TASKS},
@@ -71,13 +78,16 @@ def model_value(side, result, hp):
 
 
 def test_every_system_and_task_is_registered():
-    assert {f"grapplewise/{name}" for name in ("Bid-v0", "Encounter-v0", "Swarm-v0", "Mecha-v0", *TASKS)} == set(IDS)
+    assert {
+        f"grapplewise/{name}" for name in ("Bid-v0", "Encounter-v0", "Encounter-v1", "Swarm-v0", "Mecha-v0", *TASKS)
+    } == set(IDS)
 
 
 @pytest.mark.parametrize(("name", "arguments"), SINGLE)
 def test_the_checkers_pass_without_a_warning(name, arguments, capsys):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", ".*Encounter-v0 is out of date")  # said of any id that has a later version
         check_env(gymnasium.make(name, **arguments))
         sb3_check_env(gymnasium.make(name, **arguments))
 
@@ -87,6 +97,10 @@ def test_the_checkers_pass_without_a_warning(name, arguments, capsys):
 def test_pettingzoos_checkers_pass(name):
     api_test(PAIRED[name](), num_cycles=60)
     seed_test(PAIRED[name], num_cycles=30)
+    env = PAIRED[name]()
+    env.reset(seed=0)
+    assert env.state_space.contains(env.state())
+    assert np.array_equal(env.state(), env.observe(env.agent_selection)["observation"])
 
 
 @pytest.mark.parametrize(("name", "arguments"), SINGLE)
@@ -213,12 +227,154 @@ def test_only_the_full_rules_let_a_side_spend_below_its_floor():
     assert (lowest("solved"), lowest("full")) == ((7, "simple"), (1, "full"))
 
 
-@pytest.mark.parametrize("name", ["Bid-v0", "Encounter-v0", "Swarm-v0", "Mecha-v0"])
-def test_a_copy_plays_on_like_its_original(name):
-    env = gymnasium.make(f"grapplewise/{name}")
+@pytest.mark.parametrize("copy", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))], ids=["deepcopy", "pickle"])
+@pytest.mark.parametrize(
+    ("name", "opponent"),
+    [
+        ("Bid-v0", "ppo"),
+        ("duel-bid-v0", "exact"),
+        ("duel-encounter-v0", "exact"),
+        ("crowds-full-v1", "scripted"),
+        ("Swarm-v0", "random"),
+        ("Mecha-v0", "random"),
+    ],
+)
+def test_a_copy_plays_on_like_its_original_even_once_it_is_solved(name, opponent, copy):
+    def rest(env):
+        steps = [env.step(np.flatnonzero(env.action_masks())[-1])]
+        while not steps[-1][2]:
+            steps.append(env.step(np.flatnonzero(env.action_masks())[-1]))
+        return [(seen.tolist(), reward) for seen, reward, *_ in steps], env.reset()[0].tolist()
+
+    env = gymnasium.make(f"grapplewise/{name}", opponent=opponent)
     env.reset(seed=0)
-    copied, original = ([step[:2] for step in episode(each, lambda _: 0)] for each in (deepcopy(env), env))
-    assert copied == original
+    if opponent == "exact":
+        assert env.bout.value(Side.TARGET) > 0
+        paired = task_aec(name)
+        paired.reset(seed=0)
+        assert copy(paired).position == paired.position
+    assert rest(copy(env)) == rest(env)
+
+
+class Counting(Remembering):
+    """It acts at every other choice of its game."""
+
+    def __init__(self, game):
+        self.game, self.seen = game, 0
+
+    def choices(self, state):
+        return [(self.game.moves(state)[-(self.seen % 2)], 1.0)]
+
+    def see(self, state, move):
+        self.seen += 1
+
+    def new_game(self):
+        return Counting(self.game)
+
+
+def test_an_opponent_that_remembers_starts_afresh_and_a_copy_keeps_its_memory():
+    env = gymnasium.make("grapplewise/duel-encounter-v0", opponent=Counting(get_task("duel-encounter-v0").bout.game))
+    for seed in range(20):
+        first, again = ([step[:2] for step in episode(env, lambda _: 0, seed)] for _ in range(2))
+        env.reset(seed=seed)
+        copied = deepcopy(env)
+        assert first == again
+        assert [copied.step(0)[0].tolist() for _ in first[1:]] == [seen for seen, _ in first[1:]]
+
+
+def test_options_set_the_rolls_the_opener_the_side_and_the_bout():
+    env, paired = gymnasium.make("grapplewise/alley-bid-v0", side="either"), task_aec("alley-bid-v0")
+    options = {"rolls": [19, 19, 18, 5], "opens": "grapplers"}
+    for seed in range(5):
+        env.reset(seed=seed, options=options | {"side": "grapplers"})
+        paired.reset(seed=seed, options=options)
+        assert env.position == paired.position == bidding(env.bout.scenario.setup, (30, 26, 24, 13), opens="grapplers")
+    rosters = gymnasium.make("grapplewise/rosters-full-v1", split="held-out")
+    rosters.reset(options={"bout": 7})
+    assert rosters.bout is get_task("rosters-full-v1").bouts[7]
+    fight = gymnasium.make("grapplewise/duel-encounter-v0", opponent="never")
+    assert len({(fight.reset(seed=seed, options={"rolls": [6, 5]}), fight.position)[1] for seed in range(9)}) == 1
+    for each in (env, paired):
+        with pytest.warns(UserWarning, match="ignores the options 'rols'"):
+            each.reset(options={"rols": [1]})
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"rolls": [19]}, "each of 4 fighters"),
+        ({"rolls": [21, 1, 1, 1]}, "from 1 to 20"),
+        ({"rolls": "19,19,18,5"}, "a list of whole numbers"),
+        ({"opens": "target"}, "goes with `rolls`"),
+        ({"side": "grapplers"}, "plays the target"),
+        ({"bout": 1}, "from 0 to 0"),
+    ],
+)
+def test_a_bad_option_is_named(options, words):
+    with pytest.raises(BadInput, match=words):
+        gymnasium.make("grapplewise/alley-bid-v0").reset(options=options)
+
+
+@pytest.mark.parametrize("name", ["alley", "rosters"])
+def test_a_choice_tasks_episodes_always_hold_a_choice(name):
+    def dummies(task):
+        env = gymnasium.make(f"grapplewise/{task}", side="either")
+        return sum(env.reset(seed=seed)[1]["action_mask"].sum() == 1 for seed in range(100))
+
+    assert dummies(f"{name}-bid-v0") > 5 and dummies(f"{name}-choice-v1") == 0
+
+
+def test_rewards_and_matches_honour_hurt():
+    motives = {side: {"stake": 5, "spite": 0.5, "hurt": 0.25} for side in MOTIVES}
+    armed = scenario({"level": 9, "weapon": "dagger"}, [{"level": 9, "weapon": "dagger"}], motives=motives)
+    env, rng, blows = encounter_aec(armed), Random(0), Counter()
+
+    def values(result, hp, paid):
+        lost = dict(zip(MOTIVES, (6 - left for left in hp), strict=True))
+        blows.update({side: lost[side] - paid[side] for side in lost})
+        shares = {"target": {"escaped": 1, "standoff": 0.5, "held": 0}[result]}
+        shares["grapplers"] = 1 - shares["target"]
+        return {side: 5 * shares[side] - paid[side] - 0.25 * (lost[side] - paid[side]) + 0.5 * lost[side.other] for side in Side}
+
+    scripted = dict.fromkeys(Side, make_policy("scripted", env.bout))
+    for seed in range(30):
+        env.reset(seed=seed)
+        totals, paid = Counter(), Counter()
+        for agent in env.agent_iter():
+            seen, reward, over, _, info = env.last()
+            action = None if over else any_legal(seen["action_mask"], rng)
+            totals[agent] += reward
+            paid[agent] += not over and env.bout.actions.moves[action].verb == "pay"
+            env.step(action)
+        assert totals == pytest.approx(values(info["result"], env.position.hp, paid))
+        payers = []
+        end = play_match(env.bout, scripted, str(seed), lambda side, _, choices: payers.append((side, choices[0][0].verb)))  # noqa: B023
+        paid = Counter(side for side, verb in payers if verb == "pay")
+        expected = values(end.likeliest, (end.target_hp, end.grapplers_hp), paid)
+        assert {side: env.bout.worth(end, side) for side in Side} == pytest.approx(expected)
+    assert blows["target"] and blows["grapplers"]
+
+
+def test_every_fight_shares_one_general_space_that_shows_its_fighters():
+    fights = [*sorted((DATA / "fights").iterdir()), "alley", "byam"]
+    env, rng = gymnasium.make("grapplewise/Encounter-v1", scenario=fights, side="either"), Random(0)
+    assert len({(bout.encoder.version, bout.actions.version) for bout in env.bouts}) == 1
+    for number in range(len(fights)):
+        (seen, info), over = env.reset(seed=number, options={"bout": number}), False
+        while not over:
+            assert env.observation_space.contains(seen)
+            seen, _, over, _, info = env.step(any_legal(info["action_mask"], rng))
+            assert not info["illegal_action"]
+    changes = [{}, {"target.level": 4}, {"grapplers.ac": 3}, {"target.weapon": "sword"}, {"motives.target.hurt": 0}]
+    bouts = [Bout.encounter(change_scenario("alley", each), general=True) for each in changes]
+    assert len({bout.encoder.pack(bout.start) for bout in bouts}) == len(changes)
+
+
+def test_a_picture_has_one_size_and_follows_the_position():
+    env = gymnasium.make("grapplewise/crowds-full-v1", render_mode="rgb_array")
+    pictures = [(env.reset(seed=seed), env.render())[1] for seed in range(3)]
+    assert {(picture.shape, picture.dtype.name) for picture in pictures} == {((384, 512, 3), "uint8")}
+    assert len({picture.tobytes() for picture in pictures}) == 3
 
 
 def test_rendering_is_text(capsys):

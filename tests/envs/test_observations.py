@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from support import bidding, scenario
 
+from grapplewise.bouts.biddings import observe_positions
 from grapplewise.bouts.episode import Episode
-from grapplewise.bouts.observation import BiddingEncoder, bidding_masks, by_strength
+from grapplewise.bouts.observation import BiddingEncoder, by_strength
 from grapplewise.envs import Bout, get_task
 from grapplewise.files.scenario import change_scenario
 from grapplewise.rules import Side
-from grapplewise.rules.bhakashal.bidding import Stage
 from grapplewise.solver import Search
+from grapplewise.solver.bidding.batch import Positions
 
 RULES = [
     {},
@@ -39,13 +40,9 @@ def small(rules, held):
 def test_a_batch_equals_one_at_a_time(rules, held):
     for bout in (small(rules, held), Bout.contest(change_scenario("zero-levels", {"house_rules": rules}), held=held)):
         states, game = list(positions(bout, 80)), bout.game
-        target_moves = np.array([state.turn is Side.TARGET for state in states])
-        answering = np.array([state.stage is Stage.ANSWERING for state in states])
-        budgets, reaches = np.array([*map(game.budgets, states)]), np.array([*map(game.reaches, states)])
-        many = bout.encoder.encode_many(states[0], target_moves, answering, budgets, reaches)
-        assert np.array_equal(many, [bout.encoder.encode(state) for state in states])
-        masks = [bout.actions.mask(game.moves(state)) for state in states]
-        assert np.array_equal(bidding_masks(target_moves, budgets, reaches), masks)
+        for side in Side:
+            own = [state for state in states if state.turn is side]
+            assert np.array_equal(observe_positions(Positions.of(game, own)), [*map(bout.encoder.encode, own)])
 
 
 @pytest.mark.parametrize("name", ["Bid", "Encounter"])

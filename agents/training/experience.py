@@ -1,0 +1,115 @@
+"""What PPO learns from: a lean vector environment, and the returns of a learner who plays both sides."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
+
+from ...bouts.bout import Bout
+from ...bouts.observation import Ints, Masks, Observations, by_strength
+from ...envs.batches.batch import OVER, Floats, drawn
+from ...envs.sb3_vector import BoutVecEnv
+
+# In each episode of self-play, one side has one of these shares of its moves replaced by random ones. They show the
+# learner the odd positions that a best response would steer it to. No return counts what follows such a slip.
+SLIPS = (0.0, 0.2, 0.4, 0.6)
+
+
+class TrainingEnv(BoutVecEnv):
+    """Every episode holds a choice, and there are no infos. With no `side`, the learner plays both.
+
+    With `sorts_grapplers`, the learner sees a contest as a `Network` of that kind does.
+    """
+
+    def __init__(self, bouts: Sequence[Bout], num_envs: int, side: str | None, opponent: Any) -> None:
+        super().__init__(bouts, num_envs, side, [opponent], choices_only=True)  # type: ignore[arg-type]
+        self.sorts_grapplers = self.bout.is_contest
+        self.self_play = side is None
+        self.steps: list[tuple[Ints, Floats, Masks]] = []  # in self-play: who moved, both rewards, and the slips
+        self._slips = np.zeros((num_envs, 2))
+        self.total, self.episodes = 0.0, 0  # of the returns of finished episodes, as the mean over the learner's seats
+
+    def _seen(self) -> Observations:
+        observations = super()._seen()
+        if self.sorts_grapplers and self._masks is not None:
+            observations, places = by_strength(observations)
+            self._unsorted = places.argsort(axis=1)
+            self._masks = np.take_along_axis(self._masks, self._unsorted, axis=1)
+        return observations
+
+    def reset(self) -> Observations:
+        observations = super().reset()
+        self._draw_slips(self.batch.every)
+        return observations
+
+    def _draw_slips(self, which: Ints) -> None:
+        rng = self.batch.rng
+        self._slips[which] = 0
+        self._slips[which, rng.integers(2, size=len(which))] = rng.choice(SLIPS, len(which)) * self.self_play
+
+    def step_wait(self) -> VecEnvStepReturn:
+        batch, every, actions = self.batch, self.batch.every, self._actions
+        movers = batch.movers(every)
+        slipping = np.flatnonzero(batch.rng.random(len(every)) < self._slips[every, movers])
+        slipped, random_moves = np.zeros(len(every), np.bool_), drawn(self.action_masks()[slipping], batch.rng)
+        slipped[slipping], actions[slipping] = actions[slipping] != random_moves, random_moves
+        batch.play(every, self._unsorted[every, actions] if self.sorts_grapplers else actions)
+        rewards, dones = batch.rewards(), batch.movers(every) == OVER
+        self._returns += rewards.mean(axis=1) if self.self_play else rewards[every, movers]
+        ended = np.flatnonzero(dones)
+        self.total, self.episodes = self.total + self._returns[ended].sum(), self.episodes + len(ended)
+        self._returns[ended] = 0
+        batch.begin(ended)
+        self._draw_slips(ended)
+        if self.self_play:
+            self.steps.append((movers, rewards, slipped))
+        return self._seen(), rewards[every, movers].astype(np.float32), dones, [{}] * self.num_envs
+
+
+class SelfPlayBuffer(MaskableRolloutBuffer):
+    """A value is that of the side to move, and each side's return is made of its own rewards."""
+
+    env: TrainingEnv
+
+    def compute_returns_and_advantage(self, last_values: torch.Tensor, dones: NDArray[Any]) -> None:
+        env = self.env
+        movers, rewards, slipped = map(np.array, zip(*env.steps[-self.buffer_size :], strict=True))
+        env.steps = []
+        self.returns = two_sided_returns(
+            np.vstack([movers, env.batch.movers(env.batch.every)]),
+            rewards,
+            slipped,
+            np.vstack([self.episode_starts[1:], dones]) > 0,
+            np.vstack([self.values, last_values.numpy().ravel()]),
+            self.gae_lambda,
+            env.bout.motives.constant_sum,
+        ).astype(np.float32)
+        self.advantages = self.returns - self.values
+
+
+def two_sided_returns(
+    movers: Ints, rewards: Floats, slipped: Masks, ended: Masks, values: Floats, weight: float, constant_sum: bool
+) -> Floats:
+    """TD(λ) returns by step and episode, for the side that moved. `movers` and `values` run one step past the end.
+
+    In a constant-sum game rewards count from an even share, so one side's value is minus the other's, and every step
+    tells of both. Otherwise a side's return waits for its own next move. If that is past the end, its value stands,
+    as it does where the move `slipped`.
+    """
+    every, returns = np.arange(movers.shape[1]), np.empty(ended.shape)
+    if constant_sum:
+        rewards = rewards - rewards.mean(axis=2, keepdims=True)
+    later, own = np.full((len(every), 2), np.nan), values[-1]
+    for step in reversed(range(len(returns))):
+        later[every, movers[step + 1]] = own
+        if constant_sum:
+            later[every, 1 - movers[step + 1]] = -own
+        later = rewards[step] + np.where(ended[step, :, None], 0, later)
+        found = later[every, movers[step]]
+        returns[step] = np.where(np.isnan(found) | slipped[step], values[step], found)
+        own = weight * returns[step] + (1 - weight) * values[step]
+    return returns

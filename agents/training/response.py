@@ -1,0 +1,20 @@
+"""A network trained to beat one agent. What it takes from the agent is a lower bound on its exploitability."""
+
+from collections.abc import Sequence
+
+from ...bouts.bout import Bout
+from ...bouts.policies import NamedAgent
+from ..networks.network import Network
+from .plan import Plan
+from .run import check_extra, lean_torch
+
+
+def trained_response(bouts: Sequence[Bout], agent: NamedAgent, steps: int, seed: int) -> Network:
+    """For both seats of `bouts`."""
+    check_extra()
+    from .ppo import Ppo
+
+    with lean_torch():
+        learner = Ppo(Plan(steps=steps, seed=seed % 2**31), bouts, agent)
+        learner.learn(0, steps, seed % 2**31, lambda _: None)
+    return learner.network()

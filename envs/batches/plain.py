@@ -1,0 +1,66 @@
+"""A batch of any game, with an `Episode` for each."""
+
+from random import Random
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...bouts.episode import Episode
+from ...bouts.observation import Ints, Masks, Observations
+from ...rules.game import SIDES
+from ..options import Options
+from .batch import BOTH, OVER, Batch, Floats
+
+_MOVERS = {None: OVER} | {side: number for number, side in enumerate(SIDES)}
+
+
+class PlainBatch(Batch):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._episodes: dict[int, Episode] = {}
+        self._dice = Random()
+
+    def seed(self, seed: Any) -> None:
+        super().seed(seed)
+        self._dice = Random(int(self.rng.integers(1 << 62)))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        for place, episode in self._episodes.items():
+            episode.seat(self._policies(place))
+
+    def _policies(self, place: int) -> dict[Any, Any]:
+        seat, number = int(self.seat_of[place]), int(self.opponent_of[place])
+        if seat == BOTH or number in self._deciders:
+            return {}
+        return {SIDES[seat].other: self._known[number].policy(self.bout(place))}
+
+    def _deal(self, which: Ints, options: Options) -> None:
+        for place in which.tolist():
+            bout = self.bout(place)
+            self._episodes[place] = Episode(bout, self._dice, self._policies(place), rolls=options.dice(bout))
+
+    def _among(self, which: Ints) -> list[Episode]:
+        return [self._episodes[place] for place in which.tolist()]
+
+    def _play(self, which: Ints, actions: Ints) -> Masks:
+        return np.array([*map(Episode.play, self._among(which), actions.tolist())], np.bool_)
+
+    def _gains(self) -> Floats:
+        return np.array([[*map(episode.gain, SIDES)] for episode in self._among(self.every)])
+
+    def position(self, place: int) -> Any:
+        return self._episodes[place].state
+
+    def movers(self, which: Ints) -> Ints:
+        return np.array([_MOVERS[episode.mover] for episode in self._among(which)], np.int64)
+
+    def observe(self, which: Ints) -> tuple[Observations, Masks]:
+        episodes, first = self._among(which), self.bouts[0]
+        seen = bytearray().join([episode.bout.encoder.pack(episode.state) for episode in episodes])
+        masks = np.array([episode.mask() for episode in episodes], np.bool_).reshape(-1, len(first.actions.moves))
+        return np.frombuffer(seen, np.float32).reshape(-1, first.encoder.size), masks
+
+    def endings(self, which: Ints) -> NDArray[np.object_]:
+        return np.array([[*episode.ending.values()] for episode in self._among(which)], object).reshape(-1, 2)
