@@ -2,18 +2,22 @@
 
 import hashlib
 import io
+import logging
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from matplotlib import style
+from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure, FigureBase
+from matplotlib.ft2font import FT2Font
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..rules import Result, Side
+from ..rules.errors import quote
 from .words import percent
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
@@ -22,6 +26,8 @@ GREY = "#999999"
 SIDE_COLOURS = {Side.TARGET: PALETTE[0], Side.GRAPPLERS: PALETTE[1]}
 RESULT_COLOURS = {Result.ESCAPED: PALETTE[0], Result.STANDOFF: GREY, Result.HELD: PALETTE[1]}
 INK = "#202124"  # in a page, this becomes the colour of its text
+
+_log = logging.getLogger(__name__)
 
 _MARKERS = "osD^v"
 _MOST_MARKED = 30
@@ -66,13 +72,43 @@ class Line(NamedTuple):
 
 
 def picture(chart: Chart, kind: str, transparent: bool = False) -> bytes:
-    """The chart as a png, svg or pdf file."""
-    with style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    """The chart as a png, svg or pdf file. An svg keeps its text as text, for the viewer's own fonts to draw."""
+    data, missing = _drawn(chart, kind, transparent, [])
+    if missing and kind != "svg":
+        if families := _families_with(missing):
+            data, missing = _drawn(chart, kind, transparent, families)
+        if missing:
+            letters = quote("".join(map(chr, missing)))
+            _log.warning("No font here has %s, so the chart shows boxes. Install one, or write an .svg", letters)
+    return data
+
+
+def _drawn(chart: Chart, kind: str, transparent: bool, families: list[str]) -> tuple[bytes, list[int]]:
+    """The file, and the characters that neither the usual font nor these families have."""
+    fonts = {"font.family": ["sans-serif", *families]}
+    with style.context(["default", _STYLE, fonts]), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph .* missing")
         figure, file = Figure((chart.width, chart.height), layout="constrained"), io.BytesIO()
         chart.draw(figure)
         figure.savefig(file, format=kind, dpi=150, metadata=_UNDATED[kind], transparent=transparent)
-    return file.getvalue()
+    codes = re.findall(r"Glyph (\d+) ", " ".join(str(each.message) for each in caught))
+    return file.getvalue(), list(dict.fromkeys(map(int, codes)))
+
+
+def _families_with(codes: list[int]) -> list[str]:
+    """From the system's font files, since matplotlib's own list of them lacks any that were installed after it."""
+    families = []
+    for path in sorted(font_manager.findSystemFonts()):
+        with suppress(OSError, RuntimeError, NotImplementedError):  # a font that is damaged, or only has bitmaps
+            font = FT2Font(path)
+            left = [code for code in codes if not font.get_char_index(code)]
+            if left != codes and "lastresort" not in font.family_name.casefold().replace(" ", ""):
+                font_manager.fontManager.addfont(path)
+                families.append(font.family_name)
+                codes = left
+        if not codes:
+            break
+    return families
 
 
 def inline_svg(chart: Chart) -> str:
