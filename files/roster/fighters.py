@@ -103,16 +103,15 @@ def _stats(entry: Entry, rules: HouseRules) -> list[Stat]:
         keys.add("hd")
     # A block with its own level is no stock monster, whatever its name.
     replaced = {"hd": {"level"}, "aac": {"ac"}, "template": {"level", "hd", "class"}}
+    # An INT in words, a height or a dwarf's hold plays no part in a fight, and is not worth refusing a roster for.
+    scores = r"|[4-9]|1[0-8]" * (rules.ability_scores == "classic")
+    usable = {"int": rf"[+-]\d+|[0-3]|.*\([+-]\d+\){scores}", "size": r"\D.*", "hold_damage": r".*\d.*"}
     used: list[Stat] = []
     for stat in stats:
         key = stat.key.rstrip("!")
         is_replaced = keys & replaced.get(key, set()) or (f"{key}+" in keys and stat.text[0] not in "+-")
         is_spare = key == "weapon" and any(each.key == key for each in used)  # the first is the one in hand
-        # INT and a height play no part in a contest, and are not worth refusing a roster for.
-        int_form = r"[+-]\d+|[0-3]|.*\([+-]\d+\)" + r"|[4-9]|1[0-8]" * (rules.ability_scores == "classic")
-        is_unusable = (
-            not re.fullmatch(int_form, stat.text) if key == "int" else key == "size" and stat.text[0].isdigit()
-        )
+        is_unusable = key in usable and not re.fullmatch(usable[key], stat.text)
         if not (key == "other" or is_replaced or is_spare or is_unusable):
             used.append(stat)
         elif stat.label != "name":

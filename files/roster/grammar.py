@@ -80,7 +80,7 @@ _ARMED = rf"(?: ?(?:\({_DICE}\)|{_DICE}|{_SIGNED}))*"
 # Each rule has a key, or None for that of its label.
 _RULES: list[tuple[str | None, str]] = [
     # A name that looks like a tag, a style or a formula is still only a name, and so is whatever is in quotes.
-    ("word", r"<([a-z]\w*)[^<>]{0,80}>(?:[^<>]{0,80}</\1>)?|^\[[a-z/][a-z ]{0,40}\]|^=[^\s,;]+"),
+    ("word", r"<(?P<tag>[a-z]\w*)[^<>]{0,80}>(?:[^<>]{0,80}</(?P=tag)>)?|^\[[a-z/][a-z ]{0,40}\]|^=[^\s,;]+"),
     ("word", r"(?<!\S)(?:[\"“„«][^\W\d][^\"“”»]{0,60}[\"“”»]|['\u2018][^\W\d][^'’]{0,60}['’](?!\w))"),
     ("word", r"^(?-i:[A-Z]\d+-?[A-Z]\w*)|^(?-i:Max|Dex|Con|Will)(?=: [+-]?\d+ ?[a-z].*\bhp\b)"),  # R2-D2, `Max: +1 STR`
     ("other", r"^(?:skills|feats|senses|languages|spells|\w+ immunities)\b(?!.*\bhp\b)(?P<value>[^;]+)"),
@@ -127,6 +127,7 @@ _RULES: list[tuple[str | None, str]] = [
     (None, r"(?P<value>[+-]\d+) (?P<label>(?-i:[SDC]))\b(?! ?[+-]?\d)"),
     ("other", rf"(?P<value>{_FIGURE}) ?(?:xp|exp|ml|morale|mv|move|attacks?|damage|dmg|to hit|wis|cha)\b(?![ :]*\d)"),
     ("count", r"(?P<value>[x×] ?\d{1,9}(?![\w/+-])|\d{1,9} ?(?:×|x(?![^\W\d_])))"),
+    ("other", r"(?P<value>\d'\d+\"?|p\. ?\d+)"),  # a height, or a page
     ("number", rf"{_FIGURE}(?:st|nd|rd|th)?|(?<!\w){_DICE}|[+]"),
     ("mark", r"[,;:=|()\[\]{}/&•·!-]|\.(?!\S)|and\b"),
     ("template", rf"(?P<label>{_any(MONSTERS)}){_END}"),
@@ -137,29 +138,34 @@ _RULES: list[tuple[str | None, str]] = [
 
 
 @lru_cache(maxsize=16)
-def _grammar(rules: HouseRules) -> list[tuple[str | None, re.Pattern[str]]]:
+def _grammar(rules: HouseRules) -> tuple[list[str | None], re.Pattern[str]]:
+    """Each rule's key, and all the rules as one pattern, in which a rule's groups end in its number."""
     level = rf"[ .:-]{{0,2}}(?P<value>\d++)(?![\w'’\"%+]|[.-]\d| ?/ ?\d| of \d|-{_LEVEL}){_NOT_LED}"
     own = [("kind", rf"(?P<label>{_any(kinds(rules))}){_END}(?:{level})?")]
     rest = [("word", r"n/a\b|[^\W\d_]++(?:['’-][^\W\d_]++)*+"), ("symbol", r"\S")]
-    return [(key, re.compile(rule, re.I)) for key, rule in [*_RULES, *own, *rest]]
+    keys, patterns = zip(*_RULES, *own, *rest, strict=True)
+    numbered = (re.sub(r"<(rule|label|value)>", rf"<\g<1>{n}>", f"(?P<rule>{each})") for n, each in enumerate(patterns))
+    return list(keys), re.compile(f"(?! )(?:{'|'.join(numbered)})", re.I)
 
 
+@lru_cache(maxsize=4)  # a line is looked at more than once
 def phrases(line: str, rules: HouseRules, start: int = 0, end: int | None = None) -> list[Phrase]:
     """The phrases of `line[start:end]`. Marks are only swapped one for one here, so that places stay as in `line`."""
     if re.search(r"[^\d ] / | / [^\d+-]", line):  # slashes part the stats here, so `Spider 3 / 7 HP` holds no 3/7
         line = line.replace(" / ", " ; ")
     line = re.sub(r"(?i)(?<![\d.] )(?<!\d)\b((?:str|dex|con|hp|ac) ?)\(([+-]?[\d/]+)\)", r"\1\2  ", line)[:end]
     found: list[Phrase] = []
-    while (start := len(line) - len(line[start:].lstrip())) < len(line):
-        key, match = next((key, match) for key, rule in _grammar(rules) if (match := rule.match(line, start)))
-        label, value = (match.groupdict().get(part) or "" for part in ("label", "value"))
+    keys, grammar = _grammar(rules)
+    for match in grammar.finditer(line, start):
+        key = keys[number := int(str(match.lastgroup).removeprefix("rule"))]
+        groups = (f"label{number}", f"value{number}")
+        label, value = (match[group] or "" if group in grammar.groupindex else "" for group in groups)
         if key == "kind":
             key, label = kinds(rules).get(re.sub(r"[ ._]+", " ", label.casefold()), ("class", label))
         elif key == "code":  # C3 is a cleric only where no other ability stands beside it
             is_con = label == "C" and (len(value) > 1 or any(each.key in (*ABILITIES, "class") for each in found))
             key, label = ("con", label) if is_con else ("class", words.CLASS_LETTERS[label])
-        found.append(Phrase(key or label_key(label) or "other", label, value, start, match[0].rstrip()))
-        start = match.end()
+        found.append(Phrase(key or label_key(label) or "other", label, value, match.start(), match[0].rstrip()))
     return found
 
 

@@ -19,7 +19,7 @@ LONGEST_LINE = 2000
 
 _BULLET = re.compile(r"(?:> ?)*(?:(#{1,6} |// ?)|[-+•·◦▪] (?:\[[ x]\] )?|•|\(?\d{1,3}[a-z]?[.)] |[a-z][.)] )?")
 _NAME_TAG = re.compile(rf"(?:{'|'.join(word for word, key in words.WORDED.items() if key == 'name')}) ?[:=] ?", re.I)
-_MORE = re.compile(r"(?:he|she|they|it|each|all) (?:has|have|is|are)\b|\(|(?:weapons?|armou?r|gear|equipment)\b", re.I)
+_MORE = re.compile(r"(?:he|she|they|it|each|all) (?:has|have|is|are|carr\w+|wears?)\b|\(|weapons?\b", re.I)
 _TITLE_NUMBER = re.compile(
     r"\d{1,4}([-./])\d\d?\1\d{1,4}|\d\d?:\d\d(?::\d\d)?|\b(?:19|20)\d\d\b|\b(?:room|area|encounter|fight|wave|round|"
     r"session|level|floor|page|p\.|table|chapter|part|scene|act|day|night|group|v|version) ?#?\d+",
@@ -142,7 +142,8 @@ def _carries_on(line: _Line, found: list[Phrase], last: Entry | None) -> bool:
         return not (is_heading or is_name or is_new or (is_whole and first.key == "class" and len(keys) > 1))
     if first.value or first.key == "tag" or _MORE.match(line.text):
         return first.key != "count" or bool(first.label)
-    is_word = first.key in ("other", "list", "size", "proficient") or (first.key == "weapon" and line.text.islower())
+    is_gear = first.key in ("weapon", "gear") and (first.text.islower() or line.text[first.end :].startswith(":"))
+    is_word = first.key in ("other", "list", "size", "proficient") or is_gear
     return (is_word and "hp" not in keys) or (first.key == "label" and len(keys) > 1 and first.text.isupper())
 
 
@@ -155,7 +156,7 @@ def _is_title(line: _Line, found: list[Phrase]) -> bool:
     if any(each.is_stat and each.key != "level" for each in found):
         return False
     has_label = re.search(r"(?i) (?:hp|ac|hd)\b", text) or any(each.key == "level" for each in found[2:])
-    if line.is_heading or is_sentence or (text.endswith(":") and not has_label):
+    if line.is_heading or is_sentence or re.match(r"(?i)totals?\b", text) or (text.endswith(":") and not has_label):
         return not any(each.key == "level" for each in found[1:]) or line.is_heading
     is_marked = any(
         each.key in ("class", "weapon", "label") and before.key == "mark" for before, each in pairwise(found)

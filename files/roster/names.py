@@ -32,7 +32,9 @@ def is_stock(text: str) -> bool:
 
 
 def is_plural(name: str) -> bool:
-    return bool(re.search(r"(?:(?<![aisu])s|men)\b", name, re.I) or (monster_named(name) and name.endswith("s")))
+    return bool(
+        re.search(r"(?:(?<![aisu])(?<!jame|arle)s|men)\b", name, re.I) or (monster_named(name) and name.endswith("s"))
+    )
 
 
 def take_count(entry: Entry) -> None:

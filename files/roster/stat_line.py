@@ -73,15 +73,15 @@ def _starts_fighter(part: list[Phrase], text: str) -> bool:
 def _entry(text: str, rules: HouseRules) -> Entry:
     text = re.sub(r"^[,;:/()-]+ ?(?=[^\W\d]{2})", "", text)
     lead = _LEAD_IN.match(text)
-    if lead and not any(each.is_stat for each in phrases(lead[0], rules)):
+    if lead and not any(each.is_stat and each.start < lead.end() for each in phrases(text, rules)):
         rest = re.sub(r"(?i)^(?:an?|the|their) ", "", text[lead.end() :])
         if not {"weapon", "gear", "other", "hp"}.intersection(each.key for each in phrases(rest, rules)[:1]):
             entry = _entry(rest, rules)
             entry.ignored.insert(0, lead[0].strip())
             return entry
     count = _COUNTED.match(text)
-    found = phrases(text, rules, count.end() if count else 0)
-    name = list(takewhile(lambda each: not _ends_name(each, found), found))
+    found = phrases(text, rules, count.end()) if count else phrases(text, rules)
+    name = found[: next((index for index in range(len(found)) if _ends_name(found, index)), None)]
     if all(each.key == "count" for each in name):
         return _nameless(found, text, count[1] if count else "", rules)
     # With no count, the 47 of `Agent 47, 7 HP` starts no list of HP.
@@ -93,8 +93,8 @@ def _entry(text: str, rules: HouseRules) -> Entry:
         return replace(read_stats(phrases(text, rules, end), text, rules), name=typed)
 
 
-def _ends_name(phrase: Phrase, found: list[Phrase]) -> bool:
-    is_first, rest = phrase is found[0], found[found.index(phrase) + 1 :]
+def _ends_name(found: list[Phrase], index: int) -> bool:
+    is_first, (phrase, *rest) = not index, found[index : index + 4]
     if phrase.key == "mark":  # a full stop may end a title, as in `Sgt. Vell`
         return phrase.text not in (".", "and", "&") or not rest or rest[0].key != "word"
     if phrase.key == "number":

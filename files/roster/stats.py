@@ -18,6 +18,7 @@ from .model import Entry, Stat
 from .words import check_slip
 
 _NEEDS_NUMBER = re.compile(r"hps?|h\W+p|hit.?points|ac|armou?r.class|hd|str|dex|lvl|sz", re.I)
+_STRAY = re.compile(r"[a-z]|(?:[sdc]|sz|str|dex|con|ac|hd|hp)-.", re.I)  # what a slip leaves of a stat
 
 
 class _Clause(NamedTuple):
@@ -139,9 +140,8 @@ def _check_unused(run: list[Phrase], clause: list[Phrase], line: str, is_listed:
     for before, phrase, after in zip([None, *run], run, [*run[1:], None], strict=False):
         word, is_alone = phrase.text, not is_prose and not is_known
         beside = [each for each in (before, after) if each and each.key == "number"]
-        if phrase.key == "label" and (
-            _NEEDS_NUMBER.fullmatch(word) or word.isupper() or (is_alone and (not before or word == "level"))
-        ):
+        is_bare = is_alone and (word == "level" or not before) and word not in ("hits", "hold", "now", "currently")
+        if phrase.key == "label" and (_NEEDS_NUMBER.fullmatch(word) or word.isupper() or is_bare):
             where = f" of its own in {text}" if run[1:] else ""
             raise BadInput(f"{word} has no number{where}. Write it as in hp 11, STR +1, AC 6")
         if phrase.key == "word" and beside and (not is_known or word.isupper() or beside[-1].text[0] in "+-"):
@@ -151,12 +151,10 @@ def _check_unused(run: list[Phrase], clause: list[Phrase], line: str, is_listed:
             if (phrase.key == "word" and is_alone) or (edge.end() > len(word) > 1 and not (is_prose or is_listed)):
                 is_all = run == clause and edge.end() >= len(_text(run, line))
                 check_slip(rest[: edge.end()], "kind", "phrase", *["weapon"] * is_all)
-        is_letter = re.fullmatch(r"(?i).|(?:[sdc]|sz|str|dex|con|ac|hd|hp)-.", word) and phrase.key in (
-            "word",
-            "symbol",
-        )
-        is_article = word.casefold() == "a" and phrase is not clause[-1]
-        if is_letter and not is_article and (is_alone or any(each.text[0] in "+-" for each in beside)):
+        is_letter = _STRAY.fullmatch(word) and (word.casefold() != "a" or phrase is clause[-1])
+        is_stray = is_letter or (phrase.key == "symbol" and word.isascii() and not run[1:])
+        is_known_letter = word in "MFNLC" and not clause[1:]  # a sex or an alignment
+        if is_stray and not is_known_letter and (is_alone or any(each.text[0] in "+-" for each in beside)):
             raise BadInput(f"can't tell what {quote(word)} means in {quote(_text(clause, line))}")
     for before, phrase in zip([None, *run], run, strict=False):
         is_count = before and before.text.casefold() in words.NUMBER_WORDS[2:] and phrase.text.endswith(("s", "men"))

@@ -18,6 +18,7 @@ _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "✅")
 _MONTHS = [name.casefold() for name in calendar.month_abbr]
 
 _ROLL = re.compile(r"(\d*)d\d+(?: ?[+-] ?\d+)?|\d+ ?(?:-|to) ?\d+", re.I)
+_WEAPON = re.compile(rf"\b({'|'.join(sorted(WEAPONS, key=len, reverse=True))})s?\b", re.I)
 _NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,20}|,00?)?(?:e[+-]?\d{1,2})?", re.I)
 _ASIDE = re.compile(r"([^()\[\]]+?) ?[(\[]([^()\[\]]*)[)\]]")
 _MONTH = rf"(?:{'|'.join(_MONTHS[1:])}|mär|mrz|mai|okt|dez|ene|abr|ago|dic|fév|avr|jui|aoû|déc)[^\W\d]{{0,6}}"
@@ -212,22 +213,24 @@ def size(text: str) -> Read:
 
 def weapon(text: str) -> Read:
     """The first of `sword +1, dagger`, `rusty sword (1d6)` or `pitchfork 1d6`, as a table of its keys."""
-    first, *rest = re.split(r"(?i) ?(?:[,;&/]|\band\b|\bor\b) ?", text)
-    roll = _ROLL.search(first)
+    parts = re.split(r"(?i) ?(?:[,;&/]|\band\b|\bor\b) ?", text)
+    first = next(filter(_WEAPON.search, parts), parts[0])
+    parts.remove(first)
+    roll, known = _ROLL.search(first), _WEAPON.search(first.casefold().replace("two-", "two "))
     magic = re.search(r"[+-] ?\d+", bare := _ROLL.sub("", first))
-    name = " ".join(re.sub(r"[+-] ?\d+|[()]|(?<=two)-", " ", bare.casefold()).split())
-    if name in ("unarmed", "fist", "fists", *NOTHING):
-        return Read(None, text if name else "")
-    known = max(re.findall(rf"\b({'|'.join(sorted(WEAPONS, key=len)[::-1])})s?\b", name), key=len, default="")
+    name = known[1] if known else " ".join(re.sub(r"[+-] ?\d+|[()]", " ", bare.casefold()).split())
+    if name in ("no", "unarmed", "fist", "fists", "shield", *NOTHING):
+        return Read(None, text)
     check_slip("" if known else name, "phrase", "weapon")
-    table = {"kind": WEAPONS[known], "name": known} if known else {"name": name}
-    damage = dice(roll[0]).value if roll else Weapon.PRESETS[WEAPONS[known]]["damage"] if known else "1d6"
+    table = {"damage": "1d6", **Weapon.PRESETS.get(WEAPONS.get(name, ""), {}), "name": name}
     note = "" if known or roll else f"{quote(name)} is no known weapon, and is given 1d6"
-    if magic:
-        rolled = read_dice(damage)
-        plus = rolled.plus if roll and rolled.plus else rolled.plus + whole(magic[0].replace(" ", ""))
-        damage, note = f"{rolled.number}d{rolled.sides}{plus:+}", f"the {magic[0]} of the {name} counts for damage only"
-    return Read(table | {"damage": damage}, ", ".join(rest), note)
+    if roll:
+        table["damage"], parts = dice(roll[0]).value, [f"the {magic[0]} of the {name}", *parts] if magic else parts
+    elif magic:
+        number, sides, plus = read_dice(table["damage"])
+        table["damage"] = f"{number}d{sides}{plus + whole(magic[0].replace(' ', '')):+}"
+        note = f"the {magic[0]} of the {name} counts for damage only"
+    return Read(table, ", ".join(parts), note)
 
 
 def yes_or_no(text: str) -> Read:

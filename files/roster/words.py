@@ -56,7 +56,7 @@ WORDED = _spellings(
 ) | dict.fromkeys(_words("class|cls|cl|character class"), "class")
 _HEADINGS = _spellings(number="#|no|nr|num|number|n", stats="stats|stat line|statline|stat block|statblock")
 
-# What is known to be of no use here: stats with one value, stats with a list, and belongings.
+# What is known to be of no use here: stats with one value, stats with a list, and belongings or the like.
 MODERN = _words("challenge rating|challenge|cr|flat footed")  # only games with ascending AC have these
 OTHER = MODERN + _words(
     "mv|move|movement|speed|spd|fly|swim|climb|burrow|#at|#att|#atk|#attacks|no of attacks|at|att|atk|dmg|dam|damage"
@@ -75,6 +75,7 @@ GEAR = _words(
     "gear|equipment|carries|carrying|wears|wearing|owes|gp|sp|cp|ep|pp|gold|silver|copper|coin|gem|ft|feet|foot|lb|year"
     "|armor|armour|leather|chain|chainmail|mail|plate|shield|helm|helmet|silk|venom|ring|cloak|bracer|boot|amulet|wand"
     "|scroll|rope|torch|torche|ration|arrow|bolt|quarrel|dart|flask|oil|key|grappling hook|con man|con artist|tall|long"
+    "|waterskin|sack|spike|candle|bottle|lawful|neutral|chaotic|good|evil|room|page|see"
 )
 FILLERS = _words(
     "a|an|the|is|are|has|have|he|she|they|it|with|who|each|apiece|respectively|all|both|armed|wielding|wields|or"
@@ -93,7 +94,9 @@ WOUNDS = _words("wounded|wounds|wound|hurt|injured|lost|taken|took|left|remainin
 NOTHING = _words("|-|--|---|none|nil|n/a|na|null|.")
 NUMBER_WORDS = _words("zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve")
 ORDINALS = _words("zeroth|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth")
-SIZES = _spellings(tiny="tiny|t", small="small|s", medium="medium|med|m", large="large|l", huge="huge|h|gargantuan|g")
+SIZES = _spellings(
+    tiny="tiny|t", small="small|s", medium="medium|med|m|man-sized", large="large|l", huge="huge|h|gargantuan|g"
+)
 CREATURE_TYPES = _words(
     "humanoid|beast|giant|monstrosity|undead|fiend|dragon|construct|aberration|elemental|fey|ooze|plant|celestial|animal"
 )
@@ -182,7 +185,7 @@ _SLIPS = {
     "label": _by_near("label", [*(word for word in _LABELS if word[4:]), "STR", "DEX", "CON", "INT", "lvl", "class"]),
     "kind": _by_near("class", [name for name in (*CLASSES, *MARTIAL_CLASSES) if name[4:]])
     | _by_near("people", [name for name, factor in PEOPLES.items() if factor != 1]),
-    "phrase": _by_near("words", ["martial arts", "grappling", "proficient", "proficiency", "hold damage"]),
+    "phrase": _by_near("phrase", ["martial arts", "grappling", "proficient", "proficiency", "hold damage"]),
     "weapon": _by_near("weapon", [name for name in WEAPONS if name[3:] and name != "chain"]),
 }
 _NO_SLIPS = (*OTHER, *LISTS, *GEAR, *_words("player|prayer|layer|danger|anger|lighter|tighter|male|pace|pole|stiff"))
@@ -195,6 +198,7 @@ def check_slip(text: str, *groups: str) -> None:
         return
     for group in groups:
         if found := next(filter(None, map(_SLIPS[group].get, _near(word))), None):
-            raise BadInput(f"unknown {found[0]} {quote(text)}. Did you mean {quote(found[1])}?")
+            hint = f"Did you mean {quote(found[1])}?" if word != found[1] else "Give it alone, or after 'notes:'"
+            raise BadInput(f"unknown {found[0]} {quote(text)}. {hint}")
     if "kind" in groups and word[6:] and (likely := nearest(word, CLASSES, 0.8)):
         raise BadInput(f"unknown class {quote(text)}. Did you mean {quote(likely)}?")
