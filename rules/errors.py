@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _MOST_LISTED = 24
 _LONGEST_QUOTE = 60
@@ -26,6 +27,7 @@ def quote(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """A word without its letter case, and with spaces, hyphens and underscores all alike."""
     return re.sub(r"[\s_-]+", "_", word.strip().casefold())

@@ -152,7 +152,7 @@ def _check_unused(run: list[Phrase], clause: list[Phrase], line: str, is_listed:
                 is_all = run == clause and edge.end() >= len(_text(run, line))
                 check_slip(rest[: edge.end()], "kind", "phrase", *["weapon"] * is_all)
         is_letter = _STRAY.fullmatch(word) and (word.casefold() != "a" or phrase is clause[-1])
-        is_stray = is_letter or (phrase.key == "symbol" and word.isascii() and not run[1:])
+        is_stray = is_letter or (phrase.key == "symbol" and word.isascii() and not before and word not in "#\"'")
         is_known_letter = word in "MFNLC" and not clause[1:]  # a sex or an alignment
         if is_stray and not is_known_letter and (is_alone or any(each.text[0] in "+-" for each in beside)):
             raise BadInput(f"can't tell what {quote(word)} means in {quote(_text(clause, line))}")

@@ -1,16 +1,18 @@
 """`roster`, and `--target` and `--grapplers` on the other commands."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
-from support import DATA
+from support import DATA, ROOT
 
 from grapplewise.app.options import read_scenario
 from grapplewise.files import load_scenario
-from grapplewise.files.roster import pasted_scenario
+from grapplewise.files.roster import parse_roster, pasted_scenario
 from grapplewise.rules import BadInput
+from grapplewise.rules.bhakashal.templates import MONSTERS
 
 ROSTERS = DATA / "rosters"
 GANG = ROSTERS / "excel.csv"
@@ -137,6 +139,19 @@ def test_pasted_text_makes_a_scenario():
     alley = load_scenario("alley")
     for target, grapplers, base in [(BYAM, SPIDERS, None), (f"{BYAM}\n{SPIDERS}", "", None), ("", SPIDERS, alley)]:
         assert pasted_scenario(target, grapplers, base)[0].setup == alley.setup
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S)[1]
+
+
+def test_the_manuals_examples(tmp_path):
+    assert [each.hp for each in parse_roster(example("rosters.md", "text")).fighters][:5] == [11, 7, 9, 7, 5]
+    exec(example("rosters.md", "python"), made := {})
+    assert names(made["scenario"]) == ["Byam", "Ogre"]
+    (tmp_path / "a.toml").write_text(example("scenarios.md", "toml"), encoding="utf-8")
+    assert load_scenario(tmp_path / "a.toml").motives.grapplers.stake == 2.5
+    assert all(f"`{name}`" in (ROOT / "docs/rosters.md").read_text(encoding="utf-8") for name in MONSTERS)
 
 
 def test_pasted_text_never_opens_a_file():

@@ -292,7 +292,7 @@ def test_house_rules_add_classes():
         ("Oska, hp 7 (9)", "which is the maximum"),
         ("Oska, hp 9 (2 damage taken)", "which is the maximum"),
         ("Oska, hp 9, wounded 2", "can't tell what 'wounded 2' leaves him"),
-        ("Oska, hp 11 → 7", "what '→' means"),
+        ("Oska, hp 11 → 7", "no labels"),
         ("Oska, hp 2d8", "is a roll"),
         ("Oska, hp 9-Jul", "into a date"),
         ("Oska, hp 0", "outside the range"),
