@@ -27,7 +27,7 @@ _OUT = (
 )
 _MEASURE = "What a chart shows: a result such as held; or target_value, grapplers_hp_lost and the like."
 _SCOPE = "The whole fight, or one contest. Default: a contest for Bhakashal, else the fight."
-_SIMULATE = "Estimate from N whole fights, played by the solver's advice with the scenario's own effects."
+_SIMULATE = "Estimate from N whole fights, played with the scenario's own effects."
 
 Vary = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_VARY)]
 WholeFight = Annotated[bool | None, typer.Option("--fight/--contest", help=_SCOPE, show_default=False)]

@@ -1,8 +1,11 @@
 """A whole Bhakashal encounter in the players' words."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
-from .bidding import result_text, said, side_does, side_name
+from .bidding import losing_text, result_text, said, side_name
 from .columns import columns
 from .words import (
     assumed,
@@ -12,6 +15,7 @@ from .words import (
     gap_text,
     gives_up_text,
     labelled,
+    listed,
     number,
     paragraphs,
     percent,
@@ -48,17 +52,21 @@ def _odds(answer: FightAnswer) -> list[str]:
 
 
 def _costs(answer: FightAnswer) -> list[str]:
-    setup = answer.scenario.setup
-    return [
-        said(setup, side_does(setup, side, "lose", f"{number(answer.hp_lost[side], answer.exact)} HP on average"))
-        + f" The fight is worth {number(answer.value[side], answer.exact)} HP to {side_name(setup, side)}."
-        for side in Side
-    ]
+    setup, lines = answer.scenario.setup, []
+    for side in Side:
+        lost, worth = (number(figures[side], answer.exact) for figures in (answer.hp_lost, answer.value))
+        loses = said(setup, losing_text(setup, side, f"{lost} HP on average"))
+        lines.append(f"{loses} The fight is worth {worth} HP to {side_name(setup, side)}.")
+    return lines
+
+
+def _estimated(answer: FightAnswer) -> str:
+    return "" if answer.exact else ", as an estimate,"
 
 
 def _choices(answer: FightAnswer) -> list[str]:
     lines = [line for choice in answer.choices for line in _choice(choice, answer.exact)]
-    return ["Best choices, with everyone on starting HP:", *lines] if lines else []
+    return [f"Best choices{_estimated(answer)} with everyone on starting HP:", *lines] if lines else []
 
 
 def _choice(choice: Choice, exact: bool) -> list[str]:
@@ -70,16 +78,15 @@ def _choice(choice: Choice, exact: bool) -> list[str]:
 
 
 def _hp_worth(answer: FightAnswer) -> list[str]:
-    if not answer.hp_worth:
-        return []
-    fighters, top = answer.scenario.setup.fighters, max(map(len, answer.hp_worth))
-    lines = ["What one HP is worth at each HP total (what losing it before the fight would cost his side):"]
-    for highest in range(top, 0, -_TOTALS_A_LINE):
+    shown = [{hp: decimals(worth, 1) for hp, worth in own.items()} for own in answer.hp_worth]
+    kinds = []  # neighbours whose figures are the same share a row
+    for worth, alike in groupby(zip(answer.scenario.setup.fighters, shown, strict=True), key=itemgetter(1)):
+        first, *others = (fighter.name for fighter, _ in alike)
+        kinds.append((f"{first} to {others[-1]}" if others[1:] else listed([first, *others]), worth))
+    meaning = "what losing it before the fight would cost his side"
+    lines = [f"What one HP is worth{_estimated(answer)} at each HP total ({meaning}):"]
+    for highest in range(max(map(len, shown)), 0, -_TOTALS_A_LINE):
         totals = range(highest, max(0, highest - _TOTALS_A_LINE), -1)
-        rows = [
-            [fighter.name, *(decimals(worth[hp], 1) if hp in worth else "" for hp in totals)]
-            for fighter, worth in zip(fighters, answer.hp_worth, strict=True)
-            if totals[-1] in worth
-        ]
+        rows = [[name, *(worth.get(hp, "") for hp in totals)] for name, worth in kinds if totals[-1] in worth]
         lines += columns([["HP", *map(str, totals)], *rows])
     return lines

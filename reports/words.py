@@ -86,7 +86,7 @@ def basis_text(basis: Basis, of: str = "") -> str:
     text = ("Exact" if basis.exact else "An ESTIMATE") + (f" for {of}" if of else "")
     said = [f"{text}: {basis.method}" if basis.method else text]
     if basis.margin is not None:
-        said.append(f"the sampling alone leaves each chance within {counted(points(basis.margin), 'point')} (95%)")
+        said.append(f"each chance has a margin of {counted(points(basis.margin), 'point')} (95%)")
     if basis.left_out:
         said.append(f"it leaves out {listed(basis.left_out)}")
     return " ".join(map(sentence, said))

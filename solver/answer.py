@@ -25,8 +25,8 @@ def by_side(figure: Callable[[Side], float]) -> dict[str, float]:
 class Basis(NamedTuple):
     """How a figure was got.
 
-    `method` is one plain clause: how an estimate was made, or what an exact figure covers. `margin` is how far the
-    sampling alone may have moved a chance, at 95%. `left_out` is what the scenario says and the figure ignores.
+    `method` is one plain clause: how an estimate was made, or what an exact figure covers. `margin` is how far a
+    sampled chance may be off, at 95%. `left_out` is what the scenario says and the figure ignores.
     """
 
     exact: bool
@@ -134,7 +134,7 @@ class Answer:
 class Solution(Answer):
     """What `solve` found, in any system."""
 
-    within: Mapping[Result, tuple[float, float]] | None = None  # a sample's chances at 95%, for the sampling alone
+    within: Mapping[Result, tuple[float, float]] | None = None  # a sample's chances at 95%
     gives_up: bool = False  # whether the grapplers leave before any die
 
     @property

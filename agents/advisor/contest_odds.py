@@ -100,7 +100,9 @@ def _answer(scenario: BhakashalScenario, solved: SolvedContest, budget: Work, si
         outlook, margin = solved.odds(), None
     else:
         outlook, margin = sampled_odds(solved.game, contest, budget)
-    sampled = f"too many HP to try every bid on every roll, so {SAMPLES} rolls are sampled"
+    sampled = (
+        f"too many HP to try every bid on every roll, so {SAMPLES} rolls are sampled. The margin is for that alone"
+    )
     basis = Basis(True, "every roll is solved") if margin is None else Basis(False, sampled, margin)
     return Answer(scenario, outlook, Outlook.at(contest, contest.start()), basis, stopwatch.seconds)
 

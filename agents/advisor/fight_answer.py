@@ -1,27 +1,30 @@
 """A whole Bhakashal encounter: its odds, its first choices, and what an HP is worth in it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
-from ...rules import CHANCE, Move, Side
+from ...rules import CHANCE, Move, Policy, Side
+from ...rules.bhakashal import Contest
+from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.bhakashal.fight import Fight, State, Step
 from ...rules.bhakashal.fight.steps import settle
 from ...solver.answer import Basis, Option, Solution, plain, ranked, tidy
+from ...solver.bidding.table import table_work
 from ...solver.fight.exact.limits import cannot_solve, left_out
 from ...solver.fight.exact.solved import SolvedFight
-from ...solver.fight.rough import RoughHabits
-from ...solver.fight.scripted import Scripted
 from ...solver.kernels.compiled import Stopwatch
 from ...solver.outlook import Outlook
-from ...solver.playouts import WholeTurns, sample_outlook
+from ...solver.playouts import WholeTurns
 from ...solver.progress import Progress, notices
 from ...solver.scenario import BhakashalScenario
 from ...solver.search import TooLarge
-from .fight_advisor import FightAdvisor, fight_budget
+from ...solver.solved import SolvedGame
+from .fight_advisor import FightAdvisor
 
-FIGHTS = 500  # played for an estimate
-_ESTIMATED = f"{FIGHTS} simulated fights, each choice made by looking one step ahead"
-_SECONDS_TO_ESTIMATE = 10.0
+_SECONDS_TO_ESTIMATE, _SECONDS_A_FIGHT = 8.0, 0.04
+_SLOWEST_BIDDING, _HIGH_ROLL = 0.1, 16  # past so many seconds for such a roll, many perfect fights take too long
 _SIMPLE = (
     "it has simple effects, so every critical is Extra Damage, and there are no martial saves, no natural 1 or 20, and "
     "no blows at someone fleeing"
@@ -42,8 +45,8 @@ class FightAnswer(Solution):
     """What `solve` found for a Bhakashal encounter."""
 
     effects: str  # those that were solved or played
-    hp_worth: tuple[dict[int, float], ...] = ()  # by fighter and HP total: what losing that HP would cost his side
-    choices: tuple[Choice, ...] = ()
+    hp_worth: tuple[dict[int, float], ...]  # by fighter and HP total: what losing that HP would cost his side
+    choices: tuple[Choice, ...]
 
     def to_json(self) -> dict[str, Any]:
         found = super().to_json()
@@ -64,53 +67,67 @@ def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate:
     setup = scenario.setup
     if exact and (parts := cannot_solve(setup)):
         raise TooLarge(f"there is no exact solver for a fight with {', '.join(parts)}. Leave out `exact`")
-    will_do = exact or setup.format == 1 or setup.house_rules.effects == "simple" or not left_out(setup)
-    if will_do and not (estimate or cannot_solve(setup)):
-        advisor = FightAdvisor(simply(scenario), exact)
+    if not estimate and (exact or setup.format == 1 or setup.house_rules.effects == "simple" or not left_out(setup)):
+        advisor = FightAdvisor(simply(scenario), exact, wait=True)
         if advisor.method().exact:
             return advisor
-    return FightAdvisor(scenario)
+    return FightAdvisor(scenario, estimate=True)
 
 
 def solve(
     scenario: BhakashalScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
 ) -> FightAnswer:
-    stopwatch, advisor = Stopwatch(), advisor_to_solve(scenario, exact, estimate)
-    fight, motives, setup = advisor.fight, scenario.motives, scenario.setup
-    since, effects = Outlook.at(fight, fight.start()), fight.setup.house_rules.effects
-    if estimate or cannot_solve(setup) or not advisor.method().exact:
-        policy = Scripted(advisor.game) if cannot_solve(setup) else WholeTurns(fight, RoughHabits(fight, motives).turn)
-        sample = sample_outlook(fight, policy, FIGHTS, progress or notices("Estimating"), motives)
-        basis = Basis(False, _ESTIMATED, sample.margin, left_out(setup) if effects == "simple" else ())
-        return FightAnswer(
-            scenario, sample.outlook, since, basis, stopwatch.seconds, within=sample.interval, effects=effects
-        )
-    advisor.prepare(progress or notices("Solving the whole fight"))
-    basis = Basis(True, _SIMPLE, left_out=left_out(setup))
-    found = FightAnswer(scenario, advisor.outlook(fight.start()), since, basis, stopwatch.seconds, effects=effects)
-    return replace(found, gives_up=_gives_up(advisor), hp_worth=hp_worth(advisor), choices=_choices(advisor))
+    return answer_of(scenario, advisor_to_solve(scenario, exact, estimate), progress)
+
+
+def answer_of(scenario: BhakashalScenario, advisor: FightAdvisor, progress: Progress | None = None) -> FightAnswer:
+    stopwatch, fight, within = Stopwatch(), advisor.fight, None
+    if advisor.method().exact:
+        advisor.prepare(progress or notices("Solving the whole fight"))
+        outlook, basis = advisor.outlook(fight.start()), Basis(True, _SIMPLE, left_out=left_out(scenario.setup))
+    else:
+        (outlook, within), basis = advisor.played_out(progress or notices("Estimating the whole fight"))
+    return FightAnswer(
+        scenario,
+        outlook,
+        Outlook.at(fight, fight.start()),
+        basis,
+        stopwatch.seconds,
+        within=within,
+        gives_up=_gives_up(advisor),
+        effects=fight.setup.house_rules.effects,
+        hp_worth=_hp_worth(advisor),
+        choices=_choices(advisor),
+    )
 
 
 def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
     """So many fights played by the advice, with the scenario's own effects."""
-    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario)
-    fight = advisor.fight
-    sample = sample_outlook(fight, WholeTurns(fight, advisor.turn), fights, motives=scenario.motives)
-    method = f"{fights:,} fights played by the solver's advice, with {scenario.setup.house_rules.effects} effects"
-    since, basis = Outlook.at(fight, fight.start()), Basis(False, method, sample.margin)
-    gives_up = _gives_up(advisor)
-    return Solution(
-        scenario, sample.outlook, since, basis, stopwatch.seconds, within=sample.interval, gives_up=gives_up
-    )
+    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, estimate=True)
+    (outlook, within), basis = advisor.played_out(fights=fights)
+    since = Outlook.at(advisor.fight, advisor.fight.start())
+    return Solution(scenario, outlook, since, basis, stopwatch.seconds, within=within, gives_up=_gives_up(advisor))
 
 
 def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, fights: int | None) -> float:
     """About how long `solve` would take, or `simulate` for so many `fights`, from the fight's size."""
-    seconds = _SECONDS_TO_ESTIMATE
-    if not (estimate or cannot_solve(scenario.setup)):
-        work = SolvedFight(scenario.setup.fight(), scenario.motives).work()
-        seconds = work.seconds if work.fits(fight_budget(scenario.setup.encounter.rounds, exact)) else seconds
-    return seconds + (fights or 0) * 0.01
+    if fights:
+        return fights * _SECONDS_A_FIGHT
+    with suppress(TooLarge):
+        if isinstance(tables := advisor_to_solve(scenario, exact, estimate).solver, SolvedFight):
+            return tables.work().seconds
+    return _SECONDS_TO_ESTIMATE
+
+
+def quick_player(advisor: FightAdvisor) -> tuple[Policy[State], str]:
+    """The best play for both sides that is quick enough for many fights, and whose play that is."""
+    setup = advisor.fight.setup
+    if advisor.method().exact:
+        scores = tuple(_HIGH_ROLL + bonus for bonus in setup.bonuses(setup.hp))
+        high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
+        if table_work(SolvedGame(Contest(setup), advisor.scenario.motives), high).seconds <= _SLOWEST_BIDDING:
+            return WholeTurns(advisor.fight, advisor.turn), "best play"
+    return WholeTurns(advisor.fight, FightAdvisor(advisor.scenario, estimate=True).turn), "a learned evaluator"
 
 
 def _gives_up(advisor: FightAdvisor) -> bool:
@@ -124,22 +141,30 @@ def _gives_up(advisor: FightAdvisor) -> bool:
     return False
 
 
-def hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
+def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     """What each HP is worth to its owner's side as the fight starts, with everyone else unhurt.
 
-    That is the HP itself, the wound if it takes him below half, and what it changes in the fight to come.
+    That is the HP itself, the wound if it takes him below half, and what it changes in the fight to come. It
+    rests on no playouts, whose luck would be larger than the differences.
     """
     fight, motives = advisor.fight, advisor.scenario.motives
     start = fight.start()
     since = Outlook.at(fight, start)
 
+    @cache
     def worths(who: int) -> dict[int, float]:
         side = fight.setup.side_of(who)
         states = (fight.at_round(1, start.with_hp(who, hp).hp) for hp in range(start.hp[who] + 1))
-        value = [advisor.outlook(state).value(side, motives[side], since) for state in states]
+        value = [advisor.solver.outlook(state).value(side, motives[side], since) for state in states]
         return {hp: tidy(value[hp] - value[hp - 1]) for hp in range(1, len(value))}
 
-    return tuple(map(worths, range(len(start.hp))))
+    # Alike fighters are weighed once, unless only one of them has room to roll.
+    rolling = fight.setup.first_to_roll(start.standing, start.standing)
+    kinds = [
+        (replace(fighter, name=""), fight.setup.side_of(who), who in rolling)
+        for who, fighter in enumerate(fight.setup.fighters)
+    ]
+    return tuple(dict(worths(kinds.index(kind))) for kind in kinds)
 
 
 def _situations(fight: Fight) -> list[tuple[str, Step, State]]:

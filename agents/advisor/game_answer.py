@@ -14,6 +14,8 @@ from ...solver.progress import Progress, notices
 from ...solver.scenario import AnyScenario
 from .game_advisor import GameAdvisor
 
+_PRACTISED = "many fights, played as both sides learned by practice. Best play may lie outside their margin"
+
 
 class Decision(NamedTuple):
     """A side's first choice, with its options ranked."""
@@ -65,7 +67,7 @@ def answer_of(advisor: GameAdvisor, started: float, progress: Progress | None) -
     course, sample = advisor.course(progress or notices("Too large to solve exactly. Estimating"))
     outlook, basis = sample.outlook if sample else advisor.outlook(game.start()), advisor.method()
     if sample:
-        basis = basis._replace(method="many fights, played as both sides learned by practice", margin=sample.margin)
+        basis = basis._replace(method=_PRACTISED, margin=sample.margin)
     seconds, alike = time.perf_counter() - started, system_of(scenario.setup).alike_rounds
     endings: defaultdict[str, float] = defaultdict(float)
     for state, chance in course[-1].ends:

@@ -60,13 +60,12 @@ def typed_bid(
         parts = ", ".join(cannot_solve(setup))
         mend = f"and not with {parts}" if parts else "so add `house_rules.effects=simple`"
         raise BadInput(f"`exact`: a whole fight is exact only for simple effects, {mend}")
-    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, exact)
+    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, exact, wait=True)
     state = advisor.fight.in_bidding(round, position.bidding, boosts=boosts, pursuits=pursuits)
     state = state._replace(hp=position.bidding.hp + position.allies_hp)
     advisor.prepare(notices("Solving the rest of the fight"), state=state)
     advice = weigh(scenario, position, opponent, advisor.endings(state), budget, Outlook.at(advisor.fight, state))
-    method = advisor.method(state)
-    basis = Basis.weakest([Basis(method.exact, method.estimated or ""), advice.basis])
+    basis = Basis.weakest([advisor.method(state), advice.basis])
     return replace(advice, seconds=stopwatch.seconds, round=round, basis=basis)
 
 

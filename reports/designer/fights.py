@@ -6,33 +6,22 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from ...agents.advisor.answers import values
 from ...agents.advisor.fight_advisor import FightAdvisor
-from ...rules import CHANCE, PASS, Move, Policy, Result, Side, bhakashal
-from ...rules.bhakashal.bidding import Bidding, Stage
+from ...agents.advisor.fight_answer import quick_player
+from ...rules import CHANCE, Policy, Result, Side
 from ...rules.bhakashal.fight import Fight, State, Step, sheet
 from ...rules.game import draw
-from ...solver.bidding.table import table_work
-from ...solver.fight.exact.solution import Progress
-from ...solver.fight.rough import RoughFight, RoughHabits
+from ...solver.answer import Basis
 from ...solver.outlook import Z95, Outlook
-from ...solver.playouts import WholeTurns
-from ...solver.solved import SolvedGame
+from ...solver.progress import Progress
 
-_SLOWEST_BIDDING = 0.1  # seconds, for a high roll: past this, playing many fights perfectly takes too long
-_HIGH_ROLL = 16
-_MOST_TURNS = 20_000
-
-
-class Player(NamedTuple):
-    policy: Policy[State]
-    solved: bool  # whether it plays the exact solution, or only looks one step ahead
+_MOST_TURNS = 12_000
 
 
 class Played(NamedTuple):
     """How many of the fights had each figure."""
 
-    solved: bool
+    player: str
     results: Counter[Result]
     rounds_held: Counter[int]  # rounds that ended with the target held
     hp_lost: dict[Side, Counter[int]]
@@ -42,29 +31,17 @@ class Played(NamedTuple):
         return self.results.total()
 
     @property
-    def margin(self) -> float:
-        """Any share of the fights is within this, at 95%."""
-        return Z95 * 0.5 / math.sqrt(self.fights)
+    def basis(self) -> Basis:
+        return Basis(False, f"{self.fights:,} fights played by {self.player}", Z95 * 0.5 / math.sqrt(self.fights))
 
     def mean(self, counts: Counter[int]) -> float:
         return sum(figure * fights for figure, fights in counts.items()) / self.fights
 
 
-def player(advisor: FightAdvisor) -> Player:
-    """The best play for both sides that is quick enough for many fights."""
-    fight, motives = advisor.fight, advisor.scenario.motives
-    setup, game = fight.setup, SolvedGame(bhakashal.Contest(fight.setup), motives)
-    scores = tuple(_HIGH_ROLL + bonus for bonus in setup.bonuses(setup.hp))
-    high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
-    if isinstance(advisor.solver, RoughFight) or table_work(game, high).seconds > _SLOWEST_BIDDING:
-        return Player(WholeTurns(fight, RoughHabits(fight, motives).turn), False)
-    return Player(WholeTurns(fight, advisor.turn), True)
-
-
 def play_fights(advisor: FightAdvisor, most: int, progress: Progress) -> Played:
     """Long fights are fewer. They are counted in turns and the seed is fixed, so every machine plays the same ones."""
-    fight, rng, (policy, solved) = advisor.fight, Random(0), player(advisor)
-    played, start, turns = Played(solved, Counter(), Counter(), {side: Counter() for side in Side}), fight.start(), 0
+    fight, rng, (policy, player) = advisor.fight, Random(0), quick_player(advisor)
+    played, start, turns = Played(player, Counter(), Counter(), {side: Counter() for side in Side}), fight.start(), 0
     while (done := max(played.fights / most, turns / _MOST_TURNS)) < 1:
         progress(done)
         end, rounds, taken = _play(fight, policy, rng)
@@ -93,25 +70,16 @@ def _play(fight: Fight, policy: Policy[State], rng: Random) -> tuple[State, int,
 def by_opener(advisor: FightAdvisor) -> dict[Side, Outlook]:
     """How the fight ends once each side has won the first round's initiative, with no HP lost yet."""
     start = advisor.fight.start()
-    return {side: advisor.outlook(start._replace(first=side).go(Step.CONTEST)) for side in Side}
+    return {side: advisor.solver.outlook(start._replace(first=side).go(Step.CONTEST)) for side in Side}
 
 
 def boost_worths(advisor: FightAdvisor) -> list[float]:
-    """What his first try at a boost, his second and so on are worth to a target whom all hold as round 2 starts.
-
-    An estimate looks no further than the try at hand, so it gives only the first.
-    """
-    fight, motives = advisor.fight, advisor.scenario.motives
-    tries, since = sheet.boost_tries(fight.setup), Outlook.at(fight, fight.start())
-    if not tries or fight.setup.encounter.rounds == 1:
+    """What his first try at a boost, his second and so on are worth to a target who is held as round 2 starts."""
+    fight, motive = advisor.fight, advisor.scenario.motives.target
+    setup, since = fight.setup, Outlook.at(fight, fight.start())
+    tries, holders = sheet.boost_tries(setup), setup.first_to_roll(setup.gang, setup.gang)
+    if setup.encounter.rounds == 1:
         return []
-
-    def held(left: int) -> State:
-        return fight.at_round(2, holders=fight.start().standing, boosts=tries - left)
-
-    if advisor.method().exact:
-        outlooks = [advisor.outlook(held(left)) for left in range(tries + 1)]
-    else:
-        options = dict(advisor.options(held(tries).go(Step.BOOST)))
-        outlooks = [options[PASS], options[Move("boost", 0)]]
-    return [more - fewer for fewer, more in pairwise(values(each, motives, since)[Side.TARGET] for each in outlooks)]
+    states = (fight.at_round(2, holders=holders, boosts=tries - left) for left in range(tries + 1))
+    values = (advisor.solver.outlook(state).value(Side.TARGET, motive, since) for state in states)
+    return [more - fewer for fewer, more in pairwise(values)]

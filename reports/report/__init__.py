@@ -1,14 +1,15 @@
 """One scenario written up for its designer."""
 
 from ...files.scenario import ScenarioSource, load_scenario
+from ...solver.progress import Progress, notices
 from ...solver.scenario import bhakashal_only
 from ..designer.findings import findings
 from ..document import Document, document_html
 from . import course, odds, spending, stakes, worth
 
 
-def report(scenario: ScenarioSource) -> Document:
-    found = findings(bhakashal_only(load_scenario(scenario), "report"))
+def report(scenario: ScenarioSource, progress: Progress | None = None) -> Document:
+    found = findings(bhakashal_only(load_scenario(scenario), "report"), progress or notices("Writing the report"))
     sections = [
         odds.section(found),
         spending.section(found),
@@ -16,11 +17,11 @@ def report(scenario: ScenarioSource) -> Document:
         worth.edges_section(found),
         course.section(found),
         stakes.section(found),
-        odds.assumptions(found),
+        odds.assumptions(),
     ]
     return Document(found.scenario.title or odds.line_up(found.scenario.setup), odds.lead(found), sections)
 
 
-def report_html(scenario: ScenarioSource) -> str:
+def report_html(scenario: ScenarioSource, progress: Progress | None = None) -> str:
     """The page that `grapplewise report` writes."""
-    return document_html(report(scenario))
+    return document_html(report(scenario, progress))

@@ -7,29 +7,29 @@ from functools import partial
 from matplotlib.figure import FigureBase
 
 from ...rules import Side
-from ..bidding import said, side_does, side_name
+from ...solver.answer import Basis
+from ..bidding import losing_text, said, side_name
 from ..charts import SIDE_COLOURS, Chart, as_percent, legend, short, whole_numbers
 from ..designer.findings import Findings
-from ..document import Basis, Exhibit, Section
+from ..document import Exhibit, Section
 from ..words import counted, listed, number, percent
-from .basis import of_played
 
 _MOST_BARS = 14
 
 
 def section(found: Findings) -> Section:
     played, setup, fight = found.played, found.scenario.setup, found.fight
-    basis = of_played(played)
+    basis = played.basis
     held = Counter(dict.fromkeys(range(min(setup.encounter.rounds, _MOST_BARS - 1) + 1), 0) | played.rounds_held)
     rounds = _histogram(
         "Rounds held",
-        f"{setup.target.name} is held at some point in {percent(1 - held[0] / played.fights)} of fights. "
-        f"Over all fights, he is held for {counted(played.mean(held), 'round')} on average.",
+        f"{setup.target.name} is held at some point in {percent(1 - held[0] / played.fights, False)} of fights. "
+        f"Over all fights, he is held for {counted(round(played.mean(held), 1), 'round')} on average.",
         basis,
         f"Rounds that end with {short(setup.target.name, 14)} held",
         {Side.GRAPPLERS: ("Share of fights", held)},
     )
-    losses = [side_does(setup, side, "lose", f"{number(fight.hp_lost[side])} HP") for side in Side]
+    losses = [losing_text(setup, side, f"{number(fight.hp_lost[side], fight.exact)} HP") for side in Side]
     caption = said(setup, f"{listed(losses)} on average, paid and struck" + (" (exact)" if fight.exact else ""))
     names = {side: said(setup, f"{side_name(setup, side)} ").rstrip(" .") for side in Side}
     lost = {side: (names[side], played.hp_lost[side]) for side in Side}
@@ -49,7 +49,7 @@ def _histogram(
     table = [[title, *(name for name, _ in shares.values())]]
     for place, span in enumerate(bins):
         name = f"{span[0]}–{span[-1]}" if width > 1 else str(span[0])
-        table.append([name, *(percent(own[place]) for _, own in shares.values())])
+        table.append([name, *(percent(own[place], False) for _, own in shares.values())])
     return Exhibit(title, caption, basis, table, Chart(partial(_draw, label, bins, shares), 2.6))
 
 

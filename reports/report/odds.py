@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from ...rules import Result, Side, bhakashal
+from ...solver.answer import Basis
 from ..bidding import said, side_does
 from ..charts import Chart, draw_shares, shares_height, short
 from ..designer.findings import Findings
-from ..document import Basis, Exhibit, Section
-from ..words import counted, house_rules_text, listed, motives_text, number, percent
-from .basis import of_contests, of_fight, of_played
+from ..document import Exhibit, Section
+from ..words import assumed, counted, gives_up_text, labelled, listed, number, percent
 
 
 def line_up(setup: bhakashal.Setup) -> str:
@@ -19,10 +19,10 @@ def lead(found: Findings) -> str:
     fight, contest, name = found.fight, found.contest, found.scenario.setup.target.name
 
     def share(chance: float, exact: bool) -> str:
-        return percent(chance) if exact else f"an estimated {percent(chance)}"
+        return percent(chance) if exact else f"an estimated {percent(chance, exact)}"
 
     rest = "; the rest are stand-offs" if fight.p[Result.STANDOFF] else ""
-    return (
+    return f"{gives_up_text('the whole fight')} " * fight.gives_up + (
         f"If both sides play well, {name} gets away from {share(fight.p[Result.ESCAPED], fight.exact)} of fights and "
         f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}. In a single contest he escapes "
         f"{share(contest.p[Result.ESCAPED], contest.exact)} of the time."
@@ -35,49 +35,42 @@ def odds_exhibit(
     """A bar for each row's chances."""
     names = dict(zip(Result, [f"{short(setup.target.name, 14)} escapes", "Stand-off", "Held"], strict=True))
     bars = [(name, {result: p[result] for result in Result}) for name, p in rows]
-    table = [["", "Escapes", "Stand-off", "Held"], *([name, *map(percent, p.values())] for name, p in bars)]
+    table = [["", "Escapes", "Stand-off", "Held"]]
+    table += [[name, *(percent(chance, basis.exact) for chance in p.values())] for name, p in bars]
     chart = Chart(lambda figure: draw_shares(figure.subplots(), bars, names, "Chance"), shares_height(len(rows)))
     return Exhibit(title, caption, basis, table, chart)
 
 
 def section(found: Findings) -> Section:
     setup, contest = found.scenario.setup, found.contest
-    paid = [side_does(setup, side, "pay", f"{number(contest.hp_spent[side])} HP") for side in Side]
+    paid = [side_does(setup, side, "pay", f"{number(contest.hp_spent[side], contest.exact)} HP") for side in Side]
     rows = [("If nobody spends", contest.p_no_spend), ("With best play", contest.p)]
-    one = odds_exhibit(setup, "One contest", said(setup, f"{listed(paid)}, on average"), of_contests([contest]), rows)
-    return Section(
-        "The odds", [f"Motives: {motives_text(found.scenario.motives)}."], [one, _whole_fight(found), _fighters(found)]
-    )
+    one = odds_exhibit(setup, "One contest", said(setup, f"{listed(paid)}, on average"), contest.basis, rows)
+    return Section("The odds", labelled(assumed(found.scenario)), [one, _whole_fight(found), _fighters(found)])
 
 
 def _whole_fight(found: Findings) -> Exhibit:
     setup, fight = found.scenario.setup, found.fight
     pursuits = counted(setup.encounter.pursuits, "pursuit") if setup.encounter.pursuits else "no pursuit"
     caption = f"Up to {counted(setup.encounter.rounds, 'round')}, with {pursuits}. It is an escape if they give up."
-    basis = of_fight(fight) if fight.exact else of_played(found.played)
     rows = [("With best play" if fight.exact else "With good play", fight.p)]
-    return odds_exhibit(setup, "The whole fight", caption, basis, rows)
+    return odds_exhibit(setup, "The whole fight", caption, fight.basis, rows)
 
 
 def _fighters(found: Findings) -> Exhibit:
-    setup, table = found.scenario.setup, [["Fighter", "HP", "Bonus", "Needs"]]
+    setup, table = found.contest.scenario.setup, [["Fighter", "HP", "Bonus", "Needs"]]
     for fighter, bonus in zip(setup.fighters, found.contest.bonuses, strict=True):
         kind = f"{fighter.class_name or 'level'} {fighter.level}"
         hp = str(fighter.hp) if fighter.hp == fighter.max_hp else f"{fighter.hp}/{fighter.max_hp}"
         table.append([f"{fighter.name}, {kind}", hp, f"{bonus:+d}", str(max(1, setup.house_rules.critical - bonus))])
     caption = "The target comes first. Each needs this much from his d20 and his HP for a critical."
+    caption += f" Not in the first contest: {listed(found.contest.waiting)}." * bool(found.contest.waiting)
     return Exhibit("Who fights", caption, Basis(True, "by the rules, with everyone rolling"), table)
 
 
-def assumptions(found: Findings) -> Section:
-    scenario = found.scenario
-    return Section(
-        "What is assumed",
-        [
-            "The rules give no goal and no price for a hit point, so every figure rests on the motives above. Both "
-            "sides see everything, and each plays its best knowing that the other will.",
-            f"House rules: {house_rules_text(scenario.setup.house_rules) or 'the defaults'}.",
-            "Whole fights have simple effects: every critical blow is Extra Damage, and there are no martial saves, "
-            "natural 1 or 20, morale, potions or blows at someone fleeing. Under full effects they are a guide only.",
-        ],
+def assumptions() -> Section:
+    text = (
+        "The rules give no goal and no price for a hit point, so every figure rests on the motives above. Both sides "
+        "see everything, and each plays its best knowing that the other will."
     )
+    return Section("What is assumed", [text])

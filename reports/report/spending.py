@@ -29,7 +29,7 @@ _DOLLAR_AUCTION = (
 
 
 def section(found: Findings) -> Section:
-    setup = found.scenario.setup
+    setup = found.contest.scenario.setup
     return Section("When to spend", [_HOW_TO_READ, _DOLLAR_AUCTION], [_exhibit(setup, each) for each in found.maps])
 
 

@@ -13,7 +13,7 @@ from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, as_percent, draw_
 from ..designer.findings import AtStake, Findings
 from ..document import Exhibit, Section
 from ..words import number, percent
-from .basis import of_contests, of_positions
+from .basis import of_all, of_positions
 
 _AIMS = {"alone": "Only critical", "outbid": "Outbidding"}
 
@@ -27,7 +27,7 @@ def section(found: Findings) -> Section:
 
 
 def _gaps(found: Findings, side: Side) -> Exhibit:
-    tried, setup = found.stakes[side], found.scenario.setup
+    tried, setup = found.stakes[side], found.contest.scenario.setup
     colours = (SIDE_COLOURS[side], PALETTE[2])
     lines = [
         Line(_AIMS[situation.kind], [each.gaps[situation] for each in tried], colour)
@@ -50,22 +50,22 @@ def _gaps(found: Findings, side: Side) -> Exhibit:
 
 
 def _odds(found: Findings, side: Side) -> Exhibit:
-    tried, setup = found.stakes[side], found.scenario.setup
+    tried, setup = found.stakes[side], found.contest.scenario.setup
     rough = [not each.odds.exact for each in tried]
     names = {Side.TARGET: "Escapes", Side.GRAPPLERS: "Held"}
     lines = [Line(names[own], [each.odds.p[WIN[own]] for each in tried], SIDE_COLOURS[own], rough) for own in Side]
     table = [["Stake", *names.values(), "HP paid"]]
     for each in tried:
-        chances = (percent(each.odds.p[WIN[own]]) for own in Side)
+        chances = (percent(each.odds.p[WIN[own]], each.odds.exact) for own in Side)
         table.append([number(each.stake), *chances, number(each.odds.hp_spent[side])])
     first, last = (_buys(each, side) for each in (tried[0], tried[-1]))
     title = f"The odds, by the stake for {side_name(setup, side)}"
     chart = Chart(partial(_draw_odds, found, side, lines))
-    return Exhibit(title, f"{first} {last}", of_contests(each.odds for each in tried), table, chart)
+    return Exhibit(title, f"{first} {last}", of_all(each.odds for each in tried), table, chart)
 
 
 def _buys(tried: AtStake, side: Side) -> str:
-    paid, wins = number(tried.odds.hp_spent[side]), percent(tried.odds.p[WIN[side]])
+    paid, wins = number(tried.odds.hp_spent[side]), percent(tried.odds.p[WIN[side]], tried.odds.exact)
     return f"At {number(tried.stake)}: {wins} wins, for {paid} HP a contest."
 
 

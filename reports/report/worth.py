@@ -1,26 +1,25 @@
 """What an HP, the initiative and a boost are worth."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 from matplotlib.figure import FigureBase
 
-from ...agents.advisor import answers
 from ...rules import Side, bhakashal
-from ...rules.bhakashal.bidding import members
 from ...rules.bhakashal.fight import sheet
-from ...solver.outlook import ANY_MARK, TOLERANCE
+from ...solver.answer import Answer
+from ...solver.outlook import TOLERANCE
 from ..bidding import side_name
 from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, draw_lines, legend, short, whole_numbers
 from ..designer.findings import Findings
-from ..document import Basis, Exhibit, Section
-from ..words import listed, number, percent
-from .basis import of_contests, of_fight
+from ..document import Exhibit, Section
+from ..words import decimals, listed, number, percent
+from .basis import of_all
 from .odds import odds_exhibit
 
 _ORDINALS = ("1st", "2nd", "3rd")
-
-_ByOpener = Mapping[Side, Mapping[str, float]]
 
 
 def hp_section(found: Findings) -> Section:
@@ -33,22 +32,27 @@ def hp_section(found: Findings) -> Section:
 
 def _hp_exhibit(found: Findings, side: Side) -> Exhibit:
     setup = found.scenario.setup
-    own = {who: found.hp_worth[who] for who in members(side, len(setup.fighters))}
+    # Alike fighters are worth the same, so the first stands for them all.
+    kinds = {replace(setup.fighters[who], name=""): who for who in reversed(setup.members(side))}
+    own, exact = {who: found.fight.hp_worth[who] for who in sorted(kinds.values())}, found.worths.exact
     totals = range(max(map(len, own.values())), 0, -1)
     table = [["HP", *(setup.fighters[who].name for who in own)]]
-    table += [[str(hp), *(f"{worth[hp]:.2f}" if hp in worth else "" for worth in own.values())] for hp in totals]
+    table += [
+        [str(hp), *(decimals(worth[hp], 1 + exact) if hp in worth else "" for worth in own.values())] for hp in totals
+    ]
     who, hp = max(((who, hp) for who in own for hp in own[who]), key=lambda at: (round(own[at[0]][at[1]], 2), at[1]))
     name = setup.fighters[who].name
-    caption = f"The dearest takes {name} from {hp} to {hp - 1}, and costs {number(own[who][hp])}."
+    caption = f"The dearest takes {name} from {hp} to {hp - 1}, and costs {number(own[who][hp], exact)}."
     if hp != setup.hp[who]:
-        caption += f" The first that he loses costs {number(own[who][setup.hp[who]])}."
+        caption += f" The first that he loses costs {number(own[who][setup.hp[who]], exact)}."
     chart = Chart(partial(_draw_hp, setup, own))
-    return Exhibit(f"To {side_name(setup, side)}", caption, of_fight(found.fight), table, chart)
+    return Exhibit(f"To {side_name(setup, side)}", caption, found.worths, table, chart)
 
 
 def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], figure: FigureBase) -> None:
     axes = figure.subplots()
-    lines = [Line(short(setup.fighters[who].name), [*own.values()], PALETTE[who]) for who, own in worths.items()]
+    coloured = zip(worths.items(), cycle(PALETTE[0 not in worths :]))
+    lines = [Line(short(setup.fighters[who].name), [*own.values()], colour) for (who, own), colour in coloured]
     axes.axhline(1, color=GREY, linewidth=1, linestyle="--")
     draw_lines(axes, range(1, max(map(len, worths.values())) + 1), lines)
     axes.set(xlabel="HP left before losing one", ylabel="Cost of losing it (HP)")
@@ -59,13 +63,11 @@ def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], 
 
 
 def edges_section(found: Findings) -> Section:
-    name, contests = found.scenario.setup.target.name, found.contest_by_opener
-    values, odds = ({side: getattr(each, key) for side, each in contests.items()} for key in ("value", "p"))
-    exhibits = [_initiative(found, "one contest", of_contests(contests.values()), values, odds)]
-    if fights := found.fight_by_opener:
-        values = {side: answers.values(each, found.scenario.motives, ANY_MARK) for side, each in fights.items()}
-        odds = {side: answers.chances(each) for side, each in fights.items()}
-        exhibits.append(_initiative(found, "the first round of the fight", of_fight(found.fight), values, odds))
+    name = found.scenario.setup.target.name
+    exhibits = [
+        _initiative(found, "one contest", found.contest_by_opener),
+        _initiative(found, "the first round of the fight", found.fight_by_opener),
+    ]
     chance = percent(found.contest.target_opens)
     paragraphs = [f"Whoever wins initiative spends first. Left to the dice, that is {name} {chance} of the time."]
     if found.boosts:
@@ -77,12 +79,13 @@ def edges_section(found: Findings) -> Section:
     return Section("Initiative and boosts", paragraphs, exhibits)
 
 
-def _initiative(found: Findings, when: str, basis: Basis, values: _ByOpener, odds: _ByOpener) -> Exhibit:
-    setup, worth = found.scenario.setup, {side: values[side][side] - values[side.other][side] for side in Side}
-    caption = f"Opening is worth {listed([f'{number(worth[side])} HP to {side_name(setup, side)}' for side in Side])}."
-    if odds[Side.TARGET] == odds[Side.GRAPPLERS] and all(abs(each) < TOLERANCE for each in worth.values()):
-        caption = "Here it makes no difference who opens."
-    rows = [(f"Opened by {short(side_name(setup, side))}", odds[side]) for side in Side]
+def _initiative(found: Findings, when: str, by_opener: Mapping[Side, Answer]) -> Exhibit:
+    setup, basis = found.scenario.setup, of_all(by_opener.values())
+    worth = {side: by_opener[side].value[side] - by_opener[side.other].value[side] for side in Side}
+    worths = [f"{number(worth[side], basis.exact)} HP to {side_name(setup, side)}" for side in Side]
+    same = by_opener[Side.TARGET].p == by_opener[Side.GRAPPLERS].p and max(map(abs, worth.values())) < TOLERANCE
+    caption = "Here it makes no difference who opens." if same else f"Opening is worth {listed(worths)}."
+    rows = [(f"Opened by {short(side_name(setup, side))}", by_opener[side].p) for side in Side]
     return odds_exhibit(setup, f"Initiative in {when}", caption, basis, rows)
 
 
@@ -97,7 +100,9 @@ def _boosts(found: Findings) -> Exhibit:
         axes.set(xlabel="Try that he has left", ylabel="Worth of having it (HP)", xlim=(-0.8, len(tries) - 0.2))
         axes.set_ylim(1.2 * min(0, *worths), 1.2 * max(0.1, *worths))
 
-    caption = f"What each try adds to the fight's worth for {name}, if all the grapplers hold him as round 2 starts."
-    caption += "" if found.fight.exact else " Only the first could be weighed."
-    table = [["Try", "Worth (HP)"], *([each, number(worth)] for each, worth in zip(tries, worths, strict=True))]
-    return Exhibit("Each boost", caption, of_fight(found.fight), table, Chart(draw, 2.1))
+    caption = f"What each try adds to the fight's worth for {name}, if all who can are holding him as round 2 starts."
+    table = [
+        ["Try", "Worth (HP)"],
+        *([each, number(worth, found.worths.exact)] for each, worth in zip(tries, worths, strict=True)),
+    ]
+    return Exhibit("Each boost", caption, found.worths, table, Chart(draw, 2.1))

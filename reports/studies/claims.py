@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ...agents.advisor.fight_advisor import notices
 from ...solver.motives import Motives
+from ...solver.progress import notices
 from ..document import Basis, Document, Exhibit, Section
 from ..words import motive_text
 from ._claims import CLAIMS, Claim

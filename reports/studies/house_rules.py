@@ -19,7 +19,7 @@ from ..sweep.tables import shift_text
 from ..words import listed, motives_text, percent
 from ._publish import publish
 
-FIGHTS = 20_000
+FIGHTS = 3_000
 # The switches that take any number, at values that a table might try.
 _NUMBERED = {
     "hp_cap": ["hp_cap=0", "hp_cap=1", "hp_cap=3"],
@@ -56,6 +56,7 @@ def settings(scenario: AnyScenario) -> dict[str, list[str]]:
     return {
         switch: _NUMBERED.get(switch) or [f"{switch}={value}" for value in every_value(scenario, switch)]
         for switch in keys_of(bhakashal.HouseRules)
+        if switch != "ability_scores"  # it changes how a stat line is read, and no fight
     }
 
 

@@ -120,12 +120,14 @@ def _notes(results: Results) -> list[str]:
         notes.append("A fighter on full HP stays on full HP as hp changes, unless max_hp is varied too.")
     if GROUP in results.varied:
         notes.append("A group is the first so many grapplers, and then copies of them in the same order.")
-    methods = dict.fromkeys(figures.method for figures in results.solved if figures.method)
-    notes += [f"ESTIMATE: {method}." for method in methods]
+    if methods := [*dict.fromkeys(figures.method for figures in results.solved if figures.method)]:
+        notes.append(
+            f"ESTIMATE: {methods[0]}." + " Rows differ, and the CSV or JSON has each one's." * bool(methods[1:])
+        )
     if results.question.scope == "fight" and len({figures.exact for figures in results.solved}) > 1:
         notes.append("To get every row in the same way, add --estimate.")
     if any(figures.margin for figures in results.solved):
-        notes.append("± is the 95% margin on each chance, in points, for the sampling alone.")
+        notes.append("± is the 95% margin on each chance, in points.")
     if idle := _idle(results):
         in_contest = results.question.scope == "contest"
         notes.append(f"No figure changes with {listed(idle, 'or')}." + " Try --fight." * in_contest)

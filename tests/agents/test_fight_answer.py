@@ -1,16 +1,17 @@
 """`solve` and `advise --round`."""
 
 import logging
+import re
 from itertools import count
 
 import pytest
 from support import scenario
 
-from grapplewise.agents.advisor import fight_advisor, fight_answer
 from grapplewise.agents.advisor.questions import advise, odds, solve
 from grapplewise.files.scenario import change_scenario, load_scenario
+from grapplewise.reports.fight_answer import solve_text
 from grapplewise.solver import Search, progress, solved_game
-from grapplewise.solver.budget import Work
+from grapplewise.solver.fight.estimated import playouts
 from grapplewise.solver.search import TooLarge
 
 SIMPLE = {"effects": "simple"}
@@ -34,8 +35,8 @@ def vast(hp=300):
 
 
 @pytest.fixture
-def nothing_fits(monkeypatch):
-    monkeypatch.setattr(fight_advisor, "_BUDGET_A_ROUND", Work(0, 0))
+def few_fights(monkeypatch):
+    monkeypatch.setattr(playouts, "MOST_FIGHTS", 20)
 
 
 def test_one_round_with_nothing_else_in_it_equals_odds():
@@ -92,24 +93,47 @@ def test_listed_choices_are_ranked_from_the_fights_own_value():
         assert [each.gap for each in choice.options] == pytest.approx(sorted(best - o.value for o in choice.options))
 
 
-def test_the_estimate_is_labelled_and_near_the_exact_answer(monkeypatch):
-    monkeypatch.setattr(fight_answer, "FIGHTS", 200)
-    exact = solve(pair())
-    monkeypatch.setattr(fight_advisor, "_BUDGET_A_ROUND", Work(0, 0))
-    rough = solve(pair())
-    assert (rough.exact, rough.hp_worth) == (False, ())
-    assert sum(rough.p.values()) == pytest.approx(1)
-    for result, (low, high) in rough.interval.items():
-        assert low <= rough.p[result] <= high
-        assert low <= exact.p[result] <= high
-        assert 0 < high - low < 0.15
+def test_an_estimate_is_near_the_exact_answer_and_has_all_its_parts(monkeypatch):
+    monkeypatch.setattr(playouts, "MOST_FIGHTS", 200)
+    exact, found = solve(pair()), solve(pair(), estimate=True)
+    assert (found.exact, sum(found.p.values())) == (False, pytest.approx(1))
+    for result, (low, high) in found.interval.items():
+        assert low <= found.p[result] <= high < low + 0.15
+        assert found.p[result] == pytest.approx(exact.p[result], abs=0.05)
+    assert [own.keys() for own in found.hp_worth] == [own.keys() for own in exact.hp_worth]
+    assert found.hp_worth[0][3] > found.hp_worth[0][4]  # the HP that takes him below half
+    assert [each[:3] for each in found.choices] == [each[:3] for each in exact.choices]
 
 
-def test_the_estimate_says_so_in_words(cli, nothing_fits, monkeypatch):
-    monkeypatch.setattr(fight_answer, "FIGHTS", 20)
-    text = cli("solve", "alley", "--rounds", 1).out
-    assert "An ESTIMATE" in text
-    assert "95% interval" in text
+def test_an_estimate_says_so_and_is_in_whole_points(cli, few_fights):
+    text = cli("solve", "alley", "--rounds", 1, "--estimate").out
+    assert all(words in text for words in ("An ESTIMATE", "95% interval", "is worth, as an estimate"))
+    assert not re.search(r"\.\d%", text)
+    assert "--exact and --estimate" in cli("solve", "alley", "--estimate", "--exact").err
+
+
+def test_what_the_exact_solver_lacks_is_estimated_or_listed(few_fights):
+    nervous = pair(rules={}, morale=15, rounds=1)
+    written = solve(nervous)
+    assert (written.exact, written.effects, written.basis.left_out) == (False, "full", ())
+    asked = [solve(change_scenario(nervous, change)) for change in ({"format": 1}, {"house_rules.effects": "simple"})]
+    for answer in (*asked, solve(nervous, exact=True)):
+        assert (answer.exact, answer.to_json()["left_out"]) == (True, ["morale"])
+        assert answer.p == solve(pair(rounds=1)).p
+        assert solve_text(answer).endswith("It leaves out morale.")
+    with pytest.raises(TooLarge, match="no exact solver for a fight with melee"):
+        solve(pair(melee=True), exact=True)
+
+
+@pytest.mark.parametrize("estimate", [False, True])
+def test_an_answer_that_is_decided_by_giving_up_says_so_first(few_fights, estimate):
+    armed = change_scenario(pair({"weapon": "sword"}, rounds=1), {"motives.grapplers": "timid"})
+    answer = solve(armed, estimate=estimate)
+    assert (answer.to_json()["gives_up"], answer.p["escaped"]) == (True, 1)
+    assert all(words in solve_text(answer).splitlines()[1] for words in ("give up before any die", "--story"))
+    attacked = solve(change_scenario(armed, {"story": "arrest"}), estimate=estimate)
+    assert not attacked.gives_up
+    assert "never retreats, doesn't mind blows" in solve_text(attacked)
 
 
 def test_a_vast_fight_is_refused_under_exact_and_advised_on_without():
@@ -117,7 +141,7 @@ def test_a_vast_fight_is_refused_under_exact_and_advised_on_without():
         solve(vast(), exact=True)
     advice = advise(vast(40), rolls=[15, 14, 1, 1, 1], opens="grapplers", round=1)
     assert (advice.weighs, advice.exact) == ("fight", False)
-    assert "too large" in advice.method
+    assert "evaluator" in advice.method
 
 
 def test_advice_in_a_round_equals_the_generic_search():

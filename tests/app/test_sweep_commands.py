@@ -89,7 +89,7 @@ def test_estimates_are_marked_in_every_format(cli, pair, tmp_path):
     outs = [f"--out={tmp_path}/played.{ending}" for ending in ("csv", "md", "svg")]
     ran = cli("compare", pair, "--vary", "effects", "--simulate", 100, "--workers", 0, *outs)
     assert ran.out.count("estimate ±") == 2
-    assert "100 fights played by the solver's advice, with full effects" in ran.out
+    assert "100 fights played by a learned evaluator" in ran.out
     with (tmp_path / "played.csv").open() as file:
         assert [(row["exact"], float(row["margin"]) > 0) for row in csv.DictReader(file)] == [("false", True)] * 2
     assert "ESTIMATE" in (tmp_path / "played.md").read_text(encoding="utf-8")

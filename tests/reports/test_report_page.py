@@ -43,7 +43,7 @@ def found():
 @pytest.fixture(scope="module")
 def document(found):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("grapplewise.reports.report.findings", lambda _: found)
+        patch.setattr("grapplewise.reports.report.findings", lambda *_: found)
         return report(PAIR)
 
 
@@ -109,14 +109,14 @@ def test_played_fights_agree_with_the_exact_answer(found):
     played = found.played
     for side, counts in played.hp_lost.items():
         assert played.mean(counts) == pytest.approx(found.fight.hp_lost[side], abs=0.15)
-    assert played.results["held"] / played.fights == pytest.approx(found.fight.p["held"], abs=played.margin)
+    assert played.results["held"] / played.fights == pytest.approx(found.fight.p["held"], abs=played.basis.margin)
     assert set(played.rounds_held) == {0, 1, 2, 3}
     assert played.rounds_held[0] / played.fights < 1 - found.fight.p["held"]
 
 
 def test_the_openers_average_to_the_fight_when_nobody_may_buy_initiative():
     asked = simply(change_scenario(PAIR, {"house_rules.hp_on_initiative": False, "encounter.rounds": 1}))
-    advisor, first = fight_module.FightAdvisor(asked), PAIR.setup.target_first(PAIR.setup.hp)
+    advisor, first = fight_module.FightAdvisor(asked, wait=True), PAIR.setup.target_first(PAIR.setup.hp)
     his, theirs = by_opener(advisor).values()
     assert his.escaped > theirs.escaped
     rolling = advisor.outlook(advisor.fight.start().go(Step.INITIATIVE))
@@ -143,7 +143,7 @@ def test_it_opens_with_the_odds(document):
 
 def test_the_page_needs_nothing_else(page, document):
     assert page.tags["svg"] == sum(bool(each.chart) for each in exhibits(document).values()) > 15
-    assert page.words.count("Exact") + page.words.count("Estimate") == page.tags["figure"]
+    assert page.words.count("Exact") + page.words.count("An ESTIMATE") == page.tags["figure"]
     assert not {"script", "link", "img", "iframe"} & set(page.tags)
     ids = [value for name, value in page.attributes if name == "id"]
     assert len(ids) == len(set(ids))
@@ -163,13 +163,21 @@ def test_names_stay_plain_text(page, document):
 
 def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     monkeypatch.setattr(fight_module, "fight_budget", lambda *_: Work(0, 0))
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.playouts.MOST_FIGHTS", 20)
     monkeypatch.setattr("grapplewise.reports.designer.fights._MOST_TURNS", 300)
     document = report(replace(change_scenario(DUEL, {"encounter.rounds": 2, "target.str": 2}), title="Rough"))
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}
     assert not any(exact[title] for title in ("The whole fight", "To Ansa", "Each boost"))
     assert all(exact[title] for title in ("One contest", "Ansa: outbidding a critical"))
     assert "gets away from an estimated" in document.lead
-    assert 10 < int(exhibits(document)["The whole fight"].basis.how.split()[0]) < 300
+    assert 10 < int(exhibits(document)["Rounds held"].basis.method.split()[0]) < 300
+
+
+def test_a_report_that_is_decided_by_giving_up_says_so_first(monkeypatch):
+    monkeypatch.setattr(findings_module, "_STAKES", (1,))
+    lead = report(change_scenario(DUEL, {"target.weapon": "sword", "motives.grapplers": "timid"})).lead
+    assert lead.startswith("The grapplers give up before any die")
+    assert "--story" in lead
 
 
 def test_the_ending_picks_the_format(cli, tmp_path):

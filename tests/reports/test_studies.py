@@ -57,7 +57,9 @@ def test_every_switch_is_ranked_by_what_it_moves(tmp_path, monkeypatch):
     )
     document = house_rules.study(duel, fights=100)
     _, *rows = document.sections[0].exhibits[0].table
-    assert sorted(re.split("[.=]", row[0])[0] for row in rows) == sorted(keys_of(bhakashal.HouseRules))
+    assert sorted(re.split("[.=]", row[0])[0] for row in rows) == sorted(
+        {*keys_of(bhakashal.HouseRules)} - {"ability_scores"}
+    )
     assert [row[0] for row in rows if "estimate" in row[0]] == ["effects=full (estimate)"]
     shifts = [float(row[1].replace("<0.1", "0.01")) for row in rows]
     assert shifts == sorted(shifts, reverse=True)
