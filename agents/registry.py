@@ -13,7 +13,7 @@ from ..bouts.policies import NamedAgent
 from ..rules import BadInput, Policy
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
-from ..solver.reads import Read
+from ..solver.reads import TYPICAL, Read
 from .networks.export import Model
 from .networks.files import RUN_POLICY, load_network
 from .networks.network import Network
@@ -62,6 +62,18 @@ def _scripted(bout: Bout) -> Policy[Any]:
     return Scripted(bout.bidding_game)
 
 
+def _adaptive(bout: Bout) -> Policy[Any]:
+    from .adaptive import Adaptive
+
+    return Adaptive(bout)
+
+
+def _typical(bout: Bout) -> Policy[Any]:
+    from .adaptive import Typical
+
+    return Typical(bout)
+
+
 def _card_policy(source: str | Path, bout: Bout) -> Policy[Any]:
     from .card import card_policy
 
@@ -73,6 +85,8 @@ _BUILT_IN = {
     for agent in (
         NamedAgent(EXACT, _best_play),
         NamedAgent("estimate", partial(_advisor, estimate=True), only_sampled=True),
+        NamedAgent("adaptive", _adaptive, only_sampled=True),
+        NamedAgent("typical", _typical, habits=TYPICAL),
         NamedAgent("scripted", _scripted),
         NamedAgent(_CARD, partial(_card_policy, _CARD)),
         *(NamedAgent(name, partial(shipped_policy, name)) for name in shipped_networks()),

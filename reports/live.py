@@ -1,6 +1,7 @@
 """Advice in a running fight, in words: the instruction, what it rests on, and why."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..solver.bidding.turn import Turn
 from .advice import details
 from .bidding import is_many, result_text, side_does, side_name
 from .moves import does, what_it_does
-from .players import read_text, times
+from .players import chances_text, times
 from .story import turn_words
 from .words import Line, assumed, basis_text, gap_text, hp_text, listed, number, percent, sentence
 
@@ -104,6 +105,8 @@ def read_line(advice: Advice) -> str | None:
         if leads := reading.shown.leads:
             return f"{stop}: {name} {has} outbid {side_name(setup, advice.side)} {times(leads)}, and {guess} quit."
         return f"{stop}: {name} {guess} let a lead stand."
+    if reading.last:
+        return f"Settle it now: {name} {has} kept answering, and should have no answer to this."
     if reading.price is None:
         return None
     if reading.shown.declined and not chance:
@@ -142,7 +145,9 @@ def reasons(advice: Advice) -> list[Line]:
     lines = [("Read", _read_words(advice))] if situation.reading else []
     rest = [*assumed(scenario), ("Basis", basis_text(advice.basis, _weighed(advice)))]
     if advice.reasons:
-        told = [each for each in details(advice) if each[0] not in dict(rest)]
+        # Against a typical player the same turns have other costs, and two figures for one turn would only confuse.
+        own = replace(advice, reasons=advice.reasons._replace(typical=None))
+        told = [each for each in details(own) if each[0] not in dict(rest)]
         if told[0][0] != "Why":
             told.insert(0, ("Why", "It is the cheapest way to lead, and nothing dearer does better."))
     else:
@@ -155,7 +160,7 @@ def _read_words(advice: Advice) -> str:
     situation = _situation(advice)
     assert situation.reading is not None
     read, shown, *_ = situation.reading
-    guess = f"{situation.moment.words.side(advice.side.other)} {read_text(read, shown.paid)}"
+    guess = f"{situation.moment.words.side(advice.side.other)} {chances_text(read, shown.paid)}"
     return " ".join(filter(None, [read_line(advice), _said(advice, f"for a lead, {guess}")]))
 
 

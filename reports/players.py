@@ -24,7 +24,7 @@ def player_line(player: Player) -> str:
     return f"{paid}; {stopped}; {counted(len(player.contests), 'contest')} seen"
 
 
-def read_text(read: Read, paid: int = 0) -> str:
+def chances_text(read: Read, paid: int = 0) -> str:
     """For example: would pay 1 HP for a lead 85% of the time, 2 HP 70% and 4 HP 50%. These are totals for a contest."""
     first, *others = (paid + price for price in _PRICES)
     chances = [f"{price} HP {percent(chance_to_pay(read, price), False)}" for price in others]
@@ -36,7 +36,7 @@ def read_text(read: Read, paid: int = 0) -> str:
 def players_text(players: list[Player]) -> str:
     if not players:
         return "No log names a player yet. Name one when you play, as in: grapplewise play alley --player Byam=Sam"
-    return "\n".join(f"{each.name}: {player_line(each)}.\n  For a lead, {read_text(each.read)}." for each in players)
+    return "\n".join(f"{each.name}: {player_line(each)}.\n  For a lead, {chances_text(each.read)}." for each in players)
 
 
 def player_json(player: Player) -> dict[str, Any]:

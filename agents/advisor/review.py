@@ -21,7 +21,7 @@ from .advice import Moves
 from .advisors import Advisor
 from .live import LiveAdvisor
 from .live.advisor import is_advisor, strength_for
-from .live.decision import Decision, basis_at
+from .live.decision import Decision
 
 Part = Literal["expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome"]
 PARTS: tuple[Part, ...] = ("expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome")
@@ -160,7 +160,7 @@ class _Books:
         if moment.over:
             return Outlook.at(moment.fight, moment.state, moment.fight.ending(moment.state).result)
         advisor = self._advisor(moment)
-        self.basis = Basis.weakest([self.basis, basis_at(advisor, moment.state)])
+        self.basis = Basis.weakest([self.basis, advisor.method(moment.state)])
         return advisor.outlook(moment.state)
 
     def enter(self, at: int, event: list[Beat]) -> None:

@@ -2,9 +2,11 @@
 
 import pytest
 from fight_support import duel, pay, play_at_random, started
+from support import DATA, scenario
 
 from grapplewise.agents.advisor.review import PARTS, review
 from grapplewise.app.running import Dice, Join, Play, Remove, Undo
+from grapplewise.files import change_scenario, load_scenario
 from grapplewise.reports.review import review_text
 from grapplewise.rules import PASS, Move, Side
 from grapplewise.rules.bhakashal.fighter import Fighter
@@ -114,3 +116,49 @@ def test_the_built_in_log(cli):
     (stayed,) = [decision for decision in found["decisions"] if decision["played"] == ["strike 0 3"]]
     assert (stayed["better_words"], stayed["round"]) == ("Byam flees", 4)
     assert 0 < stayed["given_away"] <= 3 + 1e-9
+
+
+def test_blows_that_a_side_doesnt_mind_stay_discounted_once_they_have_fallen(tmp_path):
+    armed = {"class": "Myrmidon", "level": 4, "hp": 4, "weapon": "dagger"}
+    motives = {"grapplers": {"stake": 6, "hurt": 0, "retreats": False}}
+    tables = {"encounter": {"rounds": 1}, "house_rules": {"effects": "simple"}, "motives": motives}
+    fight = started(scenario(armed, [{"hp": 6, "level": 4}], **tables), tmp_path / "log")
+    fight.enter(Play((Move("strike", 0, 1),)))
+    fight.enter(Dice((10,)))
+    fight.enter(Dice((3,)))
+    assert fight.enter(Dice((1, 6, 2, 2)), Play((PASS,)), Play((PASS,))).fighters[1].hp == 3
+    found = review(fight.path)
+    assert found.account["outcome"][Side.GRAPPLERS] == 3  # half the stake, and nothing for the wound
+    assert found.account["rest"] == pytest.approx(dict.fromkeys(Side, 0))
+    assert adds_up(found)
+
+
+def test_a_turn_that_is_not_finished_is_graded_as_it_could_still_end(tmp_path):
+    fight = started(duel(rounds=1), tmp_path / "log")
+    fight.enter(Dice((1, 6, 17, 2)))
+    assert fight.advice().moves == (*pay(0, 2).moves, PASS)
+    fight.enter(Play(pay(0).moves, done=False))
+    last = review(fight.path).decisions[-1]
+    assert (last.played, last.against_best_play, last.advised) == (pay(0).moves, 0, True)
+
+
+@pytest.mark.parametrize("name", ["rescue", "mob"])
+def test_a_large_fight_played_as_advised_has_no_mistake(tmp_path, name):
+    fight = started(load_scenario(DATA / "fights" / f"{name}.toml"), tmp_path / "log", ai="both", dice="rolled")
+    found = review(fight.path)
+    assert found.ending and not found.exact and adds_up(found)
+    assert found.decisions and all(decision.advised and not decision.better for decision in found.decisions)
+
+
+@pytest.mark.parametrize("system", ["swarm", "mecha"])
+def test_another_system_is_reviewed(tmp_path, cli, system):
+    short = change_scenario(system, {"encounter.rounds": 2})
+    best, careless = (
+        cli(
+            "review", started(short, tmp_path / strength, ai="both", dice="rolled", strength=strength).path, "--json"
+        ).json
+        for strength in ("exact", "random")
+    )
+    assert best["exact"] and best["result"] in short.setup.RESULT_NAMES.values()
+    assert max(best["given_away"].values()) == 0 < max(careless["given_away"].values())
+    assert "Better: " in cli("review", tmp_path / "random").out

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from ....bouts.bout import Bout
+from ....bouts.policies import NamedAgent, Remembering
 from ....bouts.replay import History, Moment
 from ....files.log.acts import Settings
 from ....rules import PASS, Move, Policy, Side
@@ -17,7 +18,6 @@ from ....solver.bidding.turn import Turn
 from ....solver.outlook import Outlook
 from ....solver.progress import Progress
 from ....solver.scenario import AnyScenario
-from ...registry import NamedAgent
 from ..advice import Advice, Moves
 from ..advisors import Advisor, advisor_for
 from ..learning import Reader, lead_in_reach, price_of_lead, without_broken_floor
@@ -33,7 +33,7 @@ _ADVISORS_KEPT = 8
 
 def default_strength(ai: str) -> str:
     """Best play suits only a perfect opponent, so a person is read."""
-    return EXACT  # STOPGAP
+    return EXACT if ai == "both" else ADAPTIVE
 
 
 def strength_for(settings: Settings, side: Side | None) -> str:
@@ -94,28 +94,37 @@ class LiveAdvisor:
         if is_advisor(strength_for(history.settings, start.side)):
             return None
         policy = self._policy(history.scenario_at(start), agent)
+        if isinstance(policy, Remembering):
+            policy = policy.new_game()
+            for beat in history.beats:
+                if isinstance(beat.what, Move) and beat.before.setup == start.setup:
+                    policy.see(beat.before.state, beat.what)
         moves: Moves = ()
         moment = start
         while not moves or (moves[-1] != PASS and start.same_turn(moment)):
             moves += (draw(policy.choices(moment.state), rng),)
+            if isinstance(policy, Remembering):
+                policy.see(moment.state, moves[-1])
             moment = moment.after(moves[-1])
         return moves
 
     def _reader(self, history: History) -> Reader | None:
-        reads = history.now.bidding and history.settings.strength == ADAPTIVE  # STOPGAP
+        reads = history.now.bidding and strength_for(history.settings, history.now.side) == ADAPTIVE
         return reader_at(history) if reads else None
 
     def _decisions(self, history: History, reader: Reader | None) -> list[Decision]:
         """The decision, at each guess at the HP that its side doesn't know."""
         moments, decisions = guessed(history.now), []
         for moment in reversed(moments):  # a solution for the most HP serves for less
-            scenario, settings, read = history.scenario_at(moment), history.settings, None
+            scenario, settings, read, answers = history.scenario_at(moment), history.settings, None, 0
             if reader and moment.bidding:
                 scenario = without_broken_floor(scenario, moment.bidding, moment.bidding.turn.other)
-                read = reader.now(scenario, moment.bidding)
+                read, answers = reader.now(scenario, moment.bidding), reader.shown[moment.bidding.turn].answers
             if moment.setup is not history.now.setup:  # tables for a fighter who is only imagined aren't worth a wait
                 settings = replace(settings, strength=ESTIMATE)
-            decisions.append(Decision(self._advisor_for(scenario, settings), moment, read, min(1, 2 / len(moments))))
+            decisions.append(
+                Decision(self._advisor_for(scenario, settings), moment, read, answers, min(1, 2 / len(moments)))
+            )
         return decisions[::-1]
 
     def _advice(self, history: History, chosen: Moves | None, why: bool) -> Advice:
@@ -143,13 +152,13 @@ class LiveAdvisor:
         basis = Basis.weakest(each.basis for each in decisions)
         advice = Advice.of(scenario, side, options, since, basis, live=situation)
         # A bidding's own reasons are for its best turn, at HP that are known.
-        if (bid := middle.explained if why else middle.bid) and chosen == best and not ranges:
+        if why and (bid := middle.explained) and chosen == best == bid.moves and not ranges:
             return replace(advice, weighing=bid.weighing, position=bid.position, reasons=bid.reasons)
         return advice
 
 
 def _new_advisor(scenario: AnyScenario, wait: bool, estimate: bool) -> Advisor:
-    return advisor_for(scenario)  # STOPGAP
+    return advisor_for(scenario, wait=wait, estimate=estimate)
 
 
 def _new_policy(scenario: AnyScenario, agent: NamedAgent) -> Policy[Any]:
@@ -163,4 +172,6 @@ def _reading(reader: Reader, decision: Decision, best: Moves) -> Reading:
     turn, lead = Turn.of(bidding, best), lead_in_reach(scenario, bidding)
     after = (turn if turn.points or not lead else lead).after(bidding, scenario.setup.house_rules)
     shown = reader.shown[decision.side.other]
-    return Reading(reader.now(scenario, bidding), shown, lead is not None, price_of_lead(scenario, after))
+    return Reading(
+        reader.now(scenario, bidding), shown, lead is not None, price_of_lead(scenario, after), bool(decision.closing)
+    )

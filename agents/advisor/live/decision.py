@@ -1,51 +1,52 @@
 """One decision of a running fight, weighed by the fight from there on."""
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, cast
 
 from ....bouts.replay import Moment
 from ....rules import PASS, Side
-from ....rules.bhakashal.bidding import Bidding
-from ....solver.answer import Basis
+from ....solver.answer import EXACT, Basis
 from ....solver.bidding.turn import Turn
 from ....solver.outlook import Outlook
 from ....solver.reads import Read
 from ..advice import Advice, Moves
 from ..advisors import Advisor
-
-
-def basis_at(advisor: Advisor, state: Any) -> Basis:  # STOPGAP
-    found = advisor.method(state)
-    return found if isinstance(found, Basis) else Basis(found.exact, found.estimated or "")
+from ..last_answer import closing_turns
 
 
 class Decision:
-    """With a `read`, a bidding is played against it. `share` is the part of the usual work that a bidding may take."""
+    """With a `read`, a bidding is played against it, by a side that has made so many `answers` already.
 
-    def __init__(self, advisor: Advisor, moment: Moment, read: Read | None = None, share: float = 1) -> None:
+    `share` is the part of the usual work that this may take.
+    """
+
+    def __init__(
+        self, advisor: Advisor, moment: Moment, read: Read | None = None, answers: int = 0, share: float = 1
+    ) -> None:
         assert moment.side is not None
-        self.advisor, self.moment = advisor, moment
+        self.advisor, self.moment, self._share = advisor, moment, share
         self.side: Side = moment.side
         self.since = Outlook.at(moment.fight, moment.state)
-        self.bid = moment.bidding and self._weigh(moment.bidding, read, share)
-        self.best: Moves = self.bid.moves if self.bid else moment.closed(tuple(advisor.turn(moment.state)))
-        self.basis = Basis.weakest([basis_at(advisor, moment.state), *([self.bid.basis] if self.bid else [])])
+        self._against = against = read and self._weigh(read)
+        self.closing = closing_turns(against, read, answers) if read and against else []
+        best = against.moves if against else moment.closed(tuple(advisor.turn(moment.state)))
+        self.best: Moves = self.closing[0] if self.closing else best
+        self.basis = Basis.weakest([advisor.method(moment.state), against.basis if against else EXACT])
 
-    def _weigh(self, bidding: Bidding, read: Read | None, share: float) -> Advice:
+    def _weigh(self, read: Read | None) -> Advice:
         # Imported here, as they load the compiled code, which a system with no bidding has no use for.
-        from ....solver.budget import Work
+        from ....solver.bidding.position import ADVICE_BUDGET
         from ..bid import weigh
 
-        endings = cast(Any, self.advisor).endings(self.moment.state)
-        return weigh(self.advisor.scenario, bidding, None, endings, Work(0.3, 3e8).part(share), self.since)  # STOPGAP
+        assert self.moment.bidding is not None
+        endings, budget = cast(Any, self.advisor).endings(self.moment.state), ADVICE_BUDGET.part(self._share)
+        return weigh(self.advisor.scenario, self.moment.bidding, read, endings, budget, self.since, read is not None)
 
     def outlook(self, moves: Moves) -> Outlook:
         """How the fight ends after any legal turn."""
-        if self.bid:
-            return self.bid.bid.option(Turn.of(self.bid.bid.root, moves)).outlook
-        if not hasattr(self.advisor, "after_turn"):  # STOPGAP
-            return self.advisor.outlook(reduce(Moment.after, moves, self.moment).state)
+        if self._against:
+            return self._against.bid.option(Turn.of(self._against.bid.root, moves)).outlook
         return self.advisor.after_turn(self.moment.state, moves)
 
     def value(self, moves: Moves) -> float:
@@ -54,25 +55,30 @@ class Decision:
     @cached_property
     def explained(self) -> Advice | None:
         """A bidding, with its runners-up and reasons."""
-        if self.bid is None:
+        if self.moment.bidding is None or self.closing:
             return None
         from ..bid import explain
 
-        return explain(self.bid)
+        return explain(self._against or self._weigh(None))
 
     @property
     def turns(self) -> list[Moves]:
         """The best turn, and those that are worth comparing with it."""
+        if self.closing:
+            return self.closing
         others = [option.move for option in self.explained.options] if self.explained else self._plain_turns()
         return list(dict.fromkeys([self.best, *others]))
 
     def _plain_turns(self) -> Iterator[Moves]:
-        """Each move, and each number of times that it can be made in one turn."""
+        """Each move, and each number of times that it can be made in one turn. A top-up must reach a better result."""
         start, legal = self.moment, self.advisor.game.moves
+        prompt = start.fight.prompt(start.state) if start.by_points else None
+        goals = [need - prompt.total for need, _ in prompt.needs] if prompt else []
         for move in legal(start.state):
             later = start.after(move)
             moves: Moves = (move,)
-            yield start.closed(moves)
+            turns = [moves]
             while move != PASS and start.same_turn(later) and move in legal(later.state):
                 later, moves = later.after(move), (*moves, move)
-                yield start.closed(moves)
+                turns.append(moves)
+            yield from (start.closed(turn) for turn in turns if move == PASS or not goals or len(turn) in goals)

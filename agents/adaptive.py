@@ -1,0 +1,85 @@
+"""The agents `adaptive`, which bids against what it has seen of the other side, and `typical`."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import Any, Self, cast
+
+from ..bouts.bout import Bout
+from ..bouts.policies import Remembering
+from ..rules import PASS, Move
+from ..rules.bhakashal.bidding import Bidding, Stage
+from ..solver.bidding.position import ADVICE_BUDGET
+from ..solver.motives import Motives
+from ..solver.reads import TYPICAL, Read
+from .advisor.advisors import Advisor, advisor_for
+from .advisor.bid import weigh
+from .advisor.last_answer import closing_turns
+from .advisor.learning import Reader, chance_to_pay, lead_in_reach, paid_by, stated_reads, without_broken_floor
+
+_TURNS_KEPT = 1 << 14
+
+
+class _Reading(Remembering):
+    def __init__(self, bout: Bout) -> None:
+        self.bout, self.scenario = bout, bout.scenario
+        self.reader = Reader(stated_reads(self.scenario))
+
+    def _bidding(self, state: Any) -> Bidding | None:
+        return self.bout.bidding_game.bidding(state) if self.bout.has_bidding else None
+
+    def see(self, state: Any, move: Move) -> None:
+        self.reader.see(self.scenario, self._bidding(state), move)
+
+    def new_game(self) -> Self:
+        fresh = copy(self)
+        fresh.reader = Reader(stated_reads(self.scenario))
+        return fresh
+
+
+class Adaptive(_Reading):
+    """The advisor, bidding against a read. If it is shown no moves, it reads what the position shows and no more."""
+
+    def __init__(self, bout: Bout) -> None:
+        super().__init__(bout)
+        self._advisor = cache(self._new_advisor)
+        self._turn = lru_cache(_TURNS_KEPT)(self._best_turn)
+        self._rest: tuple[Any, tuple[Move, ...]] = None, ()
+
+    def _new_advisor(self, motives: Motives) -> Advisor:
+        return advisor_for(replace(self.scenario, motives=motives))
+
+    def _best_turn(self, state: Any, bidding: Bidding, read: Read, answers: int) -> tuple[Move, ...]:
+        scenario = without_broken_floor(self.scenario, bidding, bidding.turn.other)
+        endings = None if self.bout.is_contest else cast(Any, self._advisor(scenario.motives)).endings(state)
+        advice = weigh(scenario, bidding, read, endings, ADVICE_BUDGET, soonest=True)
+        return next(iter(closing_turns(advice, read, answers)), advice.moves)
+
+    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        if (bidding := self._bidding(state)) is None:
+            return self._advisor(self.scenario.motives).choices(state)
+        reached, moves = self._rest
+        if reached != state or not moves:
+            answers = self.reader.shown[bidding.turn].answers
+            moves = self._turn(state, bidding, self.reader.now(self.scenario, bidding), answers)
+        self._rest = self.bout.game.after(state, moves[0]), moves[1:]
+        return [(moves[0], 1.0)]
+
+
+class Typical(_Reading):
+    """In each contest it follows one of the `typical` habits, drawn by weight. Outside the bidding it doesn't act.
+
+    The draw is put off: each turn has its chance among the habits that fit the earlier ones.
+    """
+
+    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        if (bidding := self._bidding(state)) is None:
+            return [(self.bout.solved.moves(state)[0], 1.0)]
+        if (lead := lead_in_reach(self.scenario, bidding)) is None:
+            return [(PASS, 1.0)]
+        paid, single = paid_by(bidding, bidding.turn), self.scenario.setup.house_rules.bidding == "single"
+        if paid and (single or bidding.stage is Stage.SPENDING):  # it has begun this lead already
+            return [(lead.first_move, 1.0)]
+        chance = chance_to_pay(TYPICAL.given(paid, self.reader.shown[bidding.turn].declined), paid + lead.hp)
+        return [(move, p) for move, p in ((PASS, 1 - chance), (lead.first_move, chance)) if p]
