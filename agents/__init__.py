@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from .advisor.contest_odds import Odds
     from .advisor.fight_answer import FightAnswer
     from .advisor.questions import advise, odds, solve
+    from .networks.export import export_policy
     from .registry import make_policy
 
-__all__ = ["Advice", "FightAnswer", "Odds", "advise", "make_policy", "odds", "solve"]
+__all__ = ["Advice", "FightAnswer", "Odds", "advise", "export_policy", "make_policy", "odds", "solve"]
 
 _HOMES = {
     "Advice": "advisor.advice",
@@ -19,6 +20,7 @@ _HOMES = {
     "odds": "advisor.questions",
     "solve": "advisor.questions",
     "FightAnswer": "advisor.fight_answer",
+    "export_policy": "networks.export",
     "make_policy": "registry",
 }
 

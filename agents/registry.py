@@ -30,10 +30,6 @@ _MODEL_FILES = (".safetensors", ".zip", ".pt", ".pth", ".pkl")
 AgentSource = str | os.PathLike[str] | NamedAgent | Agent | Policy[Any] | Model | Batched | Act
 
 
-def in_batches(policy: Policy[Any], _: Bout) -> Policy[Any]:
-    return policy
-
-
 def _best_play(bout: Bout) -> Policy[Any]:
     return bout.solution if bout.solvable else _advisor(bout, estimate=False)
 

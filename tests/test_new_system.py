@@ -85,3 +85,9 @@ def test_people_play_it_with_typed_dice_and_undo(cli, tug, tmp_path, monkeypatch
     pull = solve(change_scenario(tug, {"house_rules.knots": 1}), rounds=1).opening[0].options[1]
     assert (decision["side"], decision["given_away"]) == ("target", approx(pull.gap))
     assert pull.gap > 1
+
+
+def test_the_arena_scores_it(cli, tug):
+    agents = cli("arena", "--scenario", tug, "--agents", "random,exact", "--workers", 0, "--json").json["agents"]
+    assert agents["exact"]["exploitability"] == approx(0, abs=1e-9)
+    assert agents["random"]["exploitability"] > 0.1

@@ -94,7 +94,7 @@ def answer_of(scenario: BhakashalScenario, advisor: FightAdvisor, progress: Prog
         basis,
         stopwatch.seconds,
         within=within,
-        gives_up=_gives_up(advisor),
+        gives_up=gives_up(advisor),
         effects=fight.setup.house_rules.effects,
         hp_worth=_hp_worth(advisor),
         choices=_choices(advisor),
@@ -106,7 +106,7 @@ def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
     stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, estimate=True)
     (outlook, within), basis = advisor.played_out(fights=fights)
     since = Outlook.at(advisor.fight, advisor.fight.start())
-    return Solution(scenario, outlook, since, basis, stopwatch.seconds, within=within, gives_up=_gives_up(advisor))
+    return Solution(scenario, outlook, since, basis, stopwatch.seconds, within=within, gives_up=gives_up(advisor))
 
 
 def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, fights: int | None) -> float:
@@ -130,7 +130,7 @@ def quick_player(advisor: FightAdvisor) -> tuple[Policy[State], str]:
     return WholeTurns(advisor.fight, FightAdvisor(advisor.scenario, estimate=True).turn), "a learned evaluator"
 
 
-def _gives_up(advisor: FightAdvisor) -> bool:
+def gives_up(advisor: FightAdvisor) -> bool:
     """Whether the grapplers leave before any die."""
     fight, state = advisor.fight, advisor.fight.start()
     while fight.mover(state) not in (CHANCE, None):

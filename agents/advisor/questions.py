@@ -31,8 +31,11 @@ def advise(
     boosts: int | None = None,
     pursuits: int | None = None,
     what_ifs: bool = True,
+    reasons: bool = True,
 ) -> Advice:
     """What the side that `opens` or `answers` should spend. The arguments are the flags of `grapplewise advise`.
+
+    Each of the `what_ifs` solves the position again. With `reasons=False` only the best turn is worked out.
 
     >>> advice = advise("alley", rolls=[19, 19, 18, 5], opens="target")
     >>> advice.result, advice.hp_spent
@@ -48,7 +51,7 @@ def advise(
     advice = typed_bid(found, position, against, exact, round, boosts, pursuits)
     if exact:
         need_exact(advice.basis)
-    return explain(advice, what_ifs)
+    return explain(advice, what_ifs) if reasons else advice
 
 
 def odds(

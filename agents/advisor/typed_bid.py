@@ -76,13 +76,13 @@ def _opponent(name: str, scenario: BhakashalScenario, bidding: Bidding) -> Again
     with suppress(BadInput):
         return read_named(name, scenario, bidding.turn.other)
     from ...bouts.bout import Bout
-    from ..registry import EXACT, in_batches, load_agent
+    from ..registry import EXACT, load_agent
 
     try:
         agent, bout = load_agent(name), Bout.contest(scenario, held=bidding.held)
     except BadInput as error:
         raise error.at("`against`") from None
-    return None if agent.name == EXACT else Rival(agent.name, in_batches(agent.policy(bout), bout))
+    return None if agent.name == EXACT else Rival(agent.name, agent.policy(bout))
 
 
 def _check(name: str, given: int, least: int, most: int, hint: str) -> None:
