@@ -62,11 +62,14 @@ def command(
 
 
 def _side(flag: str, texts: list[str], roster: "Roster", rules: HouseRules) -> "Roster | None":
+    from ...files.roster.lines import is_stat_line
     from ...files.roster.model import at
-    from ...files.roster.reading import is_file_or_line
+    from ...files.roster.reading import is_file
     from ..roster_options import read_side
 
-    if texts and not any(is_file_or_line(text, rules) for text in texts):
+    # A name in FILE wins over the stock monster of that name.
+    others = [text for text in texts if not roster.named(text)]
+    if texts and not any(is_file(text, rules) or is_stat_line(text, rules) for text in others):
         with at(flag):
             return replace(roster, readings=tuple(each for text in texts for each in roster.only(text).readings))
     return read_side(flag, texts, rules)

@@ -65,8 +65,7 @@ def _key(label: str, cells: Sequence[str]) -> str:
         return ""
     if key := heading_key(label):
         return key
-    if any(re.search(r"\d", cell) for cell in cells) or plain_label(label).startswith("c"):
-        check_slip(plain_label(label), "label")
+    check_slip(plain_label(label) if cells and (label[3:] or re.search(r"\d", "".join(cells))) else "", "label")
     return ""
 
 

@@ -27,11 +27,8 @@ def table_rows(text: str) -> list[Row] | None:
     elif separator == _SPACES:
         text = "\n".join(re.sub(r"\s{2,}|\|", "|", line.strip()) for line in text.split("\n"))
     lines = [f"{line}\n" for line in text.split("\n")]
-    if is_csv:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    else:
-        reader = csv.reader(lines, delimiter="|", quoting=csv.QUOTE_NONE)
-    table = list(reader)
+    delimiter, quote = (separator, '"') if is_csv else ("|", None)
+    table = list(csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True))
     rows = [_row(f"{'row' if is_csv else 'line'} {number}", cells) for number, cells in enumerate(table, start=1)]
     if not header_size(rows)[0]:
         return None

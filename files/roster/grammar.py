@@ -114,10 +114,10 @@ _RULES: list[tuple[str | None, str]] = [
         "proficient",
         rf"(?P<label>(?:{_any(words.NEGATIONS)}\b(?: \w+){{0,2}}?[ -])?(?:{_PROFICIENT}(?: in|:)? {_SKILL}"
         rf"|{_SKILL} {_PROFICIENT}|martial[ -]art(?:s|ist)|proficient(?! in| with)|(?:grappling|wrestling){_ALONE}))"
-        rf"{_END}(?:[:=]? ?(?P<value>yes|no|true|false|none)\b(?! [^\W\d]+{_ALONE}))?",
+        rf"{_END}(?:[:=]? ?(?P<value>yes|no|true|false|none)\b(?! [^\W\d]+{_ALONE})|(?![:=]))",
     ),
     ("tag", r"(?P<label>class|race|people|species)(?: ?/ ?(?:level|lvl))?(?: ?[:=]|(?= \w))"),
-    ("weapon", rf"(?:(?:\d|two) ?[x×]? )?(?P<label>(?:\+\d )?{_WEAPON}s?{_END}{_ARMED})"),
+    ("weapon", rf"(?:(?:\d ?[x×]|(?:\d|two)(?=(?: \w+)+s\b)) )?(?P<label>(?:\+\d )?{_WEAPON}s?{_END}{_ARMED})"),
     ("weapon", rf"weapons? ?[:=] ?(?![^,;()]*\b{_WEAPON}s?\b)(?P<value>[a-z'-]++(?: [a-z'-]++(?!\d))*+{_ARMED})"),
     ("list", rf"(?P<label>{_any(words.LISTS)}){_END}(?!\d)(?: ?[:=])?"),
     ("other", rf"(?P<label>{_any(words.OTHER)}){_END}(?:{_IS}(?P<value>{_FIGURES}){_NOT_LED}| ?[:=])?"),
@@ -169,5 +169,5 @@ def phrases(line: str, rules: HouseRules, start: int = 0, end: int | None = None
     return found
 
 
-def gives_hp(found: Iterable[Phrase]) -> bool:
-    return any(each.key in HP_KEYS for each in found)
+def is_conditional(found: Iterable[Phrase]) -> bool:
+    return any(each.text.casefold() in words.CONDITIONS for each in found)

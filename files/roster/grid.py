@@ -163,10 +163,8 @@ class _Reader:
 
 def _is_subheader(row: Row, header: list[Row]) -> bool:
     """Whether this row only adds to the header above it, as `Now` and `Max` do under `HP`."""
-    if len(header) > 1 or re.search(r"\d", row.text.replace("THAC0", "")):
-        return False
     labels = [cell for cell in row.cells if heading(cell) or cell.casefold() in ("mod", "score", "bonus")]
-    return len(labels) > 1
+    return len(header) == 1 and len(labels) > 1 and not re.search(r"\d", row.text.replace("THAC0", ""))
 
 
 def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:

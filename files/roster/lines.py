@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
 from . import words
-from .grammar import Phrase, gives_hp, phrases
+from .grammar import Phrase, is_conditional, phrases
 from .model import MOST_FIGHTERS, Entry, at
 from .names import is_stock, take_kinds
 from .stat_line import read_line
@@ -50,7 +50,7 @@ def read_lines(lines: Iterable[tuple[str, str]], rules: HouseRules) -> tuple[lis
                 skipped.append(line)
                 title = None
             elif not (tag or line.is_heading) and (title or last) and _carries_on(line, found, None if title else last):
-                if title and (gives_hp(found) or any(each.is_stat for each in found) or not last):
+                if title and (any(each.is_stat for each in found) or not last):
                     entries += _placed(read_line(skipped.pop().text.rstrip(":"), rules), title.place)
                     title = None
                 entries[-1].take(_placed([read_stats(found, text, rules)], line.place)[0])
@@ -78,9 +78,8 @@ def _placed(entries: list[Entry], place: str) -> list[Entry]:
 def is_stat_line(text: str, rules: HouseRules) -> bool:
     """Whether text that stands beside a table, or in place of a file's name, is meant as a fighter."""
     found = phrases(text[:LONGEST_LINE], rules)
-    is_conditional = any(each.text.casefold() in words.CONDITIONS for each in found)
     gives_stats = any(each.is_stat and each.key in (*words.HP_KEYS, "ac", "hd", "class") for each in found)
-    return (gives_stats and not is_conditional) or bool(re.search(r"(?i), hp$", text)) or _lists_stock(text)
+    return (gives_stats and not is_conditional(found)) or bool(re.search(r"(?i), hp$", text)) or _lists_stock(text)
 
 
 def _lists_stock(text: str) -> bool:
@@ -151,7 +150,7 @@ def _is_title(line: _Line, found: list[Phrase]) -> bool:
     """Whether a line may be skipped, since nothing in it may be a stat or a fighter's."""
     text = line.text
     is_sentence = text.count(" ") > 3 and text.rstrip('"”)').endswith((".", "!", "?"))
-    if is_sentence and any(each.text.casefold() in words.CONDITIONS for each in found) and not re.search(r"[(;]", text):
+    if is_sentence and is_conditional(found) and not re.search(r"[(;]", text):
         return not any(each.is_stat for each in found[:4])
     if any(each.is_stat and each.key != "level" for each in found):
         return False

@@ -60,22 +60,17 @@ def load_roster(path: str | os.PathLike[str], rules: HouseRules = _DEFAULT_RULES
 
 def file_or_line(text: str, rules: HouseRules) -> Roster:
     """The fighters in a command-line value, which names a file or is itself a stat line."""
-    if _is_file(text, rules):
+    if is_file(text, rules):
         return load_roster(text, rules)
     if not any(map(str.isdigit, text)) and not is_stat_line(text, rules):
-        raise BadInput(f"there is no file {quote(text)}, and as a stat line it gives no HP")
+        raise BadInput(f"there is no file {quote(text)}, and it is no stock monster and no stat line with HP")
     return parse_roster(text, rules)
 
 
-def is_file_or_line(text: str, rules: HouseRules) -> bool:
-    return _is_file(text, rules) or is_stat_line(text, rules)
-
-
-def _is_file(text: str, rules: HouseRules) -> bool:
+def is_file(text: str, rules: HouseRules) -> bool:
     """Whether this is a file's name, or was meant as one."""
-    if os.path.exists(_split_choices(text)[0]):  # noqa: PTH110
-        return True
-    return bool(re.search(r"\.[a-z]{2,4}(#|$)|^\S*[/\\]\S*$", text, re.I)) and not is_stat_line(text, rules)
+    looks_so = re.search(r"\.[a-z]{2,4}(#|$)|^\S*[/\\]\S*$", text, re.I)
+    return os.path.exists(_split_choices(text)[0]) or bool(looks_so and not is_stat_line(text, rules))  # noqa: PTH110
 
 
 def _split_choices(path: str) -> tuple[str, list[str]]:
@@ -122,10 +117,8 @@ def _from_workbook(data: bytes, choices: list[str], rules: HouseRules) -> tuple[
         raise BadInput(f"the sheets {listed} all have fighters. Pick one by ending the file's name with #SHEET")
     rows = sheets.pop(titles[0])
     with at(f"sheet {quote(titles[0])}" if sheets else ""):
-        if header_size(rows)[0]:
-            roster = _roster(*read_grid(rows, rules), rules)
-        else:
-            roster = _roster(*read_lines([(row.place, row.text) for row in rows], rules), rules)
+        lines = [(row.place, row.text) for row in rows]
+        roster = _roster(*(read_grid(rows, rules) if header_size(rows)[0] else read_lines(lines, rules)), rules)
     return replace(roster, skipped=(*roster.skipped, *(f"sheet {quote(title)}" for title in sheets))), choices
 
 

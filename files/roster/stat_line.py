@@ -7,7 +7,7 @@ from itertools import takewhile
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
 from . import words
-from .grammar import Phrase, gives_hp, phrases
+from .grammar import Phrase, is_conditional, phrases
 from .model import Entry, Stat, at
 from .names import COUNT, is_stock
 from .stats import read_stats
@@ -58,12 +58,14 @@ def _starts(line: str, found: list[Phrase]) -> list[int]:
         if is_whole and (stock or _starts_fighter(part, text)):
             starts.append(part[0].start)
             is_whole = False
-        is_whole = is_whole or gives_hp(part) or (stock and part[0].start == starts[-1])
+        is_whole = (
+            is_whole or any(each.key in words.HP_KEYS for each in part) or (stock and part[0].start == starts[-1])
+        )
     return starts
 
 
 def _starts_fighter(part: list[Phrase], text: str) -> bool:
-    if any(each.text.casefold() in words.CONDITIONS for each in part) or part[0].is_stat:
+    if is_conditional(part) or part[0].is_stat:
         return False
     is_named = part[0].key == "word" and not part[0].text.islower() and re.search(r"[(,:]", text)
     has_stats = any(each.is_stat or each.key == "label" for each in part[1:])
@@ -112,14 +114,14 @@ def _check_name(name: str, rules: HouseRules) -> None:
     """Refuse a name that ends in a stat gone wrong: `Oska Mercenery 2`, `Oska DEZ 2`, `Oska Mercenary l`."""
     *before, last = re.sub(r"[.:]? ?(\d+)$", r" \1", name).split(" ")
     word, known = before[-1] if before else "", words.kinds(rules)
-    if last.isdecimal():
-        for tail in (word, " ".join(before[1:][-2:])) if before[1:] else ():
-            words.check_slip(tail, "label", "kind")
-        is_label = before[1:] and re.fullmatch(r"[A-Z]{1,3}", word) and not name.isupper()
-        is_doubtful = is_label or re.sub(r"^.+(?=[A-Z])|^.*", "", word, count=1).casefold() in known
-    else:
-        is_doubtful = bool(before[1:]) and len(last) == 1 and word.casefold() in known
-    if is_doubtful:
+    if last.isdecimal() and before[1:]:
+        words.check_slip(word, "label", "kind")
+        words.check_slip(" ".join(before[1:][-2:]), "kind")
+    elif name[0].isdecimal() and last[7:] and last.casefold() not in known:  # as in `3 Sparxans`
+        words.check_slip(re.sub(r"ies$", "y", last).removesuffix("s"), "kind")
+    is_label = re.search(r" [A-Z]{1,3} ?\d+$|^\d+[x×]? .* \d+$", name) and not name.isupper()
+    is_glued = last.isdecimal() and re.sub(r"^.+(?=[A-Z])|^.*", "", word, count=1).casefold() in known
+    if is_label or is_glued or (before[1:] and len(last) == 1 and word.casefold() in known):
         raise BadInput(f"is {quote(f'{word} {last}')} a stat, or part of the name? Put such a name in quotes")
 
 

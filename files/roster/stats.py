@@ -13,7 +13,7 @@ from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bonus import known_class
 from ...rules.errors import BadInput, quote
 from . import words
-from .grammar import UNUSED, Phrase
+from .grammar import UNUSED, Phrase, is_conditional
 from .model import Entry, Stat
 from .words import check_slip
 
@@ -38,7 +38,7 @@ def read_stats(found: Sequence[Phrase], line: str, rules: HouseRules) -> Entry:
             if not is_unused:
                 entry.stats += [stat for each in run for stat in _stats(each, rules)]
             elif any(each.text.casefold() not in words.FILLERS for each in run) or settled[-1].text == "a":
-                if not (clause.is_aside or _is_conditional(clause.phrases)):
+                if not (clause.is_aside or is_conditional(clause.phrases)):
                     if not (clause.is_listed or any(each.key == "class" for each in found)):
                         _check_no_class(run, found)
                     _check_unused(run, settled, line, clause.is_listed)
@@ -56,10 +56,6 @@ def _has(found: Sequence[Phrase], among: Sequence[str]) -> bool:
     return any(each.text.casefold() in among for each in found)
 
 
-def _is_conditional(found: Sequence[Phrase]) -> bool:
-    return _has(found, words.CONDITIONS)
-
-
 def _clauses(found: Sequence[Phrase]) -> Iterator[_Clause]:
     outer: list[_Clause] = []  # the clause before each open bracket
     clause = _Clause([], False, False)
@@ -74,7 +70,7 @@ def _clauses(found: Sequence[Phrase]) -> Iterator[_Clause]:
         if phrase.text in "([":
             outer.append(clause._replace(phrases=[], is_listed=is_list))
             is_known = bool({"other", "gear", "weapon"}.intersection(keys)) and not clause.phrases[-1].is_stat
-            clause = _Clause([], clause.is_aside or _is_conditional(clause.phrases), is_list or is_known)
+            clause = _Clause([], clause.is_aside or is_conditional(clause.phrases), is_list or is_known)
         elif phrase.text in ")]":
             clause = outer.pop() if outer else _Clause([], False, False)
         else:
@@ -88,29 +84,38 @@ def _settled(clause: _Clause, line: str, rules: HouseRules) -> list[Phrase]:
     found, text = clause.phrases, quote(_text(clause.phrases, line))
     if _has(found, words.WOUNDS) and re.search(r"\d", text) and not any(each.key in ("gear", "list") for each in found):
         raise BadInput(f"can't tell what {text} leaves him. Write HP now and at most, as in 7/9")
-    if clause.is_aside or _is_conditional(found):
+    if clause.is_aside or is_conditional(found):
         if not clause.is_aside and sum(each.is_stat for each in found) > 1:
             raise BadInput(f"can't tell which stats in {text} always apply. Put commas between them")
         return [each if each.key == "hold_damage" else each._replace(key="word") for each in found]
     settled: list[Phrase] = []
     for phrase, after in zip(found, [*found[1:], None], strict=True):
         before = list(takewhile(lambda each: each.key in UNUSED, reversed(settled)))
-        beside = [each for each in (*before[:1], after) if each and each.text.casefold() not in words.FILLERS]
+        beside = [each for each in (*before, after) if each and each.text.casefold() not in words.FILLERS]
+        is_in_prose = any(each.key in UNUSED and not each.value for each in beside)
         if settled and settled[-1].key == "tag" and phrase.key in ("word", "template"):
             is_class, is_blank = settled[-1].label.casefold() == "class", _has([phrase], words.NOTHING)
             name = known_class(phrase.text, rules) if is_class and not is_blank else phrase.text
             phrase = phrase._replace(key="class" if is_class else "people", label=name)
-        elif phrase.key == "proficient" and any(each.key in UNUSED and not each.value for each in beside):
+        elif phrase.key == "proficient" and is_in_prose:
             raise BadInput(f"can't tell from {text} whether he is proficient. Write 'proficient' or 'not proficient'")
         elif phrase.key == "count" and not phrase.label:
-            is_his = not clause.is_listed and all(each.is_stat or each.key == "class" for each in beside)
-            phrase = (
-                phrase if is_his and not (settled and settled[-1].key == "weapon") else phrase._replace(key="number")
-            )
+            is_of_things = clause.is_listed or is_in_prose or (settled and settled[-1].key == "weapon")
+            phrase = phrase._replace(key="number") if is_of_things else phrase
         elif phrase.key not in UNUSED and not phrase.value and phrase.key != "proficient":
             is_noted = any(each.key == "list" and not each.text.casefold().startswith("att") for each in before)
             is_material = phrase.key != "weapon" and after is not None and after.key == "gear"
-            if _has(before, words.MENTIONS) or is_noted or is_material or (phrase.key == "template" and beside):
+            is_object = (
+                beside and phrase.key == "class" and re.fullmatch(r"\w+s \w+s", _text([beside[0], phrase], line))
+            )
+            if (
+                _has(before, words.MENTIONS)
+                or is_object
+                or is_noted
+                or is_material
+                or (phrase.key == "template" and is_in_prose)
+            ):
+                check_slip(phrase.text.split()[0], "phrase")
                 phrase = phrase._replace(key="gear")
         settled.append(phrase)
     return settled
@@ -123,11 +128,8 @@ def _stats(phrase: Phrase, rules: HouseRules) -> list[Stat]:
     if key == "proficient":
         is_denied = re.split(r"[ -]", label.casefold())[0] in words.NEGATIONS or value.casefold() == "none"
         return [Stat(key, key, "no" if is_denied else value or "yes")]
-    if (
-        len(label) == 1
-        and key in words.ABILITIES
-        and value in ("1", "2", "3")[: 3 - (rules.ability_scores == "classic")]
-    ):
+    is_no_score = value in ("1", "2") or (value == "3" and rules.ability_scores != "classic")
+    if len(label) == 1 and key in words.ABILITIES and is_no_score:
         raise BadInput(f"{quote(phrase.text)} could be several things. Write {key.upper()} +{value} for the modifier")
     return [] if key == "tag" else [Stat(key, label if label and value else key, value or label)]
 
@@ -141,15 +143,21 @@ def _check_unused(run: list[Phrase], clause: list[Phrase], line: str, is_listed:
         word, is_alone = phrase.text, not is_prose and not is_known
         beside = [each for each in (before, after) if each and each.key == "number"]
         is_bare = is_alone and (word == "level" or not before) and word not in ("hits", "hold", "now", "currently")
+        is_bare |= words.label_key(word) == "hold_damage" and word != "hold" and bool(re.search(r"\d[-d]", text))
         if phrase.key == "label" and (_NEEDS_NUMBER.fullmatch(word) or word.isupper() or is_bare):
             where = f" of its own in {text}" if run[1:] else ""
             raise BadInput(f"{word} has no number{where}. Write it as in hp 11, STR +1, AC 6")
         if phrase.key == "word" and beside and (not is_known or word.isupper() or beside[-1].text[0] in "+-"):
             check_slip(word, "label")
+        check_slip(word if beside else "", "phrase")
         # A slip may have cut a word in two, so the text that follows is tried with it.
         for edge in re.finditer(r"\w\b", rest := line[phrase.start : phrase.start + 20]):
             if (phrase.key == "word" and is_alone) or (edge.end() > len(word) > 1 and not (is_prose or is_listed)):
-                is_all = run == clause and edge.end() >= len(_text(run, line))
+                is_all = (
+                    all(each.key != "weapon" for each in clause)
+                    and phrase is run[0]
+                    and edge.end() >= len(_text(run, line))
+                )
                 check_slip(rest[: edge.end()], "kind", "phrase", *["weapon"] * is_all)
         is_letter = _STRAY.fullmatch(word) and (word.casefold() != "a" or phrase is clause[-1])
         is_stray = is_letter or (phrase.key == "symbol" and word.isascii() and not before and word not in "#\"'")

@@ -181,20 +181,24 @@ def _by_near(kind: str, known: Iterable[str]) -> dict[str, tuple[str, str]]:
 
 
 _LABELS = [word for word, key in NUMBERED.items() if key in ("hp", "max_hp", "level", "hd", "ac", *ABILITIES)]
+_WORDY = _words("class|size|weapon|hold damage")
+_SKILLS = _words("martial arts|grappling|wrestling|proficient|proficiency|hold damage|constriction")
 _SLIPS = {
-    "label": _by_near("label", [*(word for word in _LABELS if word[4:]), "STR", "DEX", "CON", "INT", "lvl", "class"]),
+    "label": _by_near("label", [*(word for word in _LABELS if word[4:]), "STR", "DEX", "CON", "INT", "lvl", *_WORDY]),
     "kind": _by_near("class", [name for name in (*CLASSES, *MARTIAL_CLASSES) if name[4:]])
     | _by_near("people", [name for name, factor in PEOPLES.items() if factor != 1]),
-    "phrase": _by_near("phrase", ["martial arts", "grappling", "proficient", "proficiency", "hold damage"]),
-    "weapon": _by_near("weapon", [name for name in WEAPONS if name[3:] and name != "chain"]),
+    "phrase": _by_near("phrase", _SKILLS),
+    "weapon": _by_near("weapon", [name + s for name in WEAPONS if name[3:] and name != "chain" for s in ("s", "")])
+    | _by_near("word", ["large", *(name for name in MONSTERS if name[3:] and name != "bear")]),
 }
-_NO_SLIPS = (*OTHER, *LISTS, *GEAR, *_words("player|prayer|layer|danger|anger|lighter|tighter|male|pace|pole|stiff"))
+_NO_SLIPS = {*OTHER, *LISTS, *GEAR, *NUMBERED, *WORDED} - {*_SKILLS[:-1]}
+_NO_SLIPS |= set(_words("player|prayer|layer|danger|anger|lighter|tighter|male|pace|pole|stiff|side|site|sarge|droll"))
 
 
 def check_slip(text: str, *groups: str) -> None:
     """Refuse what looks like a slip for a word of these groups, since ignoring it would change a fighter."""
     word = text.casefold()
-    if not 2 < len(word) < 20 or word in _NO_SLIPS or word in NUMBERED or word in WORDED:
+    if not 2 < len(word) < 20 or {word, word.removesuffix("s")} & _NO_SLIPS:
         return
     for group in groups:
         if found := next(filter(None, map(_SLIPS[group].get, _near(word))), None):

@@ -85,6 +85,13 @@ def test_the_scenario_written_has_its_story_and_allies(cli, tmp_path):
     assert (found.story, found.setup.encounter.melee, found.motives.target.stake) == ("death", True, 18)
 
 
+def test_a_name_in_the_file_wins_over_a_stock_monster(cli):
+    fighters = cli("roster", "Tam, hp 9\nOgre, hp 31", "--target", "Ogre", "--allies", "bear", "--json").json[
+        "fighters"
+    ]
+    assert [(each["name"], each["hp"]) for each in fighters] == [("Ogre", 31), ("Tam", 9), ("Bear", 30)]
+
+
 def test_a_mob_is_echoed_with_the_bonus_of_those_who_roll(cli):
     readings = cli("roster", "9x Thug, hp 4", "--target", BYAM, "--json").json["readings"]
     assert [each["bonus"] for each in readings] == [11, *[4] * 9]

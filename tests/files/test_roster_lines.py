@@ -161,7 +161,7 @@ def test_ordinary_lines(case):
         ("ogre, hp 30, STR +7", [("Ogre", 30, 7)]),
         ("an ogre and two bears", [("Ogre", 26, 5), ("Bear 1", 30, 5), ("Bear 2", 30, 5)]),
         ("troll, 2x giant spider", [("Troll", 36, 4), ("Giant spider 1", 20, 3), ("Giant spider 2", 20, 3)]),
-        ("Grok the ogre\nUrk, ogre, hp 9", [("Grok the ogre", 26, 5), ("Urk", 9, 5)]),
+        ("Grok the ogre\nUrk, ogre hp 9", [("Grok the ogre", 26, 5), ("Urk", 9, 5)]),
         ("Name,HP\nOgre,\nBear,12", [("Ogre", 26, 5), ("Bear", 12, 5)]),
     ],
 )
@@ -259,7 +259,9 @@ def test_a_player_is_kept_beside_his_character():
         assert [(each.fighter.name, each.player) for each in parse_roster(text).readings] == [("Korr", "Jo Park")]
 
 
-@pytest.mark.parametrize("words", ["hates Spartans", "carries 3 keys and 12 gp", "notes: has 3 kids", "TT C + 1,000gp"])
+@pytest.mark.parametrize(
+    "words", ["hates Spartans", "robs Spartans", "carries 3 keys and 12 gp", "notes: has 3 kids", "TT C + 1,000gp"]
+)
 def test_what_is_of_no_use_is_listed(words):
     (reading,) = parse_roster(f"Oska, {words}, hp 5").readings
     assert (reading.fighter, reading.ignored) == (Fighter("Oska", 5), (words,))
@@ -318,6 +320,15 @@ def test_house_rules_add_classes():
         ("Bandits (2-8): AC 7; hp 4", "2-8 is a roll"),
         ("Oska, hp 11, poor at martial arts", "whether he is proficient"),
         ("Oska, hp 11, swrod 1d8", "Did you mean 'sword'"),
+        ("Mira MU5 hp 14 dager", "Did you mean 'dagger'"),
+        ("Guard, hp 4, speaars", "Did you mean 'spears'"),
+        ("Python, hp 34; SA constrction 2-8", "Did you mean 'constriction'"),
+        ("Python, hp 34; SA hugs, hug fr 2-8", "hug has no number"),
+        ("Python, hp 34, laarge", "Did you mean 'large'"),
+        ("Oska, hp 11, martial arts: nno", "martial arts"),
+        ("Oska, hp 11, nor trained in martial arts", "whether he is proficient"),
+        ("3 Sparxans, level 2, hp 9", "Did you mean 'Spartan'"),
+        ("3x Mrc 1, hp 5", "a stat, or part of the name"),
         ("Oska, hp 11, SZ Q", "unknown size"),
         ("Oska, hp 11, STR 16", "house_rules.ability_scores=classic"),
         ("Os\x07ka, hp 3", "control character"),

@@ -129,6 +129,7 @@ def test_fighters_named_like_labels_leave_the_table_the_right_way_up():
         ("Name,HP\nOska,9\nTirrit,\nBob,3", "row 3: no HP is given for 'Tirrit'"),
         ("Name,Level,HP\nOska,1,9\n,2,4", "row 3: no name"),
         ("Name,Level\nOska,1", "row 1: no HP is given"),
+        ("Name,HP,Weapn\nOska,2,club", "Did you mean 'weapon'"),
         ("Name,Levle,HP\nOska,2,9", "Did you mean 'level'"),
         ("Name,HP,Hit points\nOska,2,9", "head the same stat"),
         ("Name,HP,AC value\nOska,9,2", "is 'AC value' the AC?"),
