@@ -33,7 +33,8 @@ _SEEDS = 1_000_000
 def strengths() -> list[str]:
     """The built-in agents, as a menu would list them."""
     usual = ["random", "never", "all-in", "cheapest-lead:2"]
-    return [*usual, *(name for name in agent_names() if name not in (*FIXED_NAMES, EXACT)), EXACT]
+    others = (name.replace(":N", ":100") for name in agent_names() if name not in (*FIXED_NAMES, EXACT))
+    return [*usual, *others, EXACT]
 
 
 def built_in_agent(name: str) -> NamedAgent:
