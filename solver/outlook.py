@@ -72,9 +72,7 @@ class Outlook(NamedTuple):
 
     def after_blows(self, target: float, grapplers: float) -> "Outlook":
         """The same ending seen from before some blows, of which each side doesn't mind so much."""
-        return self._replace(
-            target_unminded=self.target_unminded + target, grapplers_unminded=self.grapplers_unminded + grapplers
-        )
+        return Outlook._make((*self[:-2], self.target_unminded + target, self.grapplers_unminded + grapplers))
 
     def value(self, side: Side, motive: Motive, since: "Outlook") -> float:
         """What this is worth to `side`, in HP."""
@@ -91,12 +89,12 @@ def unminded(motive: Motive, hp: Any, wounds: Any) -> Any:
 def unminded_in_step(game: Game[Any], motives: Motives, before: Any, move: Move | None, after: Any) -> list[float]:
     """For each side, over one move or roll. All HP that are lost, but for the one of a `pay`, are lost to blows."""
     found = [0.0, 0.0]
-    for place, side in enumerate(SIDES):
-        if motives[side].hurt != 1:
+    for place, side, motive in ((0, SIDES[0], motives.target), (1, SIDES[1], motives.grapplers)):
+        if motive.hurt != 1:
             was, now = game.health(before, side), game.health(after, side)
             paid = move is not None and move.verb == "pay" and game.mover(before) is side
             if (lost := was.hp - now.hp - paid) > 0:
-                found[place] = unminded(motives[side], lost, now.wounded - was.wounded)
+                found[place] = unminded(motive, lost, now.wounded - was.wounded)
     return found
 
 

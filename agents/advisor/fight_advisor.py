@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...rules import Move, Result
-from ...rules.bhakashal.fight import State, sheet
+from ...rules.bhakashal.fight import Fight, State, sheet
 from ...solver.answer import Basis
 from ...solver.bidding.endings import Endings
 from ...solver.budget import EXACT_BUDGET, Work
@@ -26,7 +26,7 @@ from ...solver.solved import SolvedGame
 
 _AT_ONCE = Work(0.3, 1.5e8)
 # Time is allowed by the round, since whoever asks for a long fight expects to wait for it.
-_BUDGET_A_ROUND = Work(2.5, 2e9)
+_BUDGET_A_ROUND = Work(15, 2e9)
 _LEAST_ROUNDS = 4
 _LEARNED = "a learned evaluator judges the fight, one step ahead"
 
@@ -43,15 +43,15 @@ def fight_budget(rounds: int, exact: bool = False) -> Work:
 class FightAdvisor:
     """Advice for any state of a scenario's engine, and a `Policy` for both sides. Threads may share it.
 
-    Under simple effects it uses the exact tables if they can be had at once, or with `wait` in seconds. With `exact`
-    it works for minutes, and raises `TooLarge` rather than estimate. With `estimate` it never uses them.
+    Under simple effects it uses the exact tables if they can be had at once, or with `wait` in a minute or so. With `exact`
+    it works for longer, and raises `TooLarge` rather than estimate. With `estimate` it never uses them.
     """
 
     ready = True
 
     def __init__(self, scenario: AnyScenario, exact: bool = False, wait: bool = False, estimate: bool = False) -> None:
         self.scenario = bhakashal_only(scenario, "advice on a fight")
-        self.fight = self.scenario.setup.fight()
+        self.fight = Fight(self.scenario.setup)
         self.game = SolvedGame(self.fight, scenario.motives)
         setup = self.fight.setup
         self._exact, self._solvable = exact, not (estimate or sheet.full(setup) or cannot_solve(setup))

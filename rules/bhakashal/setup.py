@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from ..errors import BadInput, fold, nearest, pick, quote
 from ..fields import FORMAT, Counted, Format, Limits, Since
@@ -16,10 +16,6 @@ from .extras import MOST_EXTRAS, Manoeuvre, TimedAction
 from .fighter import Fighter
 from .house_rules import HouseRules
 from .notes import reading_notes
-
-if TYPE_CHECKING:
-    from .fight import Fight
-
 
 _ENGINE = Part("grapplewise.rules.bhakashal.fight:Fight")  # loaded on use, since advice on one contest must start fast
 
@@ -164,8 +160,20 @@ class Setup:
 
     def health(self, hp: Sequence[int], side: Side) -> Health:
         """`hp` may stop short of the allies, as a bidding's does."""
-        own = [who for who in self.members(side) if who < len(hp)]
-        return Health(sum([hp[who] for who in own]), sum([hp[who] < self.fighters[who].half for who in own]))
+        total = wounded = 0
+        for who, half in self._halves[side]:
+            if who < len(hp):
+                total, wounded = total + hp[who], wounded + (hp[who] < half)
+        return Health(total, wounded)
+
+    @cached_property
+    def _halves(self) -> dict[Side, list[tuple[int, int]]]:
+        return {side: [(who, self.fighters[who].half) for who in self.members(side)] for side in Side}
+
+    @cached_property
+    def can_parry(self) -> bool:
+        """Whether anyone has a weapon that betters its holder's AC."""
+        return any(one.second_weapon or (one.weapon and one.weapon.pole_arm) for one in self.fighters)
 
     def bonuses(self, hp: Sequence[int], rolling: int | None = None) -> tuple[int, ...]:
         """The target's bonus and each grappler's, when `rolling` of them roll: by default, all who are standing."""
@@ -182,7 +190,6 @@ class Setup:
         """The chance that the target wins initiative if nobody spends on it."""
         return initiative.target_first(*(self.initiative_modifier(hp, side) for side in Side))
 
-    def fight(self) -> "Fight":
-        """The whole encounter."""
-        fight: Fight = _ENGINE.load()(self)
-        return fight
+    def fight(self) -> Any:
+        """The whole encounter, as a `Fight`."""
+        return _ENGINE.load()(self)

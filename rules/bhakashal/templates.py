@@ -26,13 +26,13 @@ _ROWS: Mapping[str, tuple[Any, ...]] = {
     "troll": ("large", 6, 36, 4, 1, 4, 12, _natural("claws", "2d4"), None),
     "hill giant": ("huge", 8, 44, 7, 0, 4, 12, {"name": "tree limb", "damage": "2d8"}, None),
     "bear": ("large", 5, 30, 5, 0, 6, 15, _natural("bite", "1d8"), "1d6"),
-    "ape": ("large", 4, 22, 4, 2, 6, 12, _natural("bite", "1d6"), "1d4"),
+    "ape": ("large", 5, 26, 4, 2, 6, 12, _natural("bite", "1d6"), "1d4"),
     "constrictor": ("large", 6, 32, 4, 1, 5, 9, _natural("bite", "1d4"), "2d4"),
-    "crocodile": ("large", 4, 22, 5, 0, 5, 6, _natural("jaws", "2d4"), "1d6"),
+    "crocodile": ("large", 5, 28, 5, 0, 5, 6, _natural("jaws", "2d4"), "1d6"),
     "giant octopus": ("huge", 8, 40, 5, 2, 7, 3, _natural("beak", "1d6"), "1d8"),
-    "giant crab": ("large", 4, 20, 5, 0, 3, 9, _natural("pincer", "1d6"), "1d6"),
-    "giant spider": ("large", 4, 20, 3, 2, 6, 12, _natural("fangs", "1d6"), None),
-    "strangling vine": ("large", 5, 24, 4, 0, 7, 0, None, "1d6"),
+    "giant crab": ("large", 5, 25, 5, 0, 3, 9, _natural("pincer", "1d6"), "1d6"),
+    "giant spider": ("large", 5, 25, 3, 2, 6, 12, _natural("fangs", "1d6"), None),
+    "strangling vine": ("large", 6, 28, 4, 0, 7, 0, None, "1d6"),
 }
 # The rules give no monsters, so every number here is ours. The level is the hit dice, and all grapple by nature.
 MONSTERS: Final[Mapping[str, Template]] = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from ..dice import dice
@@ -140,6 +140,6 @@ class Weapon:
         )
         return next((feet for fits, feet in usual if fits), 3)
 
-    @property
+    @cached_property
     def dice(self) -> Dice:
         return read_dice(self.damage)

@@ -51,7 +51,7 @@ class HopelessRollsAlike(Search):
 def small(fighters, rules=(), motives=KEEN, rounds=3, pursuits=1, format=1):
     encounter = {"rounds": rounds, "pursuits": pursuits}
     return scenario(
-        *fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter, format=1
+        *fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter, format=format
     )
 
 

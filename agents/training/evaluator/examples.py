@@ -1,5 +1,6 @@
 """What the evaluator learns from: its own fights, and positions that the exact solver has valued."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -22,10 +23,9 @@ from ....solver.fight.scripted import Scripted
 from .fights import random_fight, random_start, with_a_condition
 
 MOTIVE_NUMBERS = ("stake", "wound", "spite", "hurt")
-_FIGHTS_A_SCENARIO = 2  # the second costs less, since the fighters' numbers are worked out already
 _EXPLORES = 0.06
-_TEACHABLE = Work(0.25, 5e8)
-_TAUGHT_STATES = 120
+_TEACHABLE = Work(0.2, 5e8)
+_TAUGHT_ROUNDS = 24
 
 
 class Examples(NamedTuple):
@@ -61,13 +61,12 @@ def self_played(rng: Random, weights: Weights) -> Iterator[Examples]:
     scenario = random_fight(rng)
     fight = scenario.setup.fight()
     estimate = EstimatedFight(fight, scenario.motives, weights)
-    for number in range(_FIGHTS_A_SCENARIO):
-        start = random_start(rng, fight) if number and rng.random() < 0.7 else fight.start()
-        start = with_a_condition(rng, fight, start) if number and rng.random() < 0.3 else start
-        states, additions, ending = play(estimate, start, lambda _: rng.random(), rng, _EXPLORES)
-        if states:
-            additions[-1] += ending
-            yield Examples.of(estimate, states, additions[1:], np.arange(len(states)) == len(states) - 1)
+    start = random_start(rng, fight) if rng.random() < 0.35 else fight.start()
+    start = with_a_condition(rng, fight, start) if rng.random() < 0.15 else start
+    states, additions, ending = play(estimate, start, lambda _: rng.random(), rng, _EXPLORES)
+    if states:
+        additions[-1] += ending
+        yield Examples.of(estimate, states, additions[1:], np.arange(len(states)) == len(states) - 1)
 
 
 def solvable_fight(rng: Random, most: Work = _TEACHABLE) -> SolvedFight:
@@ -81,12 +80,12 @@ def taught(rng: Random, weights: Weights) -> Iterator[Examples]:
     solved = solvable_fight(rng)
     game, estimate = solved.game, EstimatedFight(solved.fight, solved.motives, weights)
     scripted, states = Scripted(game), dict[State, None]()
-    for attempt in range(_TAUGHT_STATES // 3):
+    for attempt in range(_TAUGHT_ROUNDS):
         state = random_start(rng, solved.fight) if attempt else game.start()
         first_round = state.round
         while (mover := game.mover(state)) is not None and state.round == first_round:
             # The free attack is no table's, and takes a search.
-            if estimate.knows(state) and not state.now.scores and (state.step is not Step.FREE_ATTACK or attempt < 4):
+            if estimate.knows(state) and not state.now.scores and (state.step is not Step.FREE_ATTACK or attempt < 2):
                 states[state] = None
             if mover is CHANCE:
                 state = game.after_roll(state, draw(game.chances(state), rng))
@@ -100,6 +99,7 @@ def taught(rng: Random, weights: Weights) -> Iterator[Examples]:
 def write_examples(out: str, weights: str, seed: str, played: int, solved: int) -> int:
     """A job: so many scenarios of each kind, into one file. It gives the number of examples."""
     rng, network = Random(seed), load_weights(Path(weights))
+    gc.freeze()  # searches make many tuples, and each collection would go through all of torch
     sources = [self_played] * played + [taught] * solved
     examples = Examples.joined([part for source in sources for part in source(rng, network)])
     write_whole(Path(out), safetensors.numpy.save(examples._asdict()))

@@ -68,9 +68,9 @@ def _fighter(rng: Random, name: str, level: int, armed: float, plain: bool) -> T
 def _motive(rng: Random, hp: int) -> Any:
     if rng.random() < 0.35:
         return rng.choice(list(MOTIVES))
-    stake = rng.choice((rng.randint(2, 20), rng.randint(2, 20), round(hp * rng.uniform(0.1, 2), 1)))
+    stake = rng.randint(2, 18) if rng.random() < 0.88 else round(hp * rng.uniform(0.1, 2), 1)
     table = {"stake": stake, "wound": rng.choice((0, 1, 2, 2, 2, 4)), "floor": rng.choice((1, 1, "half", "half", 3))}
-    table |= {"spite": rng.choice((0, 0, 0, 0, 0.5, 1)), "standoff": rng.choice((0.5,) * 8 + (0, 0.25, 1))}
+    table |= {"spite": rng.choice((0,) * 6 + (0.5, 1)), "standoff": rng.choice((0.5,) * 16 + (0, 0.25, 1))}
     stays = rng.random() < 0.2
     return table | {"retreats": not stays, "hurt": rng.choice((0, 0, 0.5, 1) if stays else (1,) * 9 + (0.5, 0))}
 
@@ -138,7 +138,7 @@ def random_fight(rng: Random, solvable: bool = False) -> BhakashalScenario:
 def random_start(rng: Random, fight: Fight) -> State:
     """The start of any round, with wounds, holds and conditions that play alone would seldom come to."""
     setup, encounter = fight.setup, fight.setup.encounter
-    hurt = rng.choice((0.2, 0.5, 0.9))
+    hurt = rng.choice((0.1, 0.3, 0.7))
     hp = [rng.randint(0 if who else 1, left) if rng.random() < hurt else left for who, left in enumerate(setup.hp)]
     hp[1] = hp[1] or (0 if any(hp[who] for who in setup.gang) else 1)
     standing = [who for who in setup.gang if hp[who]]

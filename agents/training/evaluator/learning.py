@@ -13,8 +13,8 @@ from ....solver.kernels.evaluator_inputs import ROUGH_LOGITS, SIZE
 from .examples import Examples
 
 _LAMBDA = 0.8  # how much of the next state's outlook comes from the rest of its fight, and not from the network
-_BATCH, _LARGE_BATCH = 512, 16384
-_RATE, _DECAY = 1.5e-3, 0.3
+_BATCH, _LARGE_BATCH = 1024, 16384
+_RATE, _DECAY, _BLUR = 2e-3, 0.1, 0.08
 
 
 def first_weights(widths: Sequence[int], seed: int) -> Weights:
@@ -104,6 +104,7 @@ def error(weights: Weights, examples: Examples) -> float:
 
 def fit(weights: Weights, examples: Examples, passes: float, seed: int) -> Weights:
     """So many passes of AdamW over the examples, at a rate that falls to nothing. It works on inputs of unit spread."""
+    torch.set_flush_denormal(True)  # the optimiser's tiny numbers would slow every step
     generator = torch.Generator().manual_seed(seed)
     inputs, health, motives, _, _ = map(torch.from_numpy, examples)
     sample = inputs[torch.randint(len(inputs), (4 * _LARGE_BATCH,), generator=generator)].float()
@@ -113,6 +114,7 @@ def fit(weights: Weights, examples: Examples, passes: float, seed: int) -> Weigh
     decays = {name: _DECAY * (name[0].isdigit() and tensor.ndim > 1) for name, tensor in own.items()}
     groups = [{"params": [own[name]], "weight_decay": decay} for name, decay in decays.items()]
     optimiser = torch.optim.AdamW(groups, _RATE, betas=(0.9, 0.99), fused=True)
+    noise = _BLUR * torch.randn((_LARGE_BATCH, SIZE), generator=generator)
     a_pass = len(inputs) // _BATCH + 1
     steps = math.ceil(passes * a_pass)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 40, 1 - step / steps))
@@ -121,7 +123,9 @@ def fit(weights: Weights, examples: Examples, passes: float, seed: int) -> Weigh
             _, wanted = _judged(_rescaled(own, -mean / spread, 1 / spread), examples)
             batches = torch.randperm(len(inputs), generator=generator).tensor_split(a_pass)
         rows = batches[step % a_pass]
-        outputs = forward(own, (inputs[rows].float() - mean) / spread)
+        # A fight's fixed numbers would let the network learn it by heart, unless they are blurred.
+        blur = noise[torch.randint(len(noise), (len(rows),), generator=generator)]
+        outputs = forward(own, (inputs[rows].float() - mean) / spread + blur)
         optimiser.zero_grad()
         _losses(outputs, health[rows], motives[rows], wanted[rows]).mean().backward()  # type: ignore[no-untyped-call]
         optimiser.step()

@@ -23,9 +23,12 @@ class TopUp(Choice):
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         now = state.now
-        reach = now.total + setup.house_rules.may_pay(state.hp[now.who], now.spent)
-        useful = now.total < now.need and any(now.total < goal <= reach for goal in self.goals(now))
-        return (PASS, PAY[now.who]) if useful else (PASS,)
+        if now.total < now.need:
+            reach = now.total + setup.house_rules.may_pay(state.hp[now.who], now.spent)
+            for goal in self.goals(now):
+                if now.total < goal <= reach:
+                    return (PASS, PAY[now.who])
+        return (PASS,)
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         if move == PASS:
@@ -114,9 +117,9 @@ class AttackTopUp(TopUp):
         return (sheet.HALF_HIT, sheet.FULL_HIT, now.need)
 
     def stand(self, setup: Setup, state: State) -> State:
-        blow = state.blow._replace(grade=sheet.grade(state.now.total, state.now.need))
-        if blow.grade is Grade.MISS:
+        if (grade := sheet.grade(state.now.total, state.now.need)) is Grade.MISS:
             return state.resume()
+        blow = state.blow._replace(grade=grade)
         if not sheet.full(setup):
             blow = blow._replace(effect=effects.EXTRA_DAMAGE.detail if blow.grade is Grade.CRITICAL else "")
         elif blow.grade is Grade.CRITICAL:

@@ -87,6 +87,7 @@ CONDITIONS: Final[Mapping[str, Condition]] = {
     "gone": Condition("out of the fight"),
     **{f"gm_{roll}": Condition(f"on {roll} rolls") for roll in ROLLS},
 }
+_NO_ACTION = {"busy", *(name for name, condition in CONDITIONS.items() if condition.ends is Ends.LOST_ACTION)}
 
 
 def find(state: State, who: int, name: str) -> Mark | None:
@@ -147,9 +148,10 @@ def use_all(state: State, ends: Ends) -> State:
 
 def able(state: State, who: int) -> bool:
     """Whether he has an action to take."""
-    if not state.marks:
-        return state.hp[who] > 0
-    return state.hp[who] > 0 and not find(state, who, "busy") and not ending_with(state, who, Ends.LOST_ACTION)
+    for mark in state.marks:
+        if mark.who == who and mark.name in _NO_ACTION:
+            return False
+    return state.hp[who] > 0
 
 
 def stuck(state: State, who: int) -> bool:

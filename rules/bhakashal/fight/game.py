@@ -43,8 +43,8 @@ class Fight:
         return self._start
 
     def mover(self, state: State) -> Mover:
-        step = state.now.step
-        return None if step is Step.OVER else RULES[step].mover(state)
+        rule = RULES.get(state.now.step)  # the end has none
+        return rule and rule.mover(state)
 
     def moves(self, state: State) -> Sequence[Move]:
         return _CHOICES[state.now.step].moves(self.setup, state)

@@ -16,7 +16,7 @@ MELEE: Final = Move("melee")
 @rule_for(Step.APPROACH)
 class Approach(GangChoice):
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, MELEE)
+        return (PASS, MELEE) if sheet.attackers(state) else (PASS,)
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         return state._replace(melee=move == MELEE).go(Step.RECOVER)

@@ -9,7 +9,7 @@ from ..extras import MOST_EXTRAS
 from ..setup import Setup
 from ..weapons import Dice, read_dice
 from . import sheet
-from .conditions import Ends, able, ending_with, find, give, use, use_all
+from .conditions import CONDITIONS, Ends, able, ending_with, find, give, use, use_all
 from .flight import gang_flees
 from .state import State, Step, Task, Timed, Why
 from .steps import Choice, GangChoice, Rule, Throw, aimed, foes, hurt, may_attack, rule_for, shaken, strike
@@ -17,6 +17,9 @@ from .steps import Choice, GangChoice, Rule, Throw, aimed, foes, hurt, may_attac
 GIVE_UP: Final = Move("give_up")
 BOOST: Final = Move("boost", 0)
 USE: Final = tuple(Move("use", 0, detail=str(number + 1)) for number in range(MOST_EXTRAS))
+
+
+_TAKE_AN_ACTION = {name for name, each in CONDITIONS.items() if each.ends in (Ends.LOST_ACTION, Ends.RECOVERY)}
 
 
 def begin_round(state: State) -> State:
@@ -61,8 +64,12 @@ class Recover(Choice):
 
     def skip(self, setup: Setup, state: State) -> State | None:
         who = state.now.who
-        if not state.marks:
-            return self._on(setup, state, state.first_ally - 1 if who in setup.gang else who)
+        last = state.first_ally - 1 if who in setup.gang else who
+        waiting = [mark.who for mark in state.marks if who <= mark.who <= last and mark.name in _TAKE_AN_ACTION]
+        if not waiting:
+            return self._on(setup, state, last)
+        if waiting[0] != who:
+            return state.go(Step.RECOVER, waiting[0])
         if owed := ending_with(state, who, Ends.LOST_ACTION):
             return self._on(setup, give(use(state, owed[0]), who, "busy"), who)
         return super().skip(setup, state)

@@ -210,7 +210,7 @@ def bare_ac(setup: Setup, state: State, who: int) -> int:
 def _guard(setup: Setup, state: State, blow: Blow) -> int:
     """How much the defender's own weapons better his AC. They don't in a hold, or from behind."""
     at = blow.at
-    if blow.behind or at in state.holders or (state.holders and not at):
+    if not setup.can_parry or blow.behind or at in state.holders or (state.holders and not at):
         return 0
     guard = int(second_weapon(setup, state, at) is not None)
     if (own := weapon(setup, state, at)) and own.pole_arm:
@@ -279,21 +279,34 @@ def damage_dice(setup: Setup, state: State, blow: Blow) -> Dice:
     return effect(setup, blow).damage or struck_with(setup, state, blow).dice
 
 
-def damage_bonus(setup: Setup, state: State, blow: Blow) -> int:
-    own = fighter(setup, state, blow.by)
+class Harm(NamedTuple):
+    """A blow's damage: its dice, what they are multiplied by and what is added, and how often that is halved."""
+
+    dice: Dice
+    times: int
+    bonus: int
+    halvings: int
+
+    def of(self, roll: int) -> int:
+        total = roll * self.times + self.bonus
+        for _ in range(self.halvings):
+            total = (total + 1) // 2
+        return max(1, total)
+
+
+def harm(setup: Setup, state: State, blow: Blow) -> Harm:
+    own, chosen = fighter(setup, state, blow.by), effect(setup, blow)
+    dice = chosen.damage or struck_with(setup, state, blow).dice
     rest = own.str_mod - own.jack(state.hp[blow.by]) + value(state, blow.by, "gm_damage")
-    return damage_dice(setup, state, blow).plus * effect(setup, blow).times + rest
+    return Harm(dice, chosen.times, dice.plus * chosen.times + rest, (blow.grade is Grade.HALF) + blow.winded)
 
 
-def dealt(total: int, halvings: int) -> int:
-    for _ in range(halvings):
-        total = (total + 1) // 2
-    return max(1, total)
+def damage_bonus(setup: Setup, state: State, blow: Blow) -> int:
+    return harm(setup, state, blow).bonus
 
 
 def damage(setup: Setup, state: State, blow: Blow, roll: int) -> int:
-    total = roll * effect(setup, blow).times + damage_bonus(setup, state, blow)
-    return dealt(total, (blow.grade is Grade.HALF) + blow.winded)
+    return harm(setup, state, blow).of(roll)
 
 
 def effect_dice_bonus(setup: Setup, state: State, blow: Blow) -> int:

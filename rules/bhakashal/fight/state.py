@@ -1,6 +1,7 @@
 """Where a fight stands. A state holds nothing that the future doesn't depend on, so that searches merge positions."""
 
 from enum import IntEnum, StrEnum, auto
+from functools import cache
 from typing import Final, NamedTuple
 
 from ...game import Side
@@ -143,6 +144,9 @@ class Task(NamedTuple):
     bidding: Bidding | None = None
 
 
+_plain_task = cache(Task)
+
+
 class State(NamedTuple):
     """Fighters are numbered from the target, 0. A save or a blow interrupts the round, which goes on with `then`."""
 
@@ -197,7 +201,7 @@ class State(NamedTuple):
         return _new(State, (*self[:5], now, *self[6:]))  # far faster than _replace, on every step
 
     def go(self, step: Step, who: int = 0) -> "State":
-        return self.doing(Task(step, who))
+        return _new(State, (*self[:5], _plain_task(step, who), *self[6:]))
 
     def interrupt(self, now: Task, then: Task) -> "State":
         return _new(State, (*self[:5], now, then, *self[7:]))

@@ -58,6 +58,7 @@ class Throw(Rule):
         raise NotImplementedError
 
 
+_OVER = Step.OVER  # Python 3.11 is slow to look up an enum's member
 RULES: dict[Step, Rule] = {}
 _Rule = TypeVar("_Rule", bound=type[Rule])
 
@@ -72,10 +73,11 @@ def rule_for(step: Step) -> Callable[[_Rule], _Rule]:
 
 def settle(setup: Setup, state: State) -> State:
     """Carry the fight on to its next decision or roll, or to its end."""
-    while (step := state.now.step) is not Step.OVER:
-        if not state.hp[0]:
+    while (step := state.now.step) is not _OVER:
+        hp = state.hp
+        if not hp[0]:
             return state.over(Why.TARGET_DOWN)
-        if not any(state.hp[1 : len(state.hp) - state.allies]):
+        if not hp[1] and not any(hp[1 : len(hp) - state.allies]):
             return state.over(Why.GRAPPLERS_DOWN)
         later = RULES[step].skip(setup, state)
         if later is None:

@@ -1,7 +1,6 @@
 """Advice for any fight under any rules: a short search of the engine, with the evaluator at its ends."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from ....rules import PASS, Move, Result, Side, bhakashal
@@ -26,6 +25,7 @@ from .rolls import WITHIN_REACH, roll_groups
 
 # The evaluator can't tell apart values closer than this share of the stake, so the plainer move is taken.
 _NOISE = 0.002
+_GIVING_UP = 0.15  # it ends the fight, and its value is compared with one that is only estimated
 _EFFECTS_AHEAD = [(CHOICES[key],) for key in ("extra_damage", "numb")]
 
 
@@ -37,11 +37,6 @@ class EstimatedFight(Lookahead):
         self.evaluator, self.work = Evaluator(self.game, weights), 0
         self._contest = SolvedGame(bhakashal.Contest(fight.setup), motives)
         self._scripted = Scripted(self.game)
-        unnamed = [replace(fighter, name="", hp=fighter.max_hp) for fighter in fight.setup.fighters]
-        # A critical of the GM's own may belong to one of two who are otherwise alike.
-        self._twins = [
-            who if fight.setup.encounter.criticals else unnamed.index(own) for who, own in enumerate(unnamed)
-        ]
         self.bidding = lru_cache(maxsize=8)(self._new_bidding)
 
     def knows(self, state: State) -> bool:
@@ -73,17 +68,17 @@ class EstimatedFight(Lookahead):
 
     def candidates(self, state: State, ahead: bool) -> Sequence[Moves]:
         """The plainest comes first."""
-        step, moves = state.now.step, self.game.moves(state)
-        if len(moves) == 1:
-            return [(moves[0],)]
+        step = state.now.step
         if step in TOP_UPS:
             return self._top_ups(state, ahead)
+        if ahead and step is Step.EFFECT:
+            return _EFFECTS_AHEAD
+        if len(moves := self.game.moves(state)) == 1:
+            return [(moves[0],)]
         if step is Step.RACE:
             return self._races(state, moves, ahead)
         if step is Step.ESCAPE and self._gets_away(state):
             return [(FLEE,)]
-        if ahead and step is Step.EFFECT:
-            return _EFFECTS_AHEAD
         plain = self._scripted.choices(state)[0][0]
         if ahead and step is not Step.BREAK_OFF:
             return [(plain,)]
@@ -96,12 +91,14 @@ class EstimatedFight(Lookahead):
 
     def _kind(self, state: State, move: Move) -> object:
         """Moves of one kind differ only in which of two like grapplers they are by or at."""
-        who = move.at if move.at in self.setup.gang else move.by
-        if who is None or who not in self.setup.gang or (move.at and move.at != who):
+        who = move.at
+        if not who or who not in self.setup.gang:
+            who = move.by if state.now.step is Step.HOLDER else None
+        if not who:
             return move
         marks = [mark[1:] for mark in state.marks if mark.who == who]
         place = who in state.holders, who in state.queue, who in sheet.rollers(self.setup, state)
-        return move.verb, move.detail, move.by == who, self._twins[who], state.hp[who], *place, *marks
+        return move.verb, self.evaluator.inputs.twins[who], state.hp[who], *place, *marks
 
     def _top_ups(self, state: State, ahead: bool) -> list[Moves]:
         """Let it stand, or pay for each better result that is within reach."""
@@ -140,7 +137,7 @@ class EstimatedFight(Lookahead):
     def choose(self, state: State, side: Side, branches: Sequence[Branch], outlooks: Sequence[Outlook]) -> int:
         motive = self.motives[side]
         values = [outlook.value(side, motive, ANY_MARK) for outlook in outlooks]
-        values[0] += _NOISE * motive.stake + 1e-9
+        values[0] += (_GIVING_UP if state.now.step is Step.GIVE_UP else _NOISE) * motive.stake + 1e-9
         return values.index(max(values))
 
     def _new_bidding(self, state: State) -> EstimatedBidding:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
@@ -48,6 +49,11 @@ class Inputs:
     def __init__(self, game: SolvedGame[State]) -> None:
         self.game, self.setup = game, game.setup
         self._halves = [fighter.half for fighter in self.setup.fighters]
+        unnamed = [
+            (replace(one, name="", hp=1), self.setup.side_of(who), not who)
+            for who, one in enumerate(self.setup.fighters)
+        ]
+        self.twins = [*map(unnamed.index, unnamed)]  # for each fighter, the first who differs only in name and HP
         self._tries = sheet.boost_tries(self.setup)
         self._fixed = np.array(self._fixed_numbers(), np.float64)
         self._rows = np.empty((32, layout.FIGHTER_COLUMNS))
@@ -93,9 +99,10 @@ class Inputs:
         )
 
     def _row_number(self, state: State, who: int) -> int:
-        marks = tuple([mark for mark in state.marks if mark.who == who or (not who and mark.name == "dismounted")])
-        rider = bool(who and find(state, 0, "dismounted"))
-        key = who, state.hp[who] < self._halves[who], marks, () if who else state.timed, rider
+        marks = tuple([mark for mark in state.marks if mark.who == who])
+        rider = bool(who and state.marks and find(state, 0, "dismounted"))
+        kinds = [mark[1:] for mark in marks]
+        key = self.twins[who], state.hp[who] < self._halves[who], () if who else state.timed, rider, *kinds
         if (number := self._row_numbers.get(key)) is None:
             number = self._row_numbers[key] = len(self._row_numbers)
             if number == len(self._rows):

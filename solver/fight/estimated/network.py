@@ -25,6 +25,7 @@ FORMAT: Final = 1
 SHIPPED: Final = Path(__file__).with_name("evaluator.safetensors")
 # The three results' logits; then for each side the HP that it will lose, its wounds to come, and what it will mind.
 OUTPUTS: Final = 9
+_MOST_PAID = 0.7
 
 
 def save_weights(weights: Weights) -> bytes:
@@ -72,7 +73,9 @@ class Evaluator:
         setup, motives = game.setup, [game.motives[side] for side in Side]
         self._sides = np.array([[setup.side_of(who) is side for side in Side] for who in range(len(setup.hp))], float)
         self._halves = np.array([fighter.half for fighter in setup.fighters])
-        self._stakes, self._wounds, hurts = np.array([(each.stake, each.wound, each.hurt) for each in motives]).T
+        numbers = np.array([(each.stake, each.standoff, each.wound, each.spite, each.hurt) for each in motives])
+        self._stakes, self._standoffs, self._wounds, self._spites, hurts = numbers.T
+        self._minds_no_blow = hurts == 0
         self._discounts = (hurts != 1).astype(float)
 
     def health(self, states: Sequence[State]) -> Floats:
@@ -90,5 +93,8 @@ class Evaluator:
         hp_unit, minded_unit = scales(health[:, :2], self._stakes)
         lost, wounds, minded = outputs[:, 3:5] * hp_unit, outputs[:, 5:7], outputs[:, 7:9] * minded_unit
         rows[:, 3:5], rows[:, 5:7] = health[:, :2] - lost, health[:, 2:] + wounds
+        # A side that minds no blow loses only what it chooses to pay, and would never pay all that it stands to gain.
+        gains = self._stakes * (rows[:, 0:3:2] + self._standoffs * rows[:, 1:2]) + self._spites * lost[:, ::-1]
+        minded = np.where(self._minds_no_blow, np.maximum(np.minimum(minded, _MOST_PAID * gains), 0), minded)
         rows[:, 7:] = self._discounts * (lost + self._wounds * wounds - minded)
         return [*map(Outlook._make, rows.tolist())]

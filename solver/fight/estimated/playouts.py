@@ -107,7 +107,7 @@ def _contest_luck(estimate: EstimatedFight, state: State, lowest: Sequence[int])
     gains = position.gain(Side.TARGET, Result.HELD), position.gain(Side.GRAPPLERS, Result.ESCAPED)
     strengths = [(purse * gain) ** 2 + 1e-9 for purse, gain in zip(purses, gains, strict=True)]
     outbids = strengths[0] / sum(strengths)
-    pays = [min(purse, _PAYS * gain) for purse, gain in zip(purses, gains, strict=True)]
+    pays = [min(purse, round(_PAYS * gain)) for purse, gain in zip(purses, gains, strict=True)]
     at_most, spare, shift = np.empty(rough_odds.POINTS), np.empty(rough_odds.POINTS), np.zeros(2)
     for sign, scores, faces in ((1, [bidding.scores[who] for who in rolling], 1), (-1, lowest, 20)):
         points = np.array(scores, float) - miss

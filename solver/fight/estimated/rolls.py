@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from ....rules.bhakashal.fight import Fight, Grade, State, Step, sheet
+from ....rules.bhakashal.fight import Fight, State, Step, sheet
 from ....rules.bhakashal.fight.blows import in_reach
 from ....rules.bhakashal.fight.rounds import coils
 from ....rules.bhakashal.fight.state import Why
@@ -47,9 +47,11 @@ def _test(need: int, may_buy: bool) -> Groups:
 
 
 @lru_cache(maxsize=16384)
-def _damage(chances: Chances, times: int, bonus: int, halvings: int, hp: int, to_wound: int) -> Groups:
+def _damage(harm: sheet.Harm, hp: int, to_wound: int) -> Groups:
+    chances = harm.dice.chances
+
     def outcome(roll: int) -> tuple[bool, bool]:
-        dealt = sheet.dealt(roll * times + bonus, halvings)
+        dealt = harm.of(roll)
         return dealt >= hp, dealt >= to_wound
 
     groups = _grouped(chances, outcome)
@@ -67,14 +69,12 @@ def roll_groups(fight: Fight, state: State) -> Groups:
             return _attack(*sheet.aim(setup, state, state.blow))
         case Step.DAMAGE | Step.COILS:
             if now.blow:
-                blow, at = now.blow, now.blow.at
-                dice, times = sheet.damage_dice(setup, state, blow), sheet.effect(setup, blow).times
-                numbers = times, sheet.damage_bonus(setup, state, blow), (blow.grade is Grade.HALF) + blow.winded
+                harm, at = sheet.harm(setup, state, now.blow), now.blow.at
             else:
-                dice, at = coils(setup, state), 0
-                numbers = 1, dice.plus, 0
-            hp = state.hp[at]
-            return _damage(dice.chances, *numbers, hp, max(0, hp - setup.fighters[at].half + 1))
+                harm, at = sheet.Harm(coils(setup, state), 1, coils(setup, state).plus, 0), 0
+            beyond = harm.of(harm.dice.number * harm.dice.sides) + 1  # all more HP than this are alike
+            to_wound = state.hp[at] - setup.fighters[at].half + 1
+            return _damage(harm, min(state.hp[at], beyond), min(to_wound, beyond) if to_wound > 0 else beyond)
         case Step.SAVE:
             return _test(sheet.SAVE - sheet.pending_save_bonus(setup, state), now.why is not Why.RESIST)
         case Step.HAUL:

@@ -1,0 +1,85 @@
+"""The evaluator beside the exact solver, on fights that can be solved and that it was not trained on."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.training.evaluator.examples import solvable_fight
+from grapplewise.files import load_scenario
+from grapplewise.rules import CHANCE, Side
+from grapplewise.rules.game import draw
+from grapplewise.solver import Scenario
+from grapplewise.solver.budget import Work
+from grapplewise.solver.fight.lookahead import Lookahead
+from grapplewise.solver.outlook import ANY_MARK, Outlook
+from grapplewise.solver.scenario import BhakashalScenario
+
+HELD_OUT, FIGHTS = 24, 60  # scenarios; and fights from each seat in each
+
+
+def listed() -> list[BhakashalScenario]:
+    cases = json.loads((Path(__file__).parent.parent / "tests/data/solved-fights.json").read_text())
+    return [load_scenario(case["scenario"]) for case in cases]
+
+
+def held_out() -> Iterator[BhakashalScenario]:
+    """Larger than the ones that taught it, from a seed that no training uses, and not foregone conclusions."""
+    rng = Random("held out")
+    while True:
+        solved = solvable_fight(rng, Work(1.0, 1e9))
+        if solved.work().seconds > 0.1 and max(solved.outlook(solved.game.start()).p.values()) < 0.95:
+            yield Scenario(solved.setup, solved.motives)
+
+
+def miss(one: Outlook, other: Outlook) -> float:
+    """In points, for the result that is missed by most."""
+    return 100 * max(abs(chance - other.p[result]) for result, chance in one.p.items())
+
+
+def against_best_play(exact: Lookahead, estimate: Lookahead, side: Side, fights: int) -> tuple[float, list[float]]:
+    """What `side` gives away in a fight, in percent of its stake, and the miss of the chances quoted at each turn."""
+    game, motive, given, misses = exact.game, exact.motives[side], 0.0, []
+    for seed in range(fights):
+        rng, state = Random(seed), game.start()
+        while (mover := game.mover(state)) is not None:
+            if mover is CHANCE:
+                state = game.after_roll(state, draw(game.chances(state), rng))
+                continue
+            turn = (estimate if mover is side else exact).turn(state)
+            if mover is side and len(game.moves(state)) > 1:
+                best = exact.outlook(state)
+                given += best.value(side, motive, ANY_MARK) - exact.after_turn(state, turn).value(
+                    side, motive, ANY_MARK
+                )
+                misses.append(miss(estimate.outlook(state), best))
+            state = exact.branch(state, tuple(turn)).later
+    return 100 * given / fights / motive.stake, misses
+
+
+def _figures(scenario: BhakashalScenario) -> dict[str, float]:
+    exact, advisor = FightAdvisor(scenario, exact=True).solver, FightAdvisor(scenario, estimate=True)
+    true, (sample, _) = exact.outlook(exact.game.start()), advisor.played_out()
+    seats = [against_best_play(exact, advisor.solver, side, FIGHTS) for side in Side]
+    return {
+        "quoted at the start": miss(advisor.outlook(exact.game.start()), true),
+        "quoted at each turn": fmean(seats[0][1] + seats[1][1]),
+        "solve --estimate": miss(sample.outlook, true),
+        "given away: target": seats[0][0],
+        "given away: grapplers": seats[1][0],
+        "interval holds, %": 100
+        * fmean(low <= true.p[result] <= high for result, (low, high) in sample.interval.items()),
+    }
+
+
+def run() -> None:
+    print("Misses are in points, and what is given away in percent of the stake.")
+    fresh = held_out()
+    for name, scenarios in (("listed", listed()), ("held-out", [next(fresh) for _ in range(HELD_OUT)])):
+        rows = [*map(_figures, scenarios)]
+        print(f"{f'{len(rows)} {name} fights':24}    mean   worst")
+        for figure in rows[0]:
+            numbers = [row[figure] for row in rows]
+            print(f"{figure:24}{fmean(numbers):8.1f}{(min if '%' in figure else max)(numbers):8.1f}", flush=True)

@@ -1,0 +1,150 @@
+"""The evaluator, the lookahead over it, and its playouts."""
+
+import json
+from itertools import product
+from random import Random
+from statistics import fmean
+
+import numpy as np
+import pytest
+from support import DATA, scenario
+
+from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.files import change_scenario, load_scenario
+from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
+from grapplewise.rules.bhakashal.bidding import Bidding, Stage
+from grapplewise.rules.bhakashal.fight import Blow, Grade, Step, sheet
+from grapplewise.rules.bhakashal.fight.state import Task
+from grapplewise.rules.game import draw
+from grapplewise.solver.fight.estimated import network, playouts
+from grapplewise.solver.fight.estimated.fight import EstimatedFight
+from grapplewise.solver.fight.estimated.rolls import roll_groups
+from grapplewise.solver.fight.exact.solved import SolvedFight
+from grapplewise.solver.outlook import ANY_MARK
+
+SOLVED = json.loads((DATA / "solved-fights.json").read_text())
+
+
+def real(name, **changes):
+    return change_scenario(DATA / "fights" / f"{name}.toml", changes)
+
+
+def estimated(case):
+    return EstimatedFight(case.setup.fight(), case.motives)
+
+
+def states_of(estimate, fights):
+    game = estimate.game
+    for seed in range(fights):
+        rng, state = Random(seed), game.start()
+        while (mover := game.mover(state)) is not None:
+            yield state
+            if mover is CHANCE:
+                state = game.after_roll(state, draw(game.chances(state), rng))
+            else:
+                state = estimate.branch(state, tuple(estimate.turn(state))).later
+
+
+def test_the_shipped_weights_are_small_and_others_are_refused(tmp_path, monkeypatch):
+    assert network.SHIPPED.stat().st_size < 5_000_000
+    weights = network.shipped_weights()
+    with monkeypatch.context() as patch:
+        patch.setattr(network, "VERSION", "other-inputs")
+        (tmp_path / "other").write_bytes(network.save_weights(weights))
+    (tmp_path / "damaged").write_bytes(b"\x80\x04")
+    for name, cause in (("other", "other-inputs"), ("damaged", "can't be read")):
+        with pytest.raises(BadInput, match=cause):
+            network.load_weights(tmp_path / name)
+
+
+def test_its_chances_are_near_those_of_fights_that_it_never_saw():
+    misses = []
+    for case in SOLVED:
+        estimate = estimated(load_scenario(case["scenario"]))
+        quoted = estimate.outlook(estimate.game.start()).p
+        misses.append(max(abs(quoted[result] - chance) for result, chance in case["answer"]["p"].items()))
+    assert fmean(misses) < 0.05
+    assert max(misses) < 0.1
+
+
+def test_with_exact_values_at_its_ends_the_search_finds_nearly_the_best_moves():
+    case = load_scenario(SOLVED[0]["scenario"])
+    exact, estimate = SolvedFight(case.setup.fight(), case.motives), estimated(case)
+    estimate.known_outlooks, given_away = exact.searched, 0
+    for state in states_of(estimate, 30):
+        if isinstance(side := exact.game.mover(state), Side):
+            best, played = exact.outlook(state), exact.after_turn(state, estimate.turn(state))
+            motive = case.motives[side]
+            given_away += (best.value(side, motive, ANY_MARK) - played.value(side, motive, ANY_MARK)) / motive.stake
+    assert 0 <= given_away / 30 < 0.02
+
+
+@pytest.mark.parametrize("name", ["rescue", "mob"])
+def test_a_position_gets_the_same_advice_whatever_was_asked_before(name):
+    used = estimated(real(name))
+    decisions = [state for state in states_of(used, 2) if used.game.mover(state) is not CHANCE]
+    for state in Random(0).sample(decisions, 12):
+        fresh = estimated(real(name))
+        assert fresh.turn(state) == used.turn(state)
+        assert fresh.outlook(state) == pytest.approx(used.outlook(state), abs=1e-9)
+
+
+def test_grouped_rolls_cover_every_roll_at_its_own_chance_and_their_luck_averages_to_nothing():
+    estimate, steps = estimated(real("take-alive")), set()
+    for state in states_of(estimate, 5):
+        if estimate.game.mover(state) is CHANCE and state.step not in (*steps, Step.CONTEST, Step.INITIATIVE):
+            steps.add(state.step)
+            chances, (searched, places) = estimate.game.chances(state), roll_groups(estimate.fight, state)
+            for place, (roll, chance) in enumerate(searched):
+                assert places[roll] == place
+                assert sum(p for each, p in chances if places[each] == place) == pytest.approx(chance)
+            assert sum(p * playouts._luck(estimate, state, roll) for roll, p in chances) == pytest.approx(0, abs=1e-9)
+    assert steps >= {Step.ATTACK, Step.DAMAGE, Step.SAVE}
+
+
+def test_a_contests_luck_averages_to_nothing():
+    estimate = estimated(scenario({"hp": 9, "level": 8}, [{"hp": 7, "level": 9}], encounter={"rounds": 1}))
+    state = next(state for state in states_of(estimate, 1) if state.step is Step.CONTEST)
+    lowest = [1 + sheet.grapple_bonus(estimate.setup, state, who) for who in (0, 1)]
+    rolled = (
+        estimate.game.after_roll(estimate.game.after_roll(state, one), two)
+        for one, two in product(range(1, 21), repeat=2)
+    )
+    luck = np.array([playouts._contest_luck(estimate, each, lowest) for each in rolled])
+    assert luck.mean(axis=0) == pytest.approx(0, abs=1e-9)
+    assert luck[:, 0].std() > 0.2
+
+
+def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
+    estimate, dice = estimated(real("runner")), playouts.SharedDice(0)
+    played = [playouts.play(estimate, estimate.game.start(), dice.of_fight(fight)) for fight in range(playouts.BATCH)]
+    assert np.std([each.outlook[0] for each in played]) < 0.8 * np.std([each.ending.escaped for each in played])
+    samples = [playouts.played_out(estimated(real("runner")), estimate.game.start(), most=20) for _ in "12"]
+    assert samples[0] == samples[1]
+    assert samples[0][0].outlook.escaped == pytest.approx(fmean(each.outlook[0] for each in played), abs=0.02)
+
+
+def test_a_faster_target_pays_2_hp_for_a_certain_escape():
+    estimate = estimated(real("runner"))
+    bidding = Bidding((23, 14, 12), estimate.setup.hp, (0, 0, 0), Side.TARGET, Stage.ANSWERING, True)
+    state = estimate.fight.in_bidding(4, bidding)
+    assert estimate.turn(state) == [Move("pay", 0), Move("pay", 0), PASS]
+    assert estimate.outlook(state).escaped == pytest.approx(1)
+
+
+def test_every_effect_that_changes_the_fight_is_valued_apart_from_no_effect():
+    case = real("watch", **{"target.weapon": {"kind": "bow"}, "target.class": "Seer", "grapplers.class": "Vox"})
+    estimate = estimated(case)
+    critical = Task(Step.EFFECT, 0, blow=Blow(0, 1, grade=Grade.CRITICAL))
+    worth = dict(estimate.options(estimate.game.start().interrupt(critical, Task(Step.RECOVER, 1))))
+    assert {"remain", "stun", "blind", "wind", "jam"} <= {move.detail for move in worth}
+    assert [move for move, outlook in worth.items() if outlook == worth[PASS]] == [PASS]
+
+
+def test_a_fight_unlike_its_training_says_so_and_leans_on_playouts():
+    advisor = FightAdvisor(real("dagger", **{"target.level": 14, "grapplers.level": 6}))
+    start = advisor.game.start()
+    assert "not trained on levels above 12" in advisor.method().method
+    assert advisor.outlook(start) != advisor.solver.outlook(start)
+    assert sum(advisor.outlook(start).p.values()) == pytest.approx(1)
+    assert "not trained" not in FightAdvisor(real("dagger")).method().method
