@@ -15,7 +15,7 @@ from . import values
 from .model import MOST_FIGHTERS, Entry, Reading, Stat, at
 from .names import is_plural, numbered, singular, take_count
 from .values import HitPoints, Read
-from .words import ABILITIES, HP_KEYS, kinds, monster_named
+from .words import ABILITIES, HP_KEYS, check_slip, kinds, monster_named
 
 _USUAL = ("class", "level", "max_hp", "str", "dex", "con", "ac")  # the keys whose defaults are worth a mention
 _READERS: Mapping[str, Callable[[str], Read]] = {
@@ -53,7 +53,8 @@ def _place(entry: Entry, stat: Stat) -> str:
 def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
     with at(entry.place):
         take_count(entry)
-    monster = monster_named(entry.name)
+        monster = monster_named(entry.name)
+        check_slip(entry.name if entry.name.islower() and not monster else "", "monster")
     entry.stats += [Stat("template", "name", monster)] if monster else []
     stats = _stats(entry, rules)
     table: dict[str, Any] = {}

@@ -55,6 +55,7 @@ def read_lines(lines: Iterable[tuple[str, str]], rules: HouseRules) -> tuple[lis
                     title = None
                 entries[-1].take(_placed([read_stats(found, text, rules)], line.place)[0])
             elif not tag and _is_title(line, found):
+                words.check_slip(text if text.islower() and not words.monster_named(text) else "", "monster")
                 skipped.append(title := line)
             else:
                 entries += _placed(read_line(text, rules), line.place)

@@ -55,7 +55,8 @@ def _starts(line: str, found: list[Phrase]) -> list[int]:
     for part in filter(None, parts):
         text = line[part[0].start : part[-1].end]
         stock = is_stock(re.split(r"[,;(&]|\band$", text)[0])
-        if is_whole and (stock or _starts_fighter(part, text)):
+        is_counted = stock and part[0].start and part[0].key in ("count", "number")  # `Grok, ogre` is one fighter
+        if is_counted or (is_whole and (stock or _starts_fighter(part, text))):
             starts.append(part[0].start)
             is_whole = False
         is_whole = (
@@ -119,6 +120,7 @@ def _check_name(name: str, rules: HouseRules) -> None:
         words.check_slip(" ".join(before[1:][-2:]), "kind")
     elif name[0].isdecimal() and last[7:] and last.casefold() not in known:  # as in `3 Sparxans`
         words.check_slip(re.sub(r"ies$", "y", last).removesuffix("s"), "kind")
+    words.check_slip(next(iter(re.findall(r"^([^\W\d]{4,}) +\d+ \w", name)), ""), "label")  # as in `Levl 2 Spider`
     is_label = re.search(r" [A-Z]{1,3} ?\d+$|^\d+[x×]? .* \d+$", name) and not name.isupper()
     is_glued = last.isdecimal() and re.sub(r"^.+(?=[A-Z])|^.*", "", word, count=1).casefold() in known
     if is_label or is_glued or (before[1:] and len(last) == 1 and word.casefold() in known):

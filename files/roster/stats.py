@@ -158,7 +158,7 @@ def _check_unused(run: list[Phrase], clause: list[Phrase], line: str, is_listed:
                     and phrase is run[0]
                     and edge.end() >= len(_text(run, line))
                 )
-                check_slip(rest[: edge.end()], "kind", "phrase", *["weapon"] * is_all)
+                check_slip(rest[: edge.end()], "kind", "phrase", *["weapon", "monster"] * is_all)
         is_letter = _STRAY.fullmatch(word) and (word.casefold() != "a" or phrase is clause[-1])
         is_stray = is_letter or (phrase.key == "symbol" and word.isascii() and not before and word not in "#\"'")
         is_known_letter = word in "MFNLC" and not clause[1:]  # a sex or an alignment

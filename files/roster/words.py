@@ -189,7 +189,8 @@ _SLIPS = {
     | _by_near("people", [name for name, factor in PEOPLES.items() if factor != 1]),
     "phrase": _by_near("phrase", _SKILLS),
     "weapon": _by_near("weapon", [name + s for name in WEAPONS if name[3:] and name != "chain" for s in ("s", "")])
-    | _by_near("word", ["large", *(name for name in MONSTERS if name[3:] and name != "bear")]),
+    | _by_near("size", ["large"]),
+    "monster": _by_near("monster", [name for name in MONSTERS if name[4:] or name == "ogre"]),
 }
 _NO_SLIPS = {*OTHER, *LISTS, *GEAR, *NUMBERED, *WORDED} - {*_SKILLS[:-1]}
 _NO_SLIPS |= set(_words("player|prayer|layer|danger|anger|lighter|tighter|male|pace|pole|stiff|side|site|sarge|droll"))
