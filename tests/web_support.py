@@ -132,6 +132,11 @@ class Phone:
             self.tap(str(name) if isinstance(name, int) else name)
             self.reach(number + 1)
 
+    def other(self, words):
+        """A move from the list of them all, where each also says what it does."""
+        self.tap("Other")
+        self.enter(re.compile(f"^{words}"))
+
     def reach(self, number):
         self.page.wait_for_selector(f'#fight[data-number="{number}"] #deck[aria-busy="false"]')
 
