@@ -70,7 +70,7 @@ class ReadLineUp:
     @property
     def players(self) -> dict[str, str]:
         """By the name of the fighter that each plays."""
-        read = {each.fighter.name: getattr(each, "player", "") for role in ROLES for each in self.readings[role]}
+        read = {each.fighter.name: each.player for role in ROLES for each in self.readings[role]}
         names = [each.name for role in ROLES for each in fighters_of(self.scenario, role)]
         return {name: player for name in names if (player := self.form.players.get(name, read.get(name, "")))}
 

@@ -72,7 +72,7 @@ def _group_json(library: Library, name: str) -> Table:
     try:
         found["text"] = library.text(name)
         found["fighters"] = [
-            {"name": each.fighter.name, "player": getattr(each, "player", "")} for each in library.group(name).readings
+            {"name": each.fighter.name, "player": each.player} for each in library.group(name).readings
         ]
     except BadInput as error:
         found["error"] = str(error).removeprefix(f"{name}: ")
@@ -82,7 +82,7 @@ def _group_json(library: Library, name: str) -> Table:
 def roster_json(roster: Roster, rules: Any = ANY_RULES) -> Table:
     read = zip(echoes(roster, rules), roster.readings, strict=True)
     return {
-        "fighters": [echo._asdict() | {"player": getattr(each, "player", "")} for echo, each in read],
+        "fighters": [echo._asdict() | {"player": each.player} for echo, each in read],
         "skipped": roster.skipped,
     }
 

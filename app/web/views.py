@@ -1,10 +1,13 @@
 """A running fight as the page is sent it."""
 
-from ...files.log.acts import spelt
+from contextlib import suppress
+
+from ...files.log.acts import HpRange, Overrule, Remove, SetBonus, SetHp, SetScore, spelt
+from ...rules import BadInput
 from ...files.tables import Table, to_table
 from ...reports.words import sentence
 from ...rules.bhakashal.fight import Roll
-from ..running import Choice, Scene, View
+from ..running import Choice, Row, Scene, View
 from .documents import documents_of
 from .fights import OpenFight
 
@@ -28,7 +31,7 @@ def view_json(fight: OpenFight, view: View) -> Table:
         "critical": view.critical,
         "overrules": view.overrules,
         "documents": documents_of(view.scenario),
-        "fighters": [row._asdict() | {"player": row.player or ""} for row in view.fighters],
+        "fighters": [_row_json(view, row) for row in view.fighters],
         "board": view.board,
         "rolls": [_roll_json(view, roll) for roll in view.rolls],
         "dice_skip": view.dice_skip,
@@ -51,6 +54,23 @@ def _reason(view: View) -> str:
     return f"{reason}." if reason.startswith(tuple(row.name for row in view.fighters)) else sentence(reason)
 
 
+def _row_json(view: View, row: Row) -> Table:
+    """With the overrules that the engine would take for him now, so that the page offers no other."""
+    who, taken = row.who, []
+    trials: dict[str, Overrule] = {
+        "hp": SetHp(who, row.max_hp),
+        "score": SetScore(who, 1),
+        "bonus": SetBonus(who, "grapple", 0),
+        "range": HpRange(who, 1, 1),
+        "remove": Remove(who),
+    }
+    for name in filter(trials.__contains__, view.overrules):
+        with suppress(BadInput):
+            view.moment.after(trials[name])
+            taken.append(name)
+    return row._asdict() | {"player": row.player or "", "overrules": taken}
+
+
 def _roll_json(view: View, roll: Roll) -> Table:
     """A key for each thing that the dice can show, with the best of the roll's needs that it meets."""
     shown = range(roll.count, roll.count * roll.sides + 1)
@@ -63,7 +83,7 @@ def _roll_json(view: View, roll: Roll) -> Table:
         "who": roll.who,
         "whose": whose,
         "name": roll.name,
-        "title": f"{whose}: {roll.name}",
+        "title": roll.name.capitalize() if roll.faces and roll.who is None else f"{whose}: {roll.name}",
         "sum": str(roll),
         "sides": roll.sides,
         "needs": roll.needs,

@@ -356,7 +356,7 @@ def test_a_scene_of_two_grapples_with_a_rescue_outlives_a_crash(browser, tmp_pat
         assert (phone.texts("#fighters .name"), phone.hp) == (["Tor", "Oska", "Ansa"], [3, 3, 3])
         assert page.inner_text("#round") == "Round 2/2"
         phone.enter(re.compile("^Ansa hauls at Oska"), 20)
-        assert "Oska" in page.inner_text("#story .latest")
+        assert "hauls" in page.inner_text("#story")
         phone.enter("Tor flees")
         assert phone.texts("#scene .note") == ["escaped", "escaped"]
         assert phone.fits

@@ -5,7 +5,7 @@ import { compilingBar } from "./compiling.js";
 import { showDocument } from "./documents.js";
 import { button, byId, capital, el, patch } from "./dom.js";
 import { runAgain } from "./home.js";
-import { dicePad, moveKey, movePad, pad, pointPad, rollText, showsNumbers } from "./pad.js";
+import { asksOutcome, diceLabel, dicePad, moveKey, movePad, pad, pointPad, rollText } from "./pad.js";
 import { rescueButtons } from "./scene.js";
 import { otherSheet, typedDice, whySheet } from "./turn_sheets.js";
 
@@ -30,7 +30,9 @@ function call(fight) {
   if (view.scene?.waiting) return headline(`Round ${view.scene.round} is over here`, "The rest of the scene is still in it.");
   if (!isDeciding(fight)) {
     const [roll] = fight.rolls;
-    return headline(capital(roll.title), roll.keys[0].words ? view.prompt : rollText(roll));
+    // The terminal's ways to answer are no use where there are keys.
+    const asked = view.prompt.replace(/ Give the (die|dice), or yes or no\.$/, "");
+    return [el("p.line", {}, capital(roll.title)), rollText(roll) ? el("p.prompt", {}, rollText(roll)) : el("p", {}, asked)];
   }
   return [
     el("p.prompt", {}, view.standing ?? view.prompt),
@@ -58,9 +60,10 @@ function actions(fight) {
   }
   const live = isLive(fight);
   if (!view.side || fight.rolling) {
+    const outcomes = asksOutcome(fight.rolls[0]);
     return [
       key("button.more", "roll", "Roll for me", live, () => fight.move("Roll for me", { act: "dice" })),
-      key("button", "other", "Type", live && !fight.busy, () => typedDice(fight)),
+      key("button", "other", "Type", live && !fight.busy && !outcomes, () => typedDice(fight)),
       undo,
     ];
   }
@@ -93,8 +96,7 @@ function padFor(fight) {
     return pointPad("Or tap what is spent, a point a tap", view, onPoint, moveKey(view.choices[0], onMove), fight.busy);
   }
   const [roll] = fight.rolls;
-  const asked = showsNumbers(roll) ? "Tap what the dice show" : "Tap how it came out";
-  const label = isDeciding(fight) ? `Or skip to the dice: ${roll.title}` : asked;
+  const label = isDeciding(fight) ? `Or skip to the dice: ${roll.title}` : diceLabel(roll);
   const onDie = (die, words) => fight.die(roll, die, words);
   return dicePad(label, roll, onDie, () => typedDice(fight));
 }

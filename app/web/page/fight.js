@@ -4,7 +4,7 @@ import { isLive, showDeck } from "./deck.js";
 import { showDocument } from "./documents.js";
 import { announce, button, byId, capital, el, fill, show } from "./dom.js";
 import { fighterSheet, gmSheet, loadOffers } from "./overrules.js";
-import { shortenable } from "./pad.js";
+import { asksOutcome, shortenable } from "./pad.js";
 import { runningFight } from "./running.js";
 import { showScene } from "./scene.js";
 import { sheetIsOpen } from "./sheet.js";
@@ -42,13 +42,14 @@ function draw() {
   const rolling = (!view.side || fight.rolling) && fight.rolls[0]?.who;
   for (const [who, node] of [...byId("fighters").children].entries()) node.classList.toggle("rolling", who === rolling);
   revealMover(view, rolling);
+  byId("told").scrollTop = byId("told").scrollHeight;
   if (!fight.busy && (tip || !view.side)) {
     announce([...view.said, view.prompt, tip && `Advice: ${tip.line}`].filter(Boolean).join(" "));
   }
 }
 
 function drawTable(view) {
-  if (view.number !== drawn?.number) byId("pad").lastChild.scrollTop = byId("told").scrollTop = 0;
+  if (view.number !== drawn?.number) byId("pad").lastChild.scrollTop = 0;
   drawn = view;
   document.title = `${view.title || "Fight"} · Grapplewise`;
   byId("round").textContent = view.round ? `Round ${view.round}/${view.rounds}` : view.title;
@@ -63,8 +64,8 @@ function drawTable(view) {
   showScene(view);
   fill(byId("fighters"), view.fighters.map(row));
   // Two to a line: a mob on any screen, and a gang on a short one.
-  byId("fighters").classList.toggle("packed", view.fighters.length > (SHORT.matches ? 2 : 6));
-  show(byId("board"), view.board.join(" "));
+  byId("fighters").classList.toggle("packed", view.fighters.length + view.board.length > (SHORT.matches ? 2 : 6));
+  show(byId("board"), view.board.join("\n"));
   const replay = view.can_replay && button("Put back", () => fight.move("Put back what fits", { act: "replay" }));
   const leftOut = el("span", {}, el("b", {}, "No longer fits: "), view.left_out.join(" "));
   show(byId("left-out"), view.left_out.length > 0 && [leftOut, replay]);
@@ -116,7 +117,7 @@ function onKey(event) {
   else if (key === "r" && (fight.view.can_redo || fight.busy)) fight.redo();
   else if (key === "g") gmSheet(fight);
   else if (key === "s") storySheet(fight);
-  else if (/^[\d=]$/.test(key) && fight.rolls.length && isLive(fight)) typedDice(fight, key);
+  else if (/^[\d=]$/.test(key) && fight.rolls.length && isLive(fight) && !asksOutcome(fight.rolls[0])) typedDice(fight, key);
   else return;
   event.preventDefault();
 }

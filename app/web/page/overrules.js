@@ -33,9 +33,8 @@ function fighterActs(fields, { who, hp, score, believed }) {
 
 /** It has only what the fight will take now. */
 export function fighterSheet(fight, who) {
-  const { fighters, overrules } = fight.view;
-  const fighter = fighters[who];
-  const may = (act) => overrules.includes(act);
+  const fighter = fight.view.fighters[who];
+  const may = (act) => fighter.overrules.includes(act);
   const enter = (words, ...acts) => fight.fromSheet("overrule", words, acts);
   async function apply(fields) {
     const [acts, player] = [fighterActs(fields, fighter), fields.player.value.trim()];
@@ -66,9 +65,9 @@ export function fighterSheet(fight, who) {
           field("at most", numberBox("high", fighter.believed?.[1])),
         ),
     ),
-    el("div.pair", {}, el("button.main", {}, "Apply"), may("remove") && who > 0 && button("Remove him", remove)),
+    el("div.pair", {}, el("button.main", {}, "Apply"), may("remove") && button("Remove him", remove)),
   );
-  const open = overrules.length > 0 && fighter.place !== "gone";
+  const open = fighter.overrules.length > 0;
   openSheet(fighter.name, [sendButtons(fight, fighter), open ? form : el("p.note", {}, NONE_NOW)]);
 }
 

@@ -7,31 +7,39 @@ const MOST_ROWS = 4;
 
 export const pad = (label, kind, keys) => [el("p.note", {}, label), el(`div.${kind}`, {}, keys)];
 
-export function rollText({ sum, needs }) {
-  return [sum, ...needs.map(([total, what]) => `${total} for ${what}`)].join(" · ");
+export function rollText({ sum, needs, keys }) {
+  return keys[0].words ? "" : [sum, ...needs.map(([total, what]) => `${total} for ${what}`)].join(" · ");
 }
 
-/** Whether the keys for this roll are numbers that dice show, and not outcomes in words. */
-export const showsNumbers = (roll) => !roll.keys[0].words || roll.sides === MOST_KEYS;
+/** A d20 on a table, such as that of critical effects. */
+const onTable = ({ who, sides, keys }) => who !== null && sides === MOST_KEYS && keys[0].words;
+/** Many outcomes that differ by a number, such as a new total. */
+const counted = ({ keys }) => keys.length > 6 && keys.every(({ die, words }) => words?.includes(die));
+
+/** Whether a typed die would be mistaken for the number of an outcome. */
+export const asksOutcome = (roll) => Boolean(roll?.keys[0].words) && roll.who === null && !counted(roll);
+
+/** What the keys for this roll stand for. */
+export const diceLabel = (roll) =>
+  counted(roll) ? "Tap the number" : roll.keys[0].words && !onTable(roll) ? "Tap how it came out" : "Tap what the dice show";
 
 /** `onDie` is given the die, and any words for it. `onType` is for a roll with too many keys. */
 export function dicePad(label, roll, onDie, onType) {
   const enter = ({ die, words }) => ({ "data-key": `die-${die}`, onclick: () => onDie(die, words) });
-  if (!showsNumbers(roll)) {
+  const numbers = (keys) => pad(label, keys.length > 12 ? "dice" : "dice.few", keys);
+  const face = (key) => el("button", { ...enter(key), title: key.words, disabled: !key.words }, key.die);
+  if (onTable(roll)) {
+    // The numbers that are rolled again can't be tapped.
+    const dice = Array.from({ length: roll.sides }, (_, index) => index + 1);
+    return numbers(dice.map((die) => face(roll.keys.find((key) => key.die === die) ?? { die })));
+  }
+  if (counted(roll)) return numbers(roll.keys.map(face));
+  if (roll.keys[0].words) {
     const keys = roll.keys.map((key) => el("button", enter(key), capital(key.words)));
     return pad(label, keys.length > MOST_ROWS ? "moves.many" : "moves", keys);
   }
   if (roll.keys.length > MOST_KEYS) return pad(label, "moves", button(`Type the roll: ${roll.sum}`, onType));
-  if (!roll.keys[0].words) {
-    const keys = roll.keys.map((key) => dieKey(roll, key, enter(key)));
-    return pad(label, keys.length > 12 ? "dice" : "dice.few", keys);
-  }
-  // A roll on a table, where the numbers that are rolled again can't be tapped.
-  const faces = Array.from({ length: roll.sides }, (_, index) => {
-    const key = roll.keys.find(({ die }) => die === index + 1) ?? { die: index + 1 };
-    return el("button", { ...enter(key), title: key.words, disabled: !key.words }, key.die);
-  });
-  return pad(label, "dice", faces);
+  return numbers(roll.keys.map((key) => dieKey(roll, key, enter(key))));
 }
 
 function dieKey(roll, { die, total, meets }, attributes) {

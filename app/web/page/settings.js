@@ -15,7 +15,7 @@ const DICE = [
 
 /** `agents` are those on offer. With no `strength` chosen, the server takes the one that suits who the AI runs. */
 export function settingsFields(agents, { ai = "grapplers", dice = "typed", strength = "" }) {
-  const usual = { name: "", words: "As suits the fight", help: "It reads the players, or plays its best against itself." };
+  const usual = { name: "", words: "The usual way", help: "It reads the players. Against itself, it plays its best." };
   const known = [usual, ...agents];
   const offered = known.some(({ name }) => name === strength) ? known : [...known, { name: strength, words: strength }];
   const select = (name, pairs, chosen) => el("select", { name }, options(pairs, chosen));

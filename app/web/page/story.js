@@ -1,19 +1,29 @@
-// What has happened, newest first. A die or a turn can be tapped: to see why it was played, or to correct it.
+// What has happened. A die or a turn can be tapped: to see why it was played, or to correct it.
 
-import { button, el, fill } from "./dom.js";
+import { button, byId, el, fill } from "./dom.js";
 import { dicePad, movePad, pointPad, rollText } from "./pad.js";
 import { fillSheet, openSheet, sheetProblem, tryInSheet } from "./sheet.js";
 import { diceSheet, reasonList } from "./turn_sheets.js";
 
-/** An item for each entry. What the last one did comes first, even if it was an undo or a mend. */
+/** The story, ending with what the last entry did, even if that was an undo or a mend. */
 export function storyItems(fight) {
-  const { lines, said, number } = fight.view;
-  const item = (kind, entry) => el(kind, {}, entry.map((each) => [storyLine(fight, each, number), " "]));
-  const entries = lines.filter((entry) => entry.length).reverse();
-  const isLast = entries[0]?.map(({ text }) => text).join(" ") === said.slice(0, entries[0]?.length).join(" ");
-  const more = said.slice(isLast ? entries[0].length : 0).map((text) => ({ text, at: null }));
-  const latest = [...(isLast ? entries.shift() : []), ...more];
-  return [latest.length > 0 && item("li.latest", latest), entries.map((entry) => item("li", entry))];
+  const { lines, said, left_out, number } = fight.view;
+  const told = lines.flat();
+  const news = said.filter((text) => !left_out.some((line) => text.endsWith(line))); // those have a box of their own
+  // What is said is often the story's last lines, and then they are shown once and can be tapped.
+  const ends = (from, count) => told.slice(-count).every(({ text }, index) => text === news[from + index]);
+  const overlap = (from) => {
+    let count = Math.min(told.length, news.length - from);
+    while (count && !ends(from, count)) count--;
+    return count;
+  };
+  const from = overlap(0) ? 0 : Math.min(1, news.length);
+  const count = overlap(from);
+  const plain = (text) => ({ text, at: null });
+  const earlier = told.slice(0, told.length - count);
+  const latest = [...news.slice(0, from).map(plain), ...told.slice(earlier.length), ...news.slice(from + count).map(plain)];
+  const item = (kind) => (line) => el(kind, {}, storyLine(fight, line, number));
+  return [earlier.map(item("li")), latest.map(item("li.latest"))];
 }
 
 function storyLine(fight, line, number) {
@@ -25,10 +35,11 @@ function storyLine(fight, line, number) {
 
 export function storySheet(fight) {
   openSheet("The story", [
-    el("p.note", {}, "Newest first. Tap a die or a move to correct it, or to see why it was played."),
-    el("ol.story", {}, storyItems(fight)),
     fight.view.notes.map((note) => el("p.note", {}, note)),
+    el("ol.story", {}, storyItems(fight)),
+    el("p.doubt", {}, "Tap a die or a move to correct it, or to see why it was played."),
   ]);
+  byId("sheet-body").lastChild.scrollIntoView();
 }
 
 const mender =
@@ -54,7 +65,7 @@ function dieSheet(fight, line, number) {
   withThen(fight, line, wanted, ({ rolls: [roll] }) => {
     const onDie = (die) => tryInSheet(() => mend({ dice: [die] }));
     const onType = () => diceSheet([roll], (dice) => mend({ dice }));
-    const keys = dicePad(`Tap what it should be. ${rollText(roll)}`, roll, onDie, onType);
+    const keys = dicePad(`Tap what it should be. ${rollText(roll)}`.trim(), roll, onDie, onType);
     fillSheet(el("p", {}, line.text), el("div.pad", {}, keys), el("p.note", {}, AFTERWARDS));
   });
 }

@@ -62,7 +62,7 @@ function readDice(text) {
 /** `enter` is given the dice, and the text that they were read from. */
 export function diceSheet(rolls, enter, begun = "") {
   const input = el("input", { name: "dice", value: begun, autofocus: true, autocomplete: "off", enterkeyhint: "done" });
-  const listed = rolls.map((roll) => el("li", {}, el("b", {}, capital(roll.title)), roll.sum && `, ${roll.sum}`));
+  const listed = rolls.map((roll) => el("li", {}, el("b", {}, capital(roll.title)), !roll.keys[0].words && `, ${roll.sum}`));
   openSheet(
     "Type the dice",
     sheetForm(
