@@ -1,4 +1,4 @@
-"""Ten fights at once through `serve`, on loopback: errors, lost entries, and the wait for advice and for an entry."""
+"""Ten fights at once through `serve`, on loopback: errors, lost entries, the waits, and the first start."""
 
 import json
 import os
@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -19,11 +18,7 @@ from random import Random
 from statistics import median, quantiles
 from typing import Any
 
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
-from grapplewise.agents.advisor.questions import advise
 from grapplewise.bouts.replay import Journal
-from grapplewise.files import load_scenario
-from grapplewise.solver.cache import cache_folder
 
 TABLES = 10
 ENTRIES = 60  # at each table, in as many fights as that takes
@@ -35,16 +30,14 @@ SCENARIO = "alley"
 class Tally:
     advice: list[float] = field(default_factory=list)
     entry: list[float] = field(default_factory=list)
-    bases: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     numbers: dict[str, int] = field(default_factory=dict)  # by fight: how many entries its log should have
 
 
 @contextmanager
-def server(data: Path, cache: Path) -> Iterator[int]:
+def server(data: Path, **folders: Path) -> Iterator[int]:
     """Its port. It is killed, not stopped, so that only what was on the disk is counted."""
-    folders = {"GRAPPLEWISE_DATA": data, "GRAPPLEWISE_CACHE": cache, "NUMBA_CACHE_DIR": cache_folder() / "compiled"}
-    environment = os.environ | {name: str(path) for name, path in folders.items()}
+    environment = os.environ | {name: str(path) for name, path in {"GRAPPLEWISE_DATA": data, **folders}.items()}
     command = [sys.executable, "-P", "-m", "grapplewise", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
@@ -65,10 +58,10 @@ def call(line: HTTPConnection, tally: Tally, path: str, body: object = None, sta
     return json.loads(text) if response.status == status else None, time.perf_counter() - began
 
 
-def play(port: int, tally: Tally, pause: float, varied: bool, table: int) -> None:
+def play(port: int, tally: Tally, pause: float, table: int) -> None:
     """Tap each die and take the advice, as the page would. Every tenth entry is sent twice."""
     rng, view = Random(table), None
-    line_up = {"scenario": SCENARIO, "changes": {"house_rules.critical": str(20 + table)} if varied else {}}
+    line_up = {"scenario": SCENARIO, "changes": {"house_rules.critical": str(20 + table)}}
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as line:
         for count in range(ENTRIES):
             time.sleep(rng.uniform(0, 2 * pause))
@@ -79,7 +72,6 @@ def play(port: int, tally: Tally, pause: float, varied: bool, table: int) -> Non
             if view["side"]:
                 tip, seconds = call(line, tally, f"{path}/advice")
                 tally.advice.append(seconds)
-                tally.bases.append(re.search("whole fight|one contest|rule of thumb", tip["basis"])[0])
                 # Grapplers who gave up would leave nothing to measure.
                 act = {"act": "move", "moves": ["pass"] if view["step"] == "give_up" else tip["moves"]}
             else:
@@ -92,33 +84,47 @@ def play(port: int, tally: Tally, pause: float, varied: bool, table: int) -> Non
                 call(line, tally, path, entry, 409)
 
 
-def measure(title: str, pause: float, solved: bool) -> None:
+def wait_until_ready(port: int) -> list[tuple[float, float]]:
+    """When each share of the compiling was first seen to be done, in seconds."""
+    began, seen = time.perf_counter(), {}
+    with closing(HTTPConnection("127.0.0.1", port, timeout=600)) as line:
+        while True:
+            state, _ = call(line, Tally(), "ready")
+            seen.setdefault(state["progress"], time.perf_counter() - began)
+            if state["ready"]:
+                return list(seen.items())
+            time.sleep(0.2)
+
+
+def measure(title: str, pause: float) -> None:
     tally = Tally()
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder)
-        with server(data, cache_folder() if solved else data / "cache") as port, ThreadPoolExecutor(TABLES) as tables:
-            time.sleep(3)  # as long as the quickest GM takes to set up
-            list(tables.map(partial(play, port, tally, pause, not solved), range(TABLES)))
-        saved = {path.stem: Journal(path).history.number for path in (data / "fights").iterdir()}
+        with server(data) as port, ThreadPoolExecutor(TABLES) as tables:
+            wait_until_ready(port)
+            list(tables.map(partial(play, port, tally, pause), range(TABLES)))
+        saved = {path.stem: Journal(path).history.number for path in (data / "fights").glob("*.jsonl")}
     astray = sum(abs(number - saved.get(name, 0)) for name, number in tally.numbers.items())
     times = [
         f"{median(each):.3f} {quantiles(each, n=20)[-1]:.3f} {max(each):.3f}" for each in (tally.advice, tally.entry)
     ]
-    shares = ", ".join(f"{basis} {count / len(tally.bases):.0%}" for basis, count in Counter(tally.bases).most_common())
-    print(
-        f"{title:36}{len(tally.entry):8}{len(tally.errors):7}{astray:9}{times[0]:>20}{times[1]:>20}  {shares}",
-        flush=True,
-    )
+    print(f"{title:24}{len(tally.entry):8}{len(tally.errors):7}{astray:9}{times[0]:>20}{times[1]:>20}", flush=True)
     for error in tally.errors[:3]:
         print(f"  {error}")
 
 
+def first_start() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder)
+        for title in ("On a new machine", "At a later start"):
+            with server(data, GRAPPLEWISE_CACHE=data / "cache", NUMBA_CACHE_DIR=data / "compiled") as port:
+                steps = ", ".join(f"{share:.0%} at {seconds:.1f} s" for share, seconds in wait_until_ready(port))
+            print(f"{title}, the solver is prepared: {steps}", flush=True)
+
+
 def run() -> None:
-    advise(SCENARIO, rolls=[19, 19, 18, 5], opens="target")  # compiles, if this machine never has
-    FightAdvisor(load_scenario(SCENARIO)).prepare()
     print(f"{TABLES} tables. Astray: entries lost or made twice. Seconds: median, 95th percentile, longest")
-    print(f"{'':36}{'entries':>8}{'errors':>7}{'astray':>9}{'advice':>20}{'entry':>20}  advice rested on")
-    measure(f"solved already, a tap each {PAUSE} s", PAUSE, solved=True)
-    measure(f"ten to solve, a tap each {PAUSE} s", PAUSE, solved=False)
-    measure("solved already, no pause", 0, solved=True)
-    measure("ten to solve, no pause", 0, solved=False)
+    print(f"{'':24}{'entries':>8}{'errors':>7}{'astray':>9}{'advice':>20}{'entry':>20}")
+    measure(f"a tap each {PAUSE} s", PAUSE)
+    measure("no pause", 0)
+    first_start()

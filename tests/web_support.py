@@ -132,6 +132,10 @@ class Phone:
             self.tap(str(name) if isinstance(name, int) else name)
             self.reach(number + 1)
 
+    def fighter(self, name):
+        self.page.wait_for_timeout(300)  # or it might be a double tap
+        self.page.locator("#fighters button", has_text=name).tap()
+
     def other(self, words):
         """A move from the list of them all, where each also says what it does."""
         self.tap("Other")

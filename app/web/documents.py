@@ -1,11 +1,12 @@
-"""The answers that may take seconds: odds, card, report and review. Each is worked out in a worker process."""
+"""The answers that may take seconds: odds, card, report and review. Each can be a job for a worker process."""
 
 from pathlib import Path
 
 from ...files.tables import Table
+from ...reports.words import assumed, basis_text, labelled, number, percent, result_words
 from ...rules import Result, Side
 from ...rules.systems import system_of
-from ...solver.answer import Basis
+from ...solver.answer import Answer
 from ...solver.scenario import AnyScenario
 from .progress_file import progress_writer
 
@@ -17,13 +18,12 @@ def documents_of(scenario: AnyScenario) -> tuple[str, ...]:
     return KINDS if system_of(scenario.setup).bidding else ("fight-odds", "review")
 
 
-def fight_odds(scenario: Table, progress_file: str) -> Table:
+def fight_odds(scenario: Table, progress_file: str = "") -> Table:
     from ...agents.advisor.questions import outlook
-    from ...reports.words import assumed, basis_text, labelled, percent, result_words
 
     found = outlook(scenario)
     setup = found.scenario.setup
-    lost = (f"{found.hp_lost[side]:.1f}" for side in Side)
+    lost = (number(found.hp_lost[side], found.exact) for side in Side)
     return {
         "exact": found.exact,
         "results": [
@@ -37,33 +37,36 @@ def fight_odds(scenario: Table, progress_file: str) -> Table:
             for result, name in setup.RESULT_NAMES.items()
         ],
         "costs": "On average his side loses {} HP, and theirs {}.".format(*lost),
-        "notes": [*labelled(assumed(found.scenario)), basis_text(Basis(found.exact), "the whole fight")],
+        "notes": _notes(found, "the whole fight"),
     }
 
 
 def odds(scenario: Table, progress_file: str) -> Table:
     from ...agents.advisor.questions import odds
-    from ...reports.bidding import result_text, said
-    from ...reports.odds import odds_text
-    from ...reports.words import percent
+    from ...reports.bidding import result_text, said, side_name
 
-    found = odds(scenario)
-    setup = found.scenario.setup
+    found = odds(scenario, what_ifs=True)
+    setup, stubborn = found.scenario.setup, found.wont_quit
     return {
         "exact": found.exact,
+        "wont_quit": f"If {side_name(setup, found.side.other)} won't quit",
         "results": [
             {
                 "result": result,
                 "words": said(setup, result_text(setup, result, held=False)).rstrip("."),
                 "p": found.p[result],
-                "best_play": percent(found.p[result]),
+                "best_play": percent(found.p[result], found.exact),
                 "no_spend": percent(found.p_no_spend[result]),
+                "wont_quit": percent(stubborn.p[result], stubborn.exact),
             }
             for result in Result
         ],
-        # Under the table: what each side pays, the motives and the basis.
-        "notes": odds_text(found).rpartition("\n\n")[2].splitlines(),
+        "notes": _notes(found, "this one contest", whole_fight=False),
     }
+
+
+def _notes(answer: Answer, of: str, whole_fight: bool = True) -> list[str]:
+    return labelled([*assumed(answer.scenario, whole_fight), ("Basis", basis_text(answer.basis, of))])
 
 
 def card(scenario: Table, side: str, progress_file: str) -> str:
@@ -84,13 +87,11 @@ def report(scenario: Table, progress_file: str) -> str:
 def review(log: str, progress_file: str) -> Table:
     from ...agents.advisor.review import review
     from ...reports.review import account_rows, decision_rows, headline
-    from ...reports.words import house_rules_text, motives_text
 
     found = review(Path(log), progress=progress_writer(progress_file))
-    changed = house_rules_text(found.scenario.setup.house_rules)
     return {
         "headline": headline(found),
         "decisions": [row._asdict() for row in decision_rows(found)],
         "account": account_rows(found),
-        "notes": [f"Motives: {motives_text(found.scenario.motives)}.", *[f"House rules: {changed}."] * bool(changed)],
+        "notes": labelled(assumed(found.scenario)),
     }

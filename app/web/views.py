@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from ...files.log.acts import HpRange, Overrule, Remove, SetBonus, SetHp, SetScore, spelt
-from ...rules import BadInput
 from ...files.tables import Table, to_table
 from ...reports.words import sentence
+from ...rules import BadInput
 from ...rules.bhakashal.fight import Roll
 from ..running import Choice, Row, Scene, View
 from .documents import documents_of

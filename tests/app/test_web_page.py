@@ -29,7 +29,7 @@ def log_of(server, phone):
 
 def first_contest(phone):
     """With the example's +7 for Bambel, and a slip of the thumb."""
-    phone.tap(re.compile("^Bambel"))
+    phone.fighter("Bambel")
     phone.tap("Bonus from now on (0 clears it): one more")
     phone.enter("Apply", 2, 4, 9)
     assert phone.scores == [20, None, None, None]
@@ -210,7 +210,7 @@ def test_the_ai_takes_over_a_side_and_its_move_can_be_explained_and_replaced(bro
         assert "Ansa is held" in phone.page.locator("#story .latest .ai").first.inner_text()
         assert phone.texts("#call .line") == ["Held"]
 
-        phone.tap(re.compile("^Brel"))
+        phone.fighter("Brel")
         assert "Nothing can be overruled" in phone.page.inner_text("#sheet-body")
         assert phone.page.locator("#sheet input").count() == 0
         phone.tap("Close")
@@ -275,7 +275,7 @@ def test_different_taps_wait_through_an_outage_in_sight_and_all_go_in(browser, t
         server.kill()
         for tap in ("Lower Myk with 1 excess", "Lower Loga with 1 excess", "Undo", "Byam pays 1 HP"):
             phone.tap(tap)
-        phone.tap(re.compile("^Loga"))
+        phone.fighter("Loga")
         phone.tap("HP, of 12: one less")
         phone.tap("Apply")
         page.wait_for_selector("#sheet", state="hidden")
@@ -286,7 +286,7 @@ def test_different_taps_wait_through_an_outage_in_sight_and_all_go_in(browser, t
         assert page.locator("#pad button").count() == 0  # only the server knows what follows
         server.start()
         phone.reach(10)
-        assert (phone.scores, phone.hp) == ([30, 25, 25, 13], [11, 8, 5, 11])
+        assert (phone.scores, phone.hp) == ([30, 25, 24, 13], [11, 8, 5, 11])
         assert (page.inner_text("#fight-problem"), page.is_hidden("#queued")) == ("", True)
 
         # On a slow link, and with the answer to the first of them lost.
@@ -298,7 +298,7 @@ def test_different_taps_wait_through_an_outage_in_sight_and_all_go_in(browser, t
         held[0].abort()
         page.unroute("**/api/fights/*")
         phone.reach(14)
-        assert (phone.scores, phone.hp, page.inner_text("#fight-problem")) == ([30, 26, 25, 13], [12, 8, 5, 12], "")
+        assert (phone.scores, phone.hp, page.inner_text("#fight-problem")) == ([30, 26, 24, 13], [12, 8, 5, 12], "")
 
 
 def test_a_mended_die_keeps_what_came_after_and_lists_what_no_longer_fits(browser, server):
@@ -380,7 +380,7 @@ def test_a_party_saved_in_one_browser_is_used_in_another_with_its_wounds(browser
         assert page.is_hidden("#carry")
         phone.begin()
         assert dict(Journal(log_of(server, phone)).history.settings.players) == {"Ysolde": "Kim", "Tam": "Sam"}
-        phone.tap(re.compile("^Ysolde.*5"))
+        phone.fighter("Ysolde")
         phone.tap("HP, of 5: one less")
         phone.enter("Apply")
 

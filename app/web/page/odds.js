@@ -49,7 +49,7 @@ const folded = (notes) =>
     notes.map((note) => el("p.note", {}, note)),
   );
 
-function wholeFight({ exact, results, costs, warning, notes }) {
+function wholeFight({ exact, results, costs, notes }) {
   const shares = results.map(({ result, p }) => {
     const share = el(`span.${result}`);
     share.style.flexGrow = p;
@@ -60,14 +60,13 @@ function wholeFight({ exact, results, costs, warning, notes }) {
   return [
     el("h3", {}, "The odds"),
     el("div.bar", { "aria-hidden": "true" }, shares),
-    warning && el("p.doubt", {}, warning),
     table(["The whole fight", exact ? "Best play" : "Estimate"], results, ({ percent }) => [el("b", {}, percent)]),
     el("p.note", {}, costs),
     folded(notes),
   ];
 }
 
-function oneContest({ exact, results, notes }) {
-  const heads = ["One contest", exact ? "Best play" : "Estimate", "No HP spent"];
-  return [table(heads, results, ({ best_play, no_spend }) => [el("b", {}, best_play), no_spend]), folded(notes)];
+function oneContest({ exact, wont_quit, results, notes }) {
+  const heads = ["One contest", exact ? "Best play" : "Estimate", "No HP spent", wont_quit];
+  return [table(heads, results, (each) => [el("b", {}, each.best_play), each.no_spend, each.wont_quit]), folded(notes)];
 }

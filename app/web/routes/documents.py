@@ -9,6 +9,7 @@ from ....agents.jobs import Job
 from ....files.scenario import scenario_table
 from ....rules import BadInput
 from ....rules.errors import pick
+from ....rules.systems import system_of
 from ....solver.cache import digest
 from .. import documents
 from ..bodies import Subject
@@ -34,9 +35,12 @@ def document_routes(
     @router.post("/api/papers/{kind}")
     def document(kind: str, subject: Subject) -> Response:
         kind = pick(kind, queues, "document")
-        job = _job(library, fights, kind, subject)
-        if kind in _COMPILED and not compiling.ready:  # or its process would compile the same code again
+        job, instant = _job(library, fights, kind, subject)
+        # Another process would only compile the same code again. The evaluator's comes first.
+        if not compiling.ready and (compiling.share == 0 if instant else kind in _COMPILED):
             return JSONResponse(JobState("waiting", progress=compiling.share)._asdict())
+        if instant:
+            return JSONResponse(JobState("done", job.function(**job.arguments))._asdict())
         key = digest((job.request + job.depends).encode())
         progress = queues[kind].ask(key, job)
         if kind in documents.PRINTED and progress.state == "done":
@@ -52,12 +56,13 @@ def document_routes(
     return router
 
 
-def _job(library: Library, fights: Fights, kind: str, subject: Subject) -> Job:
+def _job(library: Library, fights: Fights, kind: str, subject: Subject) -> tuple[Job, bool]:
+    """And whether it takes so little time that it needs no other process."""
     if subject.fight is not None:
         running = fights.fight(subject.fight).running
         view = running.view()
         if kind == "review":
-            return Job(documents.review, {"log": str(running.path)}, depends=str(view.number))
+            return Job(documents.review, {"log": str(running.path)}, depends=str(view.number)), False
         scenario = view.scenario
     elif kind == "review":
         raise BadInput("fight is missing")
@@ -67,6 +72,6 @@ def _job(library: Library, fights: Fights, kind: str, subject: Subject) -> Job:
         raise BadInput(f"a {scenario.system} fight has no {kind} here")
     table = scenario_table(scenario)
     if kind == "card":
-        return Job(documents.card, {"scenario": table, "side": subject.side})
+        return Job(documents.card, {"scenario": table, "side": subject.side}), False
     works = {"fight-odds": documents.fight_odds, "odds": documents.odds, "report": documents.report}
-    return Job(works[kind], {"scenario": table})
+    return Job(works[kind], {"scenario": table}), kind == "fight-odds" and system_of(scenario.setup).bidding
