@@ -2,9 +2,15 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-# As small as a fight can be and still use every kernel, since this also runs when they only need loading.
+from ...agents.jobs.job import code_version
+from ...solver.cache import cache_folder
+
+Step = tuple[int, Callable[[], object]]  # its rough part of the work, and the work
+
+# As small as a fight can be and still use every kernel.
 _DUEL = {
     "target": {"name": "Target", "hp": 2, "level": 6},
     "grapplers": [{"name": "Grappler", "hp": 2, "level": 8}],
@@ -12,8 +18,8 @@ _DUEL = {
 }
 
 
-def _steps() -> list[tuple[int, Callable[[], object]]]:
-    """In the order that a GM needs them, each after its rough part of the work."""
+def _steps() -> list[Step]:
+    """In the order that a GM needs them."""
     from ...agents.advisor.questions import advise, odds, outlook
     from ...agents.card import make_card
 
@@ -40,7 +46,17 @@ class Compiling:
         return not self._thread.is_alive()
 
     def _compile(self) -> None:
-        steps = _steps()
+        note, version = cache_folder() / "prepared", code_version().encode()
+        with suppress(OSError):
+            if note.read_bytes() == version:  # all is compiled, and only what advice needs is worth loading ahead
+                self._run(_steps()[:2])
+                return
+        self._run(_steps())
+        with suppress(OSError):
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_bytes(version)
+
+    def _run(self, steps: list[Step]) -> None:
         for part, step in steps:
             step()
             self.share = min(1.0, self.share + part / sum(each for each, _ in steps))

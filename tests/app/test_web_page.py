@@ -67,10 +67,10 @@ def the_potion_and_the_throw(phone):
     phone.other("Byam begins: Potion of Stone Giant Strength")
     phone.enter(3, 4, 4, 6)
     phone.other("Byam pays 1 HP to lower initiative")
-    phone.enter("Byam pays 1 HP", "Byam spends no more on initiative")
+    phone.enter("Byam pays 1 HP")  # his die is down to 1, which ends his turn
     assert phone.hp[0] == 4
     assert phone.texts("#fighters .jack") == ["Jack"]
-    phone.enter("The grapplers spend no more on initiative", 17, 12, 7, 17, *["Lower Loga with 1 excess"] * 5)
+    phone.enter(17, 12, 7, 17, *["Lower Loga with 1 excess"] * 5)
     assert phone.scores == [28, 19, 14, 20]
     phone.enter("Byam spends no more", "The grapplers spend no more", "Byam strikes Loga with his fist", 14)
     phone.enter(re.compile("^Byam chooses Throw .+"), 8, 4, "Byam lets them go")
@@ -81,6 +81,7 @@ def test_byams_fight_on_a_phone_from_the_stat_lines_to_the_review(browser, tmp_p
         page = phone.page
         phone.start({"target": BYAM, "grapplers": KUTYA}, scenario="byam")
         assert phone.texts("#roles .bonus") == ["+11", "+7", "+6", "+8"]
+        page.get_by_text("The odds of one contest").tap()
         page.wait_for_selector("#contest-odds:not(.stale) table")
         assert phone.texts("#contest-odds td b") == ["42.9%", "28.9%", "28.1%"]
         assert phone.fits
@@ -215,7 +216,7 @@ def test_the_ai_takes_over_a_side_and_its_move_can_be_explained_and_replaced(bro
         assert phone.page.locator("#sheet input").count() == 0
         phone.tap("Close")
 
-        phone.tap(re.compile("^AI: "))
+        phone.tap(re.compile("^AI: Brel"))
         assert "Motives" in phone.page.inner_text("#sheet dl")
         phone.tap("Play another move in its place")
         phone.tap("Brel pays 1 HP")

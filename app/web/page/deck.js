@@ -38,7 +38,7 @@ function call(fight) {
     el("p.prompt", {}, view.standing ?? view.prompt),
     tip ? el("p.line.advice", {}, tip.instruction) : [el("p.line.working", {}, "Thinking"), compilingBar()],
     tip?.outcome && tip.moves.length > 1 && el("p", {}, `Then ${tip.outcome}`),
-    tip?.does && el("p.read", {}, tip.does),
+    tip?.does && el("p.read.does", {}, tip.does),
     tip?.read && el("p.read", {}, tip.read),
     tip && el("p.note.basis", {}, tip.basis, tip.depends && ` ${tip.depends}`),
   ];
@@ -96,7 +96,7 @@ function padFor(fight) {
     return pointPad("Or tap what is spent, a point a tap", view, onPoint, moveKey(view.choices[0], onMove), fight.busy);
   }
   const [roll] = fight.rolls;
-  const label = isDeciding(fight) ? `Or skip to the dice: ${roll.title}` : diceLabel(roll);
+  const label = isDeciding(fight) ? `Or skip to the dice. ${roll.title}` : diceLabel(roll);
   const onDie = (die, words) => fight.die(roll, die, words);
   return dicePad(label, roll, onDie, () => typedDice(fight));
 }

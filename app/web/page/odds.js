@@ -5,15 +5,15 @@ import { byId, el, fill, patch, progress } from "./dom.js";
 
 export function clearOdds() {
   for (const id of ["fight-odds", "contest-odds", "odds-line"]) fill(byId(id));
+  byId("contest").hidden = true;
 }
 
 /** `documents` are the kinds that this line-up's system has. */
 export function showOdds(line_up, documents, wanted) {
   async function part(kind, node, draw) {
-    if (!documents.includes(kind)) return fill(node);
     node.classList.add("stale");
     const waiting = (_, share) =>
-      node.querySelector("table") || patch(node, kind === "fight-odds" && progress("Working out the odds.", share));
+      node.querySelector("table") || patch(node, progress("Working out the odds.", share));
     try {
       const odds = await slowly(kind, { line_up }, wanted, waiting);
       if (!odds) return;
@@ -26,7 +26,10 @@ export function showOdds(line_up, documents, wanted) {
     node.classList.remove("stale");
   }
   part("fight-odds", byId("fight-odds"), wholeFight);
-  part("odds", byId("contest-odds"), oneContest);
+  const contest = byId("contest");
+  contest.hidden = !documents.includes("odds");
+  contest.ontoggle = () => contest.open && !contest.hidden && part("odds", byId("contest-odds"), oneContest);
+  contest.ontoggle();
 }
 
 function table(heads, results, cells) {

@@ -77,7 +77,7 @@ export function gmSheet(fight) {
     button(words, () => tryInSheet(() => fight.fromSheet("move", words, [{ act: "first", side }])));
   const group = (title, ...buttons) => [el("h3", {}, title), el("div.pair", {}, buttons)];
   const redo = () => closeSheet(fight.redo());
-  const change = (fields) => fight.fromSheet("mend", "AI and dice", [{ act: "settings", ...readSettings(fields) }]);
+  const change = (fields) => fight.fromSheet("settings", "AI and dice", [{ act: "settings", ...readSettings(fields) }]);
   const settingsForm = () => sheetForm(change, settingsFields(home.agents, settings), el("button.main", {}, "Apply"));
   openSheet("The GM’s last word", [
     group(

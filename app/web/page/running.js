@@ -19,7 +19,7 @@ export function runningFight(id) {
   return fights.get(id);
 }
 
-/** The kinds of tap are "die", "point", "move", "undo" (or redo), "mend" and "overrule". */
+/** The kinds of tap are "die", "point", "move", "undo" (or redo), "mend", "settings" and "overrule". */
 class RunningFight {
   view = null;
   tip = null;
@@ -39,7 +39,11 @@ class RunningFight {
   async open(onChange) {
     const mine = (this.#onChange = () => onChange());
     if (this.view) mine();
-    await this.look();
+    const view = await ask(this.path, null, () => this.#onChange === mine);
+    if (!this.#sending) {
+      this.view = null; // a fight that was deleted may have left its name to this one
+      this.#show(view);
+    }
     this.#send();
     this.#follow(() => this.#onChange === mine);
   }
@@ -71,7 +75,7 @@ class RunningFight {
 
   /** Whether a tap on its way ends what is on screen, so that only the server knows what comes next. */
   get blind() {
-    return this.#has("move", "undo", "mend") || (this.#has("die") && !this.rolls.length);
+    return this.#has("move", "undo", "mend", "settings") || (this.#has("die") && !this.rolls.length);
   }
 
   /** Whether dice are on their way, so that the decision before them has been passed by. */
@@ -157,12 +161,13 @@ class RunningFight {
       try {
         const view = await ask(this.path, { number: tap.number, acts: tap.acts, tap: tap.id });
         const behind = this.#taps.slice(1);
-        const unfit = behind.filter((next) => !follows(next, tap, before, view));
+        const dice = behind.filter(({ kind }) => kind === "die");
+        const unfit = behind.filter((next) => !follows(next, dice.indexOf(next), tap, before, view));
         const movedOn = (next) => (next.number === tap.number ? { ...next, number: view.number } : next);
         this.#taps = behind.filter((next) => !unfit.includes(next)).map(movedOn);
         this.#show(view);
         this.#heard(tap)?.resolve(view);
-        this.#refuse(unfit, "the turn had ended");
+        this.#refuse(unfit, "the fight went another way");
       } catch (error) {
         const stale = error.status === STALE;
         if (stale) this.#show(await ask(this.path).catch(() => this.view));
@@ -204,7 +209,7 @@ class RunningFight {
 
   async #advise() {
     const { number } = this.view;
-    const current = () => this.view.number === number;
+    const current = () => this.view?.number === number;
     const tip = await ask(`${this.path}/advice`, null, current).catch((error) => {
       if (current()) throw error;
     });
@@ -222,11 +227,11 @@ class RunningFight {
 const bothDice = (...taps) => taps.every(({ kind }) => kind === "die");
 
 /** Whether `next` still means what the GM meant, now that `tap` has taken the fight from `before` to `view`. */
-function follows(next, tap, before, view) {
+function follows(next, diceAhead, tap, before, view) {
   if (next.kind === "mend") return tap.kind === "overrule";
   if (next.kind === "die") {
-    const from = view.rolls.findIndex(({ who, name }) => who === next.who && name === next.name);
-    return from >= 0 && (!view.side || (tap.kind === "overrule" && view.step === before.step));
+    const roll = view.rolls[diceAhead];
+    return roll?.who === next.who && roll.name === next.name && (!view.side || (tap.kind === "overrule" && view.step === before.step));
   }
   if (next.kind !== "point" && next.kind !== "move") return true;
   const same = view.step === before.step && view.side === before.side;
