@@ -81,7 +81,7 @@ def report(scenario: Table, progress_file: str) -> str:
     from ...files.scenario import load_scenario
     from ...reports.report import report_html
 
-    return report_html(load_scenario(scenario))
+    return report_html(load_scenario(scenario), progress=progress_writer(progress_file))
 
 
 def review(log: str, progress_file: str) -> Table:

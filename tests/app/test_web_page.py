@@ -333,7 +333,7 @@ def test_a_scene_of_two_grapples_with_a_rescue_outlives_a_crash(browser, tmp_pat
             page.locator("#scene a", has_text=name).tap()
             page.wait_for_selector(f"#scene [aria-current]:has-text('{name}')")
 
-        phone.start(DUEL | {"changes": {"encounter.rounds": "2"}})
+        phone.start(DUEL | {"changes": {"encounter.rounds": "3"}})
         phone.begin()
         phone.tap("GM: overrules and settings")
         page.get_by_role("link", name="Add another grapple").tap()
@@ -355,8 +355,10 @@ def test_a_scene_of_two_grapples_with_a_rescue_outlives_a_crash(browser, tmp_pat
         page.reload()
         tab("Tor")
         assert (phone.texts("#fighters .name"), phone.hp) == (["Tor", "Oska", "Ansa"], [3, 3, 3])
-        assert page.inner_text("#round") == "Round 2/2"
-        phone.enter(re.compile("^Ansa hauls at Oska"), 20)
+        assert page.inner_text("#round") == "Round 2/3"
+        while not phone.button("Ansa hauls at Oska").count():
+            phone.enter("Do it" if phone.texts("[data-key=do]") else 2)
+        phone.enter("Ansa hauls at Oska", 20)
         assert "hauls" in page.inner_text("#story")
         phone.enter("Tor flees")
         assert phone.texts("#scene .note") == ["escaped", "escaped"]
