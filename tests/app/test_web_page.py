@@ -388,7 +388,8 @@ def test_a_party_saved_in_one_browser_is_used_in_another_with_its_wounds(browser
         phone.enter("Apply")
 
         page.get_by_label("All fights").tap()
-        page.get_by_label(re.compile("^Carry HP over.*Ysolde left .* with 4 HP")).check()
+        page.get_by_label("Carry HP over").check()
+        assert page.inner_text("#carry .note") == "Ysolde left “Ysolde against Brel” with 4 HP."
         phone.begin()
         assert (phone.texts("#fighters .name"), phone.hp) == (["Ysolde", "Brel", "Tam"], [4, 2, 4])
 
@@ -433,11 +434,12 @@ def test_a_mob_and_the_other_systems_fit_a_small_phone(browser, server):
         page = phone.page
         phone.start(DUEL | {"grapplers": "12x Dockhand, hp 1", "allies": "Tam, hp 2"})
         phone.begin()
+        phone.enter("The grapplers press on")
         assert (len(phone.hp), phone.fits, phone.sees("#fighters li:last-child")) == (14, True, True)  # Tam acts first
 
         for scenario in ("swarm", "mecha"):
             page.get_by_label("All fights").tap()
-            phone.start({}, ai="grapplers", scenario=scenario)
+            phone.start({"changes": {"encounter.rounds": "1"}}, ai="grapplers", scenario=scenario)
             assert page.is_hidden("textarea[name=target]")
             phone.begin()
             while not phone.texts("#actions .most"):

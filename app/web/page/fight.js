@@ -103,6 +103,7 @@ function revealMover({ side, choices, fighters }, rolling) {
   const chooser = choices.find(({ by }) => by !== null)?.by ?? fighters.find((fighter) => fighter.side === side)?.who;
   const list = byId("fighters");
   const node = list.children[Number.isInteger(rolling) ? rolling : chooser];
+  list.classList.toggle("scrolls", list.scrollHeight > list.clientHeight + 4);
   if (!node) return;
   const bottom = node.offsetTop + node.offsetHeight - list.clientHeight;
   list.scrollTop = Math.min(node.offsetTop, Math.max(list.scrollTop, bottom));

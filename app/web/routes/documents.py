@@ -62,7 +62,9 @@ def _job(library: Library, fights: Fights, kind: str, subject: Subject) -> tuple
         running = fights.fight(subject.fight).running
         view = running.view()
         if kind == "review":
-            return Job(documents.review, {"log": str(running.path)}, depends=f"{view.number} {view.settings.seed}"), False
+            return Job(
+                documents.review, {"log": str(running.path)}, depends=f"{view.number} {view.settings.seed}"
+            ), False
         scenario = view.scenario
     elif kind == "review":
         raise BadInput("fight is missing")
