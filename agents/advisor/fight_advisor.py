@@ -43,8 +43,8 @@ def fight_budget(rounds: int, exact: bool = False) -> Work:
 class FightAdvisor:
     """Advice for any state of a scenario's engine, and a `Policy` for both sides. Threads may share it.
 
-    Under simple effects it uses the exact tables if they can be had at once, or with `wait` in a minute or so. With `exact`
-    it works for longer, and raises `TooLarge` rather than estimate. With `estimate` it never uses them.
+    Under simple effects it uses the exact tables if they can be had at once, or with `wait` in about a minute.
+    With `exact` it works for longer, and raises `TooLarge` rather than estimate. With `estimate` it never uses them.
     """
 
     ready = True

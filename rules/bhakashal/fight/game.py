@@ -44,7 +44,7 @@ class Fight:
 
     def mover(self, state: State) -> Mover:
         rule = RULES.get(state.now.step)  # the end has none
-        return rule and rule.mover(state)
+        return rule.mover(state) if rule else None
 
     def moves(self, state: State) -> Sequence[Move]:
         return _CHOICES[state.now.step].moves(self.setup, state)
