@@ -4,11 +4,9 @@ import logging
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from ....files.text import write_whole
 from ....rules import BadInput
-from ....solver.fight.estimated.network import Weights, load_weights, save_weights
+from ....solver.fight.estimated.network import load_weights, save_weights
 from ...jobs import Job, run_jobs
 from . import learning
 from .examples import Examples, write_examples
@@ -17,7 +15,6 @@ _log = logging.getLogger(__name__)
 
 WEIGHTS = "evaluator.safetensors"  # in a run's folder
 _PARTS = 4  # files of self-play in a stage
-_AVERAGED = 4
 _RAMP = 4  # the first stages are shorter, since their play is soon out of date
 
 
@@ -59,12 +56,6 @@ def stage_examples(folder: Path, stage: int) -> Examples:
     return Examples.joined([Examples.load(_examples(folder, *part)) for part in parts])
 
 
-def _averaged(folder: Path, stage: int) -> Weights:
-    """The mean of the last few stages' weights, which is steadier than any one of them."""
-    stages = [load_weights(_weights_after(folder, each)) for each in range(stage - min(stage // 4, _AVERAGED - 1), stage + 1)]
-    return {name: np.mean([each[name] for each in stages], axis=0) if "." in name else last for name, last in stages[-1].items()}
-
-
 def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None) -> Path:
     """Run the stages that `folder` doesn't have yet, and give the path of the weights."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -78,7 +69,7 @@ def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None
         unseen = learning.error(weights, Examples.load(_examples(folder, stage, 1)))
         weights = learning.fit(weights, examples, passes=3 if stage <= _RAMP else 1.5, seed=schedule.seed + stage)
         write_whole(_weights_after(folder, stage), save_weights(weights))
-        write_whole(folder / WEIGHTS, save_weights(_averaged(folder, stage)))
+        write_whole(folder / WEIGHTS, save_weights(weights))
         _log.info(
             "Stage %d of %d: %s examples. Error on new fights %.4f.",
             stage,
