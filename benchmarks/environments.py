@@ -1,4 +1,4 @@
-"""Steps a second with random legal moves, resets included, beside PettingZoo's Connect Four."""
+"""Steps a second of CPU time with random legal moves, resets included, beside PettingZoo's Connect Four."""
 
 import time
 from collections.abc import Callable
@@ -11,13 +11,15 @@ import numpy as np
 
 from grapplewise.envs import bid_aec, get_task
 
-SECONDS = 1.5
+SECONDS = 1
+BATCH = 4096
 
 
 def _rate(step: Callable[[], int]) -> float:
     """`step` says how many steps it took."""
-    steps, start = 0, time.perf_counter()
-    while (spent := time.perf_counter() - start) < SECONDS:
+    step()  # it may have to compile
+    steps, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < SECONDS:
         steps += sum(step() for _ in range(20))
     return steps / spent
 
@@ -62,35 +64,45 @@ def _connect_four(wrapped: bool) -> float:
     return _pettingzoo(env if wrapped else raw_env)
 
 
-def _vector() -> float:
+def _batch(name: str = "alley-bid-v0", opponent: str = "random") -> float:
+    """Every step counted is a move, since episodes restart within the step. Choosing the moves is timed too."""
+    env = gymnasium.make_vec(f"grapplewise/{name}", BATCH, opponent=opponent, autoreset_mode="SameStep")
+    rng = np.random.default_rng(0)
+    env.reset(seed=0)
+    return _rate(lambda: len(env.step(_all_legal(env.action_masks(), rng))[0]))
+
+
+def _all_legal(masks: Any, rng: np.random.Generator) -> Any:
+    return (rng.random(masks.shape, np.float32) + masks).argmax(axis=1)
+
+
+def _sb3() -> float:
     from grapplewise.envs import BoutVecEnv
 
-    env, rng = BoutVecEnv(get_task("alley-bid-v0").training, 1024, "either", ["ppo"]), np.random.default_rng(0)
+    env, rng = BoutVecEnv(get_task("alley-bid-v0").training, BATCH, "target", ["random"]), np.random.default_rng(0)
     env.seed(0)
     env.reset()
-
-    def step() -> int:
-        masks = env.action_masks()
-        return len(env.step((rng.random(masks.shape) * masks).argmax(axis=1))[0])
-
-    return _rate(step)
+    return _rate(lambda: len(env.step(_all_legal(env.action_masks(), rng))[0]))
 
 
 ROWS: dict[str, Callable[[], float]] = {
-    "Bid-v0 (target: 30,000)": partial(_gymnasium, "Bid-v0"),
-    "Bid-v0, as the grapplers": partial(_gymnasium, "Bid-v0", side="grapplers"),
+    "Bid-v0": partial(_gymnasium, "Bid-v0"),
     "Bid-v0, for two learners": partial(_pettingzoo, bid_aec),
+    "4,096 contests (target: 1,000,000, and 30 times Bid-v0)": partial(_batch, "Bid-v0"),
+    "4,096 contests, against cheapest-lead:2": partial(_batch, opponent="cheapest-lead:2"),
+    "4,096 contests, against ppo": partial(_batch, opponent="ppo"),
+    "4,096 contests, as SB3's VecEnv": _sb3,
     "PettingZoo's Connect Four": partial(_connect_four, wrapped=True),
     "PettingZoo's Connect Four, unwrapped": partial(_connect_four, wrapped=False),
-    "Encounter-v0": partial(_gymnasium, "Encounter-v0"),
+    "Encounter-v0 (target: 17,800)": partial(_gymnasium, "Encounter-v0"),
     "Encounter-v0, full rules": partial(_gymnasium, "Encounter-v0", rules="full"),
-    "alley-bid-v0, 1,024 at once against ppo": _vector,
+    "Encounter-v1": partial(_gymnasium, "Encounter-v1"),
 }
 
 
 def run() -> None:
     for name, measure in ROWS.items():
         try:
-            print(f"{name:42}{measure():>9,.0f} steps/s")
+            print(f"{name:57}{measure():>10,.0f} steps/s")
         except ImportError as error:
-            print(f"{name:42}needs {error.name}")
+            print(f"{name:57}needs {error.name}")

@@ -11,8 +11,8 @@ import signal
 import threading
 
 import psutil
-from loky import BrokenProcessPool, ProcessPoolExecutor  # type: ignore[import-untyped]
-from loky.process_executor import ShutdownExecutorError  # type: ignore[import-untyped]
+from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky.process_executor import ShutdownExecutorError
 
 from .job import perform
 

@@ -12,6 +12,7 @@ from ...rules.errors import pick, quote
 
 SELF_PLAY = "self"
 METHODS = ("ppo", "taught")
+EVALUATOR = "evaluator"  # a method of the command, with a schedule of its own in place of a plan
 _LIMITS = {"width": (1, 1024), "steps": (1, 10**12), "seed": (0, 2**32 - 1), "checkpoints": (1, 10_000)}
 
 

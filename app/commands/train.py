@@ -11,6 +11,8 @@ import typer
 from ...files.scenario import scenario_table
 from ...rules import BadInput
 from ...rules.systems import system_of
+from ...rules.errors import fold
+from ..job_options import Workers
 from ..options import Json, Rules, Story, print_json, ruled_scenario
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ def command(
     ] = None,
     rule: Rules = None,
     story: Story = None,
-    method: Annotated[str | None, _option("--method", "METHOD", "ppo (the default), or taught by the solver.")] = None,
+    method: Annotated[str | None, _option("--method", "METHOD", "ppo (the default), taught by the solver, or evaluator.")] = None,
     opponent: Annotated[str | None, _option("--opponent", "AGENT", "Any agent, or self (the default).")] = None,
     side: Annotated[str | None, _option("--side", "SIDE", "target, grapplers, or either (the default).")] = None,
     vary: Annotated[bool, typer.Option("--vary", help="With taught: also other motives, house rules and HP.")] = False,
@@ -43,6 +45,8 @@ def command(
     steps: Annotated[int | None, _option("--steps", "N", "Decisions to learn from. Default: 1000000.")] = None,
     seed: Annotated[int | None, _option("--seed", "N", "Fixes the whole run. Default: 0.")] = None,
     checkpoints: Annotated[int | None, _option("--checkpoints", "N", "How many to make. Default: 10.")] = None,
+    stages: Annotated[int | None, _option("--stages", "N", "With evaluator: how many to run. Default: 40.")] = None,
+    workers: Workers = None,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the run is kept.")] = Path("run"),
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, to --steps if given.")] = False,
     json: Json = False,
@@ -54,10 +58,18 @@ def command(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: more only spin on batches this small
     from ...agents.networks.files import RUN_POLICY
     from ...agents.training.checkpoint import load_checkpoint
-    from ...agents.training.plan import Plan
+    from ...agents.training.plan import EVALUATOR, Plan
 
     given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
     given |= {"vary": vary or None, "width": width, "steps": steps, "seed": seed, "checkpoints": checkpoints}
+    if fold(method or "") == EVALUATOR:
+        others = given | {"method": None, "seed": None, "scenario": scenario, "rule": rule or None, "story": story}
+        if unused := next((key for key, value in others.items() if value is not None), None):
+            raise BadInput(f"the evaluator learns from fights of its own, in stages: leave out --{unused}")
+        _train_evaluator(out, resume, {"stages": stages, "seed": seed}, workers, json)
+        return
+    if stages is not None or workers is not None:
+        raise BadInput("--stages and --workers go with --method evaluator")
     if scenario is not None:
         found = ruled_scenario(scenario, rule, story)
         given["scenario"] = scenario_table(found, fixed=True)
@@ -73,6 +85,27 @@ def command(
     else:
         print(f"Trained for {run.steps:,} steps. The policy is {out / RUN_POLICY}, and its curve {out / 'curve.png'}.")
         print(f"Give {out} as an agent's name to arena, play or --opponent.")
+
+
+def _train_evaluator(folder: Path, resuming: bool, given: dict[str, Any], workers: int | None, json: bool) -> None:
+    from ...agents.training.run import check_extra
+
+    if (begun := any(folder.glob("stage-*.safetensors"))) != resuming:
+        held = "already holds a run. Add --resume to go on with it" if begun else "holds no run of the evaluator"
+        raise BadInput(f"{folder} {held}")
+    if given["stages"] is not None and given["stages"] < 1:
+        raise BadInput(f"--stages must be 1 or more, not {given['stages']}")
+    if given["seed"] is not None and given["seed"] < 0:
+        raise BadInput(f"--seed must be 0 or more, not {given['seed']}")
+    check_extra()
+    from ...agents.training.evaluator.run import Schedule, train_evaluator
+
+    schedule = Schedule(**{key: value for key, value in given.items() if value is not None})
+    weights = train_evaluator(folder, schedule, workers)
+    if json:
+        print_json({"weights": str(weights), "stages": schedule.stages})
+    else:
+        print(f"Trained for {schedule.stages} stages. The evaluator's weights are {weights}.")
 
 
 def _run(plan: "Plan", folder: Path, resuming: bool) -> "Run":

@@ -102,7 +102,9 @@ def test_in_self_play_each_side_gets_its_own_return(constant_sum, returns):
     slipped = np.zeros_like(ended)
     assert two_sided_returns(movers, rewards, slipped, ended, values, 1, constant_sum).ravel().tolist() == returns
     slipped[2] = True  # the first move is then judged by the value before the slip, and not by the win
-    assert two_sided_returns(movers, rewards, slipped, ended, values, 1, constant_sum)[0] == (-0.5 if constant_sum else -1)
+    assert two_sided_returns(movers, rewards, slipped, ended, values, 1, constant_sum)[0] == (
+        -0.5 if constant_sum else -1
+    )
 
 
 def test_self_play_learns_and_records_its_versions(cli, no_chart):
@@ -177,12 +179,24 @@ def test_a_run_that_cant_go_on_is_left_untouched(cli, changes, arguments, words)
         (("--vary",), "only the method taught"),
         (("--task", "alley-full-v0", "--method", "taught"), "no exact solution"),
         (("--resume",), "can't be read"),
+        (("--method", "evaluator", "--task", "duel-bid-v0"), "leave out --task"),
+        (("--method", "evaluator", "--resume"), "holds no run"),
+        (("--stages", 2), "go with --method evaluator"),
     ],
 )
 def test_bad_input_is_named_and_makes_nothing(cli, arguments, words):
     ran = cli("train", *arguments)
     assert ran.status == 2 and words in ran.err
     assert not list(Path().iterdir())
+
+
+def test_the_evaluators_flags_reach_its_run(cli, monkeypatch):
+    def run(folder, schedule, workers):
+        return folder / f"{schedule.stages} {schedule.seed} {workers}"
+
+    monkeypatch.setattr("grapplewise.agents.training.evaluator.run.train_evaluator", run)
+    answer = cli("train", "--method", "evaluator", "--stages", 2, "--seed", 5, "--workers", 1, "--json").json
+    assert Path(answer["weights"]) == Path("run", "2 5 1")
 
 
 def test_without_the_extra_it_says_how_to_get_it(cli, monkeypatch):

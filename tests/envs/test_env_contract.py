@@ -27,7 +27,6 @@ from grapplewise.envs import TASKS, Bout, bid_aec, encounter_aec, get_task, task
 from grapplewise.files import change_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
-from grapplewise.solver import Motives, Search
 
 IDS = sorted(name for name in gymnasium.registry if name.startswith("grapplewise/"))
 SINGLE = [(name, {}) for name in IDS] + [
@@ -327,19 +326,26 @@ def test_a_choice_tasks_episodes_always_hold_a_choice(name):
 def test_rewards_and_matches_honour_hurt():
     motives = {side: {"stake": 5, "spite": 0.5, "hurt": 0.25} for side in MOTIVES}
     armed = scenario({"level": 9, "weapon": "dagger"}, [{"level": 9, "weapon": "dagger"}], motives=motives)
-    env, rng, blows = encounter_aec(armed), Random(0), Counter()
+    env, rng, blows, paid = encounter_aec(armed), Random(0), Counter(), Counter()
+
+    def count_pays(side, _, choices):
+        paid[side] += choices[0][0].verb == "pay"
 
     def values(result, hp, paid):
         lost = dict(zip(MOTIVES, (6 - left for left in hp), strict=True))
         blows.update({side: lost[side] - paid[side] for side in lost})
         shares = {"target": {"escaped": 1, "standoff": 0.5, "held": 0}[result]}
         shares["grapplers"] = 1 - shares["target"]
-        return {side: 5 * shares[side] - paid[side] - 0.25 * (lost[side] - paid[side]) + 0.5 * lost[side.other] for side in Side}
+        return {
+            side: 5 * shares[side] - paid[side] - 0.25 * (lost[side] - paid[side]) + 0.5 * lost[side.other]
+            for side in Side
+        }
 
     scripted = dict.fromkeys(Side, make_policy("scripted", env.bout))
     for seed in range(30):
         env.reset(seed=seed)
-        totals, paid = Counter(), Counter()
+        totals = Counter()
+        paid.clear()
         for agent in env.agent_iter():
             seen, reward, over, _, info = env.last()
             action = None if over else any_legal(seen["action_mask"], rng)
@@ -347,9 +353,8 @@ def test_rewards_and_matches_honour_hurt():
             paid[agent] += not over and env.bout.actions.moves[action].verb == "pay"
             env.step(action)
         assert totals == pytest.approx(values(info["result"], env.position.hp, paid))
-        payers = []
-        end = play_match(env.bout, scripted, str(seed), lambda side, _, choices: payers.append((side, choices[0][0].verb)))  # noqa: B023
-        paid = Counter(side for side, verb in payers if verb == "pay")
+        paid.clear()
+        end = play_match(env.bout, scripted, str(seed), count_pays)
         expected = values(end.likeliest, (end.target_hp, end.grapplers_hp), paid)
         assert {side: env.bout.worth(end, side) for side in Side} == pytest.approx(expected)
     assert blows["target"] and blows["grapplers"]
