@@ -9,7 +9,7 @@ from ..bouts.policies import NamedAgent
 from ..rules import BadInput, Policy
 from ..rules.errors import quote
 
-_MOST_KEPT = 4096
+_MOST_KEPT = 64  # policies, since some hold large tables
 
 
 class Opponent:

@@ -47,7 +47,10 @@ def _generators(sources: list[Any]) -> list[_Generator]:
     ]
     level, seen = [*sources], set[int]()
     if torch := sys.modules.get("torch"):
-        level.insert(0, torch.default_generator)
+        found += filter(None, [_generator(torch.default_generator)])
+        seen.add(id(torch.default_generator))
+    else:  # its place is kept, since a generator's seed follows from its place
+        found.append(_Generator(tuple, id, id))
     for _ in range(_DEPTH + 1):
         new = {id(each): each for each in level[:_MOST_LOOKED_AT] if id(each) not in seen}
         seen |= new.keys()

@@ -44,7 +44,7 @@ class Standings:
     games: int
     seed: int
     about: str = ""
-    bout: Bout | None = None  # if a scenario was played, and not a task
+    bout: Bout | None = field(default=None, compare=False)  # if a scenario was played, and not a task
 
     @property
     def exact(self) -> bool:
