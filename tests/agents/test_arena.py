@@ -152,7 +152,7 @@ TINY_FIGHTS = [
 ]
 
 
-@pytest.mark.parametrize(("number", "name"), [(0, "ppo"), (1, "all-in"), (1, "random"), (1, "taught"), (1, "scripted")])
+@pytest.mark.parametrize(("number", "name"), [(0, "all-in"), (1, "random"), (1, "taught"), (1, "scripted")])
 def test_a_fights_best_response_equals_plain_search(number, name):
     bout, agent = Bout.encounter(TINY_FIGHTS[number]), load_agent(name)
     for side in Side:

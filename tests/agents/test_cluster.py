@@ -42,7 +42,7 @@ def cluster(tmp_path_factory):
         command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address]
         command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0", "--local-directory", str(folder)]
-        environment = os.environ | {"PYTHONPATH": str(DATA.parent)}
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(DATA.parent), os.environ.get("PYTHONPATH", "")])}
         workers = [subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL) for _ in range(2)]
         try:
             scheduler.wait_for_workers(2, timeout=120)

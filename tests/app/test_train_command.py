@@ -87,7 +87,9 @@ def test_numpy_runs_the_policy_that_torch_trained():
 
 
 def test_the_learner_sees_a_contest_as_its_network_will():
-    learner = Ppo(Plan("alley-bid-v0", opponent="never", steps=512, width=8), get_task("alley-bid-v0").training)
+    plan = Plan("alley-bid-v0", opponent="never", side="grapplers", steps=100_000, width=8)
+    learner = Ppo(plan, get_task("alley-bid-v0").training)
+    learner.model.policy.action_net.bias.data += torch.arange(14)  # the weakest who can act does
     env, seen = learner.env, learner.env.reset()
     own = learner.model.predict(seen, action_masks=env.action_masks(), deterministic=True)[0]
     played = learner.network().act(*env.batch.observe(env.batch.every))
@@ -107,9 +109,9 @@ def test_in_self_play_each_side_gets_its_own_return(constant_sum, returns):
     )
 
 
-def test_self_play_learns_and_records_its_versions(cli, no_chart):
+def test_a_short_self_play_learns_not_to_waste_hp_and_records_its_versions(cli, no_chart):
     cli("train", "--task", "duel-bid-v0", "--width", 64, "--steps", 30_000, "--checkpoints", 1)
-    assert score_exactly(DUEL.bouts, "run").regret < score_exactly(DUEL.bouts, "never").regret / 2
+    assert score_exactly(DUEL.bouts, "run").regret < score_exactly(DUEL.bouts, "random").regret / 3
     assert json.loads(Path("run/policy.json").read_text())["about"]["versions"]["torch"] == torch.__version__
 
 
