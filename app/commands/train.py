@@ -37,7 +37,9 @@ def command(
     ] = None,
     rule: Rules = None,
     story: Story = None,
-    method: Annotated[str | None, _option("--method", "METHOD", "ppo (the default), taught by the solver, or evaluator.")] = None,
+    method: Annotated[
+        str | None, _option("--method", "METHOD", "ppo (the default), taught by the solver, or evaluator.")
+    ] = None,
     opponent: Annotated[str | None, _option("--opponent", "AGENT", "Any agent, or self (the default).")] = None,
     side: Annotated[str | None, _option("--side", "SIDE", "target, grapplers, or either (the default).")] = None,
     vary: Annotated[bool, typer.Option("--vary", help="With taught: also other motives, house rules and HP.")] = False,
