@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Work(NamedTuple):
-    """Reckoned from a problem's size, never from the clock, so that every machine gives the same answer."""
+    """Worked out from a problem's size, never from the clock, so that every machine gives the same answer."""
 
     seconds: float
     memory: float  # bytes

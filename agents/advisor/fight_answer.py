@@ -119,15 +119,16 @@ def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, figh
     return _SECONDS_TO_ESTIMATE
 
 
-def quick_player(advisor: FightAdvisor) -> tuple[Policy[State], str]:
+def quick_player(advisor: FightAdvisor) -> tuple[Policy[State], Basis]:
     """The best play for both sides that is quick enough for many fights, and whose play that is."""
     setup = advisor.fight.setup
     if advisor.method().exact:
         scores = tuple(_HIGH_ROLL + bonus for bonus in setup.bonuses(setup.hp))
         high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
         if table_work(SolvedGame(Contest(setup), advisor.scenario.motives), high).seconds <= _SLOWEST_BIDDING:
-            return WholeTurns(advisor.fight, advisor.turn), "best play"
-    return WholeTurns(advisor.fight, FightAdvisor(advisor.scenario, estimate=True).turn), "a learned evaluator"
+            return WholeTurns(advisor.fight, advisor.turn), Basis(True, "best play")
+    learned = FightAdvisor(advisor.scenario, estimate=True)
+    return WholeTurns(advisor.fight, learned.turn), Basis(False, "a learned evaluator")
 
 
 def gives_up(advisor: FightAdvisor) -> bool:

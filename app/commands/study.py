@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ...reports import studies
+from ...reports.columns import columns
 from ...rules.errors import BadInput, pick
 
 _OUT = "The folder to write to. Default: reports/published in a checkout, and otherwise the current folder."
@@ -22,8 +23,8 @@ def command(
     found = pkgutil.iter_modules(studies.__path__)
     names = [module.name.replace("_", "-") for module in found if not module.name.startswith("_")]
     if name is None:
-        for each in names:
-            print(f"{each:{max(map(len, names))}}  {str(_study(each).__doc__).splitlines()[0]}")
+        rows = ([each, str(_study(each).__doc__).splitlines()[0]] for each in names)
+        print("\n".join(columns(rows, "<", indent=0)))
         return
     name, published = pick(name, names, "study"), Path(studies.__file__).parent.with_name("published")
     folder = out or (published if published.is_dir() else Path())

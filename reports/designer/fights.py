@@ -15,7 +15,8 @@ from ...solver.answer import Basis
 from ...solver.outlook import Z95, Outlook
 from ...solver.progress import Progress
 
-_MOST_TURNS = 12_000
+_MOST_TURNS = 20_000
+_DEARER = 10  # an estimated turn takes about as long as so many exact ones
 
 
 class Played(NamedTuple):
@@ -41,11 +42,15 @@ class Played(NamedTuple):
 def play_fights(advisor: FightAdvisor, most: int, progress: Progress) -> Played:
     """Long fights are fewer. They are counted in turns and the seed is fixed, so every machine plays the same ones."""
     fight, rng, (policy, player) = advisor.fight, Random(0), quick_player(advisor)
-    played, start, turns = Played(player, Counter(), Counter(), {side: Counter() for side in Side}), fight.start(), 0
+    played, start, turns = (
+        Played(player.method, Counter(), Counter(), {side: Counter() for side in Side}),
+        fight.start(),
+        0,
+    )
     while (done := max(played.fights / most, turns / _MOST_TURNS)) < 1:
         progress(done)
         end, rounds, taken = _play(fight, policy, rng)
-        turns += taken
+        turns += taken if player.exact else taken * _DEARER
         played.results[fight.ending(end).result] += 1
         played.rounds_held[rounds] += 1
         for side, lost in played.hp_lost.items():

@@ -60,7 +60,7 @@ def _position(setup: bhakashal.Setup, situation: Situation) -> str:
         if who != situation.who and score != NO_ROLL
     ]
     others = listed(rivals) if rivals else "Nobody else can reach a critical"
-    alone = " His ally has no HP to spare." if situation.kind == "second" else ""
+    alone = " The other grappler has no HP to spare." if situation.kind == "second" else ""
     return f"{others}, and {setup.fighters[situation.who].name} needs {situation.scores[situation.who]}.{alone}"
 
 
