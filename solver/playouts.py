@@ -12,11 +12,8 @@ from ..rules.game import State
 from ..rules.rounds import RoundGame
 from .motives import Motives
 from .outlook import Z95, Outlook, unminded_in_step
-from .progress import Progress, part
 
 Option = TypeVar("Option")
-_BATCHES = 20
-_MINDS_ALL = Motives()
 
 
 class Round(NamedTuple, Generic[State]):
@@ -79,7 +76,7 @@ def follow(
 
 def play_many(game: Game[State], state: State, policy: Policy[State], count: int, seed: int = 0) -> Counter[State]:
     """The last states of `count` independent games."""
-    (played,), _ = follow(game, policy, _MINDS_ALL, count, seed, start=state)
+    (played,), _ = follow(game, policy, Motives(), count, seed, start=state)
     return Counter({end: round(share * count) for end, share in played.ends})
 
 
@@ -95,22 +92,6 @@ class Sample(NamedTuple):
 
 def sample_of(mean: Outlook, games: int) -> Sample:
     return Sample(mean, {result: _wilson(share, games) for result, share in mean.p.items()})
-
-
-def sample_outlook(
-    game: Game[State],
-    policy: Policy[State],
-    count: int,
-    progress: Progress | None = None,
-    motives: Motives = _MINDS_ALL,
-) -> Sample:
-    """How `count` games from the start end. The seeds are fixed, so the answer is too."""
-    batches = []
-    for batch in range(_BATCHES):
-        part(progress, 0, 1)(batch / _BATCHES)
-        if games := count * (batch + 1) // _BATCHES - count * batch // _BATCHES:
-            batches.append((follow(game, policy, motives, games, batch).outlook, games / count))
-    return sample_of(Outlook.mixed(batches), count)
 
 
 def _wilson(share: float, count: int) -> tuple[float, float]:
