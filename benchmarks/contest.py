@@ -45,7 +45,7 @@ def agree(first: float, second: float) -> None:
 
 
 def one_position() -> None:
-    advice, fast = timed(lambda: advise("alley", **POSITION), 21)
+    advice, fast = timed(lambda: advise("alley", **POSITION, reasons=False), 21)
     game, root = advice.weighing.game, advice.position.bidding
     outlook, plain = timed(lambda: memoised_search(game, root), 1)
     agree(outlook.value(Side.TARGET, game.motives.target, advice.weighing.since), advice.value["target"])
@@ -55,7 +55,7 @@ def one_position() -> None:
     ask = ("advise", "alley", "--scores", ",".join(map(str, POSITION["scores"])), "--opens", "target", "--json")
     fresh = median(json.loads(grapplewise(*ask).out)["seconds"] for _ in range(5))
     print(f"The same in a fresh process: {fresh * 1e3:.1f} ms; {plain / fresh:.0f}×")
-    print(f"One position, both determined: {timed(lambda: advise(DETERMINED, **POSITION))[1]:.3f} s")
+    print(f"One position, both determined: {timed(lambda: advise(DETERMINED, **POSITION, reasons=False))[1]:.3f} s")
 
 
 def every_roll(folder: Path) -> None:
@@ -105,7 +105,9 @@ def against_typical(scenario, scores: tuple[int, ...], opener: Side) -> tuple[fl
 def open_spiel() -> None:
     ruthless = change_scenario("alley", {"motives.target": "ruthless", "motives.grapplers": "ruthless"})
     for scores, hp in (([26, 25, 24, 13], [4, 3, 3, 3]), ([27, 26, 24, 13], [6, 4, 3, 3])):
-        advice, fast = timed(lambda scores=scores, hp=hp: advise(ruthless, scores=scores, hp=hp, opens="target"))
+        advice, fast = timed(
+            lambda scores=scores, hp=hp: advise(ruthless, scores=scores, hp=hp, opens="target", reasons=False)
+        )
         value, slow = timed(lambda it=advice: alpha_beta_value(it.weighing.game, it.position.bidding), 1)
         agree(value, advice.value["target"])
         print(f"OpenSpiel, {scores}, HP {hp}: both {value:g}; {fast * 1e3:.1f} ms to {slow:.3f} s; {slow / fast:.0f}×")

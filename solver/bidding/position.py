@@ -1,6 +1,6 @@
 """A position of any size, against best play or any opponent: solved exactly if it fits a budget, estimated if not."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import Bidding, Stage, members
@@ -51,8 +51,7 @@ class SolvedPosition:
         endings: Endings | None = None,
         soonest: bool = False,
     ) -> None:
-        self.game, self.root, self.endings = game, root, endings
-        self.against: Any = against
+        self.game, self.root, self.against, self.endings = game, root, against, endings
         self._responder, self._soonest, self._budget = responder or root.turn, soonest, budget
         self._later: SolvedPosition | None = None
         self._unspent = Turn.of(root)  # excess that an estimate takes as spent
@@ -70,7 +69,7 @@ class SolvedPosition:
             self._solved = Response(game, root, budget, against, responder=self._responder, endings=endings)
         elif isinstance(against, Opponent):
             self._solved = Response(
-                game, root, EXACT_BUDGET, Rival(against.name, against), responder=responder, endings=endings
+                game, root, EXACT_BUDGET, Rival(against.name, against), responder=self._responder, endings=endings
             )
         else:
             self._solved = Table(game, root, endings=endings)

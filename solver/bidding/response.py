@@ -25,9 +25,7 @@ def response_work(game: ContestGame, root: Bidding) -> Work:
 
 
 class Response:
-    """Answers as a `SolvedPosition` does, for the side to move at `root`. Past `budget`, it raises `TooLarge`."""
-
-    exact = True
+    """Answers as a `Table` does, for `responder`. Past `budget`, it raises `TooLarge`."""
 
     def __init__(
         self,
@@ -36,12 +34,11 @@ class Response:
         budget: Work,
         against: Rival,
         *,
-        responder: Side | None = None,
+        responder: Side,
         endings: Endings | None = None,
     ) -> None:
         self.game, self.root, self.against, self.endings = game, root, against, endings
-        self._budget, self._responder = budget, responder or root.turn
-        self._later: dict[Bidding, Response] = {}
+        self._budget, self._responder = budget, responder
         if len(root.hp) > 1 + MOST_ROLLING:
             raise BadInput(
                 f"advice against {against.name} is for at most {MOST_ROLLING} grapplers. Try a habit or a read"
@@ -81,31 +78,18 @@ class Response:
             and self._graph.played(self._graph.node(state))
         )
 
-    def _holder(self, state: Bidding) -> "Response":
-        """This, or after a move that the solved game lacks, the response from there."""
-        if self.holds(state):
-            return self
-        if state not in self._later:
-            self._later[state] = Response(
-                self.game, state, self._budget, self.against, responder=self._responder, endings=self.endings
-            )
-        return self._later[state]
-
     def outlook(self, state: Bidding) -> Outlook:
-        """How the game ends from `state`, which follows from the root."""
-        return (self if state.stage is Stage.OVER else self._holder(state))._outlook(state)
-
-    def _outlook(self, state: Bidding) -> Outlook:
+        """How the game ends from `state`, which it holds."""
         if state.stage is not Stage.OVER:
             return Outlook(*self._graph.expected(self._graph.node(state)).tolist())
         return ended(self.game, state, self.endings)
 
     def turn(self, state: Bidding) -> Turn:
         """The responder's best turn from `state`, with the fewest points among those that end alike."""
-        holder, motives = self._holder(state), self.game.motives
+        motives = self.game.motives
 
         def rank(later: Bidding) -> tuple[float, ...]:
-            return preference(holder._outlook(later), state.turn, motives[state.turn], motives[state.turn.other])
+            return preference(self.outlook(later), state.turn, motives[state.turn], motives[state.turn.other])
 
         best, queue, seen = rank(state), deque[tuple[Bidding, list[Move]]]([(state, [])]), {state}
         while True:
@@ -117,13 +101,9 @@ class Response:
                     seen.add(later)
                     queue.append((later, [*points, move]))
 
-    def turn_starting(self, state: Bidding, move: Move) -> Turn:
-        """The best turn that begins with the point `move`."""
-        return Turn.of(state, [move, *self.turn(self.game.after(state, move)).moves])
-
     def reply(self, state: Bidding) -> Turn | None:
         """The agent's turn from `state`, unless it leaves some of that to chance."""
-        graph, here, points = self._holder(state)._graph, state, list[Move]()
+        graph, here, points = self._graph, state, list[Move]()
         while (played := graph.played(graph.node(here))) != [PASS]:
             if len(played) > 1:
                 return None

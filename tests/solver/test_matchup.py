@@ -18,7 +18,6 @@ from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup, seat_records
 from grapplewise.solver.bidding.opponents import fixed_opponent
 from grapplewise.solver.bidding.position import SolvedPosition
-from grapplewise.solver.bidding.response import Response
 from grapplewise.solver.bidding.table import Table
 from grapplewise.solver.budget import BUDGET, Work
 from grapplewise.solver.search import TooLarge
@@ -113,7 +112,7 @@ def test_a_response_from_one_position_equals_plain_search(name):
         game, policy = contest.game, player(name, contest)
         plain_policy = FirstMoves(Table(game, root)) if name == "exact" else policy
         plain = Search(game, game.motives, {root.turn.other: plain_policy})
-        response = Response(game, root, BUDGET, Rival(name, policy))
+        response = SolvedPosition(game, root, BUDGET, Rival(name, policy))
         assert response.outlook(root) == pytest.approx(plain.outlook(root), abs=1e-9)
         after = response.turn(root).after(root, game.rules)
         assert plain.outlook(after) == pytest.approx(plain.outlook(root), abs=1e-9)
@@ -133,7 +132,7 @@ class FirstMoves:
 def test_a_response_has_the_fewest_points_as_a_tables_does():
     for (contest, root), name in product(positions(24), ["never", "all-in"]):
         opponent = fixed_opponent(name)
-        turn = Response(contest.game, root, BUDGET, Rival(name, opponent)).turn(root)
+        turn = SolvedPosition(contest.game, root, BUDGET, Rival(name, opponent)).turn(root)
         assert turn.points == SolvedPosition(contest.game, root, BUDGET, opponent).turn(root).points
 
 
@@ -143,21 +142,21 @@ def test_a_response_answers_after_a_move_outside_the_solved_game():
     root = bidding(game.setup, [10, 23], opens="target")
     foolish = game.after(game.after(root, PAY[0]), PASS)
     plain = Search(game, game.motives, {Side.GRAPPLERS: policy}).outlook(foolish)
-    assert Response(game, root, BUDGET, Rival("it", policy)).outlook(foolish) == pytest.approx(plain)
+    assert SolvedPosition(game, root, BUDGET, Rival("it", policy)).outlook(foolish) == pytest.approx(plain)
 
 
 def test_a_response_refuses_what_passes_its_budget_or_is_not_steady():
     contest, rng = duel({}), Random(1)
     game, root = contest.game, bidding(contest.game.setup, [27, 27], opens="target")
     with pytest.raises(TooLarge, match="too large for a best response to it: it would have to be asked"):
-        Response(game, root, Work(1e-4, 1e9), Rival("it", player("mixing", contest)))
+        SolvedPosition(game, root, Work(1e-4, 1e9), Rival("it", player("mixing", contest)))
 
     class Drawing:
         def choices(self, state):
             return [(rng.choice(game.moves(state)), 1.0)]
 
     with pytest.raises(BadInput, match="different ways"):
-        Response(game, root, BUDGET, Rival("it", Drawing()))
+        SolvedPosition(game, root, BUDGET, Rival("it", Drawing()))
 
 
 def test_positions_give_back_their_states():
