@@ -1,142 +1,29 @@
-"""What a card tells a side to do, and the file that stores it."""
+"""The file that stores a card."""
 
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import StrEnum, auto
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from ..rules import BadInput, Side
+from ..rules import BadInput
 from ..rules.errors import fold
-from ..rules.fields import HitPoints, Limits
-from .tables import Table, from_table, keys_of, to_table
+from .tables import Table
 from .text import check_format, decode, read_bytes
 
-FORMAT = 1
-MOST_RULES = 6
-MOST_CONDITIONS = 3  # a rule's limit in HP is one of them
-
-Count = Annotated[int, Limits(0, 10_000)]
-Number = Annotated[int, Limits(-10_000, 10_000)]
+FORMAT = 2  # it adds the actions take and keep
 
 
-class Action(StrEnum):
-    """A side's points are what its scores have above the highest miss. All but the last pay HP toward a goal."""
-
-    WIN = auto()
-    CRITICAL = auto()  # one more of them
-    LEAD = auto()  # by the rule's number of points
-    PRICE = auto()  # the grapplers winning or the target with a critical, which takes that number of HP to pass
-    SAFE = auto()  # winning, with as many points as the other side could ever have
-    BEYOND = auto()  # more points than the other side could ever have
-    EXCESS = auto()
+def read_card(path: str | os.PathLike[str]) -> Mapping[str, Any]:
+    """The keys of a stored card of any format up to this one."""
+    table = _parse(decode(read_bytes(Path(path))))
+    check_format(table.get("format", FORMAT), FORMAT)
+    if "format" not in table or "rules" not in table:
+        raise BadInput("this is not a card. Make one with the card command, and store it in a .json file")
+    return table
 
 
-class Fact(StrEnum):
-    """What a condition looks at. The first eight are as they will be once the action is done."""
-
-    WOUNDS = auto()  # own fighters whom the action takes below half
-    OWN_POINTS = auto()
-    OWN_CRITICALS = auto()
-    OWN_SPARE = auto()  # of those who have a critical
-    SPARE_EDGE = auto()  # that, less the same for the other side
-    LEAD = auto()
-    THEIR_PRICE = auto()  # HP that the other side needs to have more points
-    THEY_BLEED = auto()  # 1 if that would leave the target below half, or he can't
-    EDGE = auto()  # the lead if both sides paid all their spare HP
-    THEIR_CRITICALS = auto()
-    THEIR_POINTS = auto()
-    THEIR_MOST = auto()  # points, if they paid all their spare HP
-    THEIR_PAID = auto()
-    WINNING = auto()
-    HELD = auto()
-    ANSWERING = auto()  # in open bidding, only until the turn's first point
-
-
-@dataclass(frozen=True)
-class Condition:
-    fact: Fact
-    test: Literal["at_least", "at_most"]
-    number: Number
-
-
-@dataclass(frozen=True)
-class Rule:
-    """`limit` is the most HP that the side will have paid on this roll once the action is done."""
-
-    action: Action
-    by: Count = 0
-    limit: Count = 0
-    when: Annotated[tuple[Condition, ...], Limits(0, MOST_CONDITIONS)] = ()
-
-    def __post_init__(self) -> None:
-        if self.by and self.action not in (Action.LEAD, Action.PRICE):
-            raise BadInput("by goes only with the actions lead and price")
-        if self.pays != bool(self.limit):
-            raise BadInput("limit must be 1 or more" if self.pays else "the action excess takes no limit")
-        if len(self.when) + self.pays > MOST_CONDITIONS:
-            raise BadInput(f"a rule has at most {MOST_CONDITIONS} conditions, and its limit is one of them")
-
-    @property
-    def pays(self) -> bool:
-        return self.action is not Action.EXCESS
-
-
-@dataclass(frozen=True)
-class Habit:
-    """When to do a thing: in these rounds, at these HP. They are the gang's for giving up, and else the target's."""
-
-    first_round: Count
-    last_round: Count
-    least_hp: Count
-    most_hp: Count
-    who: Annotated[int, Limits(0, 4)] = 0  # the grappler who steps out
-    one_handed: bool = False  # he strikes with a small weapon and keeps his hold
-
-    def fits(self, number: int, hp: int) -> bool:
-        return self.first_round <= number <= self.last_round and self.least_hp <= hp <= self.most_hp
-
-
-@dataclass(frozen=True)
-class Habits:
-    """Both sides' choices outside the bidding. What has no habit is never done."""
-
-    target_saves: Count = 0  # the most HP to put on a save
-    grapplers_saves: Count = 0
-    boost: Habit | None = None
-    step_out: Habit | None = None
-    stay_out: bool = False  # one who has stepped out goes on striking, and does not rejoin
-    give_up: Habit | None = None
-
-
-@dataclass(frozen=True)
-class Plan:
-    """All that it takes to play a card. The floors say which HP are spare."""
-
-    side: Side
-    target_floor: HitPoints | Literal["half"]
-    grapplers_floor: HitPoints | Literal["half"]
-    rules: Annotated[tuple[Rule, ...], Limits(0, MOST_RULES)]
-    habits: Habits
-
-
-def plan_table(plan: Plan) -> Table:
-    return {"format": FORMAT, **to_table(plan)}
-
-
-def load_plan(path: str | os.PathLike[str]) -> Plan:
-    """The plan in a stored card. The file's other keys are a record for people, and are not read."""
-    try:
-        table = _parse(decode(read_bytes(Path(path))))
-        if "format" not in table or "rules" not in table:
-            check_format(table.get("format", FORMAT), FORMAT)
-            raise BadInput("this is not a card. Make one with: grapplewise card SCENARIO --out FILE.json")
-        check_format(table["format"], FORMAT)
-        return from_table(Plan, {key: value for key, value in table.items() if key in keys_of(Plan)})
-    except BadInput as error:
-        raise error.at(os.fspath(path)) from None
+load_plan = read_card
 
 
 def _parse(text: str) -> Mapping[str, Any]:

@@ -1,98 +1,147 @@
 """Cards for one side of one scenario."""
 
-import logging
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, Protocol
 
-from ...files.card import Habits, Plan, Rule
-from ...rules import Side, bhakashal
+import numpy as np
+
+from ...bouts.bout import Bout
+from ...rules import Policy, Side, bhakashal
 from ...rules.errors import fold, pick
 from ...solver.bidding.contest import SolvedContest
-from ...solver.bidding.opponents import ALL_IN, FIXED_NAMES, Opponent, fixed_opponent
+from ...solver.bidding.opponents import FIXED_NAMES, fixed_opponent
+from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
+from ...solver.progress import Progress, part
+from ...solver.reads import READS, TYPICAL, Read
 from ...solver.scenario import BhakashalScenario
+from .copying import Likeness, Watched
 from .habits import find_habits
-from .rivals import BEST_PLAY, Cost, Rival
-from .search import Trial, find_rules
-from .vocabulary import Vocabulary
+from .rivals import Against, Cost, Gain, Judge
+from .rolls import some_rolls
+from .search import Rules, RuleSearch
+from .tactics import Tactics
+from .trials import Cases, Trial, most_worth_paying
 
-_log = logging.getLogger(__name__)
+BEST_PLAY, READ = "exact", "read"
 
-Opponents = tuple[Opponent | None, ...]  # None is best play
-USUAL: Opponents = (None, ALL_IN)
-_MINOR_EFFORT = 0.25
+_ROLLS = 1500
+_WATCHED_ROLLS = 1000
+_OTHER_CONTEST = 0.2  # the GM will use a card in both kinds of contest, so the other kind counts a little too
+_CAUTION = 0.15  # the least weight of the worst case, beside the read's 1
+_RULE_PRICE = 0.002  # HP a contest
+_COPIED_RULE_PRICE = 0.001  # as a share of the turns
+_COIN_TOSSES = Read((0, 1, 2, 3, 4), (16, 8, 4, 2, 1))  # stands in for `random`, who stops at each point by chance
+
+
+class Teacher(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def policy(self) -> Callable[[Bout], Policy[Any]]: ...
 
 
 @dataclass(frozen=True)
 class Card:
-    """What `make_card` found. `costs` are by opponent, for one contest that starts `held`, or free."""
+    """What `make_card` found. Its figures are for one contest that starts `held`, or free."""
 
     scenario: BhakashalScenario
-    plan: Plan
-    against: str | None
+    tactics: Tactics
+    against: str | None  # the opponent that it was tuned for, if one was named
     held: bool
-    costs: Mapping[str, Cost]
-    habits_exact: bool  # whether the whole fight was solved exactly, for simple effects
+    read: Read  # the opponent that `gain` is against
+    gain: Gain
+    short_of_best: Cost  # against the read
+    worst_case: Gain
+    habits_exact: bool  # whether the whole fight was solved exactly
+    gives_up: bool  # whether the grapplers leave before any die
+    likeness: Likeness | None
+    find_costs: Callable[[], Mapping[str, Cost]] = field(compare=False, repr=False)
+
+    @cached_property
+    def costs(self) -> Mapping[str, Cost]:
+        """Against best play, `all-in` and any opponent named. They take seconds, so are found when asked for."""
+        return self.find_costs()
 
     @property
     def exact(self) -> bool:
-        return all(cost.exact for cost in self.costs.values())
-
-
-def opponents_named(against: str | None) -> Opponents:
-    if against is None:
-        return USUAL
-    if fold(against) in (BEST_PLAY, "best", "best_play", "equilibrium"):
-        return (None,)
-    pick(against.partition(":")[0], [BEST_PLAY, *(name.partition(":")[0] for name in FIXED_NAMES)], "opponent")
-    return (fixed_opponent(against),)
+        return self.gain.exact and self.worst_case.exact and all(cost.exact for cost in self.costs.values())
 
 
 class CardMaker:
-    """Several cards from one maker share their work. In a free contest, either side opens with equal chance."""
+    """In a free contest, either side opens with equal chance. The rules are for those who roll in the first one."""
 
     def __init__(self, scenario: BhakashalScenario, side: Side, held: bool = False) -> None:
         self.scenario, self.side, self.held = scenario, side, held
+        setup = scenario.one_contest().setup
         self._contests = {
-            each: SolvedContest(
-                bhakashal.Contest(scenario.setup, held=each, opens=None if each else 0.5), scenario.motives
-            )
-            for each in (False, True)
+            each: SolvedContest(bhakashal.Contest(setup, held=each, opens=None if each else 0.5), scenario.motives)
+            for each in (held, not held)
         }
-        self._words = Vocabulary(self._contests[held].game, side)
-        self._rivals: dict[tuple[bool, Opponent | None], Rival] = {}
-        self._rules: dict[Opponents, tuple[Rule, ...]] = {}
+        self.judge = Judge(self._contests[held], side)
+        self.read = scenario.reads[side.other] or TYPICAL
 
-    def _rival(self, held: bool, opponent: Opponent | None) -> Rival:
-        return self._rivals.setdefault((held, opponent), Rival(self._contests[held], self.side, opponent))
+    def opponent(self, name: str) -> tuple[str, Against]:
+        """Its proper name, and what the solver takes for it."""
+        if fold(name) in (BEST_PLAY, "best", "best_play", "equilibrium"):
+            return BEST_PLAY, None
+        names = [BEST_PLAY, READ, *READS, *(each.partition(":")[0] for each in FIXED_NAMES)]
+        if (word := pick(name.partition(":")[0], names, "opponent")) == READ or word in READS:
+            return word, self.read if word == READ else Read.of(name)
+        fixed = fixed_opponent(name)
+        return fixed.name, fixed.read or fixed
 
-    def rules(self, opponents: Opponents = USUAL) -> tuple[Rule, ...]:
-        if opponents not in self._rules:
-            # Starting from the usual card too keeps a tuned one from being the worse of the two.
-            seeded = opponents != USUAL and self._rival(self.held, None).exact
-            self._rules[opponents] = find_rules(self._words, self._trials(opponents), self.rules() if seeded else ())
-        return self._rules[opponents]
+    def _search(self, score: Callable[[Rules], float], rule_price: float, progress: Progress | None) -> Rules:
+        return RuleSearch(self.judge.game, self.side, score, rule_price).best(part(progress, 0, 1))
 
-    def _trials(self, opponents: Opponents) -> list[Trial]:
-        """The GM will use a card in both kinds of contest, so the other kind counts a little too."""
-        return [
-            Trial(self._rival(self.held != minor, opponent).paths(self._words, _MINOR_EFFORT if minor else 1), minor)
-            for minor in (False, True)
-            for opponent in opponents
-        ]
+    def _rolls(self, held: bool, count: float) -> Any:
+        limit = most_worth_paying(self.scenario.motives[self.side])
+        return some_rolls(self._contests[held], self.side, limit, int(count), seed=0)
 
-    def costs(self, rules: tuple[Rule, ...], opponents: Opponents = USUAL) -> dict[str, Cost]:
-        rivals = [self._rival(self.held, opponent) for opponent in dict.fromkeys(opponents)]
-        return {rival.name: rival.cost(rules, self._words) for rival in rivals}
+    def rules(self, against: str | None = None, progress: Progress | None = None) -> Rules:
+        """By default, for the read and the worst case together. For a named opponent, a bet on him alone."""
+        opponent = self.read if against is None else self.opponent(against)[1]
+        read, weights = opponent if isinstance(opponent, Read) else _COIN_TOSSES, np.zeros(3)
+        weights[AGAINST_READ] = opponent is not None
+        # An opponent who gains by the side's losses has reason to hunt for them.
+        caution = min(1, max(_CAUTION, self.scenario.motives[self.side.other].spite))
+        weights[AGAINST_EXPLOITER] = caution if against is None else opponent is None
+        shares = {self.held: 1 - _OTHER_CONTEST, not self.held: _OTHER_CONTEST}
+        cases = Cases.joined(
+            [Cases.of(self._contests[held], self._rolls(held, _ROLLS * share), share) for held, share in shares.items()]
+        )
+        trial, exploited = Trial(self._contests[self.held], self.side, read), bool(weights[AGAINST_EXPLOITER])
 
-    @cached_property
-    def _habits(self) -> tuple[Habits, bool]:
-        return find_habits(self.scenario)
+        def score(rules: Rules) -> float:
+            return float(weights @ trial.follow(rules, cases, exploited) @ cases.weights / weights.sum())
 
-    def card(self, opponents: Opponents = USUAL) -> Card:
-        if not self._rival(self.held, None).exact:
-            _log.info("This contest is too large to solve exactly. Searching on sampled rolls, for up to a minute.")
-        rules, motives, (habits, exact) = self.rules(opponents), self.scenario.motives, self._habits
-        plan = Plan(self.side, motives.target.floor, motives.grapplers.floor, rules, habits)
-        against = None if opponents == USUAL else self._rival(self.held, opponents[0]).name
-        return Card(self.scenario, plan, against, self.held, self.costs(rules, (*USUAL, *opponents)), exact)
+        return self._search(score, _RULE_PRICE, progress)
+
+    def copied(self, teacher: Teacher, progress: Progress | None = None) -> tuple[Rules, Likeness]:
+        """The rules that most often pay what the agent pays, and how alike the two are on other rolls."""
+        policy = teacher.policy(Bout.contest(self.scenario, held=self.held, opens=None if self.held else 0.5))
+        seen = Watched(self.judge, policy, self.read, self._rolls(self.held, _WATCHED_ROLLS))
+        rules = self._search(seen.agreement, _COPIED_RULE_PRICE, progress)
+        return rules, Watched(self.judge, policy, self.read, self.judge.sample(_WATCHED_ROLLS)).likeness(
+            teacher.name, rules
+        )
+
+    def card(
+        self, against: str | None = None, progress: Progress | None = None, teacher: Teacher | None = None
+    ) -> Card:
+        judge, motives, searching = self.judge, self.scenario.motives, part(progress, 0, 0.3)
+        name, opponent = (None, None) if against is None else self.opponent(against)
+        rules, likeness = self.copied(teacher, searching) if teacher else (self.rules(against, searching), None)
+        read = opponent if isinstance(opponent, Read) else self.read
+        gain, short_of_best, worst_case = judge.gain(rules, read), judge.cost(rules, read), judge.worst_case(rules)
+        habits, exact, gives_up = find_habits(self.scenario, part(progress, 0.6, 1))
+        tactics = Tactics(self.side, motives.target.floor, motives.grapplers.floor, rules, habits)
+
+        def costs() -> dict[str, Cost]:
+            names = dict.fromkeys([BEST_PLAY, "all-in", name or BEST_PLAY])
+            return {each: judge.cost(rules, self.opponent(each)[1]) for each in names}
+
+        figures = gain, short_of_best, worst_case
+        return Card(self.scenario, tactics, name, self.held, read, *figures, exact, gives_up, likeness, costs)

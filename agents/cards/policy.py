@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...files.card import Rule
 from ...rules import Move, Side
-from ...rules.bhakashal.bidding import BIDS, Bidding
+from ...rules.bhakashal.bidding import BIDS, NO_ROLL, Bidding
 from ...solver.bidding.batch import BatchPolicy, Positions
 from ...solver.kernels.arrays import Rows
 from ...solver.solved import SolvedGame
 from .reading import FACTS, Reader, Reading
+from .tactics import Rule
 
 
 class Bidder(BatchPolicy):
@@ -31,7 +31,10 @@ class Bidder(BatchPolicy):
         return self._moves(self._reader.read_positions(positions))
 
     def choices(self, state: Bidding) -> Sequence[tuple[Move, float]]:
-        return [(BIDS[self._moves(self._reader.read_states([state]))[0]], 1.0)]
+        seats = [who for who, score in enumerate(state.scores) if score != NO_ROLL]
+        verb, *fighters, _ = BIDS[self._moves(self._reader.read_state(state, seats))[0]]
+        by, at = (None if seat is None else seats[seat] for seat in fighters)
+        return [(Move(verb, by, at), 1.0)]
 
     def _moves(self, reading: Reading) -> Rows:
         moves, paid, facts = reading

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...files.card import Action, Fact
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.game import SIDES
@@ -13,6 +12,7 @@ from ...solver.bidding.batch import Positions
 from ...solver.bidding.endings import verdicts
 from ...solver.kernels.arrays import Rows
 from ...solver.kernels.card_actions import read_actions
+from .tactics import Action, Fact
 
 Aim = tuple[Action, int]  # an action, and the number that it asks for
 
@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     """By position and aim. A move is a place in `BIDS`, and 0 if the goal is reached already or can't be."""
 
     moves: Rows
-    paid: Rows  # by the side on this roll, once the action is done
+    paid: Rows  # as a rule's limit counts it
     facts: Rows  # in the order of `Fact`
 
 
@@ -39,20 +39,20 @@ class Reader:
         self._aims = np.array([(ACTIONS.index(action), by) for action, by in aims], np.int64).reshape(-1, 2)
 
     def read_positions(self, positions: Positions) -> Reading:
-        return self.read(positions.scores, positions.hp, positions.spent, positions.answering, positions.held)
+        seats = range(positions.scores.shape[1])
+        return self._read(seats, positions.scores, positions.hp, positions.spent, positions.answering, positions.held)
 
-    def read_states(self, states: Sequence[Bidding]) -> Reading:
-        """`states` are from one contest."""
-        rows = np.array([(state.scores, state.hp, state.spent) for state in states], np.int64)
-        scores, hp, spent = rows.reshape(len(states), 3, len(self._floors)).swapaxes(0, 1)
-        answering = np.array([state.stage is Stage.ANSWERING for state in states], bool)
-        return self.read(scores, hp, spent, answering, any(state.held for state in states[:1]))
+    def read_state(self, state: Bidding, seats: Sequence[int]) -> Reading:
+        """As if the fighters in `seats` were the only ones."""
+        scores, hp, spent = np.array([[state.scores], [state.hp], [state.spent]])[..., seats]
+        return self._read(seats, scores, hp, spent, np.array([state.stage is Stage.ANSWERING]), state.held)
 
-    def read(self, scores: Rows, hp: Rows, spent: Rows, answering: Rows, held: bool) -> Reading:
+    def _read(self, seats: Sequence[int], scores: Rows, hp: Rows, spent: Rows, answering: Rows, held: bool) -> Reading:
         rules, shape = self.rules, (len(scores), len(self.aims))
-        spare = hp - self._floors if rules.hp_cap is None else np.minimum(hp - self._floors, rules.hp_cap - spent)
+        spare = hp - self._floors[seats]
+        spare = spare if rules.hp_cap is None else np.minimum(spare, rules.hp_cap - spent)
         margins, spare = scores - rules.critical + 1, np.maximum(spare, 0)
-        columns = margins, spare, hp - self._halves, spent, np.maximum(margins + spare, 0)
+        columns = margins, spare, hp - self._halves[seats], spent, np.maximum(margins + spare, 0)
         reading = Reading(np.zeros(shape, np.int8), np.zeros(shape, np.int16), np.zeros((*shape, len(FACTS)), np.int16))
         fighters = np.ascontiguousarray(np.stack(columns, axis=1), np.int64)
         read_actions(fighters, SIDES.index(self.side), self._aims, self.limit, verdicts(rules, held), *reading)

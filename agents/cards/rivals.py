@@ -1,40 +1,52 @@
-"""One opponent in one contest: the paths to search a card on, and what following a card gives away."""
+"""What following a card is worth in one contest, against a read, best play or one who knows the card."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from ...files.card import Rule
-from ...rules import Side
+from ...rules import Policy, Side
 from ...rules.bhakashal.bidding import Bidding, Stage
+from ...solver.answer import tidy
 from ...solver.bidding.batch import Player
 from ...solver.bidding.contest import SolvedContest
+from ...solver.bidding.endings import ended
 from ...solver.bidding.matchup import matchup, matchup_work
-from ...solver.bidding.odds import read_odds
+from ...solver.bidding.odds import exact_read_odds
 from ...solver.bidding.opponents import Opponent
-from ...solver.bidding.position import SolvedPosition
-from ...solver.budget import BUDGET, Work
-from ...solver.kernels.card_search import Paths
-from ...solver.outlook import TOLERANCE, Z95, Outlook
-from .paths import payoff, traced_paths, walked_paths
+from ...solver.bidding.position import ADVICE_BUDGET, SolvedPosition
+from ...solver.budget import Work
+from ...solver.kernels.arrays import Floats
+from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
+from ...solver.outlook import TOLERANCE, Outlook
+from ...solver.reads import TYPICAL, Read
 from .policy import Bidder
-from .rolls import some_rolls
-from .vocabulary import Vocabulary
+from .rolls import Rolls, many_rolls, some_rolls
+from .tactics import Rule
+from .trials import Cases, Trial, most_worth_paying
 
-BEST_PLAY = "exact"
+Against = Read | Opponent | None  # an `Opponent` only for `random`; None is best play
+
 _SAMPLES = 400
+_EXPLOITED_SAMPLES = 10_000
+_EXACT = Work(8, 1.2e9)  # in `matchup_work`'s terms, of which a card takes about a third
+_EXACT_FOR_A_READ = ADVICE_BUDGET._replace(seconds=1.5)
+_QUICK = ADVICE_BUDGET._replace(seconds=1.5e-3)  # for one sampled roll
+_NEVER = Opponent("never")
 
-# In `matchup_work`'s terms. A card takes about a third of that, except that every move of `random` has to be followed.
-_EXACT = Work(60, 1.2e9)
-_EXACT_FOR_RANDOM = Work(8, 1.2e9)
-_QUICK = Work(1.5e-3, BUDGET.memory)  # for one position of a contest that is too large
-_TRACED_ROLLS = 40_000  # divided by the vocabulary's limit, since the paths from a roll grow with it
-_WALKED_ROLLS = 1500
-_REPLIES = {True: 2500, False: 10_000}  # by whether each has to be solved
-_MOST_SCORED = 20_000  # replies, after which an estimate makes do with fewer rolls
+
+class Gain(NamedTuple):
+    """HP a contest, over never spending."""
+
+    hp: float
+    margin: float | None = None  # of an estimate, at 95%, as far as the sampling goes
+
+    @property
+    def exact(self) -> bool:
+        return self.margin is None
 
 
 @dataclass(frozen=True)
@@ -55,102 +67,84 @@ class Cost:
         return 1 - self.given_away / self.gap if self.gap else None
 
 
-class Rival:
-    """`side`'s opponent in `contest`: a fixed one, or with None the equilibrium."""
+class Judge:
+    """Weighs `side`'s rules. Its samples are not the search's, so a card can't look good by fitting them."""
 
-    def __init__(self, contest: SolvedContest, side: Side, opponent: Opponent | None) -> None:
-        self.contest, self.game, self.side, self.opponent = contest, contest.game, side, opponent
-        self.name = opponent.name if opponent else BEST_PLAY
-        self._work = matchup_work(contest)
-        self.exact = self._work.fits(_EXACT_FOR_RANDOM if self.name == "random" else _EXACT)
-        self._paths: dict[float, Paths] = {}
-        self._replies = 0
-
-    def paths(self, words: Vocabulary, effort: float) -> Paths:
-        """`effort` is a share of the usual number of rolls."""
-        if effort not in self._paths:
-            traced = self._work.fits(_EXACT)
-            count = _TRACED_ROLLS / max(2, words.limit) if traced else _WALKED_ROLLS
-            rolls = some_rolls(self.contest, self.side, words.limit, int(count * effort), seed=0)
-            if traced:
-                self._paths[effort] = traced_paths(self.contest, words, self.opponent, rolls)
-            else:
-                replies, rng = int(_REPLIES[self.opponent is None] * effort), Random(0)
-                self._paths[effort] = walked_paths(
-                    self.contest, words, lambda state: self._reply(state, rng), rolls, replies
-                )
-        return self._paths[effort]
-
-    def cost(self, rules: Sequence[Rule], words: Vocabulary) -> Cost:
-        """Only an estimate needs `words`."""
-        card = Bidder(self.game, self.side, rules)
-        if not self.exact:
-            return self._sampled(card, words)
-        value = self._value(card) if rules else self._never
-        return Cost(_tidy(self._best - value), _tidy(self._best - self._never))
-
-    def _worth(self, outlook: Outlook) -> float:
-        return outlook.value(self.side, self.game.motives[self.side], Outlook.at(self.game, self.game.start()))
-
-    def _value(self, player: Player) -> float:
-        return self._worth(matchup(self.contest, {self.side: player, self.side.other: self.opponent or self.contest}))
+    def __init__(self, contest: SolvedContest, side: Side) -> None:
+        self.contest, self.game, self.side = contest, contest.game, side
+        self._followable = matchup_work(contest).fits(_EXACT)
+        self._start = Outlook.at(self.game, self.game.start())
 
     @cached_property
-    def _never(self) -> float:
-        return self._value(Opponent("never"))
+    def _rolls(self) -> Rolls:
+        return many_rolls(self.contest, seed=1)
 
-    @cached_property
-    def _best(self) -> float:
-        """The value of the best response."""
-        if self.opponent is None:
-            return self._worth(self.contest.odds())
-        if read := self.opponent.read:
-            outlook, margin = read_odds(self.contest.contest, self.game.motives, self.side, read, _EXACT_FOR_RANDOM)
-            if margin is None:
-                return self._worth(outlook)
-        return self._worth(matchup(self.contest, {self.side.other: self.opponent}))
+    def sample(self, count: int) -> Rolls:
+        return some_rolls(self.contest, self.side, most_worth_paying(self.game.motives[self.side]), count, seed=1)
 
-    def _reply(self, state: Bidding, rng: Random) -> Bidding:
-        """The opponent's whole turn, at any size."""
-        self._replies += 1
-        if self.opponent is None:
-            return SolvedPosition(self.game, state, _QUICK).turn(state).after(state, self.game.rules)
-        if self.opponent.kind != "random":
-            return self.opponent.turn(self.game, state).after(state, self.game.rules)
-        while state.turn is not self.side and state.stage is not Stage.OVER:
-            state = self.game.after(state, rng.choice(self.game.moves(state)))
-        return state
+    def worth(self, outlook: Outlook) -> float:
+        return outlook.value(self.side, self.game.motives[self.side], self._start)
 
-    def _played(self, state: Bidding, player: Bidder, replies: dict[Bidding, Bidding], rng: Random) -> float:
+    def _followed(self, rules: Sequence[Rule], read: Read, rolls: Rolls, finding: int = AGAINST_READ) -> Floats:
+        """By roll, the value of the card and that of never spending."""
+        trial, cases = Trial(self.contest, self.side, read), Cases.of(self.contest, rolls)
+        return np.array([trial.follow(each, cases, finding == AGAINST_EXPLOITER)[finding] for each in (rules, ())])
+
+    def _matched(self, rules: Sequence[Rule], other: dict[Side, Player]) -> list[float]:
+        players = Bidder(self.game, self.side, rules), _NEVER
+        return [self.worth(matchup(self.contest, other | {self.side: player})) for player in players]
+
+    def gain(self, rules: Sequence[Rule], read: Read) -> Gain:
+        card, never = self._followed(rules, read, rolls := self._rolls)
+        return Gain(tidy(rolls.weights @ (card - never)), None if rolls.whole else rolls.margin(card - never))
+
+    def worst_case(self, rules: Sequence[Rule]) -> Gain:
+        """Against the best response to the card. An estimate tries only his plainer ways to bid."""
+        if not rules:
+            return Gain(0.0)
+        if self._followable:
+            own, idle = self._matched(rules, {})
+            return Gain(tidy(own - idle))
+        card, never = self._followed(rules, TYPICAL, rolls := self.sample(_EXPLOITED_SAMPLES), AGAINST_EXPLOITER)
+        return Gain(tidy(rolls.weights @ (card - never)), rolls.margin(card - never))
+
+    def cost(self, rules: Sequence[Rule], against: Against) -> Cost:
+        contest, other = self.contest, self.side.other
+        if isinstance(against, Read):
+            if self._rolls.whole and (best := exact_read_odds(contest, self.side, against, _EXACT_FOR_A_READ)):
+                return _cost(self.worth(best) - self._followed(rules, against, self._rolls) @ self._rolls.weights)
+        elif self._followable:
+            best = matchup(contest, {other: against}) if against else contest.odds()
+            return _cost(self.worth(best) - np.array(self._matched(rules, {other: against or contest})))
+        rolls = self.sample(_SAMPLES)
+        solved = (
+            SolvedPosition(self.game, root, _QUICK, against, responder=self.side) for root in rolls.biddings(contest)
+        )
+        if isinstance(against, Read):
+            values, tops = self._followed(rules, against, rolls), [self.worth(it.outlook(it.root)) for it in solved]
+        else:
+            players, rng = [Bidder(self.game, self.side, each) for each in (rules, ())], Random(1)
+            rows = [
+                (self.worth(it.outlook(it.root)), *(self._played(it, each, rng) for each in players)) for it in solved
+            ]
+            tops, values = np.array(rows)[:, 0].tolist(), np.array(rows)[:, 1:].T
+        # A lucky game against `random` may beat the best on average. Otherwise the best is at least what was got.
+        short = (tops if isinstance(against, Opponent) else np.maximum(tops, values.max(axis=0))) - values
+        unsure = rolls._replace(drawn=0 * rolls.drawn) if isinstance(against, Opponent) else rolls
+        return _cost(short @ rolls.weights, unsure.margin(short[0]))
+
+    def _played(self, solved: SolvedPosition, player: Policy[Bidding], rng: Random) -> float:
+        game, state = self.game, solved.root
         while state.stage is not Stage.OVER:
             if state.turn is self.side:
-                state = self.game.after(state, player.choices(state)[0][0])
+                state = game.after(state, player.choices(state)[0][0])
+            elif solved.against:
+                state = game.after(state, rng.choice(game.moves(state)))
             else:
-                state = replies.get(state) or replies.setdefault(state, self._reply(state, rng))
-        return payoff(self.game, state, self.side)
-
-    def _sampled(self, card: Bidder, words: Vocabulary) -> Cost:
-        """From other rolls than the search saw, so that a card can't look good by fitting those."""
-        rolls, rng = some_rolls(self.contest, self.side, words.limit, _SAMPLES, seed=1).shuffled(), Random(1)
-        never, short, last_reply = Bidder(self.game, self.side, ()), [], self._replies + _MOST_SCORED
-        for root in rolls.biddings(self.contest):
-            replies: dict[Bidding, Bidding] = {}
-            values = [self._played(root, player, replies, rng) for player in (card, never)]
-            best = self._worth(
-                SolvedPosition(self.game, root, _QUICK, self.opponent, responder=self.side).outlook(root)
-            )
-            # A lucky game against `random` may beat the best on average. Otherwise the best is at least what was got.
-            best = best if self.name == "random" else max(best, *values)
-            short.append([best - value for value in values])
-            if self._replies > last_reply:
-                break
-        rolls = rolls.first(len(short))
-        terms = rolls.weights[:, None] * short
-        given_away, gap = terms.sum(axis=0).tolist()
-        # A roll that is always drawn adds no error, unless the opponent's moves are drawn too.
-        unsure = 1 if self.name == "random" else 1 - rolls.drawn
-        return Cost(_tidy(given_away), _tidy(gap), float(Z95 * np.sum(terms[:, 0] ** 2 * unsure) ** 0.5))
+                state = solved.turn(state).after(state, game.rules)
+        return self.worth(ended(game, state, None))
 
 
-def _tidy(hp: float) -> float:
-    return round(hp, 10) if hp > TOLERANCE else 0.0
+def _cost(short: Floats, margin: float | None = None) -> Cost:
+    given_away, gap = (round(hp, 10) if hp > TOLERANCE else 0.0 for hp in short.tolist())
+    return Cost(given_away, gap, margin)

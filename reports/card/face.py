@@ -1,24 +1,25 @@
 """Everything on a card, as plain text that each format lays out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...agents.cards.maker import Card
-from ...agents.cards.rivals import BEST_PLAY, Cost
+from ...agents.cards.maker import BEST_PLAY, Card
+from ...agents.cards.rivals import Gain
 from ...rules import Side, bhakashal
+from ...rules.bhakashal.bidding import MOST_ROLLING
 from ...rules.bhakashal.bonus import grapple_bonus, group_bonus
 from ...rules.bhakashal.fight import sheet
 from ...rules.bhakashal.fighter import Fighter
 from ...rules.dice import D20
 from ...solver.solved import floors
 from ..bidding import side_name
-from ..words import counted, house_rules_text, listed, motives_text
+from ..words import assumed, counted, gives_up_text, listed, percent, read_text
 from .habits import HabitWords
 from .wording import RuleWords
 
-HOW = "Before each HP or excess that you spend, take the first rule that fits. When none fits, stop."
-NO_RULES = "Spend nothing: no rule was found that is worth following."
+NO_RULES = "Bidding hardly matters in this fight: spend nothing."
+_LITTLE = 0.05  # HP a contest
 _OPPONENTS = {BEST_PLAY: "best play", "all-in": "all-in (never backs down)", "never": "never (spends nothing)"}
 _SIZES = ("Alone", "Two", "Three", "Four")
 Lines = Sequence[tuple[str, str]]
@@ -36,38 +37,48 @@ class Grid(NamedTuple):
 class Face:
     title: str
     subtitle: str
+    warning: str
     grids: list[Grid]  # the card's own side first
     key: str
-    how: str
     rules: list[str]
-    terms: Lines
+    how: str
     fight: str
     habits: Lines
-    costs_are: str
-    costs: Lines
-    assumes: str
+    worth_is: str
+    worth: Lines
+    assumes: Lines
 
 
 def face(card: Card) -> Face:
-    setup, plan = card.scenario.setup, card.plan
-    words, house = RuleWords(setup, plan.side), house_rules_text(setup.house_rules)
-    tuned = f"tuned against {opponent_text(card.against)}" if card.against else ""
-    whose = side_name(setup, plan.side)
-    solved = ", solved with simple effects" if card.habits_exact else ": an estimate, as it is too large to solve"
+    setup, tactics, rolling = card.scenario.setup, card.tactics, card.scenario.one_contest()
+    words, whose = RuleWords(rolling.setup, tactics.side), side_name(setup, tactics.side)
+    made = (
+        f"made from {card.likeness.agent}"
+        if card.likeness
+        else card.against and f"tuned against {opponent_text(card.against)}"
+    )
+    solved = ", solved exactly" if card.habits_exact else ", as a learned evaluator estimates it"
     return Face(
         title=card.scenario.title or f"{setup.target.name} against {listed([each.name for each in setup.grapplers])}",
-        subtitle=", ".join(filter(None, [f"Card for {whose}", tuned])),
-        grids=[_grid(card, side) for side in (plan.side, plan.side.other)],
+        subtitle=", ".join(filter(None, [f"Card for {whose}", made])),
+        warning=gives_up_text("this card") if card.gives_up else "",
+        grids=[_grid(card, side) for side in (tactics.side, tactics.side.other)],
         key=_key(setup),
-        how=HOW if plan.rules else NO_RULES,
-        rules=[words.rule(rule) for rule in plan.rules],
-        terms=list(words.terms(plan.rules)),
+        rules=[words.rule(rule) for rule in tactics.rules],
+        how=_how(card, words),
         fight=f"Rules of thumb from the whole fight of {counted(setup.encounter.rounds, 'round')}{solved}.",
-        habits=HabitWords(setup, plan.side).lines(plan.habits),
-        costs_are=_costs_are(card),
-        costs=[(f"Gives away against {opponent_text(name)}", _cost_text(cost)) for name, cost in card.costs.items()],
-        assumes=f"Motives: {motives_text(card.scenario.motives)}." + (f" House rules: {house}." if house else ""),
+        habits=HabitWords(setup, tactics.side).lines(tactics.habits),
+        worth_is=_worth_is(card),
+        worth=list(_worth(card)),
+        assumes=assumed(card.scenario),
     )
+
+
+def _how(card: Card, words: RuleWords) -> str:
+    matters = card.gain.hp + card.short_of_best.given_away >= _LITTLE
+    if not card.tactics.rules:
+        return "Spend nothing." if matters else NO_RULES
+    return "Bidding hardly matters in this fight. " * (not matters) + words.how(card.tactics.rules)
 
 
 def opponent_text(name: str) -> str:
@@ -81,17 +92,33 @@ def _key(setup: bhakashal.Setup) -> str:
     return f"Bonus/lowest die for a critical ({rules.critical}){by}. Spare HP are those above the floor{cap}."
 
 
-def _costs_are(card: Card) -> str:
-    target = card.scenario.setup.target.name
-    contest = f"{target} held" if card.held else f"{target} free and either side opening"
-    if card.exact:
-        return f"In one contest, with {contest}. Exact, over every roll."
-    return f"In one contest, with {contest}. Too large to solve: estimates are from sampled rolls."
+def _worth_is(card: Card) -> str:
+    setup = card.scenario.setup
+    contest = f"{setup.target.name} {'held' if card.held else 'free and either side opening'}"
+    among = "" if card.scenario.one_contest() is card.scenario else ", among those who roll first"
+    return f"Against never spending, in one contest with {contest}{among}."
 
 
-def _cost_text(cost: Cost) -> str:
-    own = f"{cost.given_away:.3f} HP" if cost.exact else f"an estimated {cost.given_away:.2f} ± {cost.margin:.2f} HP"
-    return f"{own} (never spending: {cost.gap:.{3 if cost.exact else 2}f})"
+def _worth(card: Card) -> Iterator[tuple[str, str]]:
+    short, likeness = card.short_of_best, card.likeness
+    best = Gain(card.gain.hp + short.given_away, short.margin if card.gain.exact else short.margin or card.gain.margin)
+    opponent = f"a {card.against} player" if card.against in ("cautious", "stubborn") else read_text(card.read)
+    yield "It gains", f"{gain_text(card.gain)} against {opponent}. The most that any play gains is {gain_text(best)}."
+    size = gain_text(card.worst_case._replace(hp=abs(card.worst_case.hp)))
+    worst = f"it {'gains' if card.worst_case.hp >= 0 else 'loses'} {size}"
+    if card.tactics.rules:
+        yield "Worst case", f"Against a perfect opponent who knows this card, {worst}."
+    if likeness:
+        agrees, paying = (share is not None and percent(share, False) for share in likeness[1:3])
+        when = f", and {paying} of those in which the agent pays" if paying else ""
+        yield (
+            "The agent",
+            f"It gains {gain_text(likeness.agent_gain)}. The card pays the same in about {agrees} of turns{when}.",
+        )
+
+
+def gain_text(gain: Gain) -> str:
+    return f"{'an estimated ' * (not gain.exact)}{round(gain.hp, 2) + 0.0:.2f} HP".replace("-", "−")
 
 
 def _grid(card: Card, side: Side) -> Grid:
@@ -99,11 +126,11 @@ def _grid(card: Card, side: Side) -> Grid:
     if side is Side.TARGET:
         columns = {"Plain": (0, False)} | ({"Boosted": (0, True)} if sheet.boost_tries(setup) > 0 else {})
     else:
-        sizes = range(len(setup.grapplers), 0, -1)
+        sizes = range(min(len(setup.grapplers), MOST_ROLLING), 0, -1)
         columns = {_SIZES[size - 1]: (group_bonus(size), False) for size in sizes}
     alike: dict[tuple[Fighter, int], list[str]] = {}
     for who, (fighter, floor) in enumerate(zip(setup.fighters, floors(setup, card.scenario.motives), strict=True)):
-        if bool(who) == (side is Side.GRAPPLERS):
+        if who in (setup.gang if side is Side.GRAPPLERS else [0]):
             alike.setdefault((replace(fighter, name="alike"), floor), []).append(fighter.name)
     grid = Grid([side.value.capitalize(), "HP", "Half", "Floor", *columns], [], [])
     for (fighter, floor), names in alike.items():

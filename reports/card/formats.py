@@ -5,13 +5,15 @@ import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rich.cells import cell_len
-
-from ...agents.advisor.answers import assumptions
 from ...agents.cards.maker import Card
-from ...files.card import plan_table
+from ...agents.cards.rivals import Gain
+from ...files.card import FORMAT
 from ...files.scenario import scenario_table
+from ...files.tables import to_table
+from ...solver.answer import assumptions
+from ..columns import columns
 from ..markup import markdown_table, markdown_text, render_html
+from ..words import labelled
 from .face import Grid, Lines, face
 
 _WIDTH = 100
@@ -25,17 +27,15 @@ def card_html(card: Card) -> str:
 def card_text(card: Card) -> str:
     shown = face(card)
     rules = [_wrapped(rule, f"  {number}. ") for number, rule in enumerate(shown.rules, start=1)]
-    terms = [_wrapped(f"{term} {meaning}", "  ") for term, meaning in shown.terms]
     blocks = [
-        [shown.title, shown.subtitle],
+        [shown.title, shown.subtitle, *[_wrapped(shown.warning)] * bool(shown.warning)],
+        ["SPENDING", *rules, _wrapped(shown.how, "  ")],
+        ["THE FIGHT", *_labelled(shown.habits), _wrapped(shown.fight, "  ")],
         [*_columns(shown.grids[0]), "", *_columns(shown.grids[1]), _wrapped(shown.key)],
-        [_wrapped(f"SPENDING. {shown.how}"), *rules],
-        terms,
-        [_wrapped(f"THE FIGHT. {shown.fight}"), *_labelled(shown.habits)],
-        [_wrapped(f"THE COST. {shown.costs_are}"), *_labelled(shown.costs)],
-        [_wrapped(shown.assumes)],
+        ["WHAT THE SPENDING IS WORTH", *_labelled(shown.worth), _wrapped(shown.worth_is, "  ")],
+        [*map(_wrapped, labelled(shown.assumes))],
     ]
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
 
 
 def _wrapped(text: str, lead: str = "") -> str:
@@ -49,11 +49,7 @@ def _labelled(lines: Lines) -> list[str]:
 
 def _columns(grid: Grid) -> list[str]:
     rows = [grid.header, *(["  " * jack + row[0], *row[1:]] for row, jack in zip(grid.rows, grid.jack, strict=True))]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    gaps = [[" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
-    return [
-        "   ".join([row[0] + own[0], *map(str.__add__, own[1:], row[1:])]) for row, own in zip(rows, gaps, strict=True)
-    ]
+    return columns(rows, indent=0)
 
 
 def card_markdown(card: Card) -> str:
@@ -61,37 +57,47 @@ def card_markdown(card: Card) -> str:
     blocks = [
         f"# {text(shown.title)}",
         f"{text(shown.subtitle)}.",
+        text(shown.warning),
+        "## Spending",
+        "\n".join(f"{number}. {text(rule)}" for number, rule in enumerate(shown.rules, start=1)),
+        text(shown.how),
+        "## The fight",
+        _bullets(shown.habits),
+        text(shown.fight),
+        "## The dice",
         *(markdown_table(grid.header, grid.rows) for grid in shown.grids),
         text(shown.key),
-        "## Spending",
-        text(shown.how),
-        "\n".join(f"{number}. {text(rule)}" for number, rule in enumerate(shown.rules, start=1)),
-        " ".join(f"**{term}** {text(meaning)}" for term, meaning in shown.terms),
-        "## The fight",
-        text(shown.fight),
-        "\n".join(f"- **{label}:** {text(line)}" for label, line in shown.habits),
-        "## The cost",
-        text(shown.costs_are),
-        "\n".join(f"- **{label}:** {text(line)}" for label, line in shown.costs),
-        text(shown.assumes),
+        "## What the spending is worth",
+        _bullets(shown.worth),
+        text(shown.worth_is),
+        _bullets(shown.assumes),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def _bullets(lines: Lines) -> str:
+    return "\n".join(f"- **{label}:** {markdown_text(line)}" for label, line in lines)
+
+
+def _gain_json(gain: Gain) -> dict[str, Any]:
+    return gain._asdict() | {"exact": gain.exact}
+
+
 def card_json(card: Card) -> dict[str, Any]:
-    """The stored card: its plan, then a record of its words, its costs and what it was made for."""
+    """The stored card: its tactics, then a record of its words, its costs and what it was made for."""
     shown = face(card)
     costs = {
         name: {**vars(cost), "recovered": cost.recovered, "exact": cost.exact} for name, cost in card.costs.items()
     }
     return {
-        **plan_table(card.plan),
-        "words": {
-            "how": shown.how,
-            "rules": shown.rules,
-            "terms": [*map(" ".join, shown.terms)],
-            "habits": dict(shown.habits),
-        },
+        "format": FORMAT,
+        **to_table(card.tactics),
+        "words": {"how": shown.how, "rules": shown.rules, "terms": [], "habits": dict(shown.habits)},
+        "read": card.read.habits,
+        "gain": _gain_json(card.gain),
+        "worst_case": _gain_json(card.worst_case),
+        "from": card.likeness and card.likeness._asdict() | {"agent_gain": _gain_json(card.likeness.agent_gain)},
+        "gives_up": card.gives_up,
         "against": card.against,
         "held": card.held,
         "costs": costs,

@@ -1,7 +1,7 @@
 """A card's lines on the fight outside the bidding."""
 
 from ...agents.cards.habits import ANY_HP
-from ...files.card import Habit, Habits
+from ...agents.cards.tactics import Habit, Habits
 from ...rules import Side
 from ...rules.bhakashal.fight import sheet
 from ..bidding import said
@@ -48,9 +48,9 @@ class HabitWords(Voice):
     def _giving_up(self, habit: Habit | None) -> str:
         ours, gang = self.side is Side.GRAPPLERS, len(self.setup.grapplers) > 1
         if habit is None:
-            return "Never." if ours else f"Don’t expect {self.they} to."
-        when = self._when(habit, 1, "you have" if ours else self._they("has", "have"), " in all" * gang)
-        return said(self.setup, when if ours else f"expect {self.they} to give up {when}")
+            return "Never." if ours else f"Don’t expect {self.other} to."
+        when = self._when(habit, 1, "you have" if ours else self._other("has", "have"), " in all" * gang)
+        return said(self.setup, when if ours else f"expect {self.other} to give up {when}")
 
     def _never_held(self) -> str:
         return "No chance in a fight of one round." if self.setup.encounter.rounds == 1 else ""

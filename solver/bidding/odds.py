@@ -76,12 +76,13 @@ def sampled_odds(
 def read_odds(contest: bhakashal.Contest, motives: Motives, side: Side, read: Read, budget: Work) -> Sampled:
     """The outlook before the dice when `side` plays best against `read`: exact, or past `budget` from a sample."""
     solved = SolvedContest(contest, motives)
-    if outlook := _every_roll_against(solved, side, read, budget):
+    if outlook := exact_read_odds(solved, side, read, budget):
         return Sampled(outlook, None)
     return sampled_odds(solved.game, contest, budget, read, side)
 
 
-def _every_roll_against(solved: SolvedContest, side: Side, read: Read, budget: Work) -> Outlook | None:
+def exact_read_odds(solved: SolvedContest, side: Side, read: Read, budget: Work) -> Outlook | None:
+    """The outlook over every roll, unless that is more work than `budget`."""
     count = math.prod(min(top + 1, len(D20)) for top in solved.tops) * len(solved.openers)
     if count * _LEAST_STEPS_A_ROLL * STEP_SECONDS > budget.seconds:
         return None

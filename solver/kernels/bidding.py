@@ -156,13 +156,20 @@ def allowance(limit: int, paid: int) -> int:
 
 
 @inlined
+def first_move(turn: Ints, fighters: int, side: int) -> int:
+    """Paying comes first, since it may buy the excess."""
+    for row in range(2):
+        for who in range(fighters):
+            if turn[row, who]:
+                return who + (PAY if row == 0 else AT_TARGET if side else AT_GRAPPLER)
+    return 0
+
+
+@inlined
 def lead_move(verdicts: Ints, reach: Rows, budget: Rows, side: int, allowed: int, turn: Ints) -> int:
     """The first move of the cheapest lead if it costs at most `allowed`, and otherwise the pass. `turn` is scratch."""
     if allowed >= 0 and cheapest_lead(verdicts, reach, budget, side, turn) <= min(allowed, NO_LEAD - 1):
-        for row in range(2):
-            for who in range(len(reach)):
-                if turn[row, who]:
-                    return who + (PAY if row == 0 else AT_TARGET if side else AT_GRAPPLER)
+        return first_move(turn, len(reach), side)
     return 0
 
 

@@ -3,10 +3,11 @@
 import numpy as np
 
 from .arrays import Ints, Rows
-from .bidding import AT_GRAPPLER, AT_TARGET, PAY, legal_bids, result, win
+from .bidding import AT_GRAPPLER, AT_TARGET, MOST_FIGHTERS, NO_LEAD, PAY, fighter_in, legal_bids, make_bid, result, win
+from .card_play import next_step
 from .compiled import compiled, inlined
 
-_WIN, _CRITICAL, _LEAD, _PRICE, _SAFE, _BEYOND, _EXCESS = range(7)  # in the order of `Action`
+_WIN, _CRITICAL, _LEAD, _PRICE, _SAFE, _BEYOND, _EXCESS, _TAKE, _KEEP = range(9)  # in the order of `Action`
 _NO_PRICE = 30_000  # none of them can reach a critical
 # A position is a row of each of these, by fighter. A margin of 1 is a critical, and one of 0 the highest miss.
 _MARGIN, _SPARE, _ABOVE_HALF, _SPENT, _REACH = range(5)
@@ -82,6 +83,25 @@ def _pay_toward(now: Ints, side: int, action: int, by: int, limit: int, verdicts
 
 
 @inlined
+def _take(now: Ints, side: int, price: int, limit: int, verdicts: Ints, turn: Ints) -> int:
+    """Bid in `now` for a lead that costs `price` to take back, and give the first move."""
+    first, paid = 0, 0
+    while True:
+        reply, move = next_step(verdicts, now[_REACH], now[_SPARE], side, turn)
+        if reply >= price:
+            return first
+        paid += move <= AT_GRAPPLER
+        if not move or paid > limit:
+            return 0
+        make_bid(now[_REACH], now[_SPARE], move)
+        first, who = first or move, fighter_in(move)
+        if move <= AT_GRAPPLER:
+            now[_ABOVE_HALF, who], now[_SPENT, who] = now[_ABOVE_HALF, who] - 1, now[_SPENT, who] + 1
+        for changed in (0, who):
+            now[_MARGIN, changed] = now[_REACH, changed] - now[_SPARE, changed]
+
+
+@inlined
 def _excess(now: Ints, side: int) -> int:
     """The grapplers spend from their highest score, and the target aims at the lowest critical."""
     chosen, legal, aimed = 0, legal_bids(now[_REACH], now[_SPARE], side), AT_TARGET if side else AT_GRAPPLER
@@ -119,6 +139,7 @@ def read_actions(
     positions: Ints, side: int, aims: Ints, limit: int, verdicts: Ints, moves: Rows, paid: Rows, facts: Rows
 ) -> None:
     after: Rows = np.empty(positions.shape[1:], np.int64)
+    turn = np.empty((2, MOST_FIGHTERS), np.int64)
     for row in range(len(positions)):
         before = positions[row]
         for aim in range(len(aims)):
@@ -127,8 +148,11 @@ def read_actions(
                     after[line, who] = before[line, who]
             if aims[aim, 0] == _EXCESS:
                 moves[row, aim] = _excess(before, side)
+            elif aims[aim, 0] >= _TAKE:
+                price = aims[aim, 1] if aims[aim, 0] == _TAKE else NO_LEAD
+                moves[row, aim] = _take(after, side, price, limit, verdicts, turn)
             else:
                 moves[row, aim] = _pay_toward(after, side, aims[aim, 0], aims[aim, 1], limit, verdicts)
-                paid[row, aim] = _tally(after, side)[4]
+            paid[row, aim] = _tally(after, side)[4] - (_tally(before, side)[4] if aims[aim, 0] >= _EXCESS else 0)
             if moves[row, aim]:
                 _note(before, after, side, verdicts, facts[row, aim])

@@ -282,12 +282,3 @@ def first_moves(grid: Grid, side: int, nodes: Nodes, best: Keys, stops: NDArray[
             else:
                 plays[place] = 1 << move
     return plays
-
-
-@compiled
-def ending_ranks(grid: Grid, nodes: Nodes) -> Ints:
-    """The rank of the ending if the bidding stopped at each node."""
-    ranks = np.empty(len(nodes), np.int64)
-    for place in range(len(nodes)):
-        ranks[place] = _rank(grid, _end_key(grid, nodes[place] >> 2, 0), 0)
-    return ranks

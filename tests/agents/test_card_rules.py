@@ -7,149 +7,89 @@ import pytest
 from support import scenario
 
 from grapplewise.agents.cards.policy import Bidder
-from grapplewise.agents.cards.vocabulary import Vocabulary
-from grapplewise.files.card import Action, Condition, Fact, Rule
+from grapplewise.agents.cards.tactics import Action, Condition, Fact, Rule
 from grapplewise.reports.card.wording import RuleWords
 from grapplewise.rules import PASS, Move, Side, bhakashal
-from grapplewise.rules.bhakashal.bidding import NO_ROLL, PAY, Bidding, Stage, members, resolve
+from grapplewise.rules.bhakashal.bidding import NO_ROLL, PAY, Bidding, Stage, members
 from grapplewise.rules.game import WIN
+from grapplewise.solver.bidding.leads import cheapest_lead
 from grapplewise.solver.solved import SolvedGame
 
-THEY = r"(?:Ansa|Brel|the grapplers)"
-BOUND = r"(\d+\+|at most \d+|no|a)"
-DIFFERENCE = r"(\d+\+ \w+ above|at most \d+ \w+ below|no lower than)"
-
-
-def within(value, words):
-    number = int(next(iter(re.findall(r"\d+", words)), words == "a"))
-    if words.endswith(("below", "than")):
-        return value >= -number
-    return value <= number if words.startswith(("at most", "no")) else value >= number
-
-
-class Seen:
-    """A position in the card's terms."""
-
-    def __init__(self, game, state):
-        self.game, self.state, self.miss = game, state, game.rules.critical - 1
-        self.we, self.they = (members(side, len(state.hp)) for side in (state.turn, state.turn.other))
-        self.spare = game.budgets(state)
-        self.leading = resolve(state.scores, state.held, game.rules).result is WIN[state.turn]
-
-    def points(self, side):
-        return sum(max(0, self.state.scores[who] - self.miss) for who in side)
-
-    def ceiling(self, side):
-        return sum(max(0, self.state.scores[who] + self.spare[who] - self.miss) for who in side)
-
-    def criticals(self, side):
-        return [who for who in side if self.state.scores[who] > self.miss]
-
-    def holding(self, side):
-        return sum(self.spare[who] for who in self.criticals(side))
-
-    def to_pass(self):
-        if not (still_in := [who for who in self.they if self.ceiling([who])]):
-            return float("inf")
-        best = max(self.state.scores[who] for who in still_in)
-        others = self.points(self.they) - max(0, best - self.miss)
-        return next(hp for hp in range(999) if others + max(0, best + hp - self.miss) > self.points(self.we))
-
-    def payer(self, new):
-        scores = self.state.scores
-        able = [who for who in self.we if self.spare[who] and self.ceiling([who])]
-        able = [who for who in able if not (new and scores[who] > self.miss)]
-        ready = [who for who in able if scores[who] >= self.miss]
-        if ready:
-            return max(ready, key=self.spare.__getitem__)
-        return max(able, key=lambda who: (scores[who], self.spare[who]), default=None)
-
-
-def dropped(now, start):
-    return any(left < one.half <= was for one, was, left in zip(now.game.setup.fighters, start.state.hp, now.state.hp))  # noqa: B905
-
-
-def bleeds(now):
-    return now.to_pass() > min(now.spare[0], now.state.hp[0] - now.game.setup.target.half)
-
-
-MEANINGS = {
-    r"to take the lead": lambda s, _: s.leading,
-    r"for (?:one more|a) critical": lambda s, start: len(s.criticals(s.we)) > len(start.criticals(s.we)),
-    r"to go (\d+) points? ahead": lambda s, _, n: s.points(s.we) >= s.points(s.they) + int(n),
-    r"to draw level on points|you no worse than level on points": lambda s, _: s.points(s.we) >= s.points(s.they),
-    rf"for a lead that {THEY} needs? {BOUND} HP to pass": lambda s, _, n: s.leading and within(s.to_pass(), n),
-    rf"for a critical that {THEY} needs? {BOUND} HP to pass": lambda s, _, n: s.points(s.we) and within(s.to_pass(), n),
-    rf"for a lead that {THEY} lacks? the spare HP to pass": lambda s, _: (
-        s.leading and s.ceiling(s.they) <= s.points(s.we)
+CONDITIONS = [
+    *(
+        Condition(fact, *test)
+        for fact in (Fact.HELD, Fact.THEIR_CRITICALS)
+        for test in (("at_least", 1), ("at_most", 0))
     ),
-    rf"for more points than {THEY} ha\w+ the spare HP to match": lambda s, _: s.ceiling(s.they) < s.points(s.we),
-    r"nobody newly below half": lambda s, start: not dropped(s, start),
-    rf"you on {BOUND} points?": lambda s, _, n: within(s.points(s.we), n),
-    rf"you on {BOUND} criticals?": lambda s, _, n: within(len(s.criticals(s.we)), n),
-    rf"you(?:r criticals)? holding {BOUND} spare HP(?: in all)?": lambda s, _, n: within(s.holding(s.we), n),
-    rf"your spare HP {DIFFERENCE} \S+ \(count criticals only\)": lambda s, _, n: within(
-        s.holding(s.we) - s.holding(s.they), n
-    ),
-    rf"you {BOUND} points ahead": lambda s, _, n: within(s.points(s.we) - s.points(s.they), n),
-    rf"{THEY} needing {BOUND} HP to pass you": lambda s, _, n: within(s.to_pass(), n),
-    rf"{THEY} unable to pass you and be at half or more": lambda s, _: bleeds(s),
-    rf"your ceiling is {DIFFERENCE} \S+": lambda s, _, n: within(s.ceiling(s.we) - s.ceiling(s.they), n),
-    rf"{THEY} ha\w+ {BOUND} criticals?": lambda s, _, n: within(len(s.criticals(s.they)), n),
-    rf"{THEY} ha\w+ {BOUND} points?": lambda s, _, n: within(s.points(s.they), n),
-    rf"their ceiling is {BOUND} points?": lambda s, _, n: within(s.ceiling(s.they), n),
-    rf"{THEY} can’t reach (\d+) on spare HP": lambda s, _, n: all(
-        s.state.scores[who] + s.spare[who] < int(n) for who in s.they
-    ),
-    rf"{THEY} ha\w+ paid {BOUND} HP on this roll": lambda s, _, n: within(sum(s.state.spent[who] for who in s.they), n),
-    r"you don’t have the lead": lambda s, _: not s.leading,
-    r"(?:you are|Ansa is) (held|free)": lambda s, _, word: s.state.held == (word == "held"),
-    rf"you have the last word|{THEY} ha\w+ just had a turn": lambda s, _: s.state.stage is Stage.ANSWERING,
-    r"you go first": lambda s, _: s.state.stage is Stage.SPENDING,
-}
+    *(Condition(Fact.THEIR_PAID, "at_most", hp) for hp in (0, 1, 2)),
+]
+NO_WOUND = Condition(Fact.WOUNDS, "at_most", 0)
 
 
-def is_so(clauses, now, start):
-    for clause in re.split(r" and (?!be at)", clauses) if clauses else ():
-        ((meaning, found),) = [
-            (meaning, found) for words, meaning in MEANINGS.items() if (found := re.fullmatch(words, clause, re.I))
-        ]
-        if not meaning(now, start, *found.groups()):
-            return False
-    return True
+def paid(state, side):
+    return sum(state.spent[who] for who in members(side, len(state.hp)))
 
 
-def excess(now):
-    scores = now.state.scores
-    if now.state.turn is Side.TARGET:
-        lowest = min(now.criticals(now.they), key=scores.__getitem__, default=None)
-        return Move("lower", 0, lowest) if lowest and scores[0] > now.miss + 1 else None
-    highest = max(now.we, key=scores.__getitem__)
-    return Move("lower", highest, 0) if scores[highest] > now.miss + 1 and now.ceiling([0]) else None
+def reaches_goal(sentence, game, state):
+    side = state.turn
+    if game.ending(state).result is not WIN[side]:
+        return False
+    reply = cheapest_lead(state._replace(turn=side.other), game.budgets(state), game.rules)
+    least = re.search(r"at least (\d+) HP", sentence)
+    least = int(least[1]) if least else 999 if "the spare HP" in sentence else int("for free" in sentence)
+    return reply is None or reply.hp >= least
 
 
-def whole_action(sentence, game, state):
-    """Every point that the sentence asks for, or none if it doesn't fit."""
-    action = r"(?:pay (?:up to )?(\d+) HP (.*?)|spend excess .*?)"
-    parts = rf"(?:(.*): )?{action}(?:, if (?:that leaves|things stand with) (.*))?\."
-    before, limit, goal, after = re.fullmatch(parts, sentence, re.I).groups()
-    start = now = Seen(game, state)
-    moves = [] if goal else [move for move in [excess(start)] if move]
-    while goal and not is_so(goal, now, start):
-        payer = now.payer(new=goal.endswith("critical"))
-        if payer is None or sum(now.state.spent[who] for who in now.we) >= int(limit):
-            return []
-        moves.append(PAY[payer])
-        now = Seen(game, game.after(now.state, PAY[payer]))
-    return moves if is_so(before, start, start) and is_so(after, now, start) else []
+def as_read(sentence, game, state):
+    """The position once the sentence has been followed."""
+    side, critical = state.turn, state.scores[0] >= game.rules.critical
+    already = re.search(r"already paid (any|\d+) HP", sentence)
+    barred = [
+        re.search("(is|are) held", sentence) and not state.held,
+        re.search("(is|are) free", sentence) and state.held,
+        "has a critical" in sentence and not critical,
+        "has no critical" in sentence and critical,
+        already and paid(state, side.other) >= int(already[1].replace("any", "1")),
+        reaches_goal(sentence, game, state),
+    ]
+    limit, end = re.match(r"Pay (?:up to )?(\d+) HP", sentence), state
+    while not reaches_goal(sentence, game, end):
+        if (move := next_point(game, end)) is None:
+            return state
+        end = game.after(end, move)
+    return state if any(barred) or paid(end, side) - paid(state, side) > (int(limit[1]) if limit else 0) else end
+
+
+def next_point(game, state):
+    """As the lines under the rules say: the cheapest lead, and then widen it."""
+    side, budgets, legal = state.turn, game.budgets(state), game.moves(state)
+    if game.ending(state).result is not WIN[side]:
+        lead = cheapest_lead(state, budgets, game.rules)
+        return lead and lead.first_move
+    highest = sorted(range(1, len(budgets)), key=lambda who: -state.scores[who])
+    if side is Side.GRAPPLERS:
+        any_critical_frees = state.held and game.rules.one_critical_each == "held_target"
+        wanted = [Move("lower", highest[0], 0)] * any_critical_frees + [PAY[who] for who in highest]
+    else:
+        back = cheapest_lead(state._replace(turn=side.other), budgets, game.rules).scores(state.scores)
+        criticals = [who for who in highest if back[who] >= game.rules.critical]
+        wanted = [Move("lower", 0, criticals[-1])] * (len(criticals) > 1) + [PAY[0]]
+    return next((move for move in wanted if move in legal), None)
+
+
+def turn_of(bidder, game, state):
+    while (move := bidder.choices(state)[0][0]) != PASS:
+        assert move in game.moves(state)
+        state = game.after(state, move)
+    return state
 
 
 def position(rng, setup, side):
     spent = [rng.choice([0, 0, 0, 1, 2]) for _ in setup.hp]
-    hp = [rng.randint(1, most - paid) for most, paid in zip(setup.hp, spent, strict=True)]
+    hp = [rng.randint(1, most - own) for most, own in zip(setup.hp, spent, strict=True)]
     scores = [setup.house_rules.critical + rng.randint(-4, 3) for _ in hp]
     if len(hp) > 2 and rng.random() < 0.2:
-        scores[-1] = NO_ROLL
+        scores[-1], spent[-1] = NO_ROLL, 0
     return Bidding(tuple(scores), tuple(hp), tuple(spent), side, rng.choice(list(Stage)[:2]), rng.random() < 0.3)
 
 
@@ -163,26 +103,52 @@ def position(rng, setup, side):
     ],
 )
 def test_the_words_say_what_the_policy_does(side, grapplers, rules):
-    found = scenario({"hp": 10}, [{"hp": 10}] * grapplers, house_rules=rules, motives={"grapplers": "determined"})
+    found = scenario({"hp": 7}, [{"hp": 6}] * grapplers, house_rules=rules, motives={"grapplers": "determined"})
     game, rng = SolvedGame(bhakashal.Contest(found.setup), found.motives), Random(0)
-    vocabulary, words, acted = Vocabulary(game, side), RuleWords(found.setup, side), set()
-    for number in range(6 * len(vocabulary.conditions)):
-        aim = number % len(vocabulary.aims) if number % 2 else rng.randrange(len(vocabulary.aims))
-        action, by = vocabulary.aims[aim]
-        limit = 0 if action is Action.EXCESS else rng.randint(1, vocabulary.limit)
-        bits = 1 << number // 6 | (number % 3 == 0) << rng.randrange(len(vocabulary.conditions))
-        rule = Rule(action, by, limit, vocabulary.among(bits & ~vocabulary.barred(aim, limit)))
-        sentence, bidder = words.rule(rule), Bidder(game, side, [rule])
-        for _ in range(4):
-            state = position(rng, found.setup, side)
-            moves = whole_action(sentence, game, state)
-            acted |= {action} if moves else set()
-            # Point by point, the policy carries the whole action out.
-            for move in moves or [PASS]:
-                assert bidder.choices(state) == [(move, 1.0)], (sentence, state)
-                assert move in game.moves(state)
-                state = game.after(state, move)
-    assert acted == {action for action, _ in vocabulary.aims}
+    conditions = [
+        each for each in CONDITIONS if each.fact is not Fact.THEIR_CRITICALS or (side == "grapplers" and not rules)
+    ]
+    acted = set()
+    for _ in range(150):
+        action = rng.choice([Action.TAKE, Action.TAKE, Action.KEEP])
+        when = tuple(rng.sample(conditions, rng.random() < 0.5))
+        rule = Rule(action, rng.randrange(4) * (action is Action.TAKE), rng.randrange(7), when)
+        sentence, state = RuleWords(found.setup, side).rule(rule), position(rng, found.setup, side)
+        end = turn_of(Bidder(game, side, [rule]), game, state)
+        assert end == as_read(sentence, game, state), (sentence, state)
+        acted |= {action} if end != state else set()
+    assert acted == {Action.TAKE, Action.KEEP}
+
+
+def test_a_rule_can_stop_short_of_a_wound():
+    found = scenario({"hp": 10}, [{"hp": 6}], motives={"grapplers": "determined"})
+    game, rule = SolvedGame(bhakashal.Contest(found.setup), found.motives), Rule(Action.TAKE, 0, 5, (NO_WOUND,))
+    assert RuleWords(found.setup, Side.GRAPPLERS).rule(rule) == (
+        "Pay up to 5 HP to take the lead, unless it takes you below half."
+    )
+    for score, left in ((23, 3), (22, 6)):
+        state = Bidding((25, score), found.setup.hp, (0, 0), Side.GRAPPLERS, Stage.ANSWERING, False)
+        assert turn_of(Bidder(game, Side.GRAPPLERS, [rule]), game, state).hp[1] == left
+
+
+@pytest.mark.parametrize(
+    ("side", "rule", "scores"),
+    [
+        ("grapplers", Rule(Action.WIN, limit=2), (26, 26, 25)),
+        ("grapplers", Rule(Action.CRITICAL, limit=2), (26, 25, 25)),
+        ("grapplers", Rule(Action.LEAD, 2, 3), (26, 27, 25)),
+        ("grapplers", Rule(Action.PRICE, 2, 3), (26, 26, 25)),
+        ("grapplers", Rule(Action.SAFE, limit=3), (26, 27, 25)),
+        ("grapplers", Rule(Action.BEYOND, limit=3), (26, 25, 24)),
+        ("target", Rule(Action.EXCESS), (25, 24, 24)),
+    ],
+)
+def test_the_first_formats_actions_still_play(side, rule, scores):
+    found = scenario({"hp": 3}, [{"hp": 4}, {"hp": 4}], motives={"grapplers": "determined"})
+    game = SolvedGame(bhakashal.Contest(found.setup), found.motives)
+    state = Bidding((26, 25, 24), found.setup.hp, (0, 0, 0), Side(side), Stage.SPENDING, False)
+    end = turn_of(Bidder(game, Side(side), [rule]), game, state)
+    assert end.scores == scores
 
 
 def test_the_first_rule_that_fits_is_taken():

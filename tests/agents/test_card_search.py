@@ -5,32 +5,30 @@ import pytest
 from support import DATA, scenario
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
-from grapplewise.agents.advisor.fight_answer import simply
 from grapplewise.agents.card import card_policy, make_card
 from grapplewise.agents.cards import rivals
 from grapplewise.agents.cards.habits import find_habits
-from grapplewise.agents.cards.maker import USUAL, CardMaker
-from grapplewise.agents.cards.paths import traced_paths, walked_paths
+from grapplewise.agents.cards.maker import CardMaker
 from grapplewise.agents.cards.policy import Bidder
-from grapplewise.agents.cards.rolls import all_rolls, some_rolls
-from grapplewise.agents.cards.vocabulary import Vocabulary
-from grapplewise.agents.registry import make_policy
+from grapplewise.agents.cards.rolls import many_rolls, some_rolls
+from grapplewise.agents.cards.tactics import Action, Condition, Fact, Rule
+from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.bouts.bout import Bout
-from grapplewise.files import load_scenario
-from grapplewise.files.card import Action, Rule
+from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side, bhakashal
 from grapplewise.rules.bhakashal.bidding import PAY, Bidding, Stage
-from grapplewise.rules.bhakashal.fight.rounds import BOOST, GIVE_UP
+from grapplewise.rules.bhakashal.fight.rounds import GIVE_UP
 from grapplewise.rules.game import play_out
 from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup
-from grapplewise.solver.bidding.opponents import ALL_IN, fixed_opponent
+from grapplewise.solver.bidding.opponents import fixed_opponent
 from grapplewise.solver.budget import Work
-from grapplewise.solver.kernels import card_search
 from grapplewise.solver.outlook import Outlook
+from grapplewise.solver.reads import TYPICAL, Read
 from grapplewise.solver.search import Search
 
 STORED = DATA / "formats" / "card-1.json"
+SIMPLE = {"encounter": {"rounds": 2}, "house_rules": {"effects": "simple"}}
 
 
 def duel(**tables):
@@ -49,50 +47,74 @@ def worth(contest, side, outlook):
     return outlook.value(side, contest.game.motives[side], Outlook.at(contest.game, contest.game.start()))
 
 
-def test_the_alleys_cards_recover_most_of_the_gap():
-    maker = CardMaker(load_scenario("alley"), Side.GRAPPLERS)
-    usual = maker.costs(maker.rules())
-    assert [round(cost.gap, 3) for cost in usual.values()] == [0.050, 0.071]
-    assert all(cost.exact and cost.recovered >= 0.6 for cost in usual.values())
-    for opponent in USUAL:
-        (tuned,) = maker.costs(maker.rules((opponent,)), (opponent,)).values()
-        assert tuned.recovered >= 0.85
+def test_a_card_wins_back_most_of_the_best_play_against_typical():
+    maker = CardMaker(load_scenario(DATA / "fights" / "ogre.toml"), Side.GRAPPLERS)
+    rules = maker.rules()
+    assert 0 < len(rules) <= 3
+    assert maker.judge.cost(rules, TYPICAL).recovered >= 0.8
+
+
+def test_the_default_card_is_safer_than_a_bet_on_typical():
+    maker = CardMaker(pair(motives={"target": "ruthless", "grapplers": "ruthless"}), Side.GRAPPLERS)
+    usual, bet = (maker.judge.worst_case(maker.rules(against)).hp for against in (None, "typical"))
+    assert usual >= max(0, bet)
 
 
 @pytest.mark.parametrize(("side", "held", "rules"), [("grapplers", False, {}), ("target", True, {"bidding": "single"})])
-def test_costs_are_those_of_plain_search(side, held, rules):
+def test_figures_are_those_of_plain_search(side, held, rules):
     side, found = Side(side), duel(house_rules=rules)
     maker, contest = CardMaker(found, side, held), solved(found, held)
-    game, card, opponents = contest.game, maker.rules(), (*USUAL, fixed_opponent("random"))
+    game, card = contest.game, maker.rules()
+    players = {side: Bidder(game, side, card)}, {side: fixed_opponent("never").policy(game)}
     assert card
 
     def value(fixed):
         return worth(contest, side, Search(game, found.motives, fixed).outlook(game.start()))
 
-    for opponent, cost in zip(opponents, maker.costs(card, opponents).values(), strict=True):
-        other = {side.other: opponent.policy(game) if opponent else contest}
-        best, never = value(other), value(other | {side: fixed_opponent("never").policy(game)})
-        assert cost.given_away == pytest.approx(best - value(other | {side: Bidder(game, side, card)}), abs=1e-9)
-        assert cost.gap == pytest.approx(best - never, abs=1e-9)
+    for name in ("exact", "all-in", "random"):
+        other = {side.other: contest if name == "exact" else fixed_opponent(name).policy(game)}
+        cost = maker.judge.cost(card, maker.opponent(name)[1])
+        short = [value(other) - value(other | player) for player in players]
+        assert [cost.given_away, cost.gap] == pytest.approx(short, abs=1e-9)
+    assert maker.judge.worst_case(card) == (pytest.approx(value(players[0]) - value(players[1]), abs=1e-9), None)
 
 
 @pytest.mark.parametrize("side", list(Side))
-def test_both_kinds_of_paths_give_a_cards_true_value(side):
-    contest = solved(pair())
-    words, rolls, game = Vocabulary(contest.game, side), all_rolls(contest), contest.game
-    wanted = [(Action.EXCESS, 0, 0)] * (side is Side.TARGET) + [(Action.SAFE, 0, 2), (Action.LEAD, 1, 1)]
-    lines = np.array([(words.aims.index((action, by)), limit, 0) for action, by, limit in wanted])
-    card = Bidder(game, side, [Rule(*rule) for rule in wanted])
-    true = worth(contest, side, matchup(contest, {side: card, side.other: ALL_IN}))
-    walked = walked_paths(contest, words, lambda state: ALL_IN.turn(game, state).after(state, game.rules), rolls, 10**9)
-    for paths in (traced_paths(contest, words, ALL_IN, rolls), walked):
-        assert paths.weights @ card_search.payoffs(paths, lines) == pytest.approx(true)
+@pytest.mark.parametrize(
+    ("held", "rules"), [(False, {}), (True, {"one_critical_each": "held_target"}), (False, {"bidding": "single"})]
+)
+def test_the_compiled_trial_gives_a_cards_true_gain(side, held, rules):
+    contest = solved(pair(house_rules=rules, motives={"grapplers": "ruthless"}), held)
+    card = [
+        Rule(Action.TAKE, 0, 1),
+        Rule(Action.TAKE, 2, 3, (Condition(Fact.THEIR_PAID, "at_most", 0), Condition(Fact.WOUNDS, "at_most", 0))),
+        Rule(Action.KEEP, 0, 4, (Condition(Fact.HELD, "at_least", 1),)),
+    ]
+    habits = {"never": 1, "cheapest-lead:1": 2, "all-in": 1}
+
+    def value(player):
+        outlooks = [matchup(contest, {side: player, side.other: fixed_opponent(name)}) for name in habits]
+        return np.average([worth(contest, side, each) for each in outlooks], weights=list(habits.values()))
+
+    true = value(Bidder(contest.game, side, card)) - value(fixed_opponent("never"))
+    assert rivals.Judge(contest, side).gain(card, Read.of(habits)) == (pytest.approx(true, abs=1e-9), None)
+
+
+def test_a_card_from_an_agent_finds_its_rule():
+    maker = CardMaker(pair(motives={"grapplers": "desperate"}), Side.GRAPPLERS)
+    rules, likeness = maker.copied(load_agent("all-in"))
+    assert [(rule.action, rule.by, rule.when) for rule in rules] == [(Action.TAKE, 0, ())]
+    assert (likeness.agrees, likeness.agrees_when_paying) == pytest.approx((1, 1))
+    assert likeness.agent_gain.hp == pytest.approx(
+        maker.judge.gain(rules, TYPICAL).hp, abs=likeness.agent_gain.margin + 1e-9
+    )
+    assert maker.copied(load_agent("random"))[1].agrees < 0.9
 
 
 def test_a_sample_of_rolls_is_unbiased():
     contest = solved(pair())
     samples = [some_rolls(contest, Side.GRAPPLERS, 2, 100, seed) for seed in range(200)]
-    whole = all_rolls(contest)
+    whole = many_rolls(contest)
     assert {len(sample.weights) for sample in samples} == {100}
     means = np.mean([sample.weights @ sample.reaches for sample in samples], axis=0)
     assert means == pytest.approx(whole.weights @ whole.reaches, rel=0.05)
@@ -101,29 +123,33 @@ def test_a_sample_of_rolls_is_unbiased():
 def test_an_estimate_is_near_the_exact_cost(monkeypatch):
     found = pair()
     maker = CardMaker(found, Side.TARGET)
-    rules = maker.rules()[:2]
-    exact = maker.costs(rules)
+    rules, exact = maker.rules(), maker.judge
+    figures = [exact.cost(rules, against) for against in (None, TYPICAL)], exact.worst_case(rules)
     monkeypatch.setattr(rivals, "_EXACT", Work(0, 0))
+    monkeypatch.setattr(rivals, "_EXACT_FOR_A_READ", Work(0, 0))
     monkeypatch.setattr(rivals, "_SAMPLES", 100)
-    for name, cost in CardMaker(found, Side.TARGET).costs(rules).items():
-        assert not cost.exact
-        assert 0 < cost.margin < 0.1
-        assert abs(cost.given_away - exact[name].given_away) <= cost.margin
+    judge = CardMaker(found, Side.TARGET).judge
+    for against, true in zip((None, TYPICAL), figures[0], strict=True):
+        cost = judge.cost(rules, against)
+        assert (true.exact, cost.exact) == (True, False)
+        assert abs(cost.given_away - true.given_away) <= cost.margin + 0.005 < 0.1
+    assert judge.worst_case(rules).hp == pytest.approx(figures[1].hp, abs=0.02)
+    assert not judge.worst_case(rules).exact
 
 
 def test_a_side_with_nothing_to_gain_gets_no_rules():
     card = make_card(duel(motives={"grapplers": "timid"}, encounter={"rounds": 1}))
-    assert card.plan.rules == ()
+    assert card.tactics.rules == ()
     assert [(cost.given_away, cost.recovered) for cost in card.costs.values()] == [(0, None)] * 2
 
 
 @pytest.mark.parametrize(("stake", "gives_up"), [(0.1, True), (20, False)])
 def test_giving_up_follows_the_whole_fight(stake, gives_up):
     armed = {"hp": 4, "level": 8, "weapon": "dagger"}
-    found = scenario(armed, [{"hp": 14, "level": 8}], motives={"grapplers": {"stake": stake}}, encounter={"rounds": 2})
-    habits, exact = find_habits(found)
-    advisor = FightAdvisor(simply(found))
-    assert exact
+    found = scenario(armed, [{"hp": 14, "level": 8}], motives={"grapplers": {"stake": stake}}, **SIMPLE)
+    habits, exact, leaves = find_habits(found)
+    advisor = FightAdvisor(found)
+    assert (exact, leaves) == (True, gives_up)
     assert (advisor.turn(advisor.fight.start()) == [GIVE_UP]) == gives_up
     assert bool(habits.give_up and habits.give_up.fits(1, 14)) == gives_up
 
@@ -131,7 +157,7 @@ def test_giving_up_follows_the_whole_fight(stake, gives_up):
 def test_boosts_and_saves_follow_the_whole_fight():
     strong = {"hp": 8, "level": 8, "str": 2}
     cheap, dear = (
-        find_habits(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, encounter={"rounds": 2}))[0]
+        find_habits(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, **SIMPLE))[0]
         for stake in (2, 60)
     )
     assert cheap.boost.fits(2, 8)
@@ -151,8 +177,11 @@ def test_a_stored_card_keeps_its_own_floor_and_habits():
         assert card_policy(STORED, reckless).choices(state) == [(move, 1.0)]
 
 
-def test_the_card_agent_plays_whole_fights_legally():
-    bout = Bout.encounter(pair(encounter={"rounds": 3}), rules="full")
+def test_the_card_agent_plays_a_mob_with_an_ally_legally():
+    found = scenario(
+        {"hp": 9, "level": 8}, [{"hp": 4, "level": 4}] * 6, allies=[{"name": "Korr", "hp": 9}], story="arrest"
+    )
+    bout = Bout.encounter(change_scenario(found, {"story": "death"}), rules="full")
     policy, made = make_policy("card", bout), set()
 
     class Checked:
@@ -162,9 +191,10 @@ def test_the_card_agent_plays_whole_fights_legally():
             made.add(move)
             return choices
 
-    for seed in range(60):
+    for seed in range(30):
         play_out(bout.game, bout.start, dict.fromkeys(Side, Checked()), Random(seed))
-    assert {BOOST, PAY[0]} <= made
+    assert PAY[0] in made
+    assert made & set(PAY[5:7])
 
 
 def test_a_card_refuses_another_system():

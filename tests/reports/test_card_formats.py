@@ -8,23 +8,25 @@ from markdown_it import MarkdownIt
 from support import DATA, scenario
 
 from grapplewise.agents.cards.maker import Card
-from grapplewise.agents.cards.rivals import Cost
+from grapplewise.agents.cards.rivals import Cost, Gain
+from grapplewise.agents.cards.tactics import Action, Condition, Fact, Habit, Habits, Rule, load_tactics
 from grapplewise.files import load_scenario
-from grapplewise.files.card import Action, Habit, Habits, load_plan
 from grapplewise.files.scenario import save_scenario
 from grapplewise.reports.card import card_html, card_markdown, card_text
 from grapplewise.reports.card.face import face
 from grapplewise.reports.card.habits import HabitWords
 from grapplewise.reports.studies import cards
 from grapplewise.rules import BadInput, Side
+from grapplewise.solver.reads import TYPICAL
 
 STORED = DATA / "formats" / "card-1.json"
 NAMES = ["<b>Ann</b>", "[red]", "=1+1", "*a*|_b_"]
 
 
 def card_for(found, **changes):
-    costs = {"exact": Cost(0.0182, 0.05), "all-in": Cost(0.021, 0.071)}
-    return replace(Card(found, load_plan(STORED), None, False, costs, True), **changes)
+    rules = (Rule(Action.TAKE, 1, 2, (Condition(Fact.THEIR_CRITICALS, "at_least", 1),)),)
+    tactics, figures = replace(load_tactics(STORED), rules=rules), (Gain(0.1), Cost(0.02, 0.12), Gain(-0.03))
+    return replace(Card(found, tactics, None, False, TYPICAL, *figures, True, False, None, dict), **changes)
 
 
 def shown(html):
@@ -57,20 +59,32 @@ def test_names_stay_text():
     pages = [card_html(card), MarkdownIt("commonmark").enable("table").render(card_markdown(card))]
     for text in (card_text(card), *map(shown, pages)):
         assert all(name in text for name in NAMES)
-        assert f"{NAMES[0]} has a critical" in text
+        assert f"{NAMES[0]} has a critical" in " ".join(text.split())
     assert not any("<b>Ann" in page or "<em>" in page for page in pages)
 
 
 def test_an_estimate_says_so_in_every_format():
     exact = card_for(load_scenario("alley"))
-    rough = replace(exact, costs={"exact": Cost(0.02, 0.05, 0.01)}, habits_exact=False)
+    rough = replace(exact, gain=Gain(0.1, 0.01), worst_case=Gain(-0.03, 0.01), habits_exact=False)
     for layout in (card_text, card_markdown, card_html):
         sure, unsure = (" ".join(layout(card).split()) for card in (exact, rough))
-        assert "Exact" in sure
+        assert "it loses 0.03 HP" in sure
         assert "estimate" not in sure
-        assert "an estimated 0.02 ± 0.01 HP" in unsure
-        assert "an estimate, as it is too large" in unsure
-        assert "Exact" not in unsure
+        assert "an estimated 0.10 HP against a typical player" in unsure
+        assert "it loses an estimated 0.03 HP" in unsure
+        assert "exactly" not in unsure
+
+
+def test_a_card_says_first_when_giving_up_decides_it_and_names_its_story():
+    found = load_scenario(DATA / "fights" / "mob.toml")
+    for layout in (card_text, card_markdown, card_html):
+        attack, leave = (
+            shown(layout(card_for(found, gives_up=each)).rpartition("</style>")[2]) for each in (False, True)
+        )
+        assert f"{found.story} (if he is held" in attack
+        assert "give up before" not in attack
+        assert leave.index("give up before") < leave.index("story") < leave.index("Pay up to 2 HP")
+    assert face(card_for(found)).grids[0].header[4:] == ["Four", "Three", "Two", "Alone"]
 
 
 def test_habits_in_words():
@@ -99,9 +113,9 @@ def test_a_stored_card_is_what_json_prints_and_play_loads_it(cli, duel, tmp_path
     assert json.loads(path.read_text(encoding="utf-8")) == answer
     assert list(answer["costs"]) == ["exact", "all-in", "cheapest-lead:1"]
     assert load_scenario(answer["scenario"]) == load_scenario(duel)
-    plan = load_plan(path)
+    plan = load_tactics(path)
     assert plan.side is Side.TARGET
-    assert 0 < len(plan.rules) == len(answer["words"]["rules"]) <= 6
+    assert 0 < len(plan.rules) == len(answer["words"]["rules"]) <= 3
     assert cli("play", duel, "--ai", "both", "--strength", path, "--seed", 1, "--log", tmp_path / "log").status == 0
 
 
@@ -113,6 +127,7 @@ def test_a_stored_card_is_what_json_prints_and_play_loads_it(cli, duel, tmp_path
         (["alley", "--side", "grapler"], "Did you mean 'grapplers'"),
         (["alley", "--against", "exakt"], "Did you mean 'exact'"),
         (["alley", "--against", "cheapest-lead"], "needs a limit"),
+        (["alley", "--from", "never", "--against", "exact"], "not both"),
         (["swarm"], "only the bhakashal system"),
     ],
 )
@@ -122,8 +137,12 @@ def test_bad_input_names_its_cause(cli, arguments, cause):
     assert cause in ran.err
 
 
+def test_the_second_format_opens():
+    assert {rule.action for rule in load_tactics(STORED.with_stem("card-2")).rules} <= {Action.TAKE, Action.KEEP}
+
+
 def test_the_first_format_still_opens():
-    plan = load_plan(STORED)
+    plan = load_tactics(STORED)
     assert (plan.side, plan.grapplers_floor, plan.habits.step_out.who) == (Side.GRAPPLERS, "half", 3)
     assert [(rule.action, rule.limit) for rule in plan.rules[:2]] == [(Action.SAFE, 2), (Action.WIN, 1)]
 
@@ -131,7 +150,7 @@ def test_the_first_format_still_opens():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2, "rules": "new"}, "later Grapplewise"),
+        ({"format": 3, "rules": "new"}, "later Grapplewise"),
         ({"rules": [{"action": "win", "limit": 1}] * 7}, "from 0 to 6"),
         ({"rules": [{"action": "win"}]}, "limit must be 1 or more"),
         ({"rules": [{"action": "wn", "limit": 1}]}, "Did you mean 'win'"),
@@ -144,16 +163,15 @@ def test_a_bad_card_is_refused_untouched(tmp_path, change, cause):
     text = change if isinstance(change, str) else json.dumps(json.loads(STORED.read_bytes()) | change)
     (path := tmp_path / "card.json").write_text(text)
     with pytest.raises(BadInput, match=cause):
-        load_plan(path)
+        load_tactics(path)
     assert path.read_text() == text
 
 
-def test_the_study_publishes_both_figures(monkeypatch, tmp_path):
+def test_the_study_publishes_each_cards_figures(monkeypatch, tmp_path):
     run_jobs = cards.run_jobs
     monkeypatch.setattr(cards, "run_jobs", lambda jobs, title: run_jobs(jobs, workers=0, title=title))
     monkeypatch.setattr(cards, "CELLS", [("spartan", "timid"), ("spartan", "hired")])
     cards.build(tmp_path)
     page = (tmp_path / "cards.md").read_text(encoding="utf-8")
-    assert re.search(r"\| spartan \| hired \|( 0\.\d+ \| [\d.]+% \| [\d.]+% \|){2}", page)
-    assert "[to print](cards/spartan.html)" in page
-    assert "Card for Spartan" in (tmp_path / "cards" / "spartan.html").read_text(encoding="utf-8")
+    assert re.search(r"\| spartan \| hired \| 0\.\d+ \| 0\.\d+ \| −?0\.\d+ \| Pay ", page)
+    assert "| spartan | timid | 0.000 | 0.000 | 0.000 | Spend nothing. |" in page

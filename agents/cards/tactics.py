@@ -1,0 +1,130 @@
+"""What a card tells a side to do."""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Annotated, Literal
+
+from ...files.card import read_card
+from ...files.tables import from_table, keys_of
+from ...rules import BadInput, Side
+from ...rules.fields import HitPoints, Limits
+
+MOST_RULES = 6
+MOST_CONDITIONS = 3  # a rule's limit in HP is one of them
+
+Count = Annotated[int, Limits(0, 10_000)]
+Number = Annotated[int, Limits(-10_000, 10_000)]
+
+
+class Action(StrEnum):
+    """A new card only ever uses the last two. The others are those of format 1.
+
+    A side's points are what its scores have above the highest miss. Format 1's actions pay HP toward a goal.
+    """
+
+    WIN = auto()
+    CRITICAL = auto()  # one more of them
+    LEAD = auto()  # by the rule's number of points
+    PRICE = auto()  # the grapplers winning or the target with a critical, which takes that number of HP to pass
+    SAFE = auto()  # winning, with as many points as the other side could ever have
+    BEYOND = auto()  # more points than the other side could ever have
+    EXCESS = auto()
+    TAKE = auto()  # the lead, with HP and excess, so that it costs the rule's number of HP to take back
+    KEEP = auto()  # the same, so that it can't be taken back
+
+
+class Fact(StrEnum):
+    """What a condition looks at. The first eight are as they will be once the action is done."""
+
+    WOUNDS = auto()  # own fighters whom the action takes below half
+    OWN_POINTS = auto()
+    OWN_CRITICALS = auto()
+    OWN_SPARE = auto()  # of those who have a critical
+    SPARE_EDGE = auto()  # that, less the same for the other side
+    LEAD = auto()
+    THEIR_PRICE = auto()  # HP that the other side needs to have more points
+    THEY_BLEED = auto()  # 1 if that would leave the target below half, or he can't
+    EDGE = auto()  # the lead if both sides paid all their spare HP
+    THEIR_CRITICALS = auto()
+    THEIR_POINTS = auto()
+    THEIR_MOST = auto()  # points, if they paid all their spare HP
+    THEIR_PAID = auto()
+    WINNING = auto()
+    HELD = auto()
+    ANSWERING = auto()  # in open bidding, only until the turn's first point
+
+
+@dataclass(frozen=True)
+class Condition:
+    fact: Fact
+    test: Literal["at_least", "at_most"]
+    number: Number
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`limit` is the most HP that the action may cost. Format 1's actions count all that was paid on this roll."""
+
+    action: Action
+    by: Count = 0
+    limit: Count = 0
+    when: Annotated[tuple[Condition, ...], Limits(0, MOST_CONDITIONS)] = ()
+
+    def __post_init__(self) -> None:
+        if self.by and self.action not in (Action.LEAD, Action.PRICE, Action.TAKE):
+            raise BadInput("by goes only with the actions take, lead and price")
+        if self.pays != bool(self.limit) and self.action not in (Action.TAKE, Action.KEEP):
+            raise BadInput("limit must be 1 or more" if self.pays else "the action excess takes no limit")
+        if len(self.when) + self.pays > MOST_CONDITIONS:
+            raise BadInput(f"a rule has at most {MOST_CONDITIONS} conditions, and its limit is one of them")
+
+    @property
+    def pays(self) -> bool:
+        return self.action is not Action.EXCESS
+
+
+@dataclass(frozen=True)
+class Habit:
+    """When to do a thing: in these rounds, at these HP. They are the gang's for giving up, and else the target's."""
+
+    first_round: Count
+    last_round: Count
+    least_hp: Count
+    most_hp: Count
+    who: Annotated[int, Limits(0, 4)] = 0  # the grappler who steps out
+    one_handed: bool = False  # he strikes with a small weapon and keeps his hold
+
+    def fits(self, number: int, hp: int) -> bool:
+        return self.first_round <= number <= self.last_round and self.least_hp <= hp <= self.most_hp
+
+
+@dataclass(frozen=True)
+class Habits:
+    """Both sides' choices outside the bidding. What has no habit is never done."""
+
+    target_saves: Count = 0  # the most HP to put on a save
+    grapplers_saves: Count = 0
+    boost: Habit | None = None
+    step_out: Habit | None = None
+    stay_out: bool = False  # one who has stepped out goes on striking, and does not rejoin
+    give_up: Habit | None = None
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """All that it takes to play a card. The floors say which HP are spare."""
+
+    side: Side
+    target_floor: HitPoints | Literal["half"]
+    grapplers_floor: HitPoints | Literal["half"]
+    rules: Annotated[tuple[Rule, ...], Limits(0, MOST_RULES)]
+    habits: Habits
+
+
+def load_tactics(path: str | os.PathLike[str]) -> Tactics:
+    """From a stored card. The file's other keys are a record for people, and are not read."""
+    try:
+        return from_table(Tactics, {key: value for key, value in read_card(path).items() if key in keys_of(Tactics)})
+    except BadInput as error:
+        raise error.at(os.fspath(path)) from None
