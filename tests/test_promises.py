@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import shlex
 from importlib import import_module
 
 import pytest
@@ -61,3 +62,10 @@ def test_the_examples_in_the_api_page_run(capsys):
     for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S):
         exec(example, {})
     assert "escaped" in capsys.readouterr().out
+
+
+def test_the_readme_starts_with_what_the_command_really_prints(cli):
+    example = re.search(r"```console\n\$ (.*?)```", PAGES[0].read_text(encoding="utf-8"), re.S)[1]
+    command, *shown = example.replace("\\\n", "").splitlines()
+    printed = cli(*shlex.split(command)[2:]).out.splitlines()
+    assert [line for line in shown if line != "…" and line not in printed] == []
