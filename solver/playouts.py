@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -99,22 +99,6 @@ def _wilson(share: float, count: int) -> tuple[float, float]:
     pull = Z95**2 / count
     middle, half = share + pull / 2, math.sqrt(pull * max(0, share * (1 - share)) + pull**2 / 4)
     return max(0.0, min(share, (middle - half) / (1 + pull))), min(1.0, max(share, (middle + half) / (1 + pull)))
-
-
-class WholeTurns:
-    """A policy that asks for a turn once, and then plays all of its points."""
-
-    def __init__(self, game: Game[Any], turn: Callable[[Any], Sequence[Move]]) -> None:
-        self._game, self._turn = game, turn
-        self._planned: dict[Any, Move] = {}
-
-    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
-        if state not in self._planned:
-            planned, here = {}, state
-            for move in self._turn(state):
-                planned[here], here = move, self._game.after(here, move)
-            self._planned = planned
-        return [(self._planned[state], 1.0)]
 
 
 def _dealt(

@@ -44,5 +44,5 @@ def test_it_answers_outside_the_checkout_and_says_once_that_it_compiles(built, t
     assert json.loads(first.stdout)["result"] == json.loads(second.stdout)["result"] == "escaped"
     assert Path(first.stderr.splitlines()[0]).is_relative_to(built[2])
     assert (first.stderr.count("Compiling"), second.stderr.count("Compiling")) == (1, 0)
-    assert list(tmp_path.rglob("*.nbi"))
-    assert not list(built[2].rglob("*.nbi"))
+    assert list(tmp_path.rglob("*.nbc"))
+    assert not list(built[2].rglob("*.nb[ci]"))

@@ -16,7 +16,6 @@ from ...solver.fight.exact.limits import cannot_solve, left_out
 from ...solver.fight.exact.solved import SolvedFight
 from ...solver.kernels.compiled import Stopwatch
 from ...solver.outlook import Outlook
-from ...solver.playouts import WholeTurns
 from ...solver.progress import Progress, notices
 from ...solver.scenario import BhakashalScenario
 from ...solver.search import TooLarge
@@ -126,9 +125,8 @@ def quick_player(advisor: FightAdvisor) -> tuple[Policy[State], Basis]:
         scores = tuple(_HIGH_ROLL + bonus for bonus in setup.bonuses(setup.hp))
         high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
         if table_work(SolvedGame(Contest(setup), advisor.scenario.motives), high).seconds <= _SLOWEST_BIDDING:
-            return WholeTurns(advisor.fight, advisor.turn), Basis(True, "best play")
-    learned = FightAdvisor(advisor.scenario, estimate=True)
-    return WholeTurns(advisor.fight, learned.turn), Basis(False, "a learned evaluator")
+            return advisor, Basis(True, "best play")
+    return FightAdvisor(advisor.scenario, estimate=True), Basis(False, "a learned evaluator")
 
 
 def gives_up(advisor: FightAdvisor) -> bool:

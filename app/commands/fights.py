@@ -62,5 +62,12 @@ def _show(paths: Sequence[Path], as_json: bool, otherwise: str = "") -> None:
     if as_json:
         print_json({"fights": [{**each._asdict(), "path": str(each.path)} for each in found]})
         return
-    rows = [(each.name, time.strftime("%Y-%m-%d %H:%M", time.localtime(each.played)), each.title, each.standing) for each in found]
-    print("\n".join(columns([("Name", "Last played", "Title", "Standing"), *rows], align="<", indent=0)) if rows else otherwise)
+    rows = [
+        (each.name, time.strftime("%Y-%m-%d %H:%M", time.localtime(each.played)), each.title, each.standing)
+        for each in found
+    ]
+    print(
+        "\n".join(columns([("Name", "Last played", "Title", "Standing"), *rows], align="<", indent=0))
+        if rows
+        else otherwise
+    )

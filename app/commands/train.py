@@ -10,8 +10,8 @@ import typer
 
 from ...files.scenario import scenario_table
 from ...rules import BadInput
-from ...rules.systems import system_of
 from ...rules.errors import fold
+from ...rules.systems import system_of
 from ..job_options import Workers
 from ..options import Json, Rules, Story, print_json, ruled_scenario
 

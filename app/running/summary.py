@@ -29,11 +29,15 @@ def summary(path: Path) -> Summary:
         if path.suffix == SCENE_SUFFIX:
             scene = SceneFile(path)
             going = sum(not Journal(member.log).history.now.over for member in scene.members)
-            standing = f"a scene of {counted(len(scene.members), 'fight')}, {f'{going} unfinished' if going else 'all over'}"
+            standing = (
+                f"a scene of {counted(len(scene.members), 'fight')}, {f'{going} unfinished' if going else 'all over'}"
+            )
             played = max(played, *(member.log.stat().st_mtime for member in scene.members))
             return Summary(path.stem, path, scene.title, standing, bool(going), played)
         view = View(Journal(path).history)
     except BadInput as error:
         return Summary(path.stem, path, path.stem, str(error).removeprefix(f"{path}: ").splitlines()[0], False, played)
     going_on = f"round {view.round} of {view.rounds}" if view.round else "unfinished"
-    return Summary(path.stem, path, view.title, view.ending.reason if view.ending else going_on, not view.ending, played)
+    return Summary(
+        path.stem, path, view.title, view.ending.reason if view.ending else going_on, not view.ending, played
+    )

@@ -7,9 +7,9 @@ from .places import SUFFIX, find_log, recent_logs, remember, saved_logs, saved_s
 __all__ = [
     "SUFFIX",
     "Stale",
-    "find_deleted",
     "delete_log",
     "deleted_logs",
+    "find_deleted",
     "find_log",
     "recent_logs",
     "remember",

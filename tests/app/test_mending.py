@@ -69,7 +69,10 @@ def test_a_spend_that_has_become_too_dear_stops_the_replay_there(fight):
     view = entered(fight, Dice((1, 6, 19, 19)), pay(0, 1), pay(1, 2), pay(0, 2), Play((PASS,)))
     view = fight.enter(Mend(at(view, "Ansa pays 1"), pay(0, 2)))
     assert (view.state.hp, view.side) == ((2, 2), "target")
-    assert [line.partition(" (")[0].partition(".")[0] for line in view.left_out] == ["Ansa pays 2 HP", "Brel spends nothing"]
+    assert [line.partition(" (")[0].partition(".")[0] for line in view.left_out] == [
+        "Ansa pays 2 HP",
+        "Brel spends nothing",
+    ]
 
 
 def test_a_turn_that_was_tapped_a_point_at_a_time_is_mended_whole(fight):

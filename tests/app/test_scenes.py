@@ -7,7 +7,20 @@ import pytest
 from fight_support import BRAWLER, started
 from support import DATA, scenario
 
-from grapplewise.app.running import Dice, Join, Mend, Play, Redo, RunningFight, Scene, SetBonus, SetHp, Settings, Skip, Undo
+from grapplewise.app.running import (
+    Dice,
+    Join,
+    Mend,
+    Play,
+    Redo,
+    RunningFight,
+    Scene,
+    SetBonus,
+    SetHp,
+    Settings,
+    Skip,
+    Undo,
+)
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
 from grapplewise.files.log import delete_log, deleted_logs, restore_log, saved_logs, saved_scenes
@@ -73,7 +86,13 @@ def test_one_who_has_broken_free_comes_to_help_with_his_hp_and_conditions(scene)
     korr_breaks_free(scene)
     scene.move(0, 0, 1)
     korr = Scene.open(scene.path).fights[1].view().fighters[-1]
-    assert (korr.name, korr.hp, korr.max_hp, korr.role, korr.conditions) == ("Korr", 4, 9, "ally", ("+2 on attack rolls",))
+    assert (korr.name, korr.hp, korr.max_hp, korr.role, korr.conditions) == (
+        "Korr",
+        4,
+        9,
+        "ally",
+        ("+2 on attack rolls",),
+    )
     assert places(scene)["Korr"] == 1
     with pytest.raises(BadInput, match="Korr is out of the fight"):
         scene.move(0, 0, 1)

@@ -9,8 +9,7 @@ from ...game import Ending, Health, Move, Mover, Result, Side
 from ..bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ..setup import Setup
 from . import allies, narration, prompts, sheet  # noqa: F401 (importing a step's module registers its rule)
-from .actions import ACTIONS as ACTIONS
-from .actions import general_actions
+from .actions import ACTIONS, general_actions
 from .features import Features
 from .flight import face_charge
 from .rounds import begin_round
