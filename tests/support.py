@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+import typer
+
+from grapplewise.app import cli
 from grapplewise.files import load_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
@@ -32,3 +35,14 @@ def scenario(target=(), grapplers=((),), allies=(), **tables):
 def bidding(setup, scores, opens=None, answers=None, held=False, spent=None):
     stage = Stage.SPENDING if opens else Stage.ANSWERING
     return Bidding(tuple(scores), setup.hp, tuple(spent or [0] * len(scores)), Side(opens or answers), stage, held)
+
+
+def commands():
+    return typer.main.get_command(cli._app([])).commands
+
+
+def flags_by_command():
+    return {
+        name: [flag for each in command.params for flag in each.opts if flag[0] == "-"]
+        for name, command in commands().items()
+    }
