@@ -54,7 +54,7 @@ def test_every_command_shown_is_one_that_the_program_takes(page):
 def test_the_guides_commands_run_in_order(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GRAPPLEWISE_DATA", str(tmp_path))
-    monkeypatch.setattr("sys.stdin", io.StringIO("\n" * 6))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\n" * 6)))
     ran = [cli(*command) for command in shown_commands(text("guide"))]
     assert [each.status for each in ran] == [0] * 5
     assert "Korr" in ran[2].out

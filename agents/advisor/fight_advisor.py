@@ -19,7 +19,6 @@ from ...solver.fight.lookahead import Lookahead
 from ...solver.outlook import Outlook
 from ...solver.playouts import Sample
 from ...solver.progress import Progress
-from ...solver.progress import notices as notices
 from ...solver.scenario import AnyScenario, bhakashal_only
 from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
@@ -29,10 +28,6 @@ _AT_ONCE = Work(0.3, 1.5e8)
 _BUDGET_A_ROUND = Work(15, 2e9)
 _LEAST_ROUNDS = 4
 _LEARNED = "a learned evaluator judges the fight, one step ahead"
-
-
-class Cancelled(Exception):
-    pass
 
 
 def fight_budget(rounds: int, exact: bool = False) -> Work:
@@ -46,8 +41,6 @@ class FightAdvisor:
     Under simple effects it uses the exact tables if they can be had at once, or with `wait` in about a minute.
     With `exact` it works for longer, and raises `TooLarge` rather than estimate. With `estimate` it never uses them.
     """
-
-    ready = True
 
     def __init__(self, scenario: AnyScenario, exact: bool = False, wait: bool = False, estimate: bool = False) -> None:
         self.scenario = bhakashal_only(scenario, "advice on a fight")
@@ -89,7 +82,7 @@ class FightAdvisor:
                 return tables
         return self._estimate
 
-    def prepare(self, progress: Progress | None = None, cancel: object = None, state: State | None = None) -> None:
+    def prepare(self, progress: Progress | None = None, state: State | None = None) -> None:
         """Solve the exact tables now, if they are used: for the whole fight, or only from `state` on."""
         state = state or self.fight.start()
         if isinstance(tables := self._solver_for(state), SolvedFight):

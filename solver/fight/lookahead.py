@@ -3,7 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...rules import CHANCE, PASS, Move, Side
 from ...rules.bhakashal.bidding import Bidding
@@ -15,7 +15,6 @@ from ..motives import Motives
 from ..outlook import Outlook, unminded_in_step
 from ..search import best_of
 from ..solved import SolvedGame
-from .scripted import Scripted
 
 Moves = tuple[Move, ...]
 _MOST_REMEMBERED = 50_000
@@ -73,9 +72,6 @@ class Lookahead(ABC):
 
     def choose(self, state: State, side: Side, branches: Sequence[Branch], outlooks: Sequence[Outlook]) -> int:
         return best_of(outlooks, side, self.motives)
-
-    def prepare(self, progress: Any = None, state: Any = None) -> None:  # noqa: B027
-        pass
 
     def outlook(self, state: State) -> Outlook:
         """How the fight ends from any state, a roll or the end included."""
@@ -204,11 +200,3 @@ class Lookahead(ABC):
 
 def _seen(branch: Branch, outlook: Outlook) -> Outlook:
     return outlook.after_blows(*branch.unminded) if branch.unminded else outlook
-
-
-def usual_move(game: SolvedGame[State], state: State) -> Move | None:
-    return (
-        Scripted(game).choices(state)[0][0]
-        if state.step in (Step.EFFECT, Step.EXTRA_ATTACK, Step.OPPORTUNITY, Step.PARTING)
-        else None
-    )
