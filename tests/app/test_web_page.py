@@ -435,7 +435,9 @@ def test_a_mob_and_the_other_systems_fit_a_small_phone(browser, server):
         phone.start(DUEL | {"grapplers": "12x Dockhand, hp 1", "allies": "Tam, hp 2"})
         phone.begin()
         phone.enter("The grapplers press on")
-        assert (len(phone.hp), phone.fits, phone.sees("#fighters li:last-child")) == (14, True, True)  # Tam acts first
+        page.wait_for_selector(".advice")
+        assert (len(phone.hp), phone.fits) == (14, True)
+        assert phone.sees("#fighters li:last-child .name")  # Tam acts first
 
         for scenario in ("swarm", "mecha"):
             page.get_by_label("All fights").tap()

@@ -85,7 +85,7 @@ function replaceSheet(fight, line, number, title) {
   const mend = (moves) => tryInSheet(() => mender(fight, line, number)({ moves }));
   const wanted = openSheet(title, el("p", {}, line.text));
   withThen(fight, line, wanted, (then) => {
-    const top = [el("p", {}, `Instead of: ${line.text}`), el("p.note", {}, then.standing ?? then.prompt)];
+    const top = [el("p", {}, `Instead of “${line.text}”`), el("p.note", {}, then.standing ?? then.prompt)];
     const keys = then.by_points ? pointKeys(then, mend) : movePad("Tap what happens", then.choices, ({ move }) => mend([move]));
     fillSheet(top, then.by_points ? keys : el("div.pad.whole", {}, keys), el("p.note", {}, AFTERWARDS));
   });
