@@ -36,7 +36,8 @@ export function dicePad(label, roll, onDie, onType) {
   if (counted(roll)) return numbers(roll.keys.map(face));
   if (roll.keys[0].words) {
     const keys = roll.keys.map((key) => el("button", enter(key), capital(key.words)));
-    return pad(label, keys.length > MOST_ROWS ? "moves.many" : "moves", keys);
+    const hint = keys.length > MOST_ROWS + 1 ? `${label}: scroll for more` : label;
+    return pad(hint, keys.length > MOST_ROWS ? "moves.many" : "moves", keys);
   }
   if (roll.keys.length > MOST_KEYS) return pad(label, "moves", button(`Type the roll: ${roll.sum}`, onType));
   return numbers(roll.keys.map((key) => dieKey(roll, key, enter(key))));
