@@ -74,7 +74,7 @@ def card(scenario: Table, side: str, progress_file: str) -> str:
     from ...files.scenario import load_scenario
     from ...reports.card import card_html
 
-    return card_html(make_card(load_scenario(scenario), side=Side(side)))
+    return card_html(make_card(load_scenario(scenario), side=Side(side), progress=progress_writer(progress_file)))
 
 
 def report(scenario: Table, progress_file: str) -> str:
