@@ -154,9 +154,9 @@ def _built_in(name: str) -> NamedAgent | None:
 
 
 def _stored_card(name: str, path: Path) -> NamedAgent:
-    from ..files.card import load_plan
+    from .card import load_tactics
 
-    load_plan(path)  # a bad file is refused now, not in the middle of a run
+    load_tactics(path)  # a bad file is refused now, not in the middle of a run
     return NamedAgent(name, partial(_card_policy, path), (path,))
 
 
