@@ -107,6 +107,9 @@ _SWITCHES = {
 _STRENGTHS = {
     "adaptive": Label("Reads the player", "Learns how far each player will go, and bids against that."),
     "exact": Label("Best play", "Takes the other side to play perfectly too."),
+    "estimate": Label("Best play, estimated", "As best play, but never by the exact solver."),
+    "scripted": Label("By fixed rules", "Strikes, boosts and flees sensibly, without looking ahead."),
+    "mcts:100": Label("By trial games", "Tries 100 random games for each move. It needs OpenSpiel."),
     "typical": Label("Like a typical player", "Picks a limit for each contest, as people do."),
     "card": Label("By the card", "Follows the few rules on the printed card."),
     "taught": Label("Taught by the solver", "A small network that copies best play."),
