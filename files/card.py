@@ -23,9 +23,6 @@ def read_card(path: str | os.PathLike[str]) -> Mapping[str, Any]:
     return table
 
 
-load_plan = read_card
-
-
 def _parse(text: str) -> Mapping[str, Any]:
     try:
         found = json.loads(text, object_pairs_hook=_once_each)
