@@ -115,7 +115,7 @@ def test_the_built_in_log(cli):
     # In the last round Byam could have left, and a stand-off is worth half of his stake of 6.
     (stayed,) = [decision for decision in found["decisions"] if decision["played"] == ["strike 0 3"]]
     assert (stayed["better_words"], stayed["round"]) == ("Byam flees", 4)
-    assert 0 < stayed["given_away"] <= 3 + 1e-9
+    assert stayed["given_away"] == pytest.approx(3, abs=0.5)  # an estimate
 
 
 def test_blows_that_a_side_doesnt_mind_stay_discounted_once_they_have_fallen(tmp_path):
