@@ -15,7 +15,6 @@ from ..solver.motives import Motives
 from ..solver.reads import TYPICAL, Read
 from .advisor.advisors import Advisor, advisor_for
 from .advisor.bid import weigh
-from .advisor.last_answer import closing_turns
 from .advisor.learning import Reader, chance_to_pay, lead_in_reach, paid_by, stated_reads, without_broken_floor
 
 _TURNS_KEPT = 1 << 14
@@ -50,19 +49,17 @@ class Adaptive(_Reading):
     def _new_advisor(self, motives: Motives) -> Advisor:
         return advisor_for(replace(self.scenario, motives=motives))
 
-    def _best_turn(self, state: Any, bidding: Bidding, read: Read, answers: int) -> tuple[Move, ...]:
+    def _best_turn(self, state: Any, bidding: Bidding, read: Read) -> tuple[Move, ...]:
         scenario = without_broken_floor(self.scenario, bidding, bidding.turn.other)
         endings = None if self.bout.is_contest else cast(Any, self._advisor(scenario.motives)).endings(state)
-        advice = weigh(scenario, bidding, read, endings, ADVICE_BUDGET, soonest=True)
-        return next(iter(closing_turns(advice, read, answers)), advice.moves)
+        return weigh(scenario, bidding, read, endings, ADVICE_BUDGET, soonest=True).moves
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
         if (bidding := self._bidding(state)) is None:
             return self._advisor(self.scenario.motives).choices(state)
         reached, moves = self._rest
         if reached != state or not moves:
-            answers = self.reader.shown[bidding.turn].answers
-            moves = self._turn(state, bidding, self.reader.now(self.scenario, bidding), answers)
+            moves = self._turn(state, bidding, self.reader.now(self.scenario, bidding))
         self._rest = self.bout.game.after(state, moves[0]), moves[1:]
         return [(moves[0], 1.0)]
 

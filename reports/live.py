@@ -105,8 +105,6 @@ def read_line(advice: Advice) -> str | None:
         if leads := reading.shown.leads:
             return f"{stop}: {name} {has} outbid {side_name(setup, advice.side)} {times(leads)}, and {guess} quit."
         return f"{stop}: {name} {guess} let a lead stand."
-    if reading.last:
-        return f"Settle it now: {name} {has} kept answering, and should have no answer to this."
     if reading.price is None:
         return None
     if reading.shown.declined and not chance:

@@ -19,14 +19,12 @@ _FIRST_COUNTS = 3  # how many contests a read that was only stated is worth
 class Shown(NamedTuple):
     """What one side has done in one contest.
 
-    `declined` is the HP in all that a lead would have cost when it paid nothing. `leads` is how often it took one,
-    and `answers` how often it spent anything after the opening.
+    `declined` is the HP in all that a lead would have cost when it paid nothing. `leads` is how often it took one.
     """
 
     paid: int = 0
     declined: int | None = None
     leads: int = 0
-    answers: int = 0
 
     @property
     def telling(self) -> bool:
@@ -110,8 +108,6 @@ class Reader:
             self._begin_contest()  # an overrule may have cut the last one short
             return None
         if move != PASS:
-            own, answering = self.shown[bidding.turn], bidding.stage is Stage.ANSWERING and not self._spent_in_turn
-            self.shown[bidding.turn] = own._replace(answers=own.answers + answering)
             self._spent_in_turn = True
             return None
         self.shown[bidding.turn] = self._after_turn(scenario, bidding)
@@ -131,7 +127,7 @@ class Reader:
         if paid == before.paid and (price := price_of_lead(scenario, bidding)) is not None:
             declined = max(1, min(price, declined or price))
         took_lead = self._spent_in_turn and is_leading(scenario, bidding, bidding.turn)
-        return Shown(paid, declined, before.leads + took_lead, before.answers)
+        return Shown(paid, declined, before.leads + took_lead)
 
     def now(self, scenario: BhakashalScenario, bidding: Bidding) -> Read:
         """The read that the side to move has of the other, at this point of a contest."""

@@ -12,7 +12,6 @@ import numpy as np
 from matplotlib.figure import FigureBase
 from numpy.typing import NDArray
 
-from ...agents.advisor.last_answer import MOST_ANSWERS
 from ...agents.registry import make_policy
 from ...bouts.bout import Bout
 from ...files.scenario import load_scenario
@@ -34,7 +33,7 @@ _log = logging.getLogger(__name__)
 _FIGHTS = Path(__file__).parents[2] / "tests" / "data" / "fights"
 _AGENTS = ("never", "exact", "adaptive")
 _HABITS = {name: weight / sum(TYPICAL.weights) for name, weight in TYPICAL.habits.items()}
-_CONTESTS_SEEN = 20
+_CONTESTS_SEEN, _MOST_ANSWERS = 20, 4
 _DUELS = {
     "12 HP, +11 against 12 HP, +11, determined": ((12, 11), (12, 11), "determined"),
 }
@@ -48,8 +47,8 @@ _OUTSIDERS = (
 class Sizes(NamedTuple):
     rolls: int = 20  # of each fight's contest
     runs: int = 5  # of learning, for each habit
-    fights: int = 1000
-    exact_fights: int = 200
+    fights: int = 1000  # with adaptive as the grapplers, the AI's usual seat
+    other_fights: int = 200
 
 
 class Seat(NamedTuple):
@@ -173,10 +172,11 @@ def study(fights: Mapping[str, AnyScenario], watch: AnyScenario, sizes: Sizes) -
 def chasing(scenario: AnyScenario, sizes: Sizes) -> dict[tuple[str, Side], Counter[int]]:
     _log.info("Playing whole fights against all-in")
     bout = Bout.encounter(scenario, rules="full")
+    fights = {(name, side): sizes.other_fights for name in ("adaptive", "exact") for side in Side}
+    fights["adaptive", Side.GRAPPLERS] = sizes.fights
     return {
-        (name, side): answers_by_contest(bout, side, make_policy(name, bout), fights)
-        for name, fights in (("adaptive", sizes.fights), ("exact", sizes.exact_fights))
-        for side in Side
+        (name, side): answers_by_contest(bout, side, make_policy(name, bout), count)
+        for (name, side), count in fights.items()
     }
 
 
@@ -289,13 +289,17 @@ def _learning_section(learnt: Sequence[Learning], sizes: Sizes) -> Section:
 
 
 def _chasing_section(chased: Mapping[tuple[str, Side], Counter[int]], sizes: Sizes) -> Section:
-    rows = [["Agent", "Side", "Contests", f"With more than {MOST_ANSWERS} answers", "Most answers"]]
+    rows = [["Agent", "Side", "Contests", f"With more than {_MOST_ANSWERS} answers", "Most answers"]]
     for (agent, side), counts in chased.items():
-        long = sum(count for answers, count in counts.items() if answers > MOST_ANSWERS)
+        long = sum(count for answers, count in counts.items() if answers > _MOST_ANSWERS)
         share = f"{long} ({percent(long / counts.total())})"
         rows.append([agent, side, f"{counts.total():,}", share, str(max(counts))])
     caption = (
         "An answer is a turn after the opening in which the agent spends. Each fight starts from the typical read."
     )
-    basis = Basis(False, f"{sizes.fights:,} whole fights of watch from each seat, and {sizes.exact_fights} for exact")
+    basis = Basis(
+        False,
+        f"{sizes.fights:,} whole fights of watch for adaptive as the grapplers, "
+        f"and {sizes.other_fights} for each other row",
+    )
     return Section("A player who won't quit", [], [Exhibit("Against all-in", caption, basis, rows)])

@@ -7,7 +7,6 @@ from fight_support import pay, started
 from support import bidding, scenario
 
 from grapplewise.agents import make_policy, odds
-from grapplewise.agents.advisor import last_answer
 from grapplewise.agents.advisor.learning import as_counts
 from grapplewise.agents.advisor.live import default_strength
 from grapplewise.agents.advisor.players import first_reads, known_players, reader_at
@@ -175,24 +174,3 @@ def test_a_player_is_not_told_to_chase_an_all_in_and_is_not_marked_down():
     assert found.given_away(Side.TARGET) == 0 < max(each.against_best_play for each in own)
     assert found.given_away(Side.GRAPPLERS) > 0  # all-in is no advisor
     assert "(as advised)" in review_text(found)
-
-
-def test_its_fourth_answer_is_its_last(monkeypatch):
-    # With far more at stake and more HP, the target would gain by wearing the grappler down, and spite pays for it.
-    motives = {"target": {"stake": 40, "spite": 0.5}, "grapplers": "determined"}
-    fight = scenario({"hp": 40, "level": 11}, [{"hp": 16, "level": 11}], motives=motives, encounter={"rounds": 1})
-
-    def answers():
-        running = started(fight, None, ai="target", strength="adaptive")
-        running.enter(Dice((6, 1)))
-        running.enter(Dice((14, 14)))
-        count = 0
-        while state := running.history.now.bidding:
-            price = state.scores[0] - state.scores[1] + 1
-            running.enter(pay(1, price) if price < state.hp[1] else Play((PASS,)))
-            count += price < state.hp[1]
-        return count
-
-    assert answers() == 4
-    monkeypatch.setattr(last_answer, "MOST_ANSWERS", 99)
-    assert answers() > 4

@@ -29,7 +29,7 @@ def test_paying_rules_out_the_lower_limits_within_a_contest():
 
 def test_a_contest_shares_one_count_among_the_habits_that_fit():
     reader, _, shown = watched((25, 25), 1, 2, 0)
-    assert shown == {Side.TARGET: Shown(1, 3, 1), Side.GRAPPLERS: Shown(2, None, 1, 1)}
+    assert shown == {Side.TARGET: Shown(1, 3, 1), Side.GRAPPLERS: Shown(2, None, 1)}
     before, after = as_counts(TYPICAL).habits, reader.reads[Side.TARGET].habits
     gained = {habit: after[habit] - before[habit] for habit in after if after[habit] != before[habit]}
     assert gained == pytest.approx({"cheapest-lead:1": 3 / 7, "cheapest-lead:2": 4 / 7})

@@ -116,15 +116,13 @@ class LiveAdvisor:
         """The decision, at each guess at the HP that its side doesn't know."""
         moments, decisions = guessed(history.now), []
         for moment in reversed(moments):  # a solution for the most HP serves for less
-            scenario, settings, read, answers = history.scenario_at(moment), history.settings, None, 0
+            scenario, settings, read = history.scenario_at(moment), history.settings, None
             if reader and moment.bidding:
                 scenario = without_broken_floor(scenario, moment.bidding, moment.bidding.turn.other)
-                read, answers = reader.now(scenario, moment.bidding), reader.shown[moment.bidding.turn].answers
+                read = reader.now(scenario, moment.bidding)
             if moment.setup is not history.now.setup:  # tables for a fighter who is only imagined aren't worth a wait
                 settings = replace(settings, strength=ESTIMATE)
-            decisions.append(
-                Decision(self._advisor_for(scenario, settings), moment, read, answers, min(1, 2 / len(moments)))
-            )
+            decisions.append(Decision(self._advisor_for(scenario, settings), moment, read, min(1, 2 / len(moments))))
         return decisions[::-1]
 
     def _advice(self, history: History, chosen: Moves | None, why: bool) -> Advice:
@@ -172,6 +170,4 @@ def _reading(reader: Reader, decision: Decision, best: Moves) -> Reading:
     turn, lead = Turn.of(bidding, best), lead_in_reach(scenario, bidding)
     after = (turn if turn.points or not lead else lead).after(bidding, scenario.setup.house_rules)
     shown = reader.shown[decision.side.other]
-    return Reading(
-        reader.now(scenario, bidding), shown, lead is not None, price_of_lead(scenario, after), bool(decision.closing)
-    )
+    return Reading(reader.now(scenario, bidding), shown, lead is not None, price_of_lead(scenario, after))

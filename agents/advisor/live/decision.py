@@ -12,26 +12,18 @@ from ....solver.outlook import Outlook
 from ....solver.reads import Read
 from ..advice import Advice, Moves
 from ..advisors import Advisor
-from ..last_answer import closing_turns
 
 
 class Decision:
-    """With a `read`, a bidding is played against it, by a side that has made so many `answers` already.
+    """With a `read`, a bidding is played against it. `share` is the part of the usual work that this may take."""
 
-    `share` is the part of the usual work that this may take.
-    """
-
-    def __init__(
-        self, advisor: Advisor, moment: Moment, read: Read | None = None, answers: int = 0, share: float = 1
-    ) -> None:
+    def __init__(self, advisor: Advisor, moment: Moment, read: Read | None = None, share: float = 1) -> None:
         assert moment.side is not None
         self.advisor, self.moment, self._share = advisor, moment, share
         self.side: Side = moment.side
         self.since = Outlook.at(moment.fight, moment.state)
         self._against = against = read and self._weigh(read)
-        self.closing = closing_turns(against, read, answers) if read and against else []
-        best = against.moves if against else moment.closed(tuple(advisor.turn(moment.state)))
-        self.best: Moves = self.closing[0] if self.closing else best
+        self.best: Moves = against.moves if against else moment.closed(tuple(advisor.turn(moment.state)))
         self.basis = Basis.weakest([advisor.method(moment.state), against.basis if against else EXACT])
 
     def _weigh(self, read: Read | None) -> Advice:
@@ -55,7 +47,7 @@ class Decision:
     @cached_property
     def explained(self) -> Advice | None:
         """A bidding, with its runners-up and reasons."""
-        if self.moment.bidding is None or self.closing:
+        if self.moment.bidding is None:
             return None
         from ..bid import explain
 
@@ -64,8 +56,6 @@ class Decision:
     @property
     def turns(self) -> list[Moves]:
         """The best turn, and those that are worth comparing with it."""
-        if self.closing:
-            return self.closing
         others = [option.move for option in self.explained.options] if self.explained else self._plain_turns()
         return list(dict.fromkeys([self.best, *others]))
 

@@ -13,15 +13,13 @@ class Reading(NamedTuple):
     """What is believed of the other side in a bidding.
 
     `price` is the HP in all at which it could answer the advised turn, or if that turn spends nothing, the cheapest
-    lead. It is None if no answer is possible. `can_lead` says whether the advised side has a lead to take, and
-    `last` that it has answered so often that it must now settle the bidding or stop.
+    lead. It is None if no answer is possible. `can_lead` says whether the advised side has a lead to take.
     """
 
     read: Read
     shown: Shown
     can_lead: bool
     price: int | None
-    last: bool
 
 
 class Situation(NamedTuple):
