@@ -10,8 +10,6 @@ import numpy as np
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, Stage, resolve
 from ...rules.game import SIDES, WIN
-from ..kernels.bidding import NO_LEAD, find_lead
-from .endings import verdicts
 from .turn import Turn
 
 Scores = tuple[int, ...]
@@ -20,6 +18,10 @@ Goal = Callable[[Scores], bool]
 
 def cheapest_lead(state: Bidding, budgets: Scores, rules: bhakashal.HouseRules) -> Turn | None:
     """The turn that leaves the side to move winning for the fewest HP, then the fewest points, then in file order."""
+    # Imported here, so that running a trained network never loads Numba.
+    from ..kernels.bidding import NO_LEAD, find_lead
+    from .endings import verdicts
+
     miss = rules.critical - 1
     reaches = [max(0, score + budget - miss) for score, budget in zip(state.scores, budgets, strict=True)]
     rows = np.array([reaches, budgets, budgets, budgets], np.int64)

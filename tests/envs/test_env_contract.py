@@ -439,5 +439,5 @@ assert not {"gymnasium", "torch", "numba"} & set(sys.modules)
 def test_the_manuals_examples_run(capsys):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "environments.md").read_text(), re.DOTALL)
     for example in examples:
-        exec(example.replace(".learn(256)", ".predict(env.reset())"), {})  # learning would leave a folder of logs
-    assert len(examples) == 4 and "pay" in capsys.readouterr().out
+        exec(example, {})
+    assert len(examples) == 2 and "pay" in capsys.readouterr().out

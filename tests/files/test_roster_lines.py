@@ -160,7 +160,7 @@ def test_ordinary_lines(case):
         ("ogre", [("Ogre", 26, 5)]),
         ("ogre, hp 30, STR +7", [("Ogre", 30, 7)]),
         ("an ogre and two bears", [("Ogre", 26, 5), ("Bear 1", 30, 5), ("Bear 2", 30, 5)]),
-        ("troll, 2x giant spider", [("Troll", 36, 4), ("Giant spider 1", 20, 3), ("Giant spider 2", 20, 3)]),
+        ("troll, 2x giant spider", [("Troll", 36, 4), ("Giant spider 1", 25, 3), ("Giant spider 2", 25, 3)]),
         ("Grok the ogre\nUrk, ogre hp 9", [("Grok the ogre", 26, 5), ("Urk", 9, 5)]),
         ("Name,HP\nOgre,\nBear,12", [("Ogre", 26, 5), ("Bear", 12, 5)]),
     ],

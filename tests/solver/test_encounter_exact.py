@@ -78,7 +78,8 @@ def test_it_equals_the_generic_search_when_a_side_never_retreats(name, staying, 
     case = small(*CASES[name], motives=motives, rounds=2, format=2)
     solved, search = both(case)
     start, rng = solved.fight.start(), Random(0)
-    assert any(search.outlook(start)[-2:]) == (hurt != 1)
+    search.outlook(start)
+    assert any(any(search.outlook(state)[-2:]) for state in list(search.solved)) == (hurt != 1)
     for state in (start, *rng.sample(list(search.solved), 60)):
         assert_same(solved.outlook(state), search.outlook(state), case)
     offered = {

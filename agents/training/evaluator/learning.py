@@ -1,7 +1,8 @@
 """Fitting the evaluator's weights to examples, by TD(λ). This is the only part of it that needs torch."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
@@ -102,9 +103,19 @@ def error(weights: Weights, examples: Examples) -> float:
     return float(_losses(outputs, torch.from_numpy(examples.health), torch.from_numpy(examples.motives), wanted).mean())
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """The optimiser's tiny numbers would slow every step. The setting is the whole thread's, so it is put back."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(weights: Weights, examples: Examples, passes: float, seed: int) -> Weights:
     """So many passes of AdamW over the examples, at a rate that falls to nothing. It works on inputs of unit spread."""
-    torch.set_flush_denormal(True)  # the optimiser's tiny numbers would slow every step
     generator = torch.Generator().manual_seed(seed)
     inputs, health, motives, _, _ = map(torch.from_numpy, examples)
     sample = inputs[torch.randint(len(inputs), (4 * _LARGE_BATCH,), generator=generator)].float()
