@@ -29,7 +29,7 @@ from .rolls import roll_groups
 Dice = Callable[[State], float]  # a number from 0 to 1 for each roll
 
 BATCH = 20  # fights among which each roll's numbers are spread evenly
-WORK, MOST_FIGHTS = 70_000, 1000
+WORK, MOST_FIGHTS = 36_000, 1000
 # An allowance for how far the evaluator's own play moves a chance from best play's, on fights that can be solved.
 PLAY_MARGIN = 0.05
 _CORRECTION_WORK, _PRIOR = 1000, 3  # the evaluator's own outlook counts as so many playouts
