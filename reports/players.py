@@ -25,12 +25,11 @@ def player_line(player: Player) -> str:
 
 
 def chances_text(read: Read, paid: int = 0) -> str:
-    """For example: would pay 1 HP for a lead 85% of the time, 2 HP 70% and 4 HP 50%. These are totals for a contest."""
+    """For example: would pay 1 HP in all 85% of the time, 2 HP 70% and 4 HP 50%, given the HP to spare."""
     first, *others = (paid + price for price in _PRICES)
     chances = [f"{price} HP {percent(chance_to_pay(read, price), False)}" for price in others]
-    return "would go to " + listed(
-        [f"{first} HP in all {percent(chance_to_pay(read, first), False)} of the time", *chances]
-    )
+    chances.insert(0, f"{first} HP in all {percent(chance_to_pay(read, first), False)} of the time")
+    return f"would pay {listed(chances)}, given the HP to spare"
 
 
 def players_text(players: list[Player]) -> str:
