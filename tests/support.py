@@ -14,6 +14,7 @@ DATA = Path(__file__).with_name("data")
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((DATA / "contests.json").read_text())
 GRAPPLERS = ("Brel", "Corm", "Dulo", "Ekka", "Fenn", "Gort", "Hask", "Ibba", "Jori", "Kesh", "Lorn", "Mabb")
+SIMPLE = {"effects": "simple"}
 ALLIES = ("Wren", "Xan", "Yara", "Zeb")
 
 
@@ -35,6 +36,16 @@ def scenario(target=(), grapplers=((),), allies=(), **tables):
 def bidding(setup, scores, opens=None, answers=None, held=False, spent=None):
     stage = Stage.SPENDING if opens else Stage.ANSWERING
     return Bidding(tuple(scores), setup.hp, tuple(spent or [0] * len(scores)), Side(opens or answers), stage, held)
+
+
+def pair(target=(), rules=SIMPLE, **encounter):
+    return scenario(
+        {"level": 8, "str": 1, "con": 3, **dict(target)},
+        [{"hp": 4, "level": 6, "con": 5, "weapon": "knife"}, {"hp": 5, "level": 5}],
+        house_rules=rules,
+        motives={"target": "determined", "grapplers": "desperate"},
+        encounter={"rounds": 3, "pursuits": 1, **encounter},
+    )
 
 
 def commands():

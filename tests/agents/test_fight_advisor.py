@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-from support import scenario
+from support import pair
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files.scenario import change_scenario, load_scenario
@@ -13,18 +13,6 @@ from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Blow, Grade, Step, o
 from grapplewise.rules.bhakashal.fight.state import Task
 from grapplewise.rules.game import draw
 from grapplewise.solver import Outlook
-
-SIMPLE = {"effects": "simple"}
-
-
-def pair(target=(), rules=SIMPLE, **encounter):
-    return scenario(
-        {"level": 8, "str": 1, "con": 3, **dict(target)},
-        [{"hp": 4, "level": 6, "con": 5, "weapon": "knife"}, {"hp": 5, "level": 5}],
-        house_rules=rules,
-        motives={"target": "determined", "grapplers": "desperate"},
-        encounter={"rounds": 3, "pursuits": 1, **encounter},
-    )
 
 
 def test_solving_reports_progress_and_is_shared():

@@ -6,7 +6,7 @@ import re
 from itertools import count
 
 import pytest
-from support import DATA, scenario
+from support import DATA, SIMPLE, pair, scenario
 
 from grapplewise.agents.advisor.questions import advise, odds, solve
 from grapplewise.files.scenario import change_scenario, load_scenario
@@ -15,19 +15,8 @@ from grapplewise.solver import Search, progress, solved_game
 from grapplewise.solver.fight.estimated import playouts
 from grapplewise.solver.search import TooLarge
 
-SIMPLE = {"effects": "simple"}
 SMALL = ("--set", "encounter.rounds=2", "--set", "target.hp=5", "--set", "target.max_hp=5")
 ROLLED = ("--rolls", "19,19,18,5", "--opens", "target")
-
-
-def pair(target=(), rules=SIMPLE, **encounter):
-    return scenario(
-        {"level": 8, "str": 1, "con": 3, **dict(target)},
-        [{"hp": 4, "level": 6, "con": 5, "weapon": "knife"}, {"hp": 5, "level": 5}],
-        house_rules=rules,
-        motives={"target": "determined", "grapplers": "desperate"},
-        encounter={"rounds": 3, "pursuits": 1, **encounter},
-    )
 
 
 def vast(hp=300):
