@@ -71,7 +71,8 @@ def roll_groups(fight: Fight, state: State) -> Groups:
             if now.blow:
                 harm, at = sheet.harm(setup, state, now.blow), now.blow.at
             else:
-                harm, at = sheet.Harm(coils(setup, state), 1, coils(setup, state).plus, 0), 0
+                dice = coils(setup, state)
+                harm, at = sheet.Harm(dice, 1, dice.plus, 0), 0
             beyond = harm.of(harm.dice.number * harm.dice.sides) + 1  # all more HP than this are alike
             to_wound = state.hp[at] - setup.fighters[at].half + 1
             return _damage(harm, min(state.hp[at], beyond), min(to_wound, beyond) if to_wound > 0 else beyond)
