@@ -96,7 +96,7 @@ ROWS: dict[str, Callable[[], float]] = {
     "PettingZoo's Connect Four, unwrapped": partial(_connect_four, wrapped=False),
     "Encounter-v0 (target: 17,800)": partial(_gymnasium, "Encounter-v0"),
     "Encounter-v0, full rules": partial(_gymnasium, "Encounter-v0", rules="full"),
-    "Encounter-v1": partial(_gymnasium, "Encounter-v1"),
+    "AnyFight-v0": partial(_gymnasium, "AnyFight-v0"),
 }
 
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
+from ..rules.dice import D20
 from ..rules.errors import pick, quote
 from ..rules.game import SIDES, draw
 from ..solver.outlook import unminded_in_step
@@ -84,9 +85,13 @@ class Episode:
                 elif (move := draw(policies[mover].choices(state), rng)) not in legal:
                     raise BadInput(f"the opponent chose {quote(move)}, which is not legal in:\n{game.describe(state)}")
             if not move:
-                later = game.after_roll(
-                    state, self._given_roll(state) if self._rolls else draw(game.chances(state), rng)
-                )
+                if self._rolls:
+                    roll = self._given_roll(state)
+                elif (chances := game.chances(state)) is D20:
+                    roll = int(rng.random() * 20) + 1  # what `draw` gives, without its search
+                else:
+                    roll = draw(chances, rng)
+                later = game.after_roll(state, roll)
             else:
                 if self._remembering:
                     self._show(state, move)

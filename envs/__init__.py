@@ -26,7 +26,7 @@ __all__ = [
 _IDS: dict[str, tuple[str, dict[str, Any]]] = {
     "Bid-v0": ("BidEnv", {}),
     "Encounter-v0": ("EncounterEnv", {}),
-    "Encounter-v1": ("GeneralEnv", {}),
+    "AnyFight-v0": ("GeneralEnv", {}),
     "Swarm-v0": ("EncounterEnv", {"scenario": "swarm"}),
     "Mecha-v0": ("EncounterEnv", {"scenario": "mecha"}),
     **{name: ("TaskEnv", {"task": name}) for name in TASKS},

@@ -132,7 +132,7 @@ def encounter_aec(
     render_mode: str | None = None,
     general: bool = False,
 ) -> BoutAEC:
-    """`grapplewise/Encounter-v0` for two learners, or with `general`, `Encounter-v1`. `rules` has their defaults."""
+    """`grapplewise/Encounter-v0` for two learners, or with `general`, `AnyFight-v0`. `rules` has their defaults."""
     if general:
         return BoutAEC("grapplewise_encounter_v1", general_bouts(scenario, rules or "full"), render_mode)
     return BoutAEC("grapplewise_encounter_v0", [Bout.encounter(scenario, rules=rules or "solved")], render_mode)

@@ -136,7 +136,7 @@ class EncounterEnv(BoutEnv):
 
 
 class GeneralEnv(BoutEnv):
-    """`grapplewise/Encounter-v1`: any Bhakashal fight in one space, or one of a list of them for each episode."""
+    """`grapplewise/AnyFight-v0`: any Bhakashal fight in one space, or one of a list of them for each episode."""
 
     def __init__(
         self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from enum import Enum, StrEnum
+from functools import cached_property
 from random import Random
 from typing import Final, NamedTuple, Protocol, TypeVar
 
@@ -12,9 +13,9 @@ class Side(StrEnum):
     TARGET = "target"
     GRAPPLERS = "grapplers"
 
-    @property
+    @cached_property
     def other(self) -> "Side":
-        return Side.GRAPPLERS if self is Side.TARGET else Side.TARGET
+        return SIDES[self is SIDES[0]]
 
 
 SIDES: Final = tuple(Side)  # wherever a side is a number, the target is 0

@@ -85,7 +85,7 @@ class SolvedGame(Generic[BidState]):
         self.features, self.describe = engine.features, engine.describe
         self._bidder = _bidders(self.rules).__getitem__
         self._last: tuple[Bidding | None, tuple[Bidder, ...]] = None, ()
-        self._last_bids: tuple[BidState | None, list[Move]] = None, []
+        self._last_moves: tuple[BidState | None, list[Move]] = None, []
         self._bids: dict[tuple[object, ...], list[Move]] = {}
 
     def budgets(self, bidding: Bidding) -> tuple[int, ...]:
@@ -104,11 +104,12 @@ class SolvedGame(Generic[BidState]):
         return last[1]
 
     def moves(self, state: BidState) -> Sequence[Move]:
-        asked, bids = self._last_bids  # a policy asks again about the position that it was just given
+        asked, bids = self._last_moves  # a policy asks again about the position that it was just given
         if asked is state:
             return bids.copy()
         if (bidding := self.bidding(state)) is None:
-            return self._allowed(state)
+            self._last_moves = state, (moves := self._allowed(state))
+            return moves.copy()
         # Few things decide which bids there are, so each list is worked out once.
         key = (bidding.turn, *map(_CAN, self.bidders(bidding)))
         if key not in self._bids:
@@ -119,7 +120,7 @@ class SolvedGame(Generic[BidState]):
                 if move.by is None or (reach[move.by] and (move.at is None or reach[move.at]))
             ]
         bids = self._bids[key]
-        self._last_bids = state, bids
+        self._last_moves = state, bids
         return bids.copy()
 
     def _allowed(self, state: BidState) -> list[Move]:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..dice import D6
-from ..game import PASS, Move, Side
+from ..game import PASS, SIDES, Move, Side
 from .bidding import PAY, members, side_of
 from .fighter import Fighter
 from .house_rules import HouseRules
@@ -53,16 +53,16 @@ def start_race(
 
 
 def race_moves(race: Race, rules: HouseRules) -> Sequence[Move]:
-    if race.turn is None or race.scores[race.turn is Side.GRAPPLERS] <= race.least[race.turn is Side.GRAPPLERS]:
+    scores, hp, spent, turn, _, least = race
+    if turn is None or scores[place := SIDES.index(turn)] <= least[place]:
         return (PASS,)
-    payers = members(race.turn, len(race.hp))
-    return (PASS, *(PAY[who] for who in payers if rules.may_pay(race.hp[who], race.spent[who])))
+    return (PASS, *[PAY[who] for who in members(turn, len(hp)) if rules.may_pay(hp[who], spent[who])])
 
 
 def after_race_move(race: Race, move: Move) -> Race:
     if move.by is None:
         turn = None if race.answering or race.turn is None else race.turn.other
-        return race._replace(turn=turn, answering=True)
+        return Race(race.scores, race.hp, race.spent, turn, True, race.least)
     (target, grapplers), hp, spent = race.scores, list(race.hp), list(race.spent)
     hp[move.by] -= 1
     spent[move.by] += 1

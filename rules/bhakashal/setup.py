@@ -171,6 +171,11 @@ class Setup:
         return {side: [(who, self.fighters[who].half) for who in self.members(side)] for side in Side}
 
     @cached_property
+    def remembered(self) -> dict[object, Any]:
+        """Room for what the fight's rules have worked out about these fighters."""
+        return {}
+
+    @cached_property
     def can_parry(self) -> bool:
         """Whether anyone has a weapon that betters its holder's AC."""
         return any(one.second_weapon or (one.weapon and one.weapon.pole_arm) for one in self.fighters)

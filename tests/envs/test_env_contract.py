@@ -78,7 +78,7 @@ def model_value(side, result, hp):
 
 def test_every_system_and_task_is_registered():
     assert {
-        f"grapplewise/{name}" for name in ("Bid-v0", "Encounter-v0", "Encounter-v1", "Swarm-v0", "Mecha-v0", *TASKS)
+        f"grapplewise/{name}" for name in ("Bid-v0", "Encounter-v0", "AnyFight-v0", "Swarm-v0", "Mecha-v0", *TASKS)
     } == set(IDS)
 
 
@@ -362,7 +362,7 @@ def test_rewards_and_matches_honour_hurt():
 
 def test_every_fight_shares_one_general_space_that_shows_its_fighters():
     fights = [*sorted((DATA / "fights").iterdir()), "alley", "byam"]
-    env, rng = gymnasium.make("grapplewise/Encounter-v1", scenario=fights, side="either"), Random(0)
+    env, rng = gymnasium.make("grapplewise/AnyFight-v0", scenario=fights, side="either"), Random(0)
     assert len({(bout.encoder.version, bout.actions.version) for bout in env.bouts}) == 1
     for number in range(len(fights)):
         (seen, info), over = env.reset(seed=number, options={"bout": number}), False

@@ -191,7 +191,7 @@ def test_the_compiled_batch_deals_every_roster_and_face():
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
-@pytest.mark.parametrize("name", ["rosters-choice-v1", "Bid-v0", "Encounter-v1", "Swarm-v0"])
+@pytest.mark.parametrize("name", ["rosters-choice-v1", "Bid-v0", "AnyFight-v0", "Swarm-v0"])
 def test_gymnasiums_vector_environment_keeps_each_autoreset_mode(name, mode):
     arguments = {"split": "held-out"} if "rosters" in name else {}
     env = gymnasium.make_vec(f"grapplewise/{name}", 8, side="either", autoreset_mode=mode, **arguments)

@@ -1,5 +1,6 @@
 """A state as a list of numbers, in the first release's layout or in the general one, which has room for any fight."""
 
+from array import array
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
 from typing import TypeVar
@@ -8,7 +9,6 @@ from ...game import Side
 from ..bidding import MOST_ROLLING, NO_ROLL, Stage
 from ..bonus import multiplier
 from ..extras import MOST_EXTRAS
-from ..fighter import Fighter
 from ..setup import Setup
 from . import sheet
 from .actions import SEATS, seats
@@ -18,6 +18,8 @@ from .state import Blow, State, Step, Task, Timed, Why
 
 _Key = TypeVar("_Key", bound=Hashable)
 _LATER_STEPS = (Step.APPROACH, Step.ALLY, Step.HAUL_TOP_UP, Step.MELEE, Step.HAUL, Step.COILS, Step.ALLIES)
+_EMPTY_SEAT = [0.0] * 22
+_ANSWERING, _ON_D20S = Stage.ANSWERING, (Step.CONTEST, Step.BIDDING)  # Python 3.11 is slow to look up a member
 _LATER_REASONS = (Why.SPELL, Why.BOUND)
 # The released layout shows each of these where it showed the condition that it replaces, or not at all.
 _LATER_CONDITIONS = {"knocked_back": "clear", "vaulted": "clear", "hauled": None, "freed": None}
@@ -59,18 +61,18 @@ class _Layout:
 _LAYOUTS = {general: _Layout(general) for general in (False, True)}
 
 
-def _fighter_numbers(setup: Setup, who: int | None) -> list[float]:
-    """What never changes about him. An empty seat has zeros."""
-    fighter = Fighter("nobody", 1) if who is None else setup.fighters[who]
+def _fighter_numbers(setup: Setup, who: int) -> list[float]:
+    """What never changes about him."""
+    fighter = setup.fighters[who]
     weapon = fighter.weapon or sheet.FISTS
     numbers = [
         *(1, fighter.level / 10, fighter.str_mod / 4, fighter.dex_mod / 4, fighter.con_mod / 4, fighter.int_mod / 4),
         *(fighter.ac / 10, fighter.to_hit / 5, fighter.situational / 4, multiplier(fighter, setup.house_rules) / 2),
-        *(who is not None and sheet.martial(setup, who), (fighter.speed or 0) / 12, fighter.mounted),
+        *(sheet.martial(setup, who), (fighter.speed or 0) / 12, fighter.mounted),
         *(fighter.weapon is not None, weapon.dice.mean / 5, weapon.small, weapon.pole_arm, min(weapon.reach, 15) / 10),
         *(bool(weapon.criticals), fighter.second_weapon is not None, fighter.second_rank, sheet.coils(fighter) / 5),
     ]
-    return [float(number) * (who is not None) for number in numbers]
+    return [*map(float, numbers)]
 
 
 def _setup_numbers(setup: Setup) -> list[float]:
@@ -103,24 +105,31 @@ class Features:
         self._general, self._at = general, _LAYOUTS[general]
         seated: Sequence[int] = seats(len(setup.grapplers), len(setup.allies)) if general else range(SEATS)
         self._seat = {who: seat for seat, who in enumerate(seated)}
-        self._blank = [0.0] * self._at.length
+        self._blank = array("f", [0.0] * self._at.length)
         for who, half in enumerate(self._halves):
             self._blank[self._at.half[self._seat[who]]] = half / 10
+        places = [self._seat[who] for who in range(len(self._halves))]
+        self._fighters = [
+            (self._at.hp[at], self._at.jack[at], half) for at, half in zip(places, self._halves, strict=True)
+        ]
         if general:
             for who in seated:
-                self._blank += _fighter_numbers(setup, who if who < len(self._halves) else None)
-            self._blank += _setup_numbers(setup)
+                self._blank.extend(_fighter_numbers(setup, who) if who < len(self._halves) else _EMPTY_SEAT)
+            self._blank.extend(_setup_numbers(setup))
 
-    def of(self, state: State) -> list[float]:
-        numbers, at, seat = self._blank.copy(), self._at, self._seat
+    def of(self, state: State) -> "array[float]":
+        numbers, at, seat = self._blank[:], self._at, self._seat
         numbers[at.round] = state.round / self._rounds
         numbers[at.rounds_left] = (self._rounds - state.round) / 10
         numbers[at.boosts], numbers[at.pursuits] = state.boosts / 2, state.pursuits / 2
-        numbers[at.boosted], numbers[at.held] = float(state.boosted), float(state.held)
-        for who, hp in enumerate(state.hp):
-            numbers[at.hp[seat[who]]], numbers[at.jack[seat[who]]] = hp / 10, float(hp < self._halves[who])
+        if state.boosted:
+            numbers[at.boosted] = 1.0
+        for hp, (place, jack, half) in zip(state.hp, self._fighters):  # noqa: B905 (a keyword is slow)
+            numbers[place] = hp / 10
+            if hp < half:
+                numbers[jack] = 1.0
         for who in state.holders:
-            numbers[at.holding[who]] = 1.0
+            numbers[at.held] = numbers[at.holding[who]] = 1.0
         if state.leaver:
             numbers[at.leaver[state.leaver]] = 1.0
         if state.first:
@@ -132,7 +141,8 @@ class Features:
         if then := state.then:
             numbers[at.then[then.step]], numbers[at.then_who] = 1.0, then.who / 4
             numbers[at.routed] = float(then.why is Why.ROUTED)
-        numbers[at.thrown] = (then or state.now).thrown / 2
+        if thrown := (then or state.now).thrown:
+            numbers[at.thrown] = thrown / 2
         self._task(numbers, state.now)
         if self._general:
             numbers[at.held_for], numbers[at.melee], numbers[at.met] = state.held_for / 4, state.melee, state.met
@@ -143,27 +153,29 @@ class Features:
                 numbers[at.attacked[attacker]] = (1 + seat[victim]) / 10
         return numbers
 
-    def _task(self, numbers: list[float], now: Task) -> None:
+    def _task(self, numbers: "array[float]", now: Task) -> None:
         at, who = self._at, self._seat[now.who]
         numbers[at.step[now.step]] = numbers[at.why[now.why]] = numbers[at.who[who]] = 1.0
-        numbers[at.total], numbers[at.need], numbers[at.spent[who]] = now.total / 20, now.need / 20, now.spent / 10
+        if now.need:
+            numbers[at.total], numbers[at.need], numbers[at.spent[who]] = now.total / 20, now.need / 20, now.spent / 10
         scores = now.scores
         if bids := now.bidding or now.race:
             scores = bids.scores + (now.scores[1:] if now.race else ())
-            answering = now.race.answering if now.race else now.bidding and now.bidding.stage is Stage.ANSWERING
+            answering = now.race.answering if now.race else now.bidding and now.bidding.stage is _ANSWERING
             numbers[at.answering] = float(bool(answering))
             if bids.turn:
                 numbers[at.turn[bids.turn]] = 1.0
             for who, spent in enumerate(bids.spent):
-                numbers[at.spent[who]] = spent / 10
-        par = self._critical if now.step in (Step.CONTEST, Step.BIDDING) else 0
+                if spent:
+                    numbers[at.spent[who]] = spent / 10
+        par = self._critical if now.step in _ON_D20S else 0
         for place, score in enumerate(scores):
             if score != NO_ROLL:
                 numbers[at.rolled[place]], numbers[at.score[place]] = 1.0, (score - par) / 10
         if now.blow:
             self._blow(numbers, now.blow)
 
-    def _blow(self, numbers: list[float], blow: Blow) -> None:
+    def _blow(self, numbers: "array[float]", blow: Blow) -> None:
         at = self._at
         numbers[at.by[self._seat[blow.by]]] = numbers[at.at[self._seat[blow.at]]] = 1.0
         numbers[at.arm], numbers[at.grade], numbers[at.winded] = blow.arm / 3, blow.grade / 3, float(blow.winded)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import cast
 
 from ...errors import BadInput
-from ...game import Ending, Health, Move, Mover, Result, Side
+from ...game import CHANCE, Ending, Health, Move, Mover, Result, Side
 from ..bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ..setup import Setup
 from . import allies, narration, prompts, sheet  # noqa: F401 (importing a step's module registers its rule)
@@ -19,6 +19,7 @@ from .words import Status, ending, move_words, result_of, status
 
 _CHOICES = cast(Mapping[Step, Choice], RULES)
 _THROWS = cast(Mapping[Step, Throw], RULES)
+_FIXED_MOVERS = {Step.OVER: None} | {step: CHANCE for step, rule in RULES.items() if isinstance(rule, Throw)}
 
 
 class Fight:
@@ -42,8 +43,8 @@ class Fight:
         return self._start
 
     def mover(self, state: State) -> Mover:
-        rule = RULES.get(state.now.step)  # the end has none
-        return rule.mover(state) if rule else None
+        mover = _FIXED_MOVERS.get(step := state.now.step, False)
+        return RULES[step].mover(state) if mover is False else mover  # type: ignore[return-value]
 
     def moves(self, state: State) -> Sequence[Move]:
         return _CHOICES[state.now.step].moves(self.setup, state)
@@ -72,7 +73,11 @@ class Fight:
         return state.now.bidding
 
     def features(self, state: State) -> Sequence[float]:
-        return self._features.of(state)
+        return self._features.of(state).tolist()
+
+    def packed_features(self, state: State) -> bytes:
+        """`features` as float32."""
+        return self._features.of(state).tobytes()
 
     def describe(self, state: State) -> str:
         lines = [str(self.status(state, who)) for who in range(len(state.hp))]

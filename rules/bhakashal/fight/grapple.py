@@ -18,6 +18,7 @@ from .state import State, Step, Task, Timed, Why
 from .steps import Choice, GangChoice, Throw, aimed, release, rule_for, settle, strike
 
 OVERBEAR: Final = Move("overbear")
+_OVER = Stage.OVER  # Python 3.11 is slow to look up an enum's member
 OPENERS: Final = tuple(Side)  # by the outcome of a tie
 
 
@@ -61,7 +62,7 @@ class Initiative(Throw):
     def after(self, setup: Setup, state: State, roll: int) -> State:
         scores = state.now.scores
         _, modifier = sheet.initiative_dice(setup, state)[len(scores)]
-        return state.doing(Task(Step.INITIATIVE, scores=(*scores, initiative.score(roll, modifier))))
+        return state.rolled((*scores, initiative.score(roll, modifier)))
 
 
 def race_of(state: State) -> initiative.Race:
@@ -95,11 +96,9 @@ class Race(Choice):
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         race = initiative.after_race_move(race_of(state), move)
-        if setup.house_rules.hp_cap is None:
+        if move.by is not None and setup.house_rules.hp_cap is None:
             race = race._replace(spent=(0,) * len(race.hp))
-        return state._replace(
-            hp=race.hp + state.hp[len(race.hp) :], now=Task(Step.RACE, race=race, scores=state.now.scores)
-        )
+        return state.with_race(race)
 
 
 @rule_for(Step.TIE)
@@ -144,24 +143,21 @@ class Contest(Throw):
     """A d20 each, in file order."""
 
     def skip(self, setup: Setup, state: State) -> State | None:
-        scores, rolling = state.now.scores, sheet.rollers(setup, state)
-        who, fighters = len(scores), state.first_ally
-        if not rolling:
+        scores, bonuses = state.now.scores, sheet.contest_bonuses(setup, state)
+        who, fighters = len(scores), len(bonuses)
+        if not who and bonuses.count(None) == fighters - 1:
             return _after_contest(setup, state, (), Result.STANDOFF)
-        if not who or who in rolling:
-            return None
         if who < fighters:
-            waiting = next((later for later in rolling if later > who), fighters)
-            return state.doing(Task(Step.CONTEST, scores=scores + (NO_ROLL,) * (waiting - who)))
+            return state.rolled((*scores, NO_ROLL)) if bonuses[who] is None else None
         first = state.first or Side.GRAPPLERS
         bidding = Bidding(scores, state.hp[:fighters], (0,) * who, first, Stage.SPENDING, state.held)
         kept = first if setup.house_rules.held_initiative == "keep" else None
-        now, met = Task(Step.BIDDING, bidding=bidding), setup.encounter.melee
-        return state._replace(now=now, first=kept, boosted=False, leaver=None, met=met)
+        met = setup.encounter.melee
+        return state.with_bidding(bidding)._replace(first=kept, boosted=False, leaver=None, met=met)
 
     def after(self, setup: Setup, state: State, roll: int) -> State:
         scores = state.now.scores
-        return state.doing(Task(Step.CONTEST, scores=(*scores, roll + sheet.grapple_bonus(setup, state, len(scores)))))
+        return state.rolled((*scores, roll + (sheet.contest_bonuses(setup, state)[len(scores)] or 0)))
 
 
 def bidding_of(state: State) -> Bidding:
@@ -174,25 +170,19 @@ class Bid(Choice):
     """Never skipped, even with nothing to spend: the table wants to see the scores."""
 
     def skip(self, setup: Setup, state: State) -> State | None:
-        bidding = bidding_of(state)
-        if bidding.stage is not Stage.OVER:
+        bidding = state.now.bidding
+        if bidding is None or bidding.stage is not _OVER:
             return None
         return _after_contest(setup, state, bidding.scores, resolve(bidding.scores, bidding.held, setup.house_rules)[0])
 
     def mover(self, state: State) -> Side:
-        return bidding_of(state).turn
+        return state.now.bidding.turn  # type: ignore[union-attr]
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         return bids(bidding_of(state), setup.house_rules)
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
-        bidding = after_bid(bidding_of(state), move, setup.house_rules)
-        return with_bidding(state, bidding)
-
-
-def with_bidding(state: State, bidding: Bidding) -> State:
-    hp = bidding.hp + state.hp[len(bidding.hp) :]
-    return State._make((hp, *state[1:5], Task(Step.BIDDING, bidding=bidding), *state[6:]))
+        return state.with_bidding(after_bid(bidding_of(state), move, setup.house_rules))
 
 
 def after_result(setup: Setup, state: State, result: Result) -> State:

@@ -1,8 +1,9 @@
 """A fighter's numbers as the fight stands: what he wields, and what he adds to each roll."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
-from typing import Final, NamedTuple
+from functools import lru_cache, wraps
+from typing import Final, NamedTuple, TypeVar
 
 from ...errors import fold
 from ...game import Side
@@ -24,6 +25,35 @@ _SECOND_RANK = 7
 _UNARMOURED = 10
 _TO_GRAPPLE = 1  # on ordinary initiative
 _MARTIAL = ("Mercenary", "Justiciar", "Slayer", "Spartan")
+
+
+_Found = TypeVar("_Found")
+_MOST_REMEMBERED = 4096
+
+
+def _remembered(work_out: Callable[[Setup, State], _Found]) -> Callable[[Setup, State], _Found]:
+    """For numbers that each die of a roll asks for. They may depend only on the fields in the key."""
+
+    @wraps(work_out)
+    def recall(setup: Setup, state: State) -> _Found:
+        key = (
+            work_out.__name__,
+            state.hp,
+            state.holders,
+            state.boosted,
+            state.leaver,
+            state.marks,
+            state.timed,
+            state.melee,
+        )
+        found: _Found | None = (known := setup.remembered).get(key)
+        if found is None:
+            if len(known) > _MOST_REMEMBERED:
+                known.clear()
+            found = known[key] = work_out(setup, state)
+        return found
+
+    return recall
 
 
 def full(setup: Setup) -> bool:
@@ -159,6 +189,18 @@ def grapple_bonus(setup: Setup, state: State, who: int, rolling: int | None = No
     return own + sum(condition.grapple for condition in suffered(state, who)) + value(state, who, "gm_grapple")
 
 
+@_remembered
+def contest_bonuses(setup: Setup, state: State) -> tuple[int | None, ...]:
+    """The target's bonus and each grappler's in the coming contest, with None for one who doesn't roll."""
+    rolling = rollers(setup, state)
+    return tuple(
+        [
+            grapple_bonus(setup, state, who, len(rolling)) if not who or who in rolling else None
+            for who in range(state.first_ally)
+        ]
+    )
+
+
 def boost_tries(setup: Setup) -> int:
     return max(0, setup.target.str_mod, setup.target.dex_mod)
 
@@ -176,6 +218,7 @@ def initiative_modifier(setup: Setup, state: State, side: Side) -> int:
     return max(own_initiative(setup, state, who) for who in (state.standing if side is Side.GRAPPLERS else [0]))
 
 
+@_remembered
 def initiative_dice(setup: Setup, state: State) -> list[tuple[int | None, int]]:
     """Who rolls each d6 (None for the grapplers together), and what he adds. On ordinary initiative all roll."""
     action = begun(setup, state)

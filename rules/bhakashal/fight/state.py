@@ -145,6 +145,7 @@ class Task(NamedTuple):
 
 
 _plain_task = cache(Task)
+_BIDDING = Task(Step.BIDDING)[:-1]
 
 
 class State(NamedTuple):
@@ -202,6 +203,18 @@ class State(NamedTuple):
 
     def go(self, step: Step, who: int = 0) -> "State":
         return _new(State, (*self[:5], _plain_task(step, who), *self[6:]))
+
+    def rolled(self, scores: tuple[int, ...]) -> "State":
+        """The same step, with more of its dice down."""
+        return _new(State, (*self[:5], _new(Task, (*self.now[:8], scores, None, None)), *self[6:]))
+
+    def with_race(self, race: Race) -> "State":
+        now = _new(Task, (*self.now[:9], race, None))
+        return _new(State, (race.hp + self.hp[len(race.hp) :], *self[1:5], now, *self[6:]))
+
+    def with_bidding(self, bidding: Bidding) -> "State":
+        now = _new(Task, (*_BIDDING, bidding))
+        return _new(State, (bidding.hp + self.hp[len(bidding.hp) :], *self[1:5], now, *self[6:]))
 
     def interrupt(self, now: Task, then: Task) -> "State":
         return _new(State, (*self[:5], now, then, *self[7:]))

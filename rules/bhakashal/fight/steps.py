@@ -74,13 +74,12 @@ def rule_for(step: Step) -> Callable[[_Rule], _Rule]:
 def settle(setup: Setup, state: State) -> State:
     """Carry the fight on to its next decision or roll, or to its end."""
     while (step := state.now.step) is not _OVER:
-        hp = state.hp
-        if not hp[0]:
-            return state.over(Why.TARGET_DOWN)
-        if not hp[1] and not any(hp[1 : len(hp) - state.allies]):
-            return state.over(Why.GRAPPLERS_DOWN)
-        later = RULES[step].skip(setup, state)
-        if later is None:
+        if 0 in (hp := state.hp):
+            if not hp[0]:
+                return state.over(Why.TARGET_DOWN)
+            if not any(hp[1 : state.first_ally]):
+                return state.over(Why.GRAPPLERS_DOWN)
+        if (later := RULES[step].skip(setup, state)) is None:
             break
         state = later
     return state
