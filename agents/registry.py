@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from os.path import isdir, isfile
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,8 @@ from ..solver.reads import TYPICAL, Read
 from .networks.export import Model
 from .networks.files import RUN_POLICY, load_network
 from .networks.network import Network
-from .networks.shipped import shipped_networks, shipped_policy
+from .networks.shipped import shipped_networks, shipped_policy, shipped_unfamiliar
+from .networks.training_range import unfamiliar_to
 from .user_agents import Act, Agent, Batched, import_named, users_agent
 
 __all__ = ["EXACT", "AgentSource", "NamedAgent", "agent_names", "load_agent", "make_policy"]
@@ -85,7 +86,10 @@ _BUILT_IN = {
         NamedAgent("typical", _typical, habits=TYPICAL),
         NamedAgent("scripted", _scripted),
         NamedAgent(_CARD, partial(_card_policy, _CARD)),
-        *(NamedAgent(name, partial(shipped_policy, name)) for name in shipped_networks()),
+        *(
+            NamedAgent(name, partial(shipped_policy, name), unfamiliar=partial(shipped_unfamiliar, name))
+            for name in shipped_networks()
+        ),
     )
 }
 
@@ -170,4 +174,6 @@ def _trained(name: str, path: Path, unmasked: bool) -> NamedAgent:
         except BadInput as error:
             raise error.at(name) from None
 
-    return NamedAgent(name, policy, (weights, weights.with_suffix(".json")))
+    return NamedAgent(
+        name, policy, (weights, weights.with_suffix(".json")), unfamiliar=cache(partial(unfamiliar_to, network))
+    )

@@ -5,8 +5,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from statistics import median
+from statistics import fmean, median, stdev
 from typing import NamedTuple, TypeVar
+
+from grapplewise.solver.outlook import Z95
 
 T = TypeVar("T")
 
@@ -48,3 +50,7 @@ if __name__ == "__main__":
     _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, [sys.executable, *sys.argv[1:]]), 0)
     print(f"\0{time.perf_counter() - began} {usage.ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3)}")
     sys.exit(os.waitstatus_to_exitcode(status))
+
+
+def with_interval(numbers: list[float]) -> str:
+    return f"{fmean(numbers):5.1f} ± {Z95 * stdev(numbers) / len(numbers) ** 0.5:.1f}"

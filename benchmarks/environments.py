@@ -88,13 +88,13 @@ def _sb3() -> float:
 ROWS: dict[str, Callable[[], float]] = {
     "Bid-v0": partial(_gymnasium, "Bid-v0"),
     "Bid-v0, for two learners": partial(_pettingzoo, bid_aec),
-    "4,096 contests (target: 1,000,000, and 30 times Bid-v0)": partial(_batch, "Bid-v0"),
+    "4,096 contests": partial(_batch, "Bid-v0"),
     "4,096 contests, against cheapest-lead:2": partial(_batch, opponent="cheapest-lead:2"),
     "4,096 contests, against ppo": partial(_batch, opponent="ppo"),
     "4,096 contests, as SB3's VecEnv": _sb3,
     "PettingZoo's Connect Four": partial(_connect_four, wrapped=True),
     "PettingZoo's Connect Four, unwrapped": partial(_connect_four, wrapped=False),
-    "Encounter-v0 (target: 17,800)": partial(_gymnasium, "Encounter-v0"),
+    "Encounter-v0": partial(_gymnasium, "Encounter-v0"),
     "Encounter-v0, full rules": partial(_gymnasium, "Encounter-v0", rules="full"),
     "AnyFight-v0": partial(_gymnasium, "AnyFight-v0"),
 }

@@ -4,7 +4,7 @@ import json
 import time
 from pathlib import Path
 from random import Random
-from statistics import fmean, quantiles, stdev
+from statistics import fmean, quantiles
 
 import numpy as np
 
@@ -16,9 +16,9 @@ from grapplewise.rules.game import draw, play_out
 from grapplewise.solver.fight.estimated.fight import EstimatedFight
 from grapplewise.solver.fight.estimated.playouts import BATCH, SharedDice, play
 from grapplewise.solver.fight.scripted import Scripted
-from grapplewise.solver.outlook import ANY_MARK, Z95, Outlook
+from grapplewise.solver.outlook import ANY_MARK, Outlook
 
-from ._measure import grapplewise
+from ._measure import grapplewise, with_interval
 from .evaluator_exact import miss
 
 FIGHTS = sorted((Path(__file__).parent.parent / "tests/data/fights").glob("*.toml"))
@@ -45,10 +45,6 @@ def leads(advisor: FightAdvisor, rival: Policy[State], fights: int) -> list[list
         ends[side] = Outlook(*np.array([play(match, start, each).outlook for each in dice]).T)
     gaps = ([ends[seat].value(side, motives[side], ANY_MARK) for seat in (side, side.other)] for side in Side)
     return [list(100 * (ours - theirs) / motives[side].stake) for side, (ours, theirs) in zip(Side, gaps, strict=True)]
-
-
-def with_interval(numbers: list[float]) -> str:
-    return f"{fmean(numbers):5.1f} ± {Z95 * stdev(numbers) / len(numbers) ** 0.5:.1f}"
 
 
 def advice_seconds(advisor: FightAdvisor) -> list[float]:

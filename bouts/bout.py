@@ -105,6 +105,16 @@ class Bout:
             found = replace(found, setup=replace(found.setup, house_rules=simple))
         return cls(found, Fight(found.setup, general), full=full, every_move=full and not general)
 
+    @classmethod
+    def for_npcs(cls, scenario: AnyScenario) -> "Bout":
+        """The whole fight as a table plays it, with each side kept to its motive's `floor` and `retreats`."""
+        return cls(scenario, scenario.setup.fight(), full=system_of(scenario.setup).bidding)
+
+    @property
+    def general(self) -> bool:
+        """Whether it has the observations and actions that every Bhakashal fight shares."""
+        return isinstance(self.engine, Fight) and self.engine.general
+
     def gain(self, state: Any, side: Side, result: Result | None, unminded: float = 0) -> float:
         """`side`'s value so far: the costs up to `state`, and its share of the stake if there is a `result`.
 

@@ -4,6 +4,7 @@ Every way to play is a `rules.Policy`. Two subclasses add to it: one that sees o
 games in one call, and one that remembers the moves of its game.
 """
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,11 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules import Move, Policy
+from ..rules.bhakashal.fight import Fight
 from ..solver.bidding.batch import BatchPolicy, Positions
 from ..solver.cache import source_digest
 from ..solver.reads import Read
+from ..solver.scenario import AnyScenario
 from .bout import Bout
 from .observation import BID_ACTIONS, BiddingEncoder, Masks, Observations, rolling_seats
+
+_log = logging.getLogger(__name__)
 
 # For each row: a legal action's number, or a probability for each action.
 Decide = Callable[[Observations, Masks, np.random.Generator], NDArray[Any]]
@@ -38,6 +43,16 @@ class NamedAgent:
     at_random: bool = False  # the same, for any legal move with equal chance
     source: Any = None  # a user's own object
     only_sampled: bool = False  # it can't be asked about every position: it is too slow, or it remembers
+    unfamiliar: Callable[[AnyScenario], Sequence[str]] | None = None  # what a fight has that its training had not
+
+    def caution(self, scenario: AnyScenario) -> str:
+        """A sentence, if the fight is unlike those that it was trained on."""
+        new = self.unfamiliar(scenario) if self.unfamiliar else ()
+        return f"It was not trained on {' or '.join(new)}, so it may play poorly." if new else ""
+
+    def warn(self, scenario: AnyScenario) -> None:
+        if caution := self.caution(scenario):
+            _log.warning("%s: %s", self.name, caution)
 
     @property
     def fingerprint(self) -> str:
@@ -99,6 +114,21 @@ class Observing(BatchPolicy):
         if answer.ndim == 0:
             return [(legal[numbers.index(answer)], 1.0)]
         return [(move, float(answer[number])) for move, number in zip(legal, numbers, strict=True) if answer[number]]
+
+
+class InFight:
+    """A policy for the general layout, in a fight that has another. A policy for the `bids` may take those over."""
+
+    def __init__(self, decide: Decide, bout: Bout, bids: Policy[Any] | None = None) -> None:
+        every_move = bout.game is not bout.solved and not bids
+        general = Bout(
+            bout.scenario, Fight(bout.bidding_game.setup, general=True), full=bout.full, every_move=every_move
+        )
+        self._rest = Observing(decide, general)
+        self._bids = bids or self._rest
+
+    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        return (self._bids if state.now.bidding else self._rest).choices(state)
 
 
 def as_played(answers: NDArray[Any], masks: Masks) -> NDArray[Any]:

@@ -29,6 +29,7 @@ class Section(NamedTuple):
     title: str
     paragraphs: Sequence[str] = ()
     exhibits: Sequence[Exhibit] = ()
+    paired: bool = False  # each two of them are to be read side by side
 
 
 class Document(NamedTuple):

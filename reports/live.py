@@ -69,7 +69,7 @@ def line(advice: Advice) -> str:
 def basis_line(advice: Advice) -> str:
     situation = _situation(advice)
     if situation.agent:
-        return f"What the agent {situation.agent} would do."
+        return f"What the agent {situation.agent} would do. {situation.caution}".rstrip()
     return f"{'Exact' if advice.exact else 'An estimate'} for {_weighed(advice)}."
 
 
@@ -172,7 +172,7 @@ def _options(advice: Advice) -> Iterator[Line]:
     situation = _situation(advice)
     first, *others = advice.options
     said, prospect = what_it_does(situation.moment, first.move), _prospect(advice, first)
-    agent = [f"It is what {situation.agent} does."] * bool(situation.agent)
+    agent = [f"It is what {situation.agent} does. {situation.caution}".rstrip()] * bool(situation.agent)
     why = [*agent, *said, *[f"It {gap_text(first.gap, advice.exact)}."] * (first.move != situation.best)]
     yield from [("Why", " ".join(why)), ("After it", prospect)] if why else [("Why", prospect)]
     # Turns that differ only in who pays are one runner-up.

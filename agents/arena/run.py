@@ -13,7 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from ...bouts.policies import NamedAgent
-from ...bouts.tasks import get_task
+from ...bouts.tasks import TASKS, get_task
 from ...files.scenario import ScenarioSource, load_scenario, scenario_table
 from ...rules import BadInput, Side
 from ...rules.errors import quote
@@ -144,6 +144,8 @@ class _Field:
                 agent = load_agent(source, unmasked=self.setting["unmasked"], name=f"{agent.name} {len(work.LIVE) + 1}")
             work.LIVE[agent.name] = agent
         self.loaded[agent.name] = agent
+        if self.task.name not in TASKS:
+            agent.warn(self.task.bouts[0].scenario)
         if not (agent.own_code or agent.name == EXACT):
             try:
                 agent.policy(self.task.bouts[0])

@@ -1,151 +1,205 @@
-"""A card's lines on saves, boosts, stepping out and giving up, fitted to the whole-fight advice.
+"""A card's lines on the fight outside the bidding: for each, the plain choice that gives away least to the advisor."""
 
-The advisor is asked what each choice gains, round by round and over the HP that matter to it, with everyone else as
-the fight starts. A habit is the span of rounds and HP that agrees with it best.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations_with_replacement, product
+from enum import StrEnum
+from itertools import product
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...rules import CHANCE, PASS, Move, Side
-from ...rules.bhakashal.bidding import MOST_ROLLING, PAY
-from ...rules.bhakashal.fight import State, Step
-from ...rules.bhakashal.fight.rounds import BOOST, GIVE_UP
-from ...solver.fight.lookahead import Lookahead
-from ...solver.outlook import ANY_MARK, TOLERANCE
+from ...rules import Side
+from ...rules.bhakashal.fight import EXTRA_DAMAGE, State, Step
+from ...rules.bhakashal.fight.state import Why
 from ...solver.progress import Progress, part
 from ...solver.scenario import BhakashalScenario
 from ..advisor.fight_advisor import FightAdvisor
 from ..advisor.fight_answer import gives_up
-from .tactics import Habit, Habits
+from .decisions import Decisions
+from .following import Follower, watched_hp
+from .stakes import Kind, Stakes, contest_stakes
+from .tactics import ALWAYS, ANY, Habit, Habits
 
-ANY_HP = 10_000
-_MOST_ROUNDS = 4
-_MOST_LEVELS = 6
-_MOST_ON_A_SAVE = 8
-_CLEAR_GAIN = 0.1  # HP: a larger gain counts no more, so that one case can't outvote the rest
+_PRICE = 0.003  # of the stake: what a change from the plainest choice must gain in a fight
+_A_CONDITION = 2  # times that, since a condition is more to read
+_LIMITS = (0, 1, 2, 3, 4, 6, 8, 12)
+_MOST_CUTS = 5
+_BLOWS = (Step.FREE_ATTACK, Step.ESCAPE, Step.ALLY, Step.MELEE, Step.OUTSIDER, Step.EXTRA_ATTACK, Step.PARTING)
 
 
-def find_habits(scenario: BhakashalScenario, progress: Progress | None = None) -> tuple[Habits, bool, bool]:
-    """The habits, whether the advice behind them is exact, and whether the grapplers give up before any die."""
+class Topic(StrEnum):
+    """A line of a card, by its label."""
+
+    INITIATIVE = "Initiative"
+    BOOSTS = "Boosts"
+    STEPPING_OUT = "Stepping out"
+    VICTIM = "Whom to strike"
+    EFFECTS = "Critical blows"
+    BLOWS = "HP on blows"
+    SAVES = "Saves"
+    RUNNING = "Running"
+    GIVING_UP = "Giving up"
+    ACTION = "Timed action"
+    MELEE = "Weapons"
+    HAULING = "Allies"
+    RECOVERING = "Recovering"
+
+
+# The steps at which each of a card's choices can change a move.
+STEPS: Mapping[str, tuple[Step, ...]] = {
+    "initiative": (Step.RACE,),
+    "action_initiative": (Step.RACE,),
+    "boost": (Step.BOOST,),
+    "step_out": (Step.HOLDER,),
+    "stay_out": (Step.OUTSIDER,),
+    "victim": _BLOWS,
+    "effects": (Step.EFFECT,),
+    "effects_at_back": (Step.EFFECT,),
+    "hits": (Step.ATTACK_TOP_UP,),
+    "criticals": (Step.ATTACK_TOP_UP,),
+    "target_saves": (Step.SAVE_TOP_UP,),
+    "grapplers_saves": (Step.SAVE_TOP_UP,),
+    "resists": (Step.SAVE_TOP_UP,),
+    "stay": (Step.ESCAPE,),
+    "break_off": (Step.BREAK_OFF,),
+    "give_up": (Step.GIVE_UP,),
+    "action": (Step.FREE_ATTACK, Step.ESCAPE),
+    "melee": (Step.APPROACH,),
+    "haul_holders": (Step.ALLY,),
+    "hauls": (Step.HAUL_TOP_UP,),
+    "recovers": (Step.RECOVER,),
+}
+# What a line's worth is measured from: not doing it.
+_WITHOUT: Mapping[Topic, Mapping[str, Any]] = {
+    Topic.INITIATIVE: {"initiative": 0, "action_initiative": 0},
+    Topic.BOOSTS: {"boost": None, "target_saves": 0},
+    Topic.STEPPING_OUT: {"step_out": None, "grapplers_saves": 0, "stay_out": False},
+    Topic.BLOWS: {"hits": 0, "criticals": 0},
+    Topic.SAVES: {"resists": 0},
+    Topic.RUNNING: {"stay": ALWAYS, "break_off": None},
+    Topic.GIVING_UP: {"give_up": None},
+    Topic.ACTION: {"action": None},
+    Topic.MELEE: {"melee": None},
+    Topic.HAULING: {"haul_holders": 0, "hauls": 0},
+    Topic.RECOVERING: {"recovers": False},
+}
+
+
+class Lines(NamedTuple):
+    """`worths` are in HP a fight, for each topic that came up in the `fights` played. All are estimates."""
+
+    habits: Habits
+    worths: Mapping[Topic, float]
+    fights: int
+    contests: Mapping[Kind, Stakes]
+    exact: bool  # whether the advice behind them is
+    gives_up: bool  # whether the grapplers leave before any die
+
+
+def find_lines(scenario: BhakashalScenario, side: Side, progress: Progress | None = None) -> Lines:
     advisor = FightAdvisor(scenario)
-    return _Asker(advisor.solver).habits(part(progress, 0, 1)), advisor.method().exact, gives_up(advisor)
+    return Fitter(Decisions(advisor.solver, side, part(progress, 0, 0.9))).lines(advisor)
 
 
-def _spread(numbers: Sequence[int], most: int) -> list[int]:
-    """Evenly through `numbers`, with both ends."""
-    return (
-        [numbers[place] for place in sorted(set(np.linspace(0, len(numbers) - 1, most).round().astype(int)))]
-        if numbers
-        else []
-    )
+class Fitter:
+    def __init__(self, decisions: Decisions) -> None:
+        self.decisions, self.setup, self._price = decisions, decisions.game.setup, _PRICE * max(1, decisions.stake)
+        target = decisions.side is Side.TARGET
+        self.habits = Habits(boost=ALWAYS if target else None, resists=0, victim="weakest" if target else 0)
 
-
-class _Asker:
-    def __init__(self, solver: Lookahead) -> None:
-        self.solver, self.fight, self.game, self.setup = solver, solver.fight, solver.game, solver.setup
-        self.holders = self.setup.first_to_roll(self.setup.gang, self.setup.gang)
-        self.last = self.setup.encounter.rounds
-        self.held_rounds = _spread(range(2, self.last + 1), _MOST_ROUNDS)
-
-    def habits(self, progress: Progress) -> Habits:
-        progress(0)
-        holding = self._held(2, self.setup.hp, Step.HOLDER) if self.held_rounds else None
-        tries = [move for move in (self.game.moves(holding)[1:] if holding else []) if (move.by or 0) <= MOST_ROLLING]
-        # Only the try that gains most as the hold begins is followed through the rounds.
-        move = max(tries, key=lambda move: self._gain(holding, [move]), default=PASS)
-        step_out = self._held_habit(Step.HOLDER, move) if tries else None
-        progress(0.3)
-        boost, give_up = self._held_habit(Step.BOOST, BOOST), self._giving_up()
-        progress(0.6)
-        saves = self._saves(Step.BOOST, BOOST), self._saves(Step.HOLDER, move)
-        stay_out = bool(step_out) and move.verb == "step_out" and self._stays_out(move.by or 0)
-        progress(1)
-        step_out = step_out and replace(step_out, who=move.by or 0, one_handed=move.verb == "strike")
-        return Habits(*saves, boost, step_out, stay_out, give_up)
-
-    def _held(self, number: int, hp: tuple[int, ...], step: Step) -> State | None:
-        """The choice at `step` in a round that starts with all who can holding, if there is one."""
-        state = self.fight.at_round(number, hp, holders=self.holders)
-        while state.step is not step:
-            if self.fight.mover(state) in (CHANCE, None):
-                return None
-            moves = self.fight.moves(state)
-            state = self.fight.after(state, PASS if PASS in moves else moves[0])
-        return state
-
-    def _gain(self, state: State | None, moves: Sequence[Move]) -> float:
-        """What `moves` gain over the first legal move, which is not to act, for the side that is to move."""
-        side = state and self.game.mover(state)
-        if state is None or not isinstance(side, Side):
-            return 0
-        acted = state
-        for move in moves:
-            if move not in self.game.moves(acted):
-                return 0
-            acted = self.game.after(acted, move)
-        values = [
-            self.solver.outlook(each).value(side, self.game.motives[side], ANY_MARK)
-            for each in (acted, self.game.after(state, self.game.moves(state)[0]))
-        ]
-        return float(np.clip(round(values[0] - values[1], 9), -_CLEAR_GAIN, _CLEAR_GAIN))
-
-    def _held_habit(self, step: Step, move: Move) -> Habit | None:
-        target, *others = self.setup.hp
-        levels = _spread(range(1, target + 1), _MOST_LEVELS)
-        return _fitted(
-            self.held_rounds, levels, lambda number, hp: self._gain(self._held(number, (hp, *others), step), [move])
+    def lines(self, advisor: FightAdvisor) -> Lines:
+        self._fit()
+        at, worths = self.decisions.at, {}
+        for topic, changes in _WITHOUT.items():
+            if any(self._comes_up(topic, state) for name in changes for state, _ in at(STEPS[name])):
+                worths[topic] = 0 - self.gain(**changes)
+        # These two are choices that have to be made, so they are set against choosing blindly.
+        if any(len({move.at for move in self.decisions.game.moves(state)} - {None}) > 1 for state, _ in at(_BLOWS)):
+            worths[Topic.VICTIM] = -fmean(self.gain(victim=each) for each in self._victims())
+        if keys := self._effects():
+            worths[Topic.EFFECTS] = -fmean(self.gain(effects=(key,), effects_at_back=()) for key in keys)
+        found = self.decisions
+        return Lines(
+            self.habits, worths, found.fights, contest_stakes(found), advisor.method().exact, gives_up(advisor)
         )
 
-    def _stays_out(self, who: int) -> bool:
-        others = [each for each in self.holders if each != who]
-        outside = (self.fight.at_round(number, holders=others) for number in self.held_rounds[1:])
-        return sum(self._gain(state, [Move("strike", who, 0)]) for state in outside) > 0
-
-    def _giving_up(self) -> Habit | None:
-        if not self.game.motives.grapplers.retreats:
-            return None
-        start, gang = self.setup.hp, self.setup.gang
-        most = max(start[who] for who in gang)
-        # They are all still standing, and have been worn down alike.
-        worn = [
-            [-(-hp * left // most) if who in gang else hp for who, hp in enumerate(start)]
-            for left in range(1, most + 1)
-        ]
-        totals = {sum(hp[who] for who in gang): hp for hp in worn}
-        rounds, levels = _spread(range(1, self.last + 1), _MOST_ROUNDS), _spread(list(totals), _MOST_LEVELS)
-        return _fitted(
-            rounds, levels, lambda number, hp: self._gain(self.fight.at_round(number, totals[hp]), [GIVE_UP])
+    def _comes_up(self, topic: Topic, state: State) -> bool:
+        if state.step is Step.SAVE_TOP_UP:
+            return topic is Topic.SAVES and state.now.why is Why.RESIST
+        verbs = {move.verb for move in self.decisions.game.moves(state)}
+        return {Topic.ACTION: "use" in verbs, Topic.RUNNING: "flee" in verbs, Topic.HAULING: bool(state.holders)}.get(
+            topic, True
         )
 
-    def _saves(self, step: Step, move: Move) -> int:
-        """The most HP worth putting on the save that `move` calls for."""
-        gains = np.zeros(_MOST_ON_A_SAVE + 1)
-        for number in _spread(self.held_rounds, 2) if move != PASS else ():
-            if state := self._held(number, self.setup.hp, step):
-                for short, failed in self._near_misses(self.fight.after(state, move)):
-                    gains[short] += self._gain(failed, [PAY[failed.now.who]] * short)
-        return int(gains.cumsum().round(9).argmax())
+    def _gains(self, changes: Mapping[str, Any]) -> Iterator[float]:
+        """What the changes would gain at each decision that they can reach, in a fight."""
+        found, steps = self.decisions, dict.fromkeys(step for name in changes for step in STEPS[name])
+        old, new = (Follower(found.game, each) for each in (self.habits, replace(self.habits, **changes)))
+        for state, weight in found.at(steps):
+            turn, other = old.turn(state), new.turn(state)
+            yield 0 if turn == other else weight * (found.value(state, other) - found.value(state, turn))
 
-    def _near_misses(self, saving: State) -> Iterator[tuple[int, State]]:
-        for die, _ in self.fight.chances(saving):
-            rolled = self.fight.after_roll(saving, die)
-            if rolled.step is Step.SAVE_TOP_UP and (short := rolled.now.need - rolled.now.total) <= _MOST_ON_A_SAVE:
-                yield short, rolled
+    def gain(self, **changes: Any) -> float:
+        return sum(self._gains(changes))
+
+    def _fit(self) -> None:
+        setup, target = self.setup, self.decisions.side is Side.TARGET
+        self._choose("victim", self._victims())
+        for name in ("initiative", "action_initiative", "criticals", "hits", "resists", "hauls"):
+            self._choose(name, _LIMITS)
+        self._choose("target_saves" if target else "grapplers_saves", _LIMITS)
+        self._choose("recovers", [True])
+        self._choose("haul_holders", range(1, 5))
+        for name in ("effects", "effects", "effects_at_back"):
+            chosen = getattr(self.habits, name)
+            self._choose(name, [(*chosen, key) for key in self._effects() if key not in chosen])
+        self._choose_when("action", [replace(ALWAYS, who=n) for n in range(len(setup.encounter.timed_actions))])
+        for name in ("boost", "stay", "break_off", "melee", "give_up"):
+            self._choose_when(name, [ALWAYS])
+        ways = product((0, *setup.first_to_roll(setup.gang, setup.gang)), (False, True), (0, 3, 4))
+        self._choose_when("step_out", [Habit(0, ANY, 0, ANY, *way) for way in ways])
+        self._choose("stay_out", [True])
+
+    def _victims(self) -> list[Any]:
+        if self.decisions.side is Side.GRAPPLERS:
+            return ["weakest", *self.setup.members(Side.TARGET)]
+        unlike = {replace(self.setup.fighters[who], name=""): who for who in reversed(self.setup.gang)}
+        return ["weakest", "healthiest", "holder", *(sorted(unlike.values()) if len(unlike) > 1 else ())]
+
+    def _effects(self) -> list[str]:
+        moves = (move for state, _ in self.decisions.at([Step.EFFECT]) for move in self.decisions.game.moves(state))
+        keys = dict.fromkeys(move.detail for move in moves if move.verb == EXTRA_DAMAGE.verb)
+        return sorted(keys, key=lambda key: key != EXTRA_DAMAGE.detail)
+
+    def _choose(self, name: str, options: Sequence[Any]) -> None:
+        """The first option that gains nearly as much as the best, if that is worth a change."""
+        gains = [self.gain(**{name: option}) for option in options]
+        if gains and max(gains) > self._price:
+            near = next(place for place, gain in enumerate(gains) if gain >= max(gains) - self._price / 2)
+            self.habits = replace(self.habits, **{name: options[near]})
+
+    def _choose_when(self, name: str, ways: Sequence[Habit]) -> None:
+        """One of `ways`, in the rounds and at the HP where it gains; or none of them."""
+        if not (states := [state for state, _ in self.decisions.at(STEPS[name])]):
+            return
+        before, self.habits = getattr(self.habits, name), replace(self.habits, **{name: None})
+        rounds, hp = np.array([(state.round, watched_hp(state)) for state in states]).T
+        spans = [*product(_bounds(rounds.tolist()), _bounds(hp.tolist()))]
+        fits = np.array([(a <= rounds) & (rounds <= b) & (c <= hp) & (hp <= d) for (a, b), (c, d) in spans])
+        conditions = np.array([sum(each != (0, ANY) for each in span) for span in spans])
+        best: tuple[float, Habit | None] = (self._price * (-1 if before else 1), None)
+        for way in ways:
+            length = conditions + bool(way.least_holders) + (way.who > 0 and name == "step_out")
+            merits = fits @ np.array([*self._gains({name: way})], float) - self._price * _A_CONDITION * length
+            if merits.max() > best[0]:
+                (first, last), (least, most) = spans[int(merits.argmax())]
+                best = merits.max(), replace(way, first_round=first, last_round=last, least_hp=least, most_hp=most)
+        self.habits = replace(self.habits, **{name: best[1]})
 
 
-def _fitted(rounds: Sequence[int], levels: Sequence[int], gain: Callable[[int, int], float]) -> Habit | None:
-    """The best span, if any gains. The last of `levels` is the fight's own start, so it counts for more."""
-    gains = np.array([[gain(number, hp) for hp in levels] for number in rounds]).reshape(len(rounds), len(levels))
-    gains[:, -1] *= len(levels)
-    best: tuple[float, Habit | None] = (0, None)
-    spans = (combinations_with_replacement(range(len(each)), 2) for each in (rounds, levels))
-    # The widest first, so that a bound is only set where it gains something.
-    for (first, last), (least, most) in sorted(product(*spans), key=lambda ends: sum(low - high for low, high in ends)):
-        if (total := float(gains[first : last + 1, least : most + 1].sum())) > best[0] + TOLERANCE:
-            bounds = levels[least] if least else 0, levels[most] if most + 1 < len(levels) else ANY_HP
-            best = total, Habit(rounds[first], rounds[last], *bounds)
-    return best[1]
+def _bounds(seen: list[int]) -> list[tuple[int, int]]:
+    """No bound, then a lower or an upper one at a few of the numbers seen."""
+    levels = sorted(set(seen))[1:]
+    cuts = sorted({levels[len(levels) * step // _MOST_CUTS] for step in range(_MOST_CUTS)}) if levels else []
+    return [(0, ANY), *((cut, ANY) for cut in cuts), *((0, cut - 1) for cut in cuts)]

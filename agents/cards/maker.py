@@ -1,8 +1,9 @@
 """Cards for one side of one scenario."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,21 +13,26 @@ from ...rules import Policy, Side, bhakashal
 from ...rules.errors import fold, pick
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.opponents import FIXED_NAMES, fixed_opponent
+from ...solver.kernels.arrays import Floats
 from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
+from ...solver.motives import Motives
 from ...solver.progress import Progress, part
 from ...solver.reads import READS, TYPICAL, Read
 from ...solver.scenario import BhakashalScenario
 from .copying import Likeness, Watched
-from .habits import find_habits
+from .habits import Lines, find_lines
 from .rivals import Against, Cost, Gain, Judge
-from .rolls import some_rolls
+from .rolls import Rolls, some_rolls
 from .search import Rules, RuleSearch
-from .tactics import Tactics
+from .stakes import Kind, Stakes
+from .tactics import Tactics, in_round
 from .trials import Cases, Trial, most_worth_paying
 
 BEST_PLAY, READ = "exact", "read"
 
-_ROLLS = 1500
+_ROLLS, _LEAST_ROLLS = 1500, 80
+_SHORT_BIDDING = 130  # the two sides' highest payments, multiplied
+_LAST_CONTESTS = 0.6  # that a fight is taken to have. The card's figures are for one, however rare it is
 _WATCHED_ROLLS = 1000
 _OTHER_CONTEST = 0.2  # the GM will use a card in both kinds of contest, so the other kind counts a little too
 _CAUTION = 0.15  # the least weight of the worst case, beside the read's 1
@@ -45,7 +51,7 @@ class Teacher(Protocol):
 
 @dataclass(frozen=True)
 class Card:
-    """What `make_card` found. Its figures are for one contest that starts `held`, or free."""
+    """What `make_card` found. Its figures are for a contest for the whole stake that starts `held`, or free."""
 
     scenario: BhakashalScenario
     tactics: Tactics
@@ -55,8 +61,8 @@ class Card:
     gain: Gain
     short_of_best: Cost  # against the read
     worst_case: Gain
-    habits_exact: bool  # whether the whole fight was solved exactly
-    gives_up: bool  # whether the grapplers leave before any die
+    fight_gain: float  # an estimate of what the rules gain against the read in a whole fight
+    lines: Lines
     likeness: Likeness | None
     find_costs: Callable[[], Mapping[str, Cost]] = field(compare=False, repr=False)
 
@@ -64,6 +70,10 @@ class Card:
     def costs(self) -> Mapping[str, Cost]:
         """Against best play, `all-in` and any opponent named. They take seconds, so are found when asked for."""
         return self.find_costs()
+
+    @property
+    def habits_exact(self) -> bool:
+        return self.lines.exact
 
     @property
     def exact(self) -> bool:
@@ -75,12 +85,7 @@ class CardMaker:
 
     def __init__(self, scenario: BhakashalScenario, side: Side, held: bool = False) -> None:
         self.scenario, self.side, self.held = scenario, side, held
-        setup = scenario.one_contest().setup
-        self._contests = {
-            each: SolvedContest(bhakashal.Contest(setup, held=each, opens=None if each else 0.5), scenario.motives)
-            for each in (held, not held)
-        }
-        self.judge = Judge(self._contests[held], side)
+        self.judge = Judge(self._contest(held, scenario.motives), side)
         self.read = scenario.reads[side.other] or TYPICAL
 
     def opponent(self, name: str) -> tuple[str, Against]:
@@ -93,55 +98,89 @@ class CardMaker:
         fixed = fixed_opponent(name)
         return fixed.name, fixed.read or fixed
 
-    def _search(self, score: Callable[[Rules], float], rule_price: float, progress: Progress | None) -> Rules:
-        return RuleSearch(self.judge.game, self.side, score, rule_price).best(part(progress, 0, 1))
+    def _contest(self, held: bool, motives: Motives) -> SolvedContest:
+        setup = self.scenario.one_contest().setup
+        return SolvedContest(bhakashal.Contest(setup, held=held, opens=None if held else 0.5), motives)
 
-    def _rolls(self, held: bool, count: float) -> Any:
-        limit = most_worth_paying(self.scenario.motives[self.side])
-        return some_rolls(self._contests[held], self.side, limit, int(count), seed=0)
+    def _rolls(self, contest: SolvedContest, count: float) -> Rolls:
+        return some_rolls(contest, self.side, most_worth_paying(contest.game.motives[self.side]), int(count), seed=0)
 
-    def rules(self, against: str | None = None, progress: Progress | None = None) -> Rules:
-        """By default, for the read and the worst case together. For a named opponent, a bet on him alone."""
+    def _scores(self, kinds: Mapping[Kind, Stakes], read: Read, weights: Floats) -> Callable[[Rules], float]:
+        """What rules are worth over all `kinds` of contest, with `weights` on `card_play`'s findings."""
+        total = sum(times for times, _ in kinds.values())
+        short = _SHORT_BIDDING / (1 if all(kind.last for kind in kinds) else 3)  # a fight's search tries more rules
+
+        def of_kind(held: bool, times: float, motives: Motives) -> Callable[[Rules], float]:
+            contest = self._contest(held, motives)
+            # A roll takes longer to follow the longer its bidding can go on.
+            length = min(1, short / math.prod(most_worth_paying(motives[side]) for side in Side))
+            cases = Cases.of(contest, self._rolls(contest, max(_LEAST_ROLLS, _ROLLS * length * times / total)), times)
+            trial, exploited = Trial(contest, self.side, read), bool(weights[AGAINST_EXPLOITER])
+            return cache(lambda rules: float(weights @ trial.follow(rules, cases, exploited) @ cases.weights))
+
+        scores = [(kind.last, of_kind(kind.held, *stakes)) for kind, stakes in kinds.items()]
+        return lambda rules: sum(score(in_round(rules, last)) for last, score in scores)
+
+    def rules(
+        self, against: str | None = None, progress: Progress | None = None, fight: Mapping[Kind, Stakes] | None = None
+    ) -> Rules:
+        """By default, for the read and the worst case together. For a named opponent, a bet on him alone.
+
+        They are for a game of one contest, or for the contests of a whole `fight`.
+        """
         opponent = self.read if against is None else self.opponent(against)[1]
         read, weights = opponent if isinstance(opponent, Read) else _COIN_TOSSES, np.zeros(3)
         weights[AGAINST_READ] = opponent is not None
         # An opponent who gains by the side's losses has reason to hunt for them.
         caution = min(1, max(_CAUTION, self.scenario.motives[self.side.other].spite))
         weights[AGAINST_EXPLOITER] = caution if against is None else opponent is None
-        shares = {self.held: 1 - _OTHER_CONTEST, not self.held: _OTHER_CONTEST}
-        cases = Cases.joined(
-            [Cases.of(self._contests[held], self._rolls(held, _ROLLS * share), share) for held, share in shares.items()]
-        )
-        trial, exploited = Trial(self._contests[self.held], self.side, read), bool(weights[AGAINST_EXPLOITER])
+        earlier = {kind: stakes for kind, stakes in (fight or {}).items() if not kind.last}
+        times = sum(stakes.times for stakes in earlier.values())
+        last = 1 / (1 + times / _LAST_CONTESTS)
+        kinds = {kind: each._replace(times=each.times * (1 - last) / times) for kind, each in earlier.items()}
+        for held, share in ((self.held, 1 - _OTHER_CONTEST), (not self.held, _OTHER_CONTEST)):
+            kinds[Kind(held, last=True)] = Stakes(share * last, self.scenario.motives)
+        score = self._scores(kinds, read, weights / weights.sum())
+        return RuleSearch(self.judge.game, self.side, score, _RULE_PRICE, bool(earlier)).best(part(progress, 0, 1))
 
-        def score(rules: Rules) -> float:
-            return float(weights @ trial.follow(rules, cases, exploited) @ cases.weights / weights.sum())
-
-        return self._search(score, _RULE_PRICE, progress)
+    def gain_in_a_fight(self, rules: Rules, fight: Mapping[Kind, Stakes], read: Read) -> float:
+        """An estimate, over never spending."""
+        score = self._scores(fight, read, np.eye(3)[AGAINST_READ])
+        return score(rules) - score(())
 
     def copied(self, teacher: Teacher, progress: Progress | None = None) -> tuple[Rules, Likeness]:
         """The rules that most often pay what the agent pays, and how alike the two are on other rolls."""
         policy = teacher.policy(Bout.contest(self.scenario, held=self.held, opens=None if self.held else 0.5))
-        seen = Watched(self.judge, policy, self.read, self._rolls(self.held, _WATCHED_ROLLS))
-        rules = self._search(seen.agreement, _COPIED_RULE_PRICE, progress)
+        seen = Watched(self.judge, policy, self.read, self._rolls(self.judge.contest, _WATCHED_ROLLS))
+        rules = RuleSearch(self.judge.game, self.side, seen.agreement, _COPIED_RULE_PRICE, False).best(
+            part(progress, 0, 1)
+        )
         return rules, Watched(self.judge, policy, self.read, self.judge.sample(_WATCHED_ROLLS)).likeness(
             teacher.name, rules
         )
 
     def card(
-        self, against: str | None = None, progress: Progress | None = None, teacher: Teacher | None = None
+        self,
+        against: str | None = None,
+        progress: Progress | None = None,
+        teacher: Teacher | None = None,
+        lines: Lines | None = None,
     ) -> Card:
-        judge, motives, searching = self.judge, self.scenario.motives, part(progress, 0, 0.3)
+        """`lines` save finding them again."""
+        judge, motives, searching = self.judge, self.scenario.motives, part(progress, 0.3, 0.7)
         name, opponent = (None, None) if against is None else self.opponent(against)
-        rules, likeness = self.copied(teacher, searching) if teacher else (self.rules(against, searching), None)
+        lines = lines or find_lines(self.scenario, self.side, part(progress, 0, 0.3))
+        chosen, likeness = (
+            self.copied(teacher, searching) if teacher else (self.rules(against, searching, lines.contests), None)
+        )
+        rules = in_round(chosen, last=True)
         read = opponent if isinstance(opponent, Read) else self.read
         gain, short_of_best, worst_case = judge.gain(rules, read), judge.cost(rules, read), judge.worst_case(rules)
-        habits, exact, gives_up = find_habits(self.scenario, part(progress, 0.6, 1))
-        tactics = Tactics(self.side, motives.target.floor, motives.grapplers.floor, rules, habits)
+        tactics = Tactics(self.side, motives.target.floor, motives.grapplers.floor, chosen, lines.habits)
 
         def costs() -> dict[str, Cost]:
             names = dict.fromkeys([BEST_PLAY, "all-in", name or BEST_PLAY])
             return {each: judge.cost(rules, self.opponent(each)[1]) for each in names}
 
-        figures = gain, short_of_best, worst_case
-        return Card(self.scenario, tactics, name, self.held, read, *figures, exact, gives_up, likeness, costs)
+        figures = gain, short_of_best, worst_case, self.gain_in_a_fight(chosen, lines.contests, read)
+        return Card(self.scenario, tactics, name, self.held, read, *figures, lines, likeness, costs)

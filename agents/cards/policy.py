@@ -42,7 +42,6 @@ class Bidder(BatchPolicy):
         for place, rule in enumerate(self.rules):
             fits = (chosen == 0) & (paid[:, place] <= rule.limit)
             for condition in rule.when:
-                seen = facts[:, place, FACTS.index(condition.fact)]
-                fits &= seen >= condition.number if condition.test == "at_least" else seen <= condition.number
+                fits &= condition.met_by(facts[:, place, FACTS.index(condition.fact)])
             chosen[fits] = moves[fits, place]
         return chosen

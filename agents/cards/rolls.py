@@ -14,7 +14,7 @@ from ...solver.bidding.contest import SolvedContest
 from ...solver.kernels.arrays import Floats, Ints
 from ...solver.outlook import Z95
 
-_MOST_LISTED = 200_000
+_MOST_LISTED, _SAMPLED = 200_000, 50_000
 _FAR_OFF = 0.04  # how much less often a roll is drawn if a few HP won't turn it
 
 
@@ -49,9 +49,9 @@ def many_rolls(contest: SolvedContest, seed: int = 0) -> Rolls:
         listed = np.tile(reaches, (len(sides), 1)).astype(np.int64), np.repeat(sides, len(weights))
         return Rolls(*listed, np.outer(chances, weights).ravel(), np.ones(len(listed[1])))
     rng = np.random.default_rng(seed)
-    reaches = np.maximum(0, np.array(contest.tops) - rng.integers(len(D20), size=(_MOST_LISTED, len(contest.tops))))
-    weights = np.full(_MOST_LISTED, 1 / _MOST_LISTED)
-    return Rolls(reaches, rng.choice(sides, _MOST_LISTED, p=chances), weights, np.zeros(_MOST_LISTED))
+    reaches = np.maximum(0, np.array(contest.tops) - rng.integers(len(D20), size=(_SAMPLED, len(contest.tops))))
+    weights = np.full(_SAMPLED, 1 / _SAMPLED)
+    return Rolls(reaches, rng.choice(sides, _SAMPLED, p=chances), weights, np.zeros(_SAMPLED))
 
 
 def some_rolls(contest: SolvedContest, side: Side, limit: int, count: int, seed: int) -> Rolls:

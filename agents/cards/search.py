@@ -24,12 +24,16 @@ _CONDITION_SHARE = 0.3  # of what a rule must earn
 
 
 class RuleSearch:
-    """`score` is the higher the better a card is. Each rule must raise it by `rule_price` to be worth reading."""
+    """`score` is the higher the better a card is. Each rule must raise it by `rule_price` to be worth reading.
 
-    def __init__(self, game: SolvedGame[Bidding], side: Side, score: Score, rule_price: float) -> None:
+    With `rounds`, a rule may ask whether it is the last one.
+    """
+
+    def __init__(self, game: SolvedGame[Bidding], side: Side, score: Score, rule_price: float, rounds: bool) -> None:
         self._most, self._score, self._rule_price = most_worth_paying(game.motives[side]), cache(score), rule_price
         self._paid = [Condition(Fact.THEIR_PAID, "at_most", hp) for hp in _PAID]
-        self._conditions = [*self._paid, *_either(Fact.HELD)]
+        self._conditions = [*self._paid, *_either(Fact.HELD), *_either(Fact.LAST) * rounds]
+        self._first = [[()], [(self._paid[0],), (self._paid[3],)], *[[(_either(Fact.LAST)[0],)]] * rounds]
         # Only where the side's own turn can't change it.
         if side is Side.GRAPPLERS and game.rules.one_critical_each == "higher":
             self._conditions += _either(Fact.THEIR_CRITICALS)
@@ -56,10 +60,10 @@ class RuleSearch:
         return self._merit((*others, rule))
 
     def _plain(self) -> Iterator[list[Rule]]:
-        """For each goal, its rules that ask only what the other side has paid."""
+        """For each goal, its rules that ask one thing at most."""
         limits = sorted({min(limit, self._most) for limit in _FIRST_LIMITS})
         for action, by in (*((Action.TAKE, by) for by in _PRICES), (Action.KEEP, 0)):
-            for whens in ([()], [(self._paid[0],), (self._paid[3],)]):
+            for whens in self._first:
                 yield [Rule(action, by, limit, when) for limit in limits for when in whens]
 
     def _tuned(self, rule: Rule, merit: Callable[[Rule], float]) -> Rule:

@@ -1,19 +1,26 @@
 """What a card tells a side to do."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from ...files.card import read_card
 from ...files.tables import from_table, keys_of
 from ...rules import BadInput, Side
+from ...rules.bhakashal.bidding import MOST_GRAPPLERS
+from ...rules.bhakashal.extras import MOST_EXTRAS
+from ...rules.bhakashal.fight.effects import CHOICES
+from ...rules.errors import pick
 from ...rules.fields import HitPoints, Limits
 
 MOST_RULES = 6
 MOST_CONDITIONS = 3  # a rule's limit in HP is one of them
 
-Count = Annotated[int, Limits(0, 10_000)]
+ANY = 10_000  # as a last round or a most HP
+
+Count = Annotated[int, Limits(0, ANY)]
 Number = Annotated[int, Limits(-10_000, 10_000)]
 
 
@@ -53,6 +60,7 @@ class Fact(StrEnum):
     WINNING = auto()
     HELD = auto()
     ANSWERING = auto()  # in open bidding, only until the turn's first point
+    LAST = auto()  # the fight would end if the target were held after this round. So would a game of one contest
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,9 @@ class Condition:
     fact: Fact
     test: Literal["at_least", "at_most"]
     number: Number
+
+    def met_by(self, seen: Any) -> Any:
+        return seen >= self.number if self.test == "at_least" else seen <= self.number
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,14 @@ class Rule:
         return self.action is not Action.EXCESS
 
 
+def in_round(rules: Iterable[Rule], last: bool) -> tuple[Rule, ...]:
+    """Those that can fit in the last round, or in an earlier one, with nothing more to ask about that."""
+    fitting = (rule for rule in rules if all(each.met_by(last) for each in rule.when if each.fact is Fact.LAST))
+    return tuple(
+        replace(rule, when=tuple(each for each in rule.when if each.fact is not Fact.LAST)) for rule in fitting
+    )
+
+
 @dataclass(frozen=True)
 class Habit:
     """When to do a thing: in these rounds, at these HP. They are the gang's for giving up, and else the target's."""
@@ -92,23 +111,50 @@ class Habit:
     last_round: Count
     least_hp: Count
     most_hp: Count
-    who: Annotated[int, Limits(0, 4)] = 0  # the grappler who steps out
+    who: Annotated[int, Limits(0, MOST_GRAPPLERS)] = 0  # who steps out, or 0 for the weakest; or which timed action
     one_handed: bool = False  # he strikes with a small weapon and keeps his hold
+    least_holders: Count = 0
 
     def fits(self, number: int, hp: int) -> bool:
         return self.first_round <= number <= self.last_round and self.least_hp <= hp <= self.most_hp
 
 
+ALWAYS = Habit(0, ANY, 0, ANY)
+
+
 @dataclass(frozen=True)
 class Habits:
-    """Both sides' choices outside the bidding. What has no habit is never done."""
+    """A side's choices outside the bidding. What has no habit is never done, and a number is the most HP to pay."""
 
-    target_saves: Count = 0  # the most HP to put on a save
+    target_saves: Count = 0
     grapplers_saves: Count = 0
     boost: Habit | None = None
     step_out: Habit | None = None
-    stay_out: bool = False  # one who has stepped out goes on striking, and does not rejoin
+    stay_out: bool = False  # one who is out of the hold goes on striking, and does not join it
     give_up: Habit | None = None
+    # Format 2 adds the rest.
+    resists: Count | None = None  # on a save against a critical, if that differs from other saves
+    initiative: Count = 0
+    action_initiative: Count = 0  # once the target has begun a timed action
+    hits: Count = 0  # to raise an attack to a half hit or a hit
+    criticals: Count = 0
+    victim: Count | Literal["weakest", "healthiest", "holder"] = "weakest"  # whom to strike first: by HP, or by number
+    effects: tuple[str, ...] = ()  # the first that can apply, or else extra damage
+    effects_at_back: tuple[str, ...] = ()  # before those, against one who flees
+    stay: Habit | None = None  # having won a contest, he doesn't run
+    break_off: Habit | None = None
+    action: Habit | None = None
+    melee: Habit | None = None
+    haul_holders: Count = 0  # allies haul if at most so many hold him
+    hauls: Count = 0
+    recovers: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("effects", "effects_at_back"):
+            keys = (key if key in CHOICES else pick(key, CHOICES, "effect") for key in getattr(self, name))
+            object.__setattr__(self, name, tuple(keys))
+        if self.action and self.action.who >= MOST_EXTRAS:
+            raise BadInput(f"action: who is the timed action's place, from 0 to {MOST_EXTRAS - 1}")
 
 
 @dataclass(frozen=True)

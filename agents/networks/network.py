@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ...bouts.bout import Bout
 from ...bouts.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, Ints, Masks, Observations, by_strength
-from ...bouts.policies import Observing, as_played
-from ...rules import BadInput
+from ...bouts.policies import InFight, Observing, as_played
+from ...rules import BadInput, Policy
 from ...rules.errors import quote
 
 Floats = NDArray[np.float32]
@@ -61,8 +61,11 @@ class Network:
     def fits(self, encoder: Encoder | type[Encoder], actions: Actions) -> bool:
         return (self.observation, self.actions) == (encoder.version, actions.version)
 
-    def policy(self, bout: Bout) -> Observing:
+    def policy(self, bout: Bout) -> Policy[Any]:
         """Its most likely move. In a whole fight, one that knows only the bidding doesn't act outside it."""
+        if bout.has_bidding and not (bout.is_contest or bout.general) and "-general-" in self.observation:
+            self.policy(Bout.encounter(bout.scenario, general=True))  # it may refuse
+            return InFight(self.act, bout)
         bids_only = self.bids_only and bout.has_bidding
         encoder, actions = (BiddingEncoder, BID_ACTIONS) if bids_only else (bout.encoder, bout.actions)
         if not self.fits(encoder, actions):

@@ -13,20 +13,31 @@ from ...bouts.bout import Bout
 from ...bouts.observation import Ints, Masks, Observations, by_strength
 from ...envs.batches.batch import OVER, Floats, drawn
 from ...envs.sb3_vector import BoutVecEnv
+from ...rules.game import SIDES
 
 # In each episode of self-play, one side has one of these shares of its moves replaced by random ones. They show the
 # learner the odd positions that a best response would steer it to. No return counts what follows such a slip.
 SLIPS = (0.0, 0.2, 0.4, 0.6)
+_SELF_PLAY_TO_ONE = 7  # episodes, for each against `typical`
+_USUAL_STAKE = 6
 
 
 class TrainingEnv(BoutVecEnv):
     """Every episode holds a choice, and there are no infos. With no `side`, the learner plays both.
 
+    With `varied` motives, rewards are scaled by the stake, and some of self-play's episodes are against `typical`.
     With `sorts_grapplers`, the learner sees a contest as a `Network` of that kind does.
     """
 
-    def __init__(self, bouts: Sequence[Bout], num_envs: int, side: str | None, opponent: Any) -> None:
-        super().__init__(bouts, num_envs, side, [opponent], choices_only=True)  # type: ignore[arg-type]
+    def __init__(self, bouts: Sequence[Bout], num_envs: int, side: str | None, opponent: Any, varied: bool) -> None:
+        mixed = varied and side is None
+        seat, rival = ("either", "typical") if mixed else (side, opponent)
+        super().__init__(bouts, num_envs, seat, [rival], choices_only=True)  # type: ignore[arg-type]
+        if mixed:
+            self.batch.add_self_play(_SELF_PLAY_TO_ONE)
+        self.constant_sum = self.bout.motives.constant_sum and not varied
+        stakes = [[bout.motives[each].stake for each in SIDES] for bout in bouts] if varied else None
+        self._scales = np.maximum(1, np.divide(stakes, _USUAL_STAKE)) if stakes else np.ones((len(bouts), 2))
         self.sorts_grapplers = self.bout.is_contest
         self.self_play = side is None
         self.steps: list[tuple[Ints, Floats, Masks]] = []  # in self-play: who moved, both rewards, and the slips
@@ -58,7 +69,7 @@ class TrainingEnv(BoutVecEnv):
         slipped, random_moves = np.zeros(len(every), np.bool_), drawn(self.action_masks()[slipping], batch.rng)
         slipped[slipping], actions[slipping] = actions[slipping] != random_moves, random_moves
         batch.play(every, self._unsorted[every, actions] if self.sorts_grapplers else actions)
-        rewards, dones = batch.rewards(), batch.movers(every) == OVER
+        rewards, dones = batch.rewards() / self._scales[batch.bout_of], batch.movers(every) == OVER
         self._returns += rewards.mean(axis=1) if self.self_play else rewards[every, movers]
         ended = np.flatnonzero(dones)
         self.total, self.episodes = self.total + self._returns[ended].sum(), self.episodes + len(ended)
@@ -86,7 +97,7 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
             np.vstack([self.episode_starts[1:], dones]) > 0,
             np.vstack([self.values, last_values.numpy().ravel()]),
             self.gae_lambda,
-            env.bout.motives.constant_sum,
+            env.constant_sum,
         ).astype(np.float32)
         self.advantages = self.returns - self.values
 

@@ -1,24 +1,23 @@
 """Positions for the solver to teach with, and what each move in them gives away."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...bouts.bout import Bout
 from ...bouts.episode import Episode, one_of
 from ...bouts.observation import Observations
-from ...rules import BadInput, Move, bhakashal
+from ...rules import BadInput, Move
 from ...solver.bidding.endings import contest_endings, contest_endings_work
 from ...solver.bidding.table import Table, table_work
 from ...solver.budget import Work
-from ...solver.motives import MOTIVES, Motive, Motives
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.solved import SolvedGame
 from ..networks.network import Floats
+from .varied import varied_contest
 
 _ROLLS = 10  # from each roster that is drawn
 _SLIPS = (
@@ -30,7 +29,6 @@ _SLIPS = (
 _TABLE = Work(0.03, 2e8)  # a roll that needs more is skipped
 _PATIENCE = 2000  # rosters in a row with nothing to teach
 
-_Item = TypeVar("_Item")
 Look = Callable[[Any], Outlook]
 
 
@@ -51,7 +49,7 @@ def make_lessons(bouts: Sequence[Bout], count: int, seed: int, vary: bool, tell:
     while made < count:
         bout = one_of(bouts, rng)
         if vary and rng.random() < 0.5:
-            bout = _varied(bout, rng)
+            bout = varied_contest(bout, rng)
         idle += 1
         for state, regrets in _decisions(bout, rng, alone=len(bouts) == 1 and not vary):
             lessons.observations[made] = bout.encoder.encode(state)
@@ -106,35 +104,3 @@ def _tables(bout: Bout) -> Callable[[Any], Look | None]:
         return cache(Table(game, root, endings=endings).outlook) if table_work(game, root).fits(_TABLE) else None
 
     return solve
-
-
-def _varied(bout: Bout, rng: Random) -> Bout:
-    def any_of(items: Sequence[_Item]) -> _Item:
-        return one_of(items, rng)
-
-    def motive() -> Motive:
-        preset = any_of(list(MOTIVES.values()))
-        return any_of([preset, preset, replace(preset, stake=any_of(range(1, 21)), wound=any_of(range(5)))])
-
-    def fighter(usual: bhakashal.Fighter) -> bhakashal.Fighter:
-        hp = min(100, usual.hp * times + any_of(range(times)))
-        return replace(
-            usual, hp=hp, max_hp=hp + (usual.max_hp - usual.hp) * times, situational=any_of(range(2 * times))
-        )
-
-    times, setup, engine = any_of([1, 1, 2, 3, 5]), bout.scenario.setup, bout.engine
-    assert isinstance(engine, bhakashal.Contest)
-    rules = replace(
-        setup.house_rules,
-        bidding=any_of(["open"] * 5 + ["single"]),
-        tie=any_of(["standoff"] * 8 + ["target", "grapplers"]),
-        no_critical_while_held=any_of(["hold"] * 5 + ["release"]),
-        one_critical_each=any_of(["higher"] * 5 + ["held_target"]),
-    )
-    setup = replace(
-        setup, target=fighter(setup.target), grapplers=tuple(map(fighter, setup.grapplers)), house_rules=rules
-    )
-    motives = any_of([Motives(), Motives(motive(), motive()), Motives(motive(), motive())])
-    return Bout.contest(
-        replace(bout.scenario, setup=setup, motives=motives), held=engine.held, opens=engine.target_opens
-    )

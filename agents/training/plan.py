@@ -49,8 +49,6 @@ class Plan:
         )
         if plan.method == "taught" and (plan.opponent, plan.side) != (Plan.opponent, Plan.side):
             raise BadInput("the solver teaches both sides, with no opponent: leave out the opponent and the side")
-        if plan.vary and plan.method != "taught":
-            raise BadInput("only the method taught can vary its rosters")
         if plan.opponent == SELF_PLAY and plan.side != Plan.side:
             raise BadInput("self-play learns both sides: leave out the side, or name an opponent")
         return plan

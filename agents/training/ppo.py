@@ -16,6 +16,7 @@ from .checkpoint import Tensors
 from .experience import SelfPlayBuffer, TrainingEnv
 from .learner import restore_torch, torch_tensors
 from .plan import SELF_PLAY, Plan
+from .varied import with_others
 
 LEARNING_RATE = 2e-3
 ENTROPY = 0.15  # with much less, it learns to pass before it has learnt when to stop paying
@@ -36,7 +37,8 @@ class Ppo:
         # Short runs need updates too.
         envs = min(MOST_ENVS, max(16, 1 << (plan.steps // (200 * STEPS_EACH)).bit_length()))
         self.rollout = envs * STEPS_EACH
-        self.env = TrainingEnv(bouts, envs, None if self_play else plan.side, opponent or plan.opponent)
+        bouts = with_others(bouts, plan.steps, plan.seed) if plan.vary else bouts
+        self.env = TrainingEnv(bouts, envs, None if self_play else plan.side, opponent or plan.opponent, plan.vary)
         self._left = 1.0
         self.model = MaskablePPO(
             "MlpPolicy",

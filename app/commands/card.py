@@ -37,9 +37,9 @@ def command(
     from ..output import checked_ending
 
     layout = LAYOUTS[checked_ending(out, LAYOUTS)] if out else card_text
-    card = make_card(
-        scenario, side, against, held, notices("Making the card"), None if agent is None else load_agent(agent)
-    )
+    if teacher := None if agent is None else load_agent(agent):
+        teacher.warn(scenario)
+    card = make_card(scenario, side, against, held, notices("Making the card"), teacher)
     if out:
         write_whole(out, layout(card))
         _log.info("Wrote %s", out)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from ...agents.advisor.advice import Advice
@@ -33,7 +34,8 @@ _SEEDS = 1_000_000
 def strengths() -> list[str]:
     """The built-in agents, as a menu would list them."""
     usual = ["random", "never", "all-in", "cheapest-lead:2"]
-    others = (name.replace(":N", ":100") for name in agent_names() if name not in (*FIXED_NAMES, EXACT))
+    left_out = (*FIXED_NAMES, EXACT, *["mcts:N"] * (not find_spec("pyspiel")))
+    others = (name.replace(":N", ":100") for name in agent_names() if name not in left_out)
     return [*usual, *others, EXACT]
 
 

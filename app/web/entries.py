@@ -1,4 +1,14 @@
-"""An entry as the page sends it."""
+"""An entry as the page sends it. Fighters are numbered from the target, 0. Each act's other keys are:
+
+- `dice`: `dice`; with none, they are rolled.
+- `move`: `moves`, from the fight's `choices` or the advice; `done`, false to leave a turn of points open.
+- `mend`: `at`, and `dice` or `moves`.
+- `hp`, `score`, `player`: `who`, and the key of that name.
+- `bonus`: `who`, `roll`, `change`. `range`: `who`, `low`, `high`. `first`: `side`. `remove`: `who`.
+- `join`: a stat `line`, `ally`. `send`: `who`, `to` (a fight of the scene), `ally`.
+- `rename`: `title`. `settings`: `ai`, `strength`, `dice`, `seed`.
+- `skip`, `undo`, `redo`, `replay`: none.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -61,6 +61,10 @@ class Batch(ABC):
             if isinstance(policy, Observing) and not policy.bids_only
         }
 
+    def add_self_play(self, to_one: int) -> None:
+        """The learner plays both sides in so many episodes for each one that it plays against an opponent."""
+        self._seats = np.append(self._seats, [BOTH] * to_one * len(self._seats))
+
     def seed(self, seed: Any) -> None:
         self.rng = np.random.default_rng(seed)
 
@@ -109,8 +113,8 @@ class Batch(ABC):
 
     def _answer(self, which: Ints) -> None:
         while self.sides:
-            movers = self.movers(which)
-            if not len(which := which[(movers != OVER) & (movers != self.seat_of[which])]):
+            movers, seats = self.movers(which), self.seat_of[which]
+            if not len(which := which[(movers != OVER) & (movers != seats) & (seats != BOTH)]):
                 return
             asked = self.opponent_of[which]
             for number, opponent in self._known.items():

@@ -14,7 +14,7 @@ from ...solver.kernels import many_biddings as kernels
 from ...solver.kernels.many_biddings import FIXED_SIDE, LIMIT, SHORT, STAGE, TURN
 from ..opponents import Opponent
 from ..options import Options
-from .batch import OVER, Batch, Floats, drawn
+from .batch import BOTH, OVER, Batch, Floats, drawn
 
 _MOST_REMEMBERED = 500_000
 
@@ -47,7 +47,7 @@ class CompiledBatch(Batch):
         rows = new_rows(self._contests, contest, (dice + self._margins[contest]) * self._rolling[contest], opener)
         opponents, other_side = self.opponent_of[which], 1 - self.seat_of[which]
         for number in self._drawn.tolist():
-            agent, own = self._known[number].agent, opponents == number
+            agent, own = self._known[number].agent, (opponents == number) & (self.seat_of[which] != BOTH)
             if agent.at_random:
                 rows[own, FIXED_SIDE], rows[own, LIMIT] = other_side[own], kernels.AT_RANDOM
             elif agent.habits:

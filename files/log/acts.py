@@ -1,4 +1,9 @@
-"""All that a log can record. Fighters are numbered from the target, 0."""
+"""All that a log can record. Fighters are numbered from the target, 0, with allies last.
+
+In a file the acts are `roll`, `move`, `hp`, `bonus`, `score`, `first`, `remove`, `join` and `range`, with their
+classes' fields as keys. A move is its verb, who makes it, at whom and any detail: `pay 2`, `lower 0 3`, `effect stun`.
+At the step `tie`, a roll of 0 is the target's win. Other systems have the steps `move` and `roll`, and `hp` by side.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal

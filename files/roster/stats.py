@@ -6,7 +6,7 @@ that show it to be of no use, and so may no word that looks like a slip for one 
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
@@ -31,6 +31,9 @@ def read_stats(found: Sequence[Phrase], line: str, rules: HouseRules) -> Entry:
     """A nameless entry with the stats that `found` gives, and the rest of its text as ignored."""
     entry = Entry("")
     runs: list[list[Phrase]] = []
+    for word, after in pairwise(found):  # a slip in one of these changes what the next phrase means
+        if word.key == "word" and (after.text == ":" or after.key in ("class", "weapon")):
+            check_slip(word.text, "label" if after.text == ":" else "denial")
     for clause in _clauses(found):
         settled = _settled(clause, line, rules)
         for is_unused, group in groupby(settled, lambda each: each.key in UNUSED):

@@ -184,6 +184,7 @@ _LABELS = [word for word, key in NUMBERED.items() if key in ("hp", "max_hp", "le
 _WORDY = _words("class|size|weapon|hold damage")
 _SKILLS = _words("martial arts|grappling|wrestling|proficient|proficiency|hold damage|constriction")
 _SLIPS = {
+    "denial": _by_near("word", ["without", "save", "saves"]) | {"no": ("word", "no")},
     "label": _by_near("label", [*(word for word in _LABELS if word[4:]), "STR", "DEX", "CON", "INT", "lvl", *_WORDY]),
     "kind": _by_near("class", [name for name in (*CLASSES, *MARTIAL_CLASSES) if name[4:]])
     | _by_near("people", [name for name, factor in PEOPLES.items() if factor != 1]),

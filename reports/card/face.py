@@ -13,9 +13,9 @@ from ...rules.bhakashal.fight import sheet
 from ...rules.bhakashal.fighter import Fighter
 from ...rules.dice import D20
 from ...solver.solved import floors
-from ..bidding import side_name
+from ..bidding import said, side_name
 from ..words import assumed, counted, gives_up_text, listed, percent, read_text
-from .habits import HabitWords
+from .habits import NEVER, HabitWords
 from .wording import RuleWords
 
 NO_RULES = "Bidding hardly matters in this fight: spend nothing."
@@ -33,6 +33,12 @@ class Grid(NamedTuple):
     jack: list[bool]
 
 
+class Line(NamedTuple):
+    label: str
+    words: str
+    worth: str
+
+
 @dataclass(frozen=True)
 class Face:
     title: str
@@ -43,7 +49,7 @@ class Face:
     rules: list[str]
     how: str
     fight: str
-    habits: Lines
+    habits: list[Line]  # the one that is worth most comes first
     worth_is: str
     worth: Lines
     assumes: Lines
@@ -57,21 +63,34 @@ def face(card: Card) -> Face:
         if card.likeness
         else card.against and f"tuned against {opponent_text(card.against)}"
     )
-    solved = ", solved exactly" if card.habits_exact else ", as a learned evaluator estimates it"
+    lines = card.lines
+    judge = "the exact solver" if lines.exact else "a learned evaluator"
     return Face(
         title=card.scenario.title or f"{setup.target.name} against {listed([each.name for each in setup.grapplers])}",
         subtitle=", ".join(filter(None, [f"Card for {whose}", made])),
-        warning=gives_up_text("this card") if card.gives_up else "",
+        warning=gives_up_text("this card") if lines.gives_up else "",
         grids=[_grid(card, side) for side in (tactics.side, tactics.side.other)],
         key=_key(setup),
         rules=[words.rule(rule) for rule in tactics.rules],
         how=_how(card, words),
-        fight=f"Rules of thumb from the whole fight of {counted(setup.encounter.rounds, 'round')}{solved}.",
-        habits=HabitWords(setup, tactics.side).lines(tactics.habits),
+        fight="Take every free blow. A figure is an estimate of the HP that its line gains in a fight of "
+        f"{counted(setup.encounter.rounds, 'round')}, over not doing it or choosing blindly, as {judge} values it.",
+        habits=_fight_lines(card),
         worth_is=_worth_is(card),
         worth=list(_worth(card)),
         assumes=assumed(card.scenario),
     )
+
+
+def _fight_lines(card: Card) -> list[Line]:
+    words = HabitWords(card.scenario.setup, card.tactics.side, card.tactics.habits)
+    found = [(worth, str(topic), words.line(topic)) for topic, worth in card.lines.worths.items()]
+    if card.tactics.rules:
+        found.append((card.fight_gain, "Contests", "Follow the spending rules."))
+    ranked = sorted(found, key=lambda each: -each[0])
+    lines = [Line(label, text, f"+{worth:.1f}" * (worth >= _LITTLE)) for worth, label, text in ranked if text]
+    never = [NEVER[topic] for topic in card.lines.worths if not words.line(topic)]
+    return [*lines, Line("Never", said(card.scenario.setup, listed(never, "or")), "")] if never else lines
 
 
 def _how(card: Card, words: RuleWords) -> str:
@@ -96,7 +115,7 @@ def _worth_is(card: Card) -> str:
     setup = card.scenario.setup
     contest = f"{setup.target.name} {'held' if card.held else 'free and either side opening'}"
     among = "" if card.scenario.one_contest() is card.scenario else ", among those who roll first"
-    return f"Against never spending, in one contest with {contest}{among}."
+    return f"Against never spending, in a last contest, which is for the whole stake, with {contest}{among}."
 
 
 def _worth(card: Card) -> Iterator[tuple[str, str]]:

@@ -14,9 +14,10 @@ from ...solver.answer import assumptions
 from ..columns import columns
 from ..markup import markdown_table, markdown_text, render_html
 from ..words import labelled
-from .face import Grid, Lines, face
+from .face import Face, Grid, Lines, face
 
 _WIDTH = 100
+_ALWAYS_NAMED = ("Saves", "Boosts", "Stepping out", "Giving up")  # format 1 has these in every card
 
 
 def card_html(card: Card) -> str:
@@ -29,8 +30,8 @@ def card_text(card: Card) -> str:
     rules = [_wrapped(rule, f"  {number}. ") for number, rule in enumerate(shown.rules, start=1)]
     blocks = [
         [shown.title, shown.subtitle, *[_wrapped(shown.warning)] * bool(shown.warning)],
-        ["SPENDING", *rules, _wrapped(shown.how, "  ")],
-        ["THE FIGHT", *_labelled(shown.habits), _wrapped(shown.fight, "  ")],
+        ["WHAT MATTERS MOST", *_labelled(_with_worths(shown)), _wrapped(shown.fight, "  ")],
+        ["SPENDING IN A CONTEST", *rules, _wrapped(shown.how, "  ")],
         [*_columns(shown.grids[0]), "", *_columns(shown.grids[1]), _wrapped(shown.key)],
         ["WHAT THE SPENDING IS WORTH", *_labelled(shown.worth), _wrapped(shown.worth_is, "  ")],
         [*map(_wrapped, labelled(shown.assumes))],
@@ -42,8 +43,12 @@ def _wrapped(text: str, lead: str = "") -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False)
 
 
+def _with_worths(shown: Face) -> Lines:
+    return [(label, f"{words} ({worth})" if worth else words) for label, words, worth in shown.habits]
+
+
 def _labelled(lines: Lines) -> list[str]:
-    width = max(len(label) for label, _ in lines) + 2
+    width = max((len(label) for label, _ in lines), default=0) + 2
     return [_wrapped(text, f"  {label + ':':<{width}}") for label, text in lines]
 
 
@@ -58,12 +63,12 @@ def card_markdown(card: Card) -> str:
         f"# {text(shown.title)}",
         f"{text(shown.subtitle)}.",
         text(shown.warning),
-        "## Spending",
+        "## What matters most",
+        _bullets(_with_worths(shown)),
+        text(shown.fight),
+        "## Spending in a contest",
         "\n".join(f"{number}. {text(rule)}" for number, rule in enumerate(shown.rules, start=1)),
         text(shown.how),
-        "## The fight",
-        _bullets(shown.habits),
-        text(shown.fight),
         "## The dice",
         *(markdown_table(grid.header, grid.rows) for grid in shown.grids),
         text(shown.key),
@@ -89,15 +94,17 @@ def card_json(card: Card) -> dict[str, Any]:
     costs = {
         name: {**vars(cost), "recovered": cost.recovered, "exact": cost.exact} for name, cost in card.costs.items()
     }
+    habits = dict.fromkeys(_ALWAYS_NAMED, "") | {line.label: line.words for line in shown.habits}
     return {
         "format": FORMAT,
         **to_table(card.tactics),
-        "words": {"how": shown.how, "rules": shown.rules, "terms": [], "habits": dict(shown.habits)},
+        "words": {"how": shown.how, "rules": shown.rules, "terms": [], "habits": habits},
+        "worths": {str(topic): worth for topic, worth in card.lines.worths.items()},
         "read": card.read.habits,
         "gain": _gain_json(card.gain),
         "worst_case": _gain_json(card.worst_case),
         "from": card.likeness and card.likeness._asdict() | {"agent_gain": _gain_json(card.likeness.agent_gain)},
-        "gives_up": card.gives_up,
+        "gives_up": card.lines.gives_up,
         "against": card.against,
         "held": card.held,
         "costs": costs,

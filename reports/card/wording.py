@@ -40,6 +40,7 @@ class RuleWords(Voice):
         has, number = self._other("has", "have"), condition.number
         target_is = "you are" if self.side is Side.TARGET else f"{self.target} is"
         return {
+            Fact.LAST: f"{'in' if number else 'before'} the last round",
             Fact.HELD: f"if {target_is} {'held' if number else 'free'}",
             Fact.THEIR_CRITICALS: f"if {has} {'a' if number else 'no'} critical",
             Fact.THEIR_PAID: f"unless {has} already paid {number + 1 if number else 'any'} HP",
@@ -59,4 +60,8 @@ class RuleWords(Voice):
                 lines.append(
                     "To widen it, pay; but if a second critical is their cheapest way back, spend excess on it."
                 )
+        if any(each.fact is Fact.LAST for rule in rules for each in rule.when):
+            encounter, he = self.setup.encounter, "you" if self.side is Side.TARGET else self.target
+            binds = f", or one in which a hold would leave {he} bound" * (encounter.secure is not None)
+            lines.append(f"The last round is round {encounter.rounds}{binds}.")
         return " ".join(lines)

@@ -11,7 +11,7 @@ from ...solver.budget import BUDGET
 from ...solver.progress import Progress, part
 from ...solver.scenario import BhakashalScenario
 from .fights import Played, boost_worths, by_opener, play_fights
-from .spending import Situation, SpendingMap, situations, spending_map, widest_gap
+from .spending import Situation, SpendingMap, situations, spending_maps, widest_gap
 
 FIGHTS = 1000
 _STAKES = (1, 2, 3, 4, 6, 8, 12, 20)
@@ -50,7 +50,7 @@ def findings(scenario: BhakashalScenario, progress: Progress | None = None) -> F
         scenario=scenario,
         contest=odds(scenario),
         contest_by_opener={side: odds(contest, side) for side in Side},
-        maps=[spending_map(contest, situation) for situation in situations(contest.setup)],
+        maps=spending_maps(contest),
         stakes=_stakes(contest, part(progress, 0.65, 1)),
         fight=fight,
         worths=worths,

@@ -1,4 +1,4 @@
-"""When to spend: best play in a few common positions, by the gap to the lead and the HP left."""
+"""When to spend: the best answer in a few common positions, by the gap to the lead and the HP left."""
 
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from ...rules.game import WIN
 from ...solver.bidding.position import SolvedPosition
 from ...solver.budget import BUDGET, Work
 from ...solver.outlook import Outlook
+from ...solver.reads import TYPICAL, Read
 from ...solver.scenario import BhakashalScenario
 from ...solver.solved import SolvedGame
 
@@ -52,6 +53,7 @@ class SpendingMap(NamedTuple):
     gaps: list[int]
     totals: list[int]
     cells: list[list[Spend]]  # [HP total][gap]
+    against: Read | None  # None is best play
 
     @property
     def exact(self) -> bool:
@@ -87,13 +89,13 @@ def situations(setup: bhakashal.Setup) -> list[Situation]:
     ]
 
 
-def spend(scenario: BhakashalScenario, situation: Situation, gap: int, hp: int) -> Spend:
+def spend(scenario: BhakashalScenario, situation: Situation, gap: int, hp: int, against: Read | None = None) -> Spend:
     game, side = SolvedGame(bhakashal.Contest(scenario.setup), scenario.motives), situation.side
     root = situation.bidding(scenario.setup, gap, hp)
     affordable = game.budgets(root)[situation.who] >= gap
     if not any(reach and side_of(who) is side for who, reach in enumerate(game.reaches(root))):
         return Spend(0, 0.0, affordable, True)
-    solved, since = SolvedPosition(game, root, _EFFORT), Outlook.at(game, root)
+    solved, since = SolvedPosition(game, root, _EFFORT, against, soonest=bool(against)), Outlook.at(game, root)
     best, conceded = (
         solved.outlook(state).value(side, scenario.motives[side], since) for state in (root, game.after(root, PASS))
     )
@@ -106,11 +108,20 @@ def _gaps(scenario: BhakashalScenario, situation: Situation) -> list[int]:
     return list(range(1, 1 + min(max(_LEAST_GAPS, widest), _MOST_GAPS)))
 
 
-def spending_map(scenario: BhakashalScenario, situation: Situation) -> SpendingMap:
+def spending_map(scenario: BhakashalScenario, situation: Situation, against: Read | None = None) -> SpendingMap:
     gaps = _gaps(scenario, situation)
     totals = spread(scenario.setup.fighters[situation.whose_hp].max_hp, _MOST_TOTALS)
-    cells = [[spend(scenario, situation, gap, hp) for gap in gaps] for hp in totals]
-    return SpendingMap(situation, gaps, totals, cells)
+    cells = [[spend(scenario, situation, gap, hp, against) for gap in gaps] for hp in totals]
+    return SpendingMap(situation, gaps, totals, cells, against)
+
+
+def spending_maps(scenario: BhakashalScenario) -> list[SpendingMap]:
+    """Against best play, and where the other side can answer, also against `typical`."""
+    return [
+        spending_map(scenario, situation, against)
+        for situation in situations(scenario.setup)
+        for against in ((None,) if situation.kind == "alone" else (None, TYPICAL))
+    ]
 
 
 def widest_gap(scenario: BhakashalScenario, situation: Situation) -> tuple[int, bool]:

@@ -24,13 +24,17 @@ _HOW_TO_READ = (
 )
 _DOLLAR_AUCTION = (
     "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put him "
-    "off, pay a point short to settle for a tie, or concede a small gap because he has more HP to spare."
+    "off, pay a point short to settle for a tie, or concede a small gap because he has more HP to spare. A typical "
+    "player, who is our guess at people's habits, ignores such threats and stops at a limit of his own."
 )
 
 
 def section(found: Findings) -> Section:
     setup = found.contest.scenario.setup
-    return Section("When to spend", [_HOW_TO_READ, _DOLLAR_AUCTION], [_exhibit(setup, each) for each in found.maps])
+    # With no rival, a map would only repeat the stake and the floor.
+    alone = [f"{title(setup, each)}. {_in_short(setup, each)}" for each in found.maps if each.situation.kind == "alone"]
+    exhibits = [_exhibit(setup, each) for each in found.maps if each.situation.kind != "alone"]
+    return Section("When to spend", [*alone, _HOW_TO_READ, _DOLLAR_AUCTION], exhibits, paired=True)
 
 
 def _exhibit(setup: bhakashal.Setup, found: SpendingMap) -> Exhibit:
@@ -39,17 +43,19 @@ def _exhibit(setup: bhakashal.Setup, found: SpendingMap) -> Exhibit:
         table.append([str(hp), *(f"{cell.pays} (+{number(cell.gain)})" if cell.pays else _mark(cell) for cell in row)])
     chart = Chart(partial(draw_map, setup, found), 1 + 0.19 * max(len(found.totals), 8))
     caption = f"{_position(setup, found.situation)} {_in_short(setup, found)}"
-    return Exhibit(title(setup, found.situation), caption, of_positions(found.exact), table, chart)
+    return Exhibit(title(setup, found), caption, of_positions(found.exact), table, chart)
 
 
-def title(setup: bhakashal.Setup, situation: Situation) -> str:
+def title(setup: bhakashal.Setup, found: SpendingMap) -> str:
+    situation = found.situation
     aims = {
         "alone": "buying the only critical",
         "outbid": "outbidding a critical",
         "second": "buying a second critical",
     }
     by = "" if situation.whose_hp == situation.who else f", by {setup.target.name}'s HP"
-    return f"{setup.fighters[situation.who].name}: {aims[situation.kind]}{by}"
+    against = "" if situation.kind == "alone" else f", against {'a typical player' if found.against else 'best play'}"
+    return f"{setup.fighters[situation.who].name}: {aims[situation.kind]}{by}{against}"
 
 
 def _position(setup: bhakashal.Setup, situation: Situation) -> str:

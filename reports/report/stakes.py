@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
 from ...rules import Side
 from ...rules.game import WIN
+from ...solver.answer import Basis
 from ..bidding import side_name
-from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, as_percent, draw_lines, legend, whole_numbers
+from ..charts import GREY, SIDE_COLOURS, Chart, Line, as_percent, draw_lines, legend
 from ..designer.findings import AtStake, Findings
 from ..document import Exhibit, Section
 from ..words import number, percent
 from .basis import of_all, of_positions
 
-_AIMS = {"alone": "Only critical", "outbid": "Outbidding"}
+_AIMS = {"alone": "Widest gap to pay for: only critical", "outbid": "Outbidding"}
 
 
 def section(found: Findings) -> Section:
@@ -23,30 +23,7 @@ def section(found: Findings) -> Section:
         "The stake is what a win is worth to a side, in HP. It is the number here that is most a matter of opinion, so "
         "these figures change it for one side at a time, and solve both sides again."
     )
-    return Section("If the stake changes", [meaning], [each(found, side) for side in Side for each in (_gaps, _odds)])
-
-
-def _gaps(found: Findings, side: Side) -> Exhibit:
-    tried, setup = found.stakes[side], found.contest.scenario.setup
-    colours = (SIDE_COLOURS[side], PALETTE[2])
-    lines = [
-        Line(_AIMS[situation.kind], [each.gaps[situation] for each in tried], colour)
-        for situation, colour in zip(tried[0].gaps, colours, strict=True)
-    ]
-    table = [["Stake", *(line.label for line in lines)]]
-    table += [[number(each.stake), *map(str, each.gaps.values())] for each in tried]
-
-    def draw(figure: FigureBase) -> None:
-        axes = _against_stake(found, side, lines, "Widest gap to pay for", figure)
-        whole_numbers(axes.yaxis)
-        axes.set_ylim(-0.2, max(1.2, axes.get_ylim()[1]))
-
-    who = next(iter(tried[0].gaps)).who
-    title, caption = (
-        f"What {setup.fighters[who].name} should pay for",
-        f"On {setup.hp[who]} HP, in the positions above.",
-    )
-    return Exhibit(title, caption, of_positions(all(each.gaps_exact for each in tried)), table, Chart(draw))
+    return Section("If the stake changes", [meaning], [_odds(found, side) for side in Side])
 
 
 def _odds(found: Findings, side: Side) -> Exhibit:
@@ -54,14 +31,15 @@ def _odds(found: Findings, side: Side) -> Exhibit:
     rough = [not each.odds.exact for each in tried]
     names = {Side.TARGET: "Escapes", Side.GRAPPLERS: "Held"}
     lines = [Line(names[own], [each.odds.p[WIN[own]] for each in tried], SIDE_COLOURS[own], rough) for own in Side]
-    table = [["Stake", *names.values(), "HP paid"]]
+    table = [["Stake", *names.values(), "HP paid", *(_AIMS[each.kind] for each in tried[0].gaps)]]
     for each in tried:
         chances = (percent(each.odds.p[WIN[own]], each.odds.exact) for own in Side)
-        table.append([number(each.stake), *chances, number(each.odds.hp_spent[side])])
+        table.append([number(each.stake), *chances, number(each.odds.hp_spent[side]), *map(str, each.gaps.values())])
     first, last = (_buys(each, side) for each in (tried[0], tried[-1]))
     title = f"The odds, by the stake for {side_name(setup, side)}"
     chart = Chart(partial(_draw_odds, found, side, lines))
-    return Exhibit(title, f"{first} {last}", of_all(each.odds for each in tried), table, chart)
+    basis = Basis.weakest([of_all(each.odds for each in tried), of_positions(all(each.gaps_exact for each in tried))])
+    return Exhibit(title, f"{first} {last}", basis, table, chart)
 
 
 def _buys(tried: AtStake, side: Side) -> str:
@@ -70,18 +48,12 @@ def _buys(tried: AtStake, side: Side) -> str:
 
 
 def _draw_odds(found: Findings, side: Side, lines: Sequence[Line], figure: FigureBase) -> None:
-    axes = _against_stake(found, side, lines, "Chance in one contest", figure)
-    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
-    as_percent(axes.yaxis)
-
-
-def _against_stake(found: Findings, side: Side, lines: Sequence[Line], label: str, figure: FigureBase) -> Axes:
     """Stakes stand at even steps, since the scenario's own may be far beyond the rest."""
     axes, stakes = figure.subplots(), [each.stake for each in found.stakes[side]]
     draw_lines(axes, range(len(stakes)), lines)
     own = stakes.index(found.scenario.motives[side].stake)
     axes.axvline(own, color=GREY, linewidth=1, linestyle="--", label="This scenario", zorder=1)
     axes.set_xticks(range(len(stakes)), map(number, stakes))
-    axes.set(xlabel=f"Stake for the {side} (HP)", ylabel=label)
+    axes.set(xlabel=f"Stake for the {side} (HP)", ylabel="Chance in one contest", ylim=(0, 1.1 * axes.get_ylim()[1]))
+    as_percent(axes.yaxis)
     legend(axes)
-    return axes

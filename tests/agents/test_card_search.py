@@ -5,13 +5,14 @@ import pytest
 from support import DATA, scenario
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
-from grapplewise.agents.card import card_policy, make_card
+from grapplewise.agents.card import CardPolicy, card_policy, make_card
 from grapplewise.agents.cards import rivals
-from grapplewise.agents.cards.habits import find_habits
+from grapplewise.agents.cards.habits import Topic, find_lines
 from grapplewise.agents.cards.maker import CardMaker
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.rolls import many_rolls, some_rolls
-from grapplewise.agents.cards.tactics import Action, Condition, Fact, Rule
+from grapplewise.agents.cards.stakes import Kind
+from grapplewise.agents.cards.tactics import Action, Condition, Fact, Habits, Rule, Tactics
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.bouts.bout import Bout
 from grapplewise.files import change_scenario, load_scenario
@@ -147,21 +148,53 @@ def test_a_side_with_nothing_to_gain_gets_no_rules():
 def test_giving_up_follows_the_whole_fight(stake, gives_up):
     armed = {"hp": 4, "level": 8, "weapon": "dagger"}
     found = scenario(armed, [{"hp": 14, "level": 8}], motives={"grapplers": {"stake": stake}}, **SIMPLE)
-    habits, exact, leaves = find_habits(found)
-    advisor = FightAdvisor(found)
-    assert (exact, leaves) == (True, gives_up)
+    lines, advisor = find_lines(found, Side.GRAPPLERS), FightAdvisor(found)
+    assert (lines.exact, lines.gives_up) == (True, gives_up)
     assert (advisor.turn(advisor.fight.start()) == [GIVE_UP]) == gives_up
-    assert bool(habits.give_up and habits.give_up.fits(1, 14)) == gives_up
+    assert bool(lines.habits.give_up and lines.habits.give_up.fits(1, 14)) == gives_up
 
 
 def test_boosts_and_saves_follow_the_whole_fight():
     strong = {"hp": 8, "level": 8, "str": 2}
     cheap, dear = (
-        find_habits(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, **SIMPLE))[0]
+        find_lines(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, **SIMPLE), Side.TARGET)
         for stake in (2, 60)
     )
-    assert cheap.boost.fits(2, 8)
-    assert cheap.target_saves == 0 < dear.target_saves
+    assert cheap.habits.boost.fits(2, 8)
+    assert cheap.habits.target_saves == 0 < dear.habits.target_saves
+    assert 0 < cheap.worths[Topic.BOOSTS] < dear.worths[Topic.BOOSTS]
+
+
+def test_a_casters_card_leads_with_her_spell_and_buys_the_initiative_for_it():
+    lines = find_lines(load_scenario(DATA / "fights" / "spell.toml"), Side.TARGET)
+    assert max(lines.worths, key=lines.worths.get) is Topic.ACTION
+    assert lines.habits.initiative == 0 < lines.habits.action_initiative
+    assert not {Topic.STEPPING_OUT, Topic.GIVING_UP, Topic.HAULING} & set(lines.worths)
+
+
+def test_an_early_contest_is_for_less_than_the_stake():
+    found = scenario(
+        {"hp": 9, "level": 9},
+        [{"hp": 4, "level": 9}],
+        motives={"target": "desperate", "grapplers": {"retreats": False}},
+        **SIMPLE,
+    )
+    stakes = {kind: each.motives.target.stake for kind, each in find_lines(found, Side.TARGET).contests.items()}
+    assert 0 < stakes[Kind(held=False, last=False)] < 9
+    assert stakes[Kind(held=True, last=True)] == 12
+
+
+def test_a_rule_for_the_last_round_waits_for_it():
+    found = scenario({"hp": 9}, [{"hp": 4}], encounter={"rounds": 3, "secure": 1})
+    rule = Rule(Action.TAKE, 0, 3, (Condition(Fact.LAST, "at_least", 1),))
+    game = Bout.for_npcs(found).bidding_game
+    policy = CardPolicy(found, game, Tactics(Side.TARGET, 1, 1, (rule,), Habits()))
+    behind = Bidding((24, 5), (9, 4), (0, 0), Side.TARGET, Stage.ANSWERING, False)
+    states = [
+        game.engine.in_bidding(number, behind._replace(held=held))
+        for number, held in ((2, False), (2, True), (3, False))
+    ]
+    assert [policy.choices(state)[0][0] for state in states] == [PASS, PAY[0], PAY[0]]
 
 
 def test_a_stored_card_keeps_its_own_floor_and_habits():
@@ -177,11 +210,12 @@ def test_a_stored_card_keeps_its_own_floor_and_habits():
         assert card_policy(STORED, reckless).choices(state) == [(move, 1.0)]
 
 
-def test_the_card_agent_plays_a_mob_with_an_ally_legally():
+def test_the_card_agent_plays_a_mob_with_an_ally_legally(monkeypatch):
     found = scenario(
         {"hp": 9, "level": 8}, [{"hp": 4, "level": 4}] * 6, allies=[{"name": "Korr", "hp": 9}], story="arrest"
     )
     bout = Bout.encounter(change_scenario(found, {"story": "death"}), rules="full")
+    monkeypatch.setattr("grapplewise.agents.cards.decisions._MOST_FIGHTS", 10)
     policy, made = make_policy("card", bout), set()
 
     class Checked:
@@ -193,8 +227,8 @@ def test_the_card_agent_plays_a_mob_with_an_ally_legally():
 
     for seed in range(30):
         play_out(bout.game, bout.start, dict.fromkeys(Side, Checked()), Random(seed))
-    assert PAY[0] in made
     assert made & set(PAY[5:7])
+    assert any(move.by == 7 for move in made)
 
 
 def test_a_card_refuses_another_system():

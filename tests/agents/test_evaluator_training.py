@@ -15,12 +15,13 @@ from grapplewise.solver.fight.estimated.network import load_weights
 
 def test_a_tiny_run_learns_and_goes_on_from_where_it_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(learning, "_BATCH", 64)
-    schedule = Schedule(stages=1, played=480, solved=2, widths=(32,))
+    schedule = Schedule(stages=1, played=480, solved=2, widths=(32,), networks=1)
     train_evaluator(tmp_path, schedule, workers=0)
     made = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*-*")}
-    trained = load_weights(train_evaluator(tmp_path, schedule._replace(stages=2, played=16), workers=0))
+    trained = load_weights(train_evaluator(tmp_path, schedule._replace(stages=2, played=16, networks=2), workers=0))
     assert made == {path: path.stat().st_mtime_ns for path in made}
     assert (tmp_path / "stage-2.safetensors").exists()
+    assert len(trained["0.weight"]) == 2
     rng = Random("unseen")
     unseen = Examples.joined([part for _ in range(25) for part in self_played(rng, trained)])
     assert learning.error(trained, unseen) < 0.9 * learning.error(

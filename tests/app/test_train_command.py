@@ -178,7 +178,7 @@ def test_a_run_that_cant_go_on_is_left_untouched(cli, changes, arguments, words)
         (("--opponent", "nevr"), "Did you mean 'never'"),
         (("--side", "target"), "self-play learns both sides"),
         (("--steps", 0), "steps must be"),
-        (("--vary",), "only the method taught"),
+        (("--vary", "--task", "duel-encounter-v0"), "in the general layout"),
         (("--task", "alley-full-v0", "--method", "taught"), "no exact solution"),
         (("--resume",), "can't be read"),
         (("--method", "evaluator", "--task", "duel-bid-v0"), "leave out --task"),

@@ -79,3 +79,12 @@ def test_one_wrong_character_is_never_misread(line):
             refused += 1
     assert {text: keys for text, keys in misread.items() if keys} == {}
     assert 0 < refused < len(misread) * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [("Sae F3", "save"), ("wapon: cleaver", "weapon"), ("nno sword", "no"), ("withot sword", "without")],
+)
+def test_a_slip_in_a_word_that_changes_the_next_is_refused(text, meant):
+    with pytest.raises(BadInput, match=f"Did you mean '{meant}"):
+        parse_roster(f"Olo, hp 9, {text}")

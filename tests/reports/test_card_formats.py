@@ -7,14 +7,14 @@ import pytest
 from markdown_it import MarkdownIt
 from support import DATA, scenario
 
+from grapplewise.agents.cards.habits import Lines, Topic
 from grapplewise.agents.cards.maker import Card
 from grapplewise.agents.cards.rivals import Cost, Gain
-from grapplewise.agents.cards.tactics import Action, Condition, Fact, Habit, Habits, Rule, load_tactics
+from grapplewise.agents.cards.tactics import Action, Condition, Fact, Rule, load_tactics
 from grapplewise.files import load_scenario
 from grapplewise.files.scenario import save_scenario
 from grapplewise.reports.card import card_html, card_markdown, card_text
 from grapplewise.reports.card.face import face
-from grapplewise.reports.card.habits import HabitWords
 from grapplewise.reports.studies import cards
 from grapplewise.rules import BadInput, Side
 from grapplewise.solver.reads import TYPICAL
@@ -23,10 +23,12 @@ STORED = DATA / "formats" / "card-1.json"
 NAMES = ["<b>Ann</b>", "[red]", "=1+1", "*a*|_b_"]
 
 
-def card_for(found, **changes):
+def card_for(found, exact=True, gives_up=False):
     rules = (Rule(Action.TAKE, 1, 2, (Condition(Fact.THEIR_CRITICALS, "at_least", 1),)),)
     tactics, figures = replace(load_tactics(STORED), rules=rules), (Gain(0.1), Cost(0.02, 0.12), Gain(-0.03))
-    return replace(Card(found, tactics, None, False, TYPICAL, *figures, True, False, None, dict), **changes)
+    worths = {Topic.INITIATIVE: 0, Topic.EFFECTS: 0.1, Topic.STEPPING_OUT: 0.9}
+    lines = Lines(tactics.habits, worths, 100, {}, exact, gives_up)
+    return Card(found, tactics, None, False, TYPICAL, *figures, 0.3, lines, None, dict)
 
 
 def shown(html):
@@ -65,14 +67,15 @@ def test_names_stay_text():
 
 def test_an_estimate_says_so_in_every_format():
     exact = card_for(load_scenario("alley"))
-    rough = replace(exact, gain=Gain(0.1, 0.01), worst_case=Gain(-0.03, 0.01), habits_exact=False)
+    rough = replace(card_for(exact.scenario, exact=False), gain=Gain(0.1, 0.01), worst_case=Gain(-0.03, 0.01))
     for layout in (card_text, card_markdown, card_html):
         sure, unsure = (" ".join(layout(card).split()) for card in (exact, rough))
         assert "it loses 0.03 HP" in sure
-        assert "estimate" not in sure
+        assert "estimated" not in sure
+        assert all("A figure is an estimate" in each for each in (sure, unsure))
         assert "an estimated 0.10 HP against a typical player" in unsure
         assert "it loses an estimated 0.03 HP" in unsure
-        assert "exactly" not in unsure
+        assert "exact" not in unsure.rpartition("</style>")[2]
 
 
 def test_a_card_says_first_when_giving_up_decides_it_and_names_its_story():
@@ -87,16 +90,15 @@ def test_a_card_says_first_when_giving_up_decides_it_and_names_its_story():
     assert face(card_for(found)).grids[0].header[4:] == ["Four", "Three", "Two", "Alone"]
 
 
-def test_habits_in_words():
-    setup = load_scenario("alley").setup
-    habits = Habits(2, 0, Habit(4, 4, 0, 10_000), Habit(2, 3, 0, 5, who=1), False, Habit(1, 4, 0, 9))
-    assert dict(HabitWords(setup, Side.TARGET).lines(habits)) == {
-        "Saves": "Pay up to 2 HP to make one.",
-        "Boosts": "Try one in round 4 (2 a day).",
-        "Stepping out": "Expect Myk to try to step out and strike in rounds 2–3, if you have at most 5 HP. "
-        "Once out, he rejoins next round.",
-        "Giving up": "Expect the grapplers to give up at the first chance, if the grapplers have at most 9 HP in all.",
-    }
+def test_a_card_leads_with_what_is_worth_most():
+    lines = face(card_for(load_scenario("alley"))).habits
+    assert [(line.label, line.worth) for line in lines] == [
+        ("Stepping out", "+0.9"),
+        ("Contests", "+0.3"),
+        ("Critical blows", "+0.1"),
+        ("Never", ""),
+    ]
+    assert lines[-1].words == "Pay for initiative."
 
 
 def test_the_ending_picks_the_format(cli, duel, tmp_path):
@@ -138,7 +140,10 @@ def test_bad_input_names_its_cause(cli, arguments, cause):
 
 
 def test_the_second_format_opens():
-    assert {rule.action for rule in load_tactics(STORED.with_stem("card-2")).rules} <= {Action.TAKE, Action.KEEP}
+    path = STORED.with_stem("card-2")
+    stored, tactics = json.loads(path.read_bytes()), load_tactics(path)
+    assert {rule.action for rule in tactics.rules} <= {Action.TAKE, Action.KEEP}
+    assert list(tactics.habits.effects) == stored["habits"]["effects"] != []
 
 
 def test_the_first_format_still_opens():
@@ -170,8 +175,10 @@ def test_a_bad_card_is_refused_untouched(tmp_path, change, cause):
 def test_the_study_publishes_each_cards_figures(monkeypatch, tmp_path):
     run_jobs = cards.run_jobs
     monkeypatch.setattr(cards, "run_jobs", lambda jobs, title: run_jobs(jobs, workers=0, title=title))
-    monkeypatch.setattr(cards, "CELLS", [("spartan", "timid"), ("spartan", "hired")])
+    monkeypatch.setattr(cards, "CELLS", [("spartan", 1), ("ogre", 1)])
+    monkeypatch.setattr("grapplewise.agents.cards.decisions._MOST_FIGHTS", 30)
     cards.build(tmp_path)
     page = (tmp_path / "cards.md").read_text(encoding="utf-8")
-    assert re.search(r"\| spartan \| hired \| 0\.\d+ \| 0\.\d+ \| −?0\.\d+ \| Pay ", page)
-    assert "| spartan | timid | 0.000 | 0.000 | 0.000 | Spend nothing. |" in page
+    assert len(re.findall(r"(?m)^\d\. .*[+-]\d\.\d\d HP\)?\.$", page)) == 5
+    assert re.search(r"## Ogre\n\n\*\*Against level 1,\*\* a win is worth 13 HP\.\n\n- ", page)
+    assert "- Contests: Pay " in page

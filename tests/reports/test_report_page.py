@@ -73,7 +73,7 @@ def exhibits(document):
 def test_the_maps_agree_with_plain_search(found):
     game = SolvedGame(bhakashal.Contest(PAIR.setup), PAIR.motives)
     search, paying = Search(game, PAIR.motives), 0
-    for situation, gaps, totals, cells in found.maps:
+    for situation, gaps, totals, cells, _ in (each for each in found.maps if not each.against):
         side = situation.side
         for hp, row in zip(totals, cells, strict=True):
             for gap, cell in zip(gaps, row, strict=True):
@@ -85,6 +85,15 @@ def test_the_maps_agree_with_plain_search(found):
                 assert cell.gain == pytest.approx(best - conceded)
                 paying += bool(cell.pays)
     assert paying > 20
+
+
+def test_each_map_of_a_bidding_war_has_one_against_typical_beside_it(document):
+    (section,) = [each for each in document.sections if each.title == "When to spend"]
+    pairs = list(zip(section.exhibits[::2], section.exhibits[1::2], strict=True))
+    assert len(pairs) == 4
+    for best, typical in pairs:
+        assert best.title.replace("best play", "a typical player") == typical.title != best.title
+    assert any(best.table != typical.table for best, typical in pairs)
 
 
 @pytest.mark.parametrize("tie", ["standoff", "target", "grapplers"])
@@ -168,7 +177,7 @@ def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     document = report(replace(change_scenario(DUEL, {"encounter.rounds": 2, "target.str": 2}), title="Rough"))
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}
     assert not any(exact[title] for title in ("The whole fight", "To Ansa", "Each boost"))
-    assert all(exact[title] for title in ("One contest", "Ansa: outbidding a critical"))
+    assert all(exact[title] for title in ("One contest", "Ansa: outbidding a critical, against best play"))
     assert "gets away from an estimated" in document.lead
     assert 10 < int(exhibits(document)["Rounds held"].basis.method.split()[0]) < 300
 

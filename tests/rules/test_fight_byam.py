@@ -1,4 +1,16 @@
-"""The worked example of the Bhakashal text, replayed from its dice."""
+"""The worked example of the Bhakashal text, replayed from its dice.
+
+Where it departs from the rules:
+
+- Bambel's bonus is printed as +7. It is +6, so his first score is 24.
+- Byam's boost is printed as +17. It is +14.
+- In the third contest Loga rolls, the group bonus is +3, and Byam spends first. By the rules Loga is out, it is +2,
+  and the grapplers spend first, on scores of 30, 13 and 24.
+- Loga's punch has no attack bonus. It would be +1, so the scenario gives him `attack_bonus = 0`.
+- In the fourth contest Byam scores 34. With the Jack it is 33.
+- Loga has 12 HP before the throw. After the printed spending he has 8.
+- The daggers have no Jack. With it Myk is left with 1 HP, unless Byam takes a critical effect.
+"""
 
 from fights import BOOST, FLEE, Table, effect, lower, pay, strike
 

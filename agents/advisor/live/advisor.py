@@ -57,7 +57,8 @@ class LiveAdvisor:
     def check(self, history: History, agent: NamedAgent) -> None:
         """`BadInput` if the agent can't play this fight."""
         if not is_advisor(agent.name):
-            self._policy(history.scenario_at(history.now), agent)
+            self._policy(scenario := history.scenario_at(history.now), agent)
+            agent.warn(scenario)
 
     def prepare(self, history: History, progress: Progress | None = None) -> None:
         """Do now whatever long work the first advice would need."""
@@ -77,12 +78,12 @@ class LiveAdvisor:
     def advise(self, history: History, agent: NamedAgent, rng: Random, why: bool = False) -> Advice:
         """For the side that is to decide. `why` adds the runners-up."""
         with self._lock:
-            return self._advice(history, self._agents_turn(history, agent, rng), why)
+            return self._advice(history, agent, self._agents_turn(history, agent, rng), why)
 
     def explain(self, history: History, agent: NamedAgent, played: Sequence[Move]) -> Advice:
         """The turn that was `played` next, weighed as advice would have weighed it then."""
         with self._lock:
-            return self._advice(history, history.now.closed(tuple(played)), why=True)
+            return self._advice(history, agent, history.now.closed(tuple(played)), why=True)
 
     def _advisor_for(self, scenario: AnyScenario, settings: Settings) -> Advisor:
         estimate = settings.strength == ESTIMATE
@@ -125,7 +126,7 @@ class LiveAdvisor:
             decisions.append(Decision(self._advisor_for(scenario, settings), moment, read, min(1, 2 / len(moments))))
         return decisions[::-1]
 
-    def _advice(self, history: History, chosen: Moves | None, why: bool) -> Advice:
+    def _advice(self, history: History, agent: NamedAgent, chosen: Moves | None, why: bool) -> Advice:
         moment, reader = history.now, self._reader(history)
         decisions = self._decisions(history, reader)
         best, middle = best_on_average(decisions), decisions[len(decisions) // 2]
@@ -146,6 +147,7 @@ class LiveAdvisor:
             None if is_advisor(strength) else strength,
             _reading(reader, middle, best) if reader else None,
             ranges,
+            "" if is_advisor(strength) else agent.caution(scenario),
         )
         basis = Basis.weakest(each.basis for each in decisions)
         advice = Advice.of(scenario, side, options, since, basis, live=situation)
@@ -160,7 +162,7 @@ def _new_advisor(scenario: AnyScenario, wait: bool, estimate: bool) -> Advisor:
 
 
 def _new_policy(scenario: AnyScenario, agent: NamedAgent) -> Policy[Any]:
-    return agent.policy(Bout.encounter(scenario, rules="full"))
+    return agent.policy(Bout.for_npcs(scenario))
 
 
 def _reading(reader: Reader, decision: Decision, best: Moves) -> Reading:

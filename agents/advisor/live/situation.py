@@ -31,3 +31,4 @@ class Situation(NamedTuple):
     agent: str | None = None
     reading: Reading | None = None
     ranges: Ranges | None = None
+    caution: str = ""  # if the fight is unlike those that `agent` was trained on

@@ -1,14 +1,18 @@
 """The networks that ship. A name may have several files, as NAME.GAME.safetensors."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ....bouts.bout import Bout
-from ....bouts.policies import Observing
+from ....bouts.policies import InFight
 from ....bouts.tasks import TASKS
-from ....rules import BadInput
+from ....rules import BadInput, Policy
+from ....solver.scenario import AnyScenario
 from ..files import load_network
 from ..network import Network
+from ..training_range import unfamiliar_to
 
 _FOLDER = Path(__file__).parent
 
@@ -22,14 +26,23 @@ def shipped_files(name: str) -> dict[str, Network]:
     return {path.stem.partition(".")[2]: load_network(path) for path in sorted(_FOLDER.glob(f"{name}.*.safetensors"))}
 
 
-def shipped_policy(name: str, bout: Bout) -> Observing:
-    """A file named after a task serves only that task. Otherwise: one for the whole game, or one for its bidding."""
+def _serving(name: str, bout: Bout) -> list[Network]:
+    """A file named after a task serves only that task. Otherwise: one for the bidding, and one for the rest."""
     networks = shipped_files(name)
-    for game, network in sorted(networks.items(), key=lambda each: each[0] not in TASKS):
-        serves = game not in TASKS or TASKS[game].bout.scenario == bout.scenario
-        if serves and network.fits(bout.encoder, bout.actions):
-            return network.policy(bout)
+    for game, network in networks.items():
+        if game in TASKS and TASKS[game].bout.scenario == bout.scenario and network.fits(bout.encoder, bout.actions):
+            return [network]
+    fights = bout.has_bidding and not bout.is_contest and "fight" in networks
+    return [networks[game] for game in ("bidding", "fight")[: 1 + fights]]
+
+
+def shipped_policy(name: str, bout: Bout) -> Policy[Any]:
+    first, *rest = _serving(name, bout)
     try:
-        return networks["bidding"].policy(bout)
+        return InFight(rest[0].act, bout, bids=first.policy(bout)) if rest else first.policy(bout)
     except BadInput as error:
         raise error.at(name) from None
+
+
+def shipped_unfamiliar(name: str, scenario: AnyScenario) -> Sequence[str]:
+    return unfamiliar_to(shipped_files(name)["bidding"], scenario)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ....solver.fight.estimated.network import OUTPUTS, Weights, forward, scales
+from ....solver.fight.estimated.network import OUTPUTS, Weights, forward, mean_outputs, scales
 from ....solver.kernels.evaluator_inputs import ROUGH_LOGITS, SIZE
 from .examples import Examples
 
@@ -93,7 +93,7 @@ def _judged(weights: dict[str, Tensor], examples: Examples) -> tuple[Tensor, Ten
     """The network's outputs for every example, and the outlook that each should have."""
     inputs, health, motives, additions, last = map(torch.from_numpy, examples)
     with torch.no_grad():
-        outputs = torch.cat([forward(weights, part.float()) for part in torch.split(inputs, _LARGE_BATCH)])
+        outputs = torch.cat([mean_outputs(weights, part.float()) for part in torch.split(inputs, _LARGE_BATCH)])
         return outputs, _returns(_outlooks(outputs, health, motives), additions, last)
 
 
@@ -101,6 +101,13 @@ def error(weights: Weights, examples: Examples) -> float:
     """The mean loss. On self-play, much of it is the luck that is left in the examples."""
     outputs, wanted = _judged(_tensors(weights), examples)
     return float(_losses(outputs, torch.from_numpy(examples.health), torch.from_numpy(examples.motives), wanted).mean())
+
+
+def settled(weights: Weights, examples: Examples) -> Examples:
+    """With each outlook as these weights would teach it, so that a new network can learn from the start."""
+    return examples._replace(
+        additions=_judged(_tensors(weights), examples)[1].numpy(), last=np.ones_like(examples.last)
+    )
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....files.text import write_whole
 from ....rules import BadInput
-from ....solver.fight.estimated.network import load_weights, save_weights
+from ....solver.fight.estimated.network import load_weights, save_weights, stacked
 from ...jobs import Job, run_jobs
 from . import learning
 from .examples import Examples, write_examples
@@ -15,14 +15,16 @@ _log = logging.getLogger(__name__)
 
 WEIGHTS = "evaluator.safetensors"  # in a run's folder
 _PARTS = 4  # files of self-play in a stage
+_PASSES = 7  # for a network that is fitted afresh
 _RAMP = 4  # the first stages are shorter, since their play is soon out of date
 
 
 class Schedule(NamedTuple):
-    stages: int = 40
+    stages: int = 32
     played: int = 3200  # fights of self-play in a stage, each in a scenario of its own
     solved: int = 160  # and scenarios for the exact solver
     widths: tuple[int, ...] = (192, 96, 64)
+    networks: int = 3  # whose mean is the evaluator: the last stage's, and others fitted afresh to its examples
     seed: int = 0
 
 
@@ -43,9 +45,13 @@ def _gather(folder: Path, schedule: Schedule, stage: int, workers: int | None) -
             amounts = {"played": played * bool(part), "solved": schedule.solved * (not part)}
             arguments = {"out": str(out), "weights": weights, "seed": f"{schedule.seed} {stage} {part}", **amounts}
             jobs.append(Job(write_examples, arguments, keep=False))
-    for _, _, error in run_jobs(jobs, workers=workers, fresh=True, title=f"Stage {stage}"):
+    _run(jobs, f"Stage {stage}", workers)
+
+
+def _run(jobs: list[Job], title: str, workers: int | None) -> None:
+    for _, _, error in run_jobs(jobs, workers=workers, fresh=True, title=title):
         if error:
-            raise BadInput(f"stage {stage} failed, and the same command goes on from it: {error}")
+            raise BadInput(f"{title.lower()} failed, and the same command goes on from it: {error}")
 
 
 def stage_examples(folder: Path, stage: int) -> Examples:
@@ -54,6 +60,25 @@ def stage_examples(folder: Path, stage: int) -> Examples:
         (each, part) for each in range(1, stage + 1) for part in range(1 + _PARTS) if not part or each > stage // 5
     ]
     return Examples.joined([Examples.load(_examples(folder, *part)) for part in parts])
+
+
+def fit_afresh(folder: str, stage: int, widths: list[int], seed: int, out: str) -> None:
+    """A job."""
+    examples = learning.settled(load_weights(_weights_after(Path(folder), stage)), stage_examples(Path(folder), stage))
+    write_whole(Path(out), save_weights(learning.fit(learning.first_weights(widths, seed), examples, _PASSES, seed)))
+
+
+def _finish(folder: Path, schedule: Schedule, workers: int | None) -> None:
+    others = {seed: folder / f"afresh-{schedule.stages}-{seed}.safetensors" for seed in range(1, schedule.networks)}
+    shared = {"folder": str(folder), "stage": schedule.stages, "widths": list(schedule.widths)}
+    jobs = [
+        Job(fit_afresh, shared | {"seed": schedule.seed + seed, "out": str(out)}, keep=False)
+        for seed, out in others.items()
+        if not out.exists()
+    ]
+    _run(jobs, "The last fit", workers)
+    paths = [_weights_after(folder, schedule.stages), *others.values()]
+    write_whole(folder / WEIGHTS, save_weights(stacked([*map(load_weights, paths)])))
 
 
 def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None) -> Path:
@@ -69,7 +94,6 @@ def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None
         unseen = learning.error(weights, Examples.load(_examples(folder, stage, 1)))
         weights = learning.fit(weights, examples, passes=3 if stage <= _RAMP else 1.5, seed=schedule.seed + stage)
         write_whole(_weights_after(folder, stage), save_weights(weights))
-        write_whole(folder / WEIGHTS, save_weights(weights))
         _log.info(
             "Stage %d of %d: %s examples. Error on new fights %.4f.",
             stage,
@@ -77,4 +101,5 @@ def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None
             f"{len(examples.last):,}",
             unseen,
         )
+    _finish(folder, schedule, workers)
     return folder / WEIGHTS

@@ -59,6 +59,18 @@ def forward(weights: Any, inputs: Any) -> Any:
     return signal @ weights["out.weight"] + inputs @ weights["direct.weight"] + weights["out.bias"]
 
 
+def mean_outputs(weights: Any, inputs: Any) -> Any:
+    """Of one network, or of several whose weights are `stacked`."""
+    outputs = forward(weights, inputs)
+    return outputs.mean(0) if outputs.ndim == 3 else outputs
+
+
+def stacked(networks: Sequence[Weights]) -> Weights:
+    """Networks of one shape. Their errors differ, so their mean is nearer the truth than any one of them."""
+    layers = {name: np.stack([np.atleast_2d(each[name]) for each in networks]) for name in networks[0] if "." in name}
+    return {**networks[0], **layers}
+
+
 def scales(health: Any, stakes: Any) -> tuple[Any, Any]:
     """The units of HP lost and of HP minded. A side's value is a small difference, so each has a unit of its own."""
     return 1 + 0.1 * health, 1 + 0.1 * stakes
@@ -86,7 +98,7 @@ class Evaluator:
     def outlooks(self, states: Sequence[State]) -> list[Outlook]:
         # Beyond the range that it has seen, a network's guess at the edge is better than its guess further out.
         inputs = np.clip(self.inputs.of(states), self._weights["least"], self._weights["most"])
-        outputs, health = forward(self._weights, inputs), self.health(states)
+        outputs, health = mean_outputs(self._weights, inputs), self.health(states)
         rows = np.empty((len(states), len(Outlook._fields)))
         odds = np.exp(outputs[:, :3] - outputs[:, :3].max(axis=1, keepdims=True))
         rows[:, :3] = odds / odds.sum(axis=1, keepdims=True)

@@ -1,0 +1,124 @@
+"""Playing a whole fight by a card's lines, outside the bidding."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from ...rules import PASS, Move, Side
+from ...rules.bhakashal.bidding import PAY
+from ...rules.bhakashal.fight import EXTRA_DAMAGE, State, Step, sheet
+from ...rules.bhakashal.fight.effects import CHOICES
+from ...rules.bhakashal.fight.flight import FLEE
+from ...rules.bhakashal.fight.grapple import OVERBEAR, race_of
+from ...rules.bhakashal.fight.melee import MELEE
+from ...rules.bhakashal.fight.rounds import BOOST, GIVE_UP, USE
+from ...rules.bhakashal.fight.state import BY_POINTS, Timed, Why
+from ...rules.game import SIDES
+from ...solver.solved import SolvedGame
+from .tactics import Habit, Habits
+
+
+def watched_hp(state: State) -> int:
+    """The HP that a habit looks at: the gang's for giving up, and else the target's."""
+    return sum(state.hp[1 : state.first_ally]) if state.step is Step.GIVE_UP else state.hp[0]
+
+
+def _now(habit: Habit | None, state: State) -> bool:
+    return habit is not None and habit.fits(state.round, watched_hp(state))
+
+
+class Follower:
+    """Nobody pays below `floors`, which by default are the game's."""
+
+    def __init__(self, game: SolvedGame[State], habits: Habits, floors: Sequence[int] = ()) -> None:
+        self.game, self.setup, self.habits, self.floors = game, game.setup, habits, floors or game.floors
+
+    def turn(self, state: State) -> tuple[Move, ...]:
+        """One move, or every point that it pays on a roll."""
+        move, game = self.move(state), self.game
+        if move == PASS or state.step not in BY_POINTS:
+            return (move,)
+        later = game.after(state, move)
+        goes_on = later.step is state.step and game.mover(later) is game.mover(state)
+        return (move, *self.turn(later)) if goes_on else (move,)
+
+    def move(self, state: State) -> Move:
+        """The first legal one of those that the card asks for. With none, it doesn't act."""
+        moves = self.game.moves(state)
+        return next((move for move in self._wanted(state, moves) if move and move in moves), moves[0])
+
+    def _wanted(self, state: State, moves: Sequence[Move]) -> Sequence[Move | None]:
+        habits, now = self.habits, state.now
+        match now.step:
+            case Step.GIVE_UP:
+                return [GIVE_UP] * _now(habits.give_up, state)
+            case Step.APPROACH:
+                return [MELEE] * _now(habits.melee, state)
+            case Step.BOOST:
+                return [BOOST] * _now(habits.boost, state)
+            case Step.BREAK_OFF:
+                return [FLEE] * _now(habits.break_off, state)
+            case Step.OVERBEAR:
+                return [OVERBEAR] * sheet.mounted(self.setup, state, 0)
+            case Step.RECOVER:
+                return moves[1:] if habits.recovers else ()
+            case Step.RACE:
+                return [self._for_initiative(state, moves)]
+            case Step.SAVE_TOP_UP | Step.HAUL_TOP_UP | Step.ATTACK_TOP_UP:
+                return [PAY[now.who]] * self._tops_up(state)
+            case Step.HOLDER:
+                return [self._stepping_out(state, moves)]
+            case Step.EFFECT:
+                at_back = habits.effects_at_back * state.blow.fleeing
+                return [*(CHOICES[key] for key in (*at_back, *habits.effects)), EXTRA_DAMAGE]
+            case Step.OUTSIDER if not habits.stay_out:
+                return [Move("rejoin", now.who), self._blow(state, moves)]
+            case Step.ALLY if 0 < len(state.holders) <= habits.haul_holders:
+                return [Move("haul", now.who, max(state.holders, key=state.hp.__getitem__))]
+            case Step.FREE_ATTACK | Step.ESCAPE:
+                action = USE[habits.action.who] if habits.action and _now(habits.action, state) else None
+                return [None if _now(habits.stay, state) else FLEE, action, self._blow(state, moves)]
+        return [self._blow(state, moves)]
+
+    def _blow(self, state: State, moves: Sequence[Move]) -> Move | None:
+        victim, hp = self.habits.victim, state.hp
+
+        def order(move: Move) -> tuple[bool, int, bool]:
+            at = move.at or 0
+            first = at == victim or (victim == "holder" and at in state.holders)
+            return not first, -hp[at] if victim == "healthiest" else hp[at], move.verb != "throw"
+
+        return min((move for move in moves if move.verb in ("strike", "throw")), key=order, default=None)
+
+    def _spare(self, state: State, who: int, spent: int) -> int:
+        return self.game.rules.may_pay(state.hp[who], spent, self.floors[who])
+
+    def _for_initiative(self, state: State, moves: Sequence[Move]) -> Move | None:
+        race, timed = race_of(state), Timed.BEGUN in state.timed
+        place = SIDES.index(cast(Side, race.turn))
+        wins_ties = not place and (timed or state.melee)
+        price = race.scores[place] - race.scores[1 - place] + (not wins_ties)
+        spares = {who: self._spare(state, who, race.spent[who]) for who in (move.by or 0 for move in moves[1:])}
+        most = self.habits.action_initiative if timed else self.habits.initiative
+        if not 0 < price <= min(most, sum(spares.values()), race.scores[place] - race.least[place]):
+            return None
+        return PAY[max(spares, key=spares.__getitem__)]
+
+    def _tops_up(self, state: State) -> bool:
+        habits, now = self.habits, state.now
+        limits = {now.need: habits.grapplers_saves if now.who in self.setup.gang else habits.target_saves}
+        if now.step is Step.ATTACK_TOP_UP:
+            limits = {sheet.HALF_HIT: habits.hits, sheet.FULL_HIT: habits.hits, now.need: habits.criticals}
+        elif now.step is Step.HAUL_TOP_UP:
+            limits = {now.need: habits.hauls}
+        elif now.why is Why.RESIST and habits.resists is not None:
+            limits = {now.need: habits.resists}
+        spare = self._spare(state, now.who, now.spent)
+        return any(0 < goal - now.total <= min(most, spare) for goal, most in limits.items())
+
+    def _stepping_out(self, state: State, moves: Sequence[Move]) -> Move | None:
+        habit = self.habits.step_out
+        if not (habit and _now(habit, state) and len(state.holders) >= habit.least_holders):
+            return None
+        verb = "strike" if habit.one_handed else "step_out"
+        tries = [move for move in moves if move.verb == verb and habit.who in (0, move.by)]
+        return min(tries, key=lambda move: state.hp[move.by or 0], default=None)

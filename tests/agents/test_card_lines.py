@@ -1,0 +1,106 @@
+"""What a card's lines say, and that following them makes those moves."""
+
+from dataclasses import replace
+
+import pytest
+from support import scenario
+
+from grapplewise.agents.cards.following import Follower
+from grapplewise.agents.cards.habits import Topic
+from grapplewise.agents.cards.tactics import ALWAYS, Habit, Habits
+from grapplewise.bouts.bout import Bout
+from grapplewise.reports.card.habits import NEVER, HabitWords
+from grapplewise.rules import PASS, BadInput, Move, Side
+from grapplewise.rules.bhakashal.bidding import PAY
+from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Step
+
+FOUND = scenario(
+    {"hp": 12, "str": 1, "weapon": "sword"},
+    [{"hp": 9}, {"hp": 5}, {"hp": 7}],
+    allies=[{"hp": 8}],
+    encounter={"timed_actions": [{"name": "Sleep", "delay": 2, "spell": True, "wins": True}]},
+    motives={"grapplers": "determined"},
+)
+GAME = Bout.for_npcs(FOUND).bidding_game
+ALLY, FREE = GAME.start().go(Step.ALLY, 4), GAME.start().go(Step.FREE_ATTACK)
+HELD = GAME.engine.at_round(2, holders=(1, 2, 3))
+TARGET, GANG = Side
+
+
+def rolled(state, *dice):
+    for die in dice:
+        state = GAME.after_roll(state, die)
+    return state
+
+
+RACE = rolled(GAME.after(FREE, PASS), 4, 3)
+BLOW = GAME.after(FREE, Move("strike", 0, 1))
+CASES = [
+    (
+        TARGET,
+        Topic.INITIATIVE,
+        {"initiative": 2},
+        RACE,
+        [PAY[0]] * 2 + [PASS],
+        "Pay up to 2 HP if that puts you first.",
+    ),
+    (TARGET, Topic.INITIATIVE, {"initiative": 1}, RACE, [PASS], "Pay 1 HP if that puts you first."),
+    (TARGET, Topic.VICTIM, {}, FREE, [Move("strike", 0, 2)], "Whoever has the fewest HP."),
+    (TARGET, Topic.VICTIM, {"victim": "healthiest"}, ALLY, [Move("strike", 4, 1)], "Whoever has the most HP."),
+    (TARGET, Topic.VICTIM, {"victim": 3}, FREE, [Move("strike", 0, 3)], "if you can, and else whoever"),
+    (TARGET, Topic.BLOWS, {"criticals": 2}, rolled(BLOW, 12), [PAY[0]] * 2, "2 HP to raise an attack to a critical."),
+    (TARGET, Topic.BLOWS, {"criticals": 2}, rolled(BLOW, 8), [PASS], "2 HP to raise an attack to a critical."),
+    (TARGET, Topic.BLOWS, {"hits": 1}, rolled(BLOW, 8), [PAY[0], PASS], "to 15 (a half hit) or 20 (a hit)."),
+    (
+        TARGET,
+        Topic.EFFECTS,
+        {"effects": ("disarm",)},
+        rolled(BLOW, 19),
+        [EXTRA_DAMAGE],
+        "Choose Disarm, or if it can’t apply, Extra Damage.",
+    ),
+    (TARGET, Topic.ACTION, {"action": ALWAYS}, FREE, [Move("use", 0, detail="1")], "Begin Sleep"),
+    (TARGET, Topic.HAULING, {"haul_holders": 3}, HELD, [Move("haul", 4, 1)], "If at most 3 grapplers hold you"),
+    (TARGET, Topic.HAULING, {"haul_holders": 2}, HELD, [Move("strike", 4, 2)], "and otherwise strikes"),
+    (TARGET, Topic.RUNNING, {}, FREE.go(Step.ESCAPE), [Move("flee", 0)], "Run when you win a contest."),
+    (
+        TARGET,
+        Topic.RUNNING,
+        {"stay": Habit(0, 2, 0, 10_000)},
+        FREE.go(Step.ESCAPE),
+        [Move("strike", 0, 2)],
+        "but strike instead up to round 2.",
+    ),
+    (
+        GANG,
+        Topic.STEPPING_OUT,
+        {"step_out": replace(ALWAYS, least_holders=3)},
+        HELD.go(Step.HOLDER),
+        [Move("step_out", 2)],
+        "the holder with the fewest HP tries to step out and strike if 3 or more hold him.",
+    ),
+    (
+        GANG,
+        Topic.GIVING_UP,
+        {"give_up": Habit(0, 10_000, 0, 21)},
+        GAME.start(),
+        [Move("give_up")],
+        "Give up if you have at most 21 HP in all.",
+    ),
+]
+
+
+@pytest.mark.parametrize(("side", "topic", "changes", "state", "turn", "words"), CASES)
+def test_a_line_is_followed_as_it_is_worded(side, topic, changes, state, turn, words):
+    assert list(Follower(GAME, Habits(**changes)).turn(state)) == turn
+    assert words in HabitWords(FOUND.setup, side, Habits(**changes)).line(topic)
+
+
+def test_a_topic_on_which_nothing_is_done_has_no_line():
+    words = HabitWords(FOUND.setup, TARGET, Habits(stay=ALWAYS))
+    assert {topic for topic in Topic if not words.line(topic)} == set(NEVER)
+
+
+def test_an_edited_card_with_an_unknown_effect_is_refused():
+    with pytest.raises(BadInput, match="Did you mean 'disarm'"):
+        Habits(effects=("disram",))
