@@ -1,7 +1,7 @@
 """Many games played to the end, for an estimate or to check an exact answer."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -72,12 +72,6 @@ def follow(
         playing = ends
     mean = Outlook.mixed((Outlook.at(game, end, game.ending(end).result), p) for end, p in rounds[-1].ends)
     return Followed(rounds, mean.after_blows(*blows.tolist()))
-
-
-def play_many(game: Game[State], state: State, policy: Policy[State], count: int, seed: int = 0) -> Counter[State]:
-    """The last states of `count` independent games."""
-    (played,), _ = follow(game, policy, Motives(), count, seed, start=state)
-    return Counter({end: round(share * count) for end, share in played.ends})
 
 
 class Sample(NamedTuple):

@@ -106,25 +106,31 @@ def opponent_text(name: str) -> str:
 
 def _key(setup: bhakashal.Setup) -> str:
     rules = setup.house_rules
-    cap = "" if rules.hp_cap is None else f", up to {rules.hp_cap} a roll"
+    cap = "" if rules.hp_cap is None else f", or more than {rules.hp_cap} HP a roll"
     by = ", by how many roll" * (len(setup.grapplers) > 1)
-    return f"Bonus/lowest die for a critical ({rules.critical}){by}. Spare HP are those above the floor{cap}."
+    dice = f"Bonus/lowest die for a critical ({rules.critical}){by}."
+    return f"{dice} Jack is below half HP. Nobody pays below his floor{cap}."
 
 
 def _worth_is(card: Card) -> str:
     setup = card.scenario.setup
     contest = f"{setup.target.name} {'held' if card.held else 'free and either side opening'}"
     among = "" if card.scenario.one_contest() is card.scenario else ", among those who roll first"
-    return f"Against never spending, in a last contest, which is for the whole stake, with {contest}{among}."
+    return (
+        f"These compare the rules with never spending against the same opponent, in a last round with {contest}{among}."
+    )
 
 
 def _worth(card: Card) -> Iterator[tuple[str, str]]:
     short, likeness = card.short_of_best, card.likeness
     best = Gain(card.gain.hp + short.given_away, short.margin if card.gain.exact else short.margin or card.gain.margin)
     opponent = f"a {card.against} player" if card.against in ("cautious", "stubborn") else read_text(card.read)
-    yield "It gains", f"{gain_text(card.gain)} against {opponent}. The most that any play gains is {gain_text(best)}."
+    yield (
+        "The rules gain",
+        f"{gain_text(card.gain)} against {opponent}. The most that any play gains is {gain_text(best)}.",
+    )
     size = gain_text(card.worst_case._replace(hp=abs(card.worst_case.hp)))
-    worst = f"it {'gains' if card.worst_case.hp >= 0 else 'loses'} {size}"
+    worst = f"it does {size} {'better' if card.worst_case.hp >= 0 else 'worse'} than never spending"
     if card.tactics.rules:
         yield "Worst case", f"Against a perfect opponent who knows this card, {worst}."
     if likeness:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...agents.cards.tactics import Action, Condition, Fact, Rule
 from ...rules import Side, bhakashal
 from ..bidding import is_many, said, side_name
+from ..words import counted
 
 
 class Voice:
@@ -22,7 +23,7 @@ class Voice:
 
 class RuleWords(Voice):
     def rule(self, rule: Rule) -> str:
-        """For example: Pay up to 2 HP to take the lead, unless Byam has already paid 3 HP."""
+        """For example: Pay up to 2 HP to take the lead, unless Byam has already paid 3 HP on this roll."""
         spend = f"pay {'up to ' * (rule.limit > 1)}{rule.limit} HP" if rule.limit else "spend excess, and no HP,"
         clauses = [self._condition(each) for each in rule.when]
         if [clause.split()[0] for clause in clauses] == ["unless", "unless"]:
@@ -43,25 +44,33 @@ class RuleWords(Voice):
             Fact.LAST: f"{'in' if number else 'before'} the last round",
             Fact.HELD: f"if {target_is} {'held' if number else 'free'}",
             Fact.THEIR_CRITICALS: f"if {has} {'a' if number else 'no'} critical",
-            Fact.THEIR_PAID: f"unless {has} already paid {number + 1 if number else 'any'} HP",
+            Fact.THEIR_PAID: f"unless {has} already paid {number + 1 if number else 'any'} HP on this roll",
             Fact.WOUNDS: f"unless it takes {'one of you' if self.many else 'you'} below half",
         }[condition.fact]
 
     def how(self, rules: Sequence[Rule]) -> str:
         """What the reader must know to follow `rules` exactly, and no more."""
+        several = len(rules) > 1
         lines = [
-            "You lead if you would win as the scores stand. Follow each rule that fits, and otherwise spend nothing.",
-            "Take the lead as cheaply as you can, with any excess that helps. Each limit is for one turn.",
+            "You lead if you would win as the scores stand.",
+            "On each turn, follow every rule that fits, in order, each with its own limit." * several,
+            f"If {'none' if several else 'it'} can{'' if several else '’t'} be met in full, spend nothing.",
+            "Take the lead as cheaply as you can, with any excess that helps.",
+            "If two could for the same HP, the first listed does." * self.many,
         ]
         if any(rule.by or rule.action is Action.KEEP for rule in rules):
+            lines.append("Taking it back means leading, and excess is free.")
             if self.many:
-                lines.append("To widen it, your highest score pays.")
+                lines.append("To widen a lead, your highest score pays.")
             elif self.other_many:
                 lines.append(
-                    "To widen it, pay; but if a second critical is their cheapest way back, spend excess on it."
+                    "To widen a lead, pay; but if a second critical is their cheapest way back, lower that score."
                 )
         if any(each.fact is Fact.LAST for rule in rules for each in rule.when):
-            encounter, he = self.setup.encounter, "you" if self.side is Side.TARGET else self.target
-            binds = f", or one in which a hold would leave {he} bound" * (encounter.secure is not None)
-            lines.append(f"The last round is round {encounter.rounds}{binds}.")
-        return " ".join(lines)
+            rounds, secure = self.setup.encounter.rounds, self.setup.encounter.secure
+            he = "you have" if self.side is Side.TARGET else f"{self.target} has"
+            binds = "" if secure is None else f", or any once {he} been held for {counted(secure, 'round')} running"
+            lines.append(
+                "Every round counts as the last." if secure == 0 else f"The last round is round {rounds}{binds}."
+            )
+        return " ".join(filter(None, lines))

@@ -70,11 +70,11 @@ def test_an_estimate_says_so_in_every_format():
     rough = replace(card_for(exact.scenario, exact=False), gain=Gain(0.1, 0.01), worst_case=Gain(-0.03, 0.01))
     for layout in (card_text, card_markdown, card_html):
         sure, unsure = (" ".join(layout(card).split()) for card in (exact, rough))
-        assert "it loses 0.03 HP" in sure
+        assert "it does 0.03 HP worse" in sure
         assert "estimated" not in sure
         assert all("A figure is an estimate" in each for each in (sure, unsure))
         assert "an estimated 0.10 HP against a typical player" in unsure
-        assert "it loses an estimated 0.03 HP" in unsure
+        assert "it does an estimated 0.03 HP worse" in unsure
         assert "exact" not in unsure.rpartition("</style>")[2]
 
 

@@ -11,7 +11,7 @@ from grapplewise.rules.bhakashal.fight import Step, overrules, sheet
 from grapplewise.solver import Outlook, Search, solved_game
 from grapplewise.solver.bidding import endings
 from grapplewise.solver.fight.exact.solved import SolvedFight
-from grapplewise.solver.playouts import play_many
+from grapplewise.solver.playouts import follow
 
 KEEN = {"target": {"stake": 12, "wound": 1, "spite": 0.5}, "grapplers": {"stake": 20, "spite": 1.5}}
 DUEL = {"hp": 3, "max_hp": 4, "level": 5, "dex": 1, "con": 7}, [{"hp": 3, "level": 6, "con": 7}]
@@ -168,9 +168,9 @@ def test_100_000_fights_in_the_engine_agree_with_its_odds():
     case, count = small(ARMED_DUEL, rounds=2), 100_000
     solved, _ = both(case)
     fight = solved.fight
-    ends = play_many(fight, fight.start(), solved, count, seed=1)
-    assert ends.total() == count
-    played = Outlook.mixed((Outlook.at(fight, end, fight.ending(end).result), n / count) for end, n in ends.items())
+    (last,), _ = follow(fight, solved, case.motives, count, 1)
+    assert sum(share for _, share in last.ends) == pytest.approx(1)
+    played = Outlook.mixed((Outlook.at(fight, end, fight.ending(end).result), share) for end, share in last.ends)
     exact = solved.outlook(fight.start())
     for result in Result:
         p = exact.p[result]

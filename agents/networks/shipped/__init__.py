@@ -1,6 +1,7 @@
 """The networks that ship. A name may have several files, as NAME.GAME.safetensors."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,11 +27,17 @@ def shipped_files(name: str) -> dict[str, Network]:
     return {path.stem.partition(".")[2]: load_network(path) for path in sorted(_FOLDER.glob(f"{name}.*.safetensors"))}
 
 
+def _plain(bout: Bout) -> AnyScenario:
+    """Its scenario, whichever effects it is played with."""
+    setup = bout.scenario.setup
+    return replace(bout.scenario, setup=replace(setup, house_rules=replace(setup.house_rules, effects="simple")))
+
+
 def _serving(name: str, bout: Bout) -> list[Network]:
     """A file named after a task serves only that task. Otherwise: one for the bidding, and one for the rest."""
     networks = shipped_files(name)
     for game, network in networks.items():
-        if game in TASKS and TASKS[game].bout.scenario == bout.scenario and network.fits(bout.encoder, bout.actions):
+        if game in TASKS and network.fits(bout.encoder, bout.actions) and _plain(TASKS[game].bout) == _plain(bout):
             return [network]
     fights = bout.has_bidding and not bout.is_contest and "fight" in networks
     return [networks[game] for game in ("bidding", "fight")[: 1 + fights]]

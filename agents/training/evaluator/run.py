@@ -20,7 +20,7 @@ _RAMP = 4  # the first stages are shorter, since their play is soon out of date
 
 
 class Schedule(NamedTuple):
-    stages: int = 32
+    stages: int = 30
     played: int = 3200  # fights of self-play in a stage, each in a scenario of its own
     solved: int = 160  # and scenarios for the exact solver
     widths: tuple[int, ...] = (192, 96, 64)
