@@ -18,6 +18,7 @@ from ...rules.game import SIDES
 # In each episode of self-play, one side has one of these shares of its moves replaced by random ones. They show the
 # learner the odd positions that a best response would steer it to. No return counts what follows such a slip.
 SLIPS = (0.0, 0.2, 0.4, 0.6)
+_PASSES = 0.3  # the weight of passing in a slip, where an opponent gains by starting long bidding wars
 _SELF_PLAY_TO_ONE = 7  # episodes, for each against `typical`
 _USUAL_STAKE = 6
 
@@ -66,7 +67,9 @@ class TrainingEnv(BoutVecEnv):
         batch, every, actions = self.batch, self.batch.every, self._actions
         movers = batch.movers(every)
         slipping = np.flatnonzero(batch.rng.random(len(every)) < self._slips[every, movers])
-        slipped, random_moves = np.zeros(len(every), np.bool_), drawn(self.action_masks()[slipping], batch.rng)
+        weights = self.action_masks()[slipping].astype(np.float64)
+        weights[:, 0] *= _PASSES if self.constant_sum and self.bout.is_contest else 1
+        slipped, random_moves = np.zeros(len(every), np.bool_), drawn(weights, batch.rng)
         slipped[slipping], actions[slipping] = actions[slipping] != random_moves, random_moves
         batch.play(every, self._unsorted[every, actions] if self.sorts_grapplers else actions)
         rewards, dones = batch.rewards() / self._scales[batch.bout_of], batch.movers(every) == OVER
