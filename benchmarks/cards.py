@@ -17,7 +17,7 @@ from grapplewise.solver.bidding.matchup import matchup
 from ._measure import with_interval
 
 FIGHTS = sorted((Path(__file__).parents[1] / "tests" / "data" / "fights").glob("*.toml"))
-WORTH_BIDDING, GAMES = 0.05, 150
+WORTH_BIDDING, GAMES = 0.05, 100
 
 
 def exploitability() -> None:

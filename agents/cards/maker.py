@@ -1,6 +1,5 @@
 """Cards for one side of one scenario."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -30,8 +29,9 @@ from .trials import Cases, Trial, most_worth_paying
 
 BEST_PLAY, READ = "exact", "read"
 
-_ROLLS, _LEAST_ROLLS = 1500, 80
-_SHORT_BIDDING = 130  # the two sides' highest payments, multiplied
+_ROLLS, _LEAST_ROLLS = 1500, 50
+_SHORT_BIDDING = 1400  # the side's highest payment squared, times the other side's
+_SEARCHED_JUMP = 12  # HP: the most that the worst case pays while rules are tried, since more takes far longer
 _LAST_CONTESTS = 0.6  # that a fight is taken to have. The card's figures are for one, however rare it is
 _WATCHED_ROLLS = 1000
 _OTHER_CONTEST = 0.2  # the GM will use a card in both kinds of contest, so the other kind counts a little too
@@ -107,15 +107,17 @@ class CardMaker:
 
     def _scores(self, kinds: Mapping[Kind, Stakes], read: Read, weights: Floats) -> Callable[[Rules], float]:
         """What rules are worth over all `kinds` of contest, with `weights` on `card_play`'s findings."""
-        total = sum(times for times, _ in kinds.values())
-        short = _SHORT_BIDDING / (1 if all(kind.last for kind in kinds) else 3)  # a fight's search tries more rules
+        total = sum(times * (1 + motives[self.side].stake) for times, motives in kinds.values())
+        short = _SHORT_BIDDING / (1 if all(kind.last for kind in kinds) else 2)  # a fight's search tries more rules
 
         def of_kind(held: bool, times: float, motives: Motives) -> Callable[[Rules], float]:
             contest = self._contest(held, motives)
             # A roll takes longer to follow the longer its bidding can go on.
-            length = min(1, short / math.prod(most_worth_paying(motives[side]) for side in Side))
-            cases = Cases.of(contest, self._rolls(contest, max(_LEAST_ROLLS, _ROLLS * length * times / total)), times)
-            trial, exploited = Trial(contest, self.side, read), bool(weights[AGAINST_EXPLOITER])
+            own, other = (most_worth_paying(motives[side]) for side in (self.side, self.side.other))
+            length = min(1, short / (own * own * min(other, _SEARCHED_JUMP)))
+            share = round(times * (1 + motives[self.side].stake) / total, 6)
+            cases = Cases.of(contest, self._rolls(contest, max(_LEAST_ROLLS, _ROLLS * length * share)), times)
+            trial, exploited = Trial(contest, self.side, read, _SEARCHED_JUMP), bool(weights[AGAINST_EXPLOITER])
             return cache(lambda rules: float(weights @ trial.follow(rules, cases, exploited) @ cases.weights))
 
         scores = [(kind.last, of_kind(kind.held, *stakes)) for kind, stakes in kinds.items()]

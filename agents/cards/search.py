@@ -16,10 +16,11 @@ Score = Callable[[Rules], float]
 
 RULES_ON_A_CARD = 3
 _PRICES = (0, 1, 3, 5)  # to take the lead back
-_FIRST_LIMITS = (1, 2, 4, 8)
+_FIRST_LIMITS = (1, 2, 4, 8, 16)
+_ROUGH_FROM = 12  # above which a limit one HP higher makes little difference
 _PAID = (0, 1, 2, 4, 8)
 _NO_WOUND = Condition(Fact.WOUNDS, "at_most", 0)
-_STARTS = 3  # of the plain rules that score best, each is then tuned
+_STARTS = 3  # of the plain rules that score best, each is then tuned; twice as many where rounds count
 _CONDITION_SHARE = 0.3  # of what a rule must earn
 
 
@@ -33,7 +34,8 @@ class RuleSearch:
         self._most, self._score, self._rule_price = most_worth_paying(game.motives[side]), cache(score), rule_price
         self._paid = [Condition(Fact.THEIR_PAID, "at_most", hp) for hp in _PAID]
         self._conditions = [*self._paid, *_either(Fact.HELD), *_either(Fact.LAST) * rounds]
-        self._first = [[()], [(self._paid[0],), (self._paid[3],)], *[[(_either(Fact.LAST)[0],)]] * rounds]
+        self._first: list[list[tuple[Condition, ...]]] = [[()], [(self._paid[0],), (self._paid[3],)]]
+        self._first += [[(_either(Fact.LAST)[0], *when) for when in whens] for whens in self._first] * rounds
         # Only where the side's own turn can't change it.
         if side is Side.GRAPPLERS and game.rules.one_critical_each == "higher":
             self._conditions += _either(Fact.THEIR_CRITICALS)
@@ -46,7 +48,7 @@ class RuleSearch:
             others = rules[1:] if step >= RULES_ON_A_CARD else rules
             merit = partial(self._merit_with, others)
             plain = [max(alike, key=merit) for alike in self._plain()]
-            starts = [*sorted(plain, key=merit)[-_STARTS:], *rules[: len(rules) - len(others)]]
+            starts = [*sorted(plain, key=merit)[-_STARTS * len(self._first) // 2 :], *rules[: len(rules) - len(others)]]
             added = max((self._tuned(rule, merit) for rule in starts), key=merit)
             rules = max(others, (*others, added), key=self._merit)
         return _in_order(rules)
@@ -60,8 +62,8 @@ class RuleSearch:
         return self._merit((*others, rule))
 
     def _plain(self) -> Iterator[list[Rule]]:
-        """For each goal, its rules that ask one thing at most."""
-        limits = sorted({min(limit, self._most) for limit in _FIRST_LIMITS})
+        """For each goal, its rules that ask only about the round and what the other side has paid."""
+        limits = sorted({min(limit, self._most) for limit in _FIRST_LIMITS if limit < max(_ROUGH_FROM, self._most)})
         for action, by in (*((Action.TAKE, by) for by in _PRICES), (Action.KEEP, 0)):
             for whens in self._first:
                 yield [Rule(action, by, limit, when) for limit in limits for when in whens]
@@ -72,7 +74,8 @@ class RuleSearch:
         return rule
 
     def _near(self, rule: Rule) -> Iterator[Rule]:
-        yield from (replace(rule, limit=hp) for hp in (rule.limit - 1, rule.limit + 1) if 0 <= hp <= self._most)
+        step = 1 if rule.limit < _ROUGH_FROM else 2
+        yield from (replace(rule, limit=hp) for hp in (rule.limit - step, rule.limit + step) if 0 <= hp <= self._most)
         if rule.action is Action.TAKE:
             yield from (replace(rule, by=by) for by in (rule.by - 1, rule.by + 1) if by >= 0)
         fewer = [rule.when[:place] + rule.when[place + 1 :] for place in range(len(rule.when))]

@@ -54,9 +54,12 @@ class Cases(NamedTuple):
 
 
 class Trial:
-    """`side`'s rules, of the kinds that a new card has, against `read` and against one who knows them."""
+    """`side`'s rules, of the kinds that a new card has, against `read` and against one who knows them.
 
-    def __init__(self, contest: SolvedContest, side: Side, read: Read) -> None:
+    He pays at `most` so many HP.
+    """
+
+    def __init__(self, contest: SolvedContest, side: Side, read: Read, most: int = _HIGHEST_LIMIT) -> None:
         game, budgets = contest.game, np.array(contest.budgets, np.int64)
         start, halves = np.array([(each.hp, each.half) for each in game.setup.fighters]).T[..., None]
         paid = budgets[:, None] - np.arange(budgets.max() + 1)
@@ -66,7 +69,7 @@ class Trial:
             motive, own = game.motives[each], is_target == (each is Side.TARGET)
             losses.append((paid + motive.wound * wounded) * np.where(own, -1.0, motive.spite))
         endings = Outlook(*np.eye(len(RESULTS)), *ANY_MARK[len(RESULTS) :])
-        self._exploiter_limit = most_worth_paying(game.motives[side.other])
+        self._exploiter_limit = min(most, most_worth_paying(game.motives[side.other]))
         self._setting = kernel.Setting(
             side=SIDES.index(side),
             open=game.rules.bidding == "open",

@@ -24,11 +24,11 @@ RUNS = (
     ("alley-bid-v0", "mcts:100", "exact", 100, False),
     ("pair-bid-v0", _BIDDERS, "exact", 2, True),
     ("duel-bid-v0", _BIDDERS, "exact", 2, True),
-    ("duel-encounter-v0", "exact,taught,ppo,cheapest-lead:2,never,all-in", "exact", 400, False),
-    ("duel-encounter-v0", "estimate,scripted,card,random", "exact", 200, False),
+    ("duel-encounter-v0", "exact,taught,cheapest-lead:2,never,all-in", "exact", 400, True),
+    ("duel-encounter-v0", "estimate,ppo,scripted,card,random", "exact", 200, False),
     ("duel-encounter-v0", "mcts:100", "exact", 20, False),
-    ("rosters-full-v1", "scripted,taught,random", "estimate", 50, False),
-    ("crowds-full-v1", "scripted", "estimate", 50, False),
+    ("rosters-full-v1", "ppo,scripted,random", "estimate", 50, False),
+    ("crowds-full-v1", "ppo,scripted", "estimate", 50, False),
 )
 _COLUMNS = {
     "exploitability": "Exploitability",
