@@ -172,18 +172,22 @@ class Fitter:
         keys = dict.fromkeys(move.detail for move in moves if move.verb == EXTRA_DAMAGE.verb)
         return sorted(keys, key=lambda key: key != EXTRA_DAMAGE.detail)
 
+    def _set(self, name: str, choice: Any) -> None:
+        self.habits = replace(self.habits, **{name: choice})
+
     def _choose(self, name: str, options: Sequence[Any]) -> None:
         """The first option that gains nearly as much as the best, if that is worth a change."""
         gains = [self.gain(**{name: option}) for option in options]
         if gains and max(gains) > self._price:
             near = next(place for place, gain in enumerate(gains) if gain >= max(gains) - self._price / 2)
-            self.habits = replace(self.habits, **{name: options[near]})
+            self._set(name, options[near])
 
     def _choose_when(self, name: str, ways: Sequence[Habit]) -> None:
         """One of `ways`, in the rounds and at the HP where it gains; or none of them."""
         if not (states := [state for state, _ in self.decisions.at(STEPS[name])]):
             return
-        before, self.habits = getattr(self.habits, name), replace(self.habits, **{name: None})
+        before = getattr(self.habits, name)
+        self._set(name, None)
         rounds, hp = np.array([(state.round, watched_hp(state)) for state in states]).T
         spans = [*product(_bounds(rounds.tolist()), _bounds(hp.tolist()))]
         fits = np.array([(a <= rounds) & (rounds <= b) & (c <= hp) & (hp <= d) for (a, b), (c, d) in spans])
@@ -195,7 +199,7 @@ class Fitter:
             if merits.max() > best[0]:
                 (first, last), (least, most) = spans[int(merits.argmax())]
                 best = merits.max(), replace(way, first_round=first, last_round=last, least_hp=least, most_hp=most)
-        self.habits = replace(self.habits, **{name: best[1]})
+        self._set(name, best[1])
 
 
 def _bounds(seen: list[int]) -> list[tuple[int, int]]:

@@ -15,7 +15,7 @@ _LOOKED_AT = 200  # of a task's rosters
 
 def _numbers(scenario: AnyScenario) -> dict[str, Sequence[float]]:
     setup, motives = scenario.setup, [scenario.motives[side] for side in Side]
-    numbers = {
+    numbers: dict[str, Sequence[float]] = {
         "such HP": [fighter.max_hp for fighter in setup.fighters],
         "this number of fighters": [len(setup.fighters)],
         "such stakes": [each.stake for each in motives],

@@ -36,7 +36,7 @@ class Compiling:
 
     def __init__(self) -> None:
         self.share = 0.0
-        self._thread = threading.Thread(target=self._compile, daemon=True)
+        self._thread = threading.Thread(target=self.compile, daemon=True)
 
     def begin(self) -> None:
         self._thread.start()
@@ -45,7 +45,7 @@ class Compiling:
     def ready(self) -> bool:
         return not self._thread.is_alive()
 
-    def _compile(self) -> None:
+    def compile(self) -> None:
         note, version = cache_folder() / "prepared", code_version().encode()
         with suppress(OSError):
             if note.read_bytes() == version:  # all is compiled, and only what advice needs is worth loading ahead
