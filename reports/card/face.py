@@ -73,8 +73,8 @@ def face(card: Card) -> Face:
         key=_key(setup),
         rules=[words.rule(rule) for rule in tactics.rules],
         how=_how(card, words),
-        fight="Take every free blow. A figure is an estimate of the HP that its line gains in a fight of "
-        f"{counted(setup.encounter.rounds, 'round')}, over not doing it or choosing blindly, as {judge} values it.",
+        fight=f"Take every free blow. A figure is an estimate, from {judge}: the HP that its line gains over not doing "
+        f"it or choosing blindly, added up over a fight of {counted(setup.encounter.rounds, 'round')}.",
         habits=_fight_lines(card),
         worth_is=_worth_is(card),
         worth=list(_worth(card)),

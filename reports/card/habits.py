@@ -15,7 +15,7 @@ from .wording import Voice
 NEVER: Mapping[Topic, str] = {
     Topic.INITIATIVE: "pay for initiative",
     Topic.BOOSTS: "try a boost",
-    Topic.STEPPING_OUT: "strike from a hold or step out of one",
+    Topic.STEPPING_OUT: "strike while holding",
     Topic.BLOWS: "pay on a blow",
     Topic.SAVES: "pay on a save against a critical",
     Topic.RUNNING: "run",
@@ -63,7 +63,7 @@ class HabitWords(Voice):
         if not (habit := self.habits.step_out):
             return [outside]
         armed = ", of those with a small weapon," * habit.one_handed
-        who = self._name(habit.who) if habit.who or not self.many else f"the holder with the fewest HP{armed}"
+        who = self._name(habit.who or 1) if habit.who or not self.many else f"the holder with the fewest HP{armed}"
         how = "strike one-handed" if habit.one_handed else "step out and strike"
         crowd = [f"{habit.least_holders} or more hold him"] * bool(habit.least_holders)
         tries = f"in a hold, {who} tries to {how}{self._when(habit, *crowd)}"

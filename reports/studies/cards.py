@@ -17,7 +17,7 @@ from ...rules import BadInput, Side
 from ...rules.bhakashal.templates import MONSTERS
 from ...solver.reads import TYPICAL
 from ...solver.scenario import BhakashalScenario
-from ..card.face import face, gain_text
+from ..card.face import Line, face, gain_text
 from ..markup import markdown_text
 from ..words import percent
 
@@ -41,7 +41,8 @@ Each is the best plain rule over all {count} fights below. Its worth is an estim
 in that way, and so is each figure in brackets. Contests are against `typical`, our guess at people's habits. The rest
 is as the learned evaluator values it. A fight's own card does better.
 
-The hero is a Myrmidon with STR +1, DEX +1 and a sword: {heroes}. People come to arrest him, and monsters to kill him.
+The hero is a Myrmidon with STR +1, DEX +1 and a sword: {heroes}.
+People come to arrest him, and monsters to kill him.
 [Cards](../../docs/cards.md) explains the rules and the method. To print any card with its dice, for your own character:
 
 ```sh
@@ -71,11 +72,11 @@ def study_cell(name: str, level: int) -> dict[str, Any]:
         gains[when] = [maker.gain_in_a_fight((rule,), contests, TYPICAL) for rule in rules]
     card = maker.card(lines=lines)
     shown = face(card)
-    spending = " ".join(shown.rules) or "Spend nothing."
     worst = card.worst_case._replace(hp=abs(card.worst_case.hp))
-    risk = f"at worst it {'gains' if card.worst_case.hp >= 0 else 'loses'} {gain_text(worst)}"
-    worth = f" In a last contest it gains {gain_text(card.gain)}, and {risk}." * bool(shown.rules)
-    words = [line._replace(words=spending + worth) if line.label == "Contests" else line for line in shown.habits]
+    risk = f"at worst {'gain' if card.worst_case.hp >= 0 else 'lose'} {gain_text(worst)}"
+    spending = f"{' '.join(shown.rules)} In a last round these gain {gain_text(card.gain)}, and {risk}."
+    words = [line._replace(words=spending) if line.label == "Contests" else line for line in shown.habits]
+    words += [] if shown.rules else [Line("Contests", shown.how, "")]
     return {"gains": gains, "stake": stake, "lines": [list(line) for line in words]}
 
 
@@ -85,13 +86,13 @@ def _sentences(cells: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 
     for rule, when in (("last", "In the last round"), ("earlier", "Before then")):
         gain, share = best(rule, _SHARES)
-        yield f"{when}, pay up to {percent(share, False)} of what the fight is worth to take the lead ({gain:+.2f} HP)."
+        yield f"{when}, pay up to {percent(share, False)} of what a win is worth to take the lead ({gain:+.2f} HP)."
     for rule, purpose in _ROLLS.items():
         gain, most = best(rule, _LIMITS)
         if round(gain, 2) > 0:
             yield f"Pay up to {most} HP {purpose} ({gain:+.2f} HP)."
         else:
-            yield f"Don’t pay {purpose}: the best limit, {most} HP, gains {round(gain, 2) + 0:+.2f} HP."
+            yield f"Don’t pay {purpose}: even the best limit, {most} HP, gains nothing ({round(gain, 2) + 0:+.2f} HP)."
 
 
 def _pages(cells: Mapping[tuple[str, int], Mapping[str, Any]]) -> Iterator[str]:

@@ -104,3 +104,8 @@ def test_a_topic_on_which_nothing_is_done_has_no_line():
 def test_an_edited_card_with_an_unknown_effect_is_refused():
     with pytest.raises(BadInput, match="Did you mean 'disarm'"):
         Habits(effects=("disram",))
+
+
+def test_a_lone_holder_is_named_as_the_one_who_strikes():
+    words = HabitWords(scenario().setup, GANG, Habits(step_out=replace(ALWAYS, one_handed=True)))
+    assert words.line(Topic.STEPPING_OUT).startswith("In a hold, Brel tries to strike one-handed.")
