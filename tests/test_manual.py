@@ -30,7 +30,7 @@ def shown_commands(page):
 
 
 def test_each_command_is_listed_with_its_own_flags_and_no_others():
-    groups = dict(re.findall(r"(?m)^- \*\*(\w+)\*\*.*`(.*)`", text("commands")))
+    groups = dict(re.findall(r"(?m)^- \*\*(\w+)\*\*.*`(.*)`", text("commands").replace("\n  ", " ")))
     rows = re.findall(r"(?m)^\| \[`(\w+)`\]\S* \| (.*) \|", text("commands"))
     spelt = {name: [groups.get(word, word) for word in re.findall(r"[a-z-]+", row)] for name, row in rows}
     assert {name: sorted(" ".join(flags).split()) for name, flags in spelt.items()} == {

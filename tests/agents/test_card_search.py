@@ -12,7 +12,7 @@ from grapplewise.agents.cards.maker import CardMaker
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.rolls import many_rolls, some_rolls
 from grapplewise.agents.cards.stakes import Kind
-from grapplewise.agents.cards.tactics import Action, Condition, Fact, Habits, Rule, Tactics
+from grapplewise.agents.cards.tactics import ALWAYS, Action, Condition, Fact, Habits, Rule, Tactics
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.bouts.bout import Bout
 from grapplewise.files import change_scenario, load_scenario
@@ -210,23 +210,24 @@ def test_a_stored_card_keeps_its_own_floor_and_habits():
         assert card_policy(STORED, reckless).choices(state) == [(move, 1.0)]
 
 
-def test_the_card_agent_plays_a_mob_with_an_ally_legally(monkeypatch):
+def test_a_card_plays_a_mob_with_an_ally_legally():
     found = scenario(
         {"hp": 9, "level": 8}, [{"hp": 4, "level": 4}] * 6, allies=[{"name": "Korr", "hp": 9}], story="arrest"
     )
     bout = Bout.encounter(change_scenario(found, {"story": "death"}), rules="full")
-    monkeypatch.setattr("grapplewise.agents.cards.decisions._MOST_FIGHTS", 10)
-    policy, made = make_policy("card", bout), set()
+    cards = (Tactics(side, 1, 1, (Rule(Action.TAKE, 0, 6),), Habits(stay=ALWAYS)) for side in Side)
+    policies, made = {card.side: CardPolicy(bout.scenario, bout.bidding_game, card) for card in cards}, set()
 
     class Checked:
         def choices(self, state):
-            ((move, _),) = choices = policy.choices(state)
+            ((move, _),) = choices = policies[bout.game.mover(state)].choices(state)
             assert move in bout.game.moves(state)
             made.add(move)
             return choices
 
     for seed in range(30):
         play_out(bout.game, bout.start, dict.fromkeys(Side, Checked()), Random(seed))
+    assert PAY[0] in made
     assert made & set(PAY[5:7])
     assert any(move.by == 7 for move in made)
 

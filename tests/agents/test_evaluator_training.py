@@ -18,10 +18,13 @@ def test_a_tiny_run_learns_and_goes_on_from_where_it_stopped(tmp_path, monkeypat
     schedule = Schedule(stages=1, played=480, solved=2, widths=(32,), networks=1)
     train_evaluator(tmp_path, schedule, workers=0)
     made = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*-*")}
-    trained = load_weights(train_evaluator(tmp_path, schedule._replace(stages=2, played=16, networks=2), workers=0))
+    trained = load_weights(train_evaluator(tmp_path, schedule._replace(stages=2, played=16), workers=0))
     assert made == {path: path.stat().st_mtime_ns for path in made}
     assert (tmp_path / "stage-2.safetensors").exists()
-    assert len(trained["0.weight"]) == 2
+    monkeypatch.setattr("grapplewise.agents.training.evaluator.run._PASSES", 1)
+    first, second = load_weights(train_evaluator(tmp_path, schedule._replace(stages=2, networks=2), 0))["0.weight"]
+    assert np.array_equal(first, trained["0.weight"][0])
+    assert not np.array_equal(first, second)
     rng = Random("unseen")
     unseen = Examples.joined([part for _ in range(25) for part in self_played(rng, trained)])
     assert learning.error(trained, unseen) < 0.9 * learning.error(

@@ -173,7 +173,7 @@ def test_names_stay_plain_text(page, document):
 def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     monkeypatch.setattr(fight_module, "fight_budget", lambda *_: Work(0, 0))
     monkeypatch.setattr("grapplewise.solver.fight.estimated.playouts.MOST_FIGHTS", 20)
-    monkeypatch.setattr("grapplewise.reports.designer.fights._MOST_TURNS", 300)
+    monkeypatch.setattr("grapplewise.reports.designer.fights._MOST_TURNS", 1500)
     document = report(replace(change_scenario(DUEL, {"encounter.rounds": 2, "target.str": 2}), title="Rough"))
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}
     assert not any(exact[title] for title in ("The whole fight", "To Ansa", "Each boost"))
