@@ -32,7 +32,7 @@ class Decisions:
         self.solver, self.game, self.side = solver, solver.game, side
         self.stake = self.game.motives[side].stake
         self._scripted, self._values = Scripted(self.game), dict[tuple[State, tuple[Move, ...]], float]()
-        met, work, started, self.fights = defaultdict[State, float](float), 0, 0, 0
+        met, work, started, fights = defaultdict[State, float](float), 0, 0, 0
         self._contests: list[Decision] = []
         while (done := max(work / _MOST_MOVES, self._judged / _MOST_JUDGED, started / _MOST_FIGHTS)) < 1:
             progress(done)
@@ -40,14 +40,14 @@ class Decisions:
             setup = self.game.setup
             held = started % _HELD_STARTS == 2 and setup.encounter.rounds > 1
             start = solver.fight.at_round(2, holders=setup.first_to_roll(setup.gang, setup.gang)) if held else None
-            self.fights += not held
+            fights += not held
             for state, weight in self._played(start or self.game.start(), _RARE if held else 1, Random(started)):
                 work += len(self.game.moves(state)) * (state not in met)
                 met[state] += weight
-        self.contests = [Decision(state, weight / self.fights) for state, weight in self._contests]
+        self.contests = [Decision(state, weight / fights) for state, weight in self._contests]
         self._by_step = defaultdict[Step, list[Decision]](list)
         for state, weight in met.items():
-            self._by_step[state.step].append(Decision(state, weight / self.fights))
+            self._by_step[state.step].append(Decision(state, weight / fights))
 
     @property
     def _judged(self) -> int:

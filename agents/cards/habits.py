@@ -87,11 +87,10 @@ _WITHOUT: Mapping[Topic, Mapping[str, Any]] = {
 
 
 class Lines(NamedTuple):
-    """`worths` are in HP a fight, for each topic that came up in the `fights` played. All are estimates."""
+    """`worths` are in HP a fight, for each topic that came up in the fights played. All are estimates."""
 
     habits: Habits
     worths: Mapping[Topic, float]
-    fights: int
     contests: Mapping[Kind, Stakes]
     exact: bool  # whether the advice behind them is
     gives_up: bool  # whether the grapplers leave before any die
@@ -119,10 +118,7 @@ class Fitter:
             worths[Topic.VICTIM] = -fmean(self.gain(victim=each) for each in self._victims())
         if keys := self._effects():
             worths[Topic.EFFECTS] = -fmean(self.gain(effects=(key,), effects_at_back=()) for key in keys)
-        found = self.decisions
-        return Lines(
-            self.habits, worths, found.fights, contest_stakes(found), advisor.method().exact, gives_up(advisor)
-        )
+        return Lines(self.habits, worths, contest_stakes(self.decisions), advisor.method().exact, gives_up(advisor))
 
     def _comes_up(self, topic: Topic, state: State) -> bool:
         if state.step is Step.SAVE_TOP_UP:

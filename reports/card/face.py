@@ -84,12 +84,13 @@ def face(card: Card) -> Face:
 
 def _fight_lines(card: Card) -> list[Line]:
     words = HabitWords(card.scenario.setup, card.tactics.side, card.tactics.habits)
-    found = [(worth, str(topic), words.line(topic)) for topic, worth in card.lines.worths.items()]
+    texts = {topic: words.line(topic) for topic in card.lines.worths}
+    found = [(card.lines.worths[topic], str(topic), text) for topic, text in texts.items()]
     if card.tactics.rules:
         found.append((card.fight_gain, "Contests", "Follow the spending rules."))
     ranked = sorted(found, key=lambda each: -each[0])
     lines = [Line(label, text, f"+{worth:.1f}" * (worth >= _LITTLE)) for worth, label, text in ranked if text]
-    never = [NEVER[topic] for topic in card.lines.worths if not words.line(topic)]
+    never = [NEVER[topic] for topic, text in texts.items() if not text]
     return [*lines, Line("Never", said(card.scenario.setup, listed(never, "or")), "")] if never else lines
 
 

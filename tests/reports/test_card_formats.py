@@ -27,7 +27,7 @@ def card_for(found, exact=True, gives_up=False):
     rules = (Rule(Action.TAKE, 1, 2, (Condition(Fact.THEIR_CRITICALS, "at_least", 1),)),)
     tactics, figures = replace(load_tactics(STORED), rules=rules), (Gain(0.1), Cost(0.02, 0.12), Gain(-0.03))
     worths = {Topic.INITIATIVE: 0, Topic.EFFECTS: 0.1, Topic.STEPPING_OUT: 0.9}
-    lines = Lines(tactics.habits, worths, 100, {}, exact, gives_up)
+    lines = Lines(tactics.habits, worths, {}, exact, gives_up)
     return Card(found, tactics, None, False, TYPICAL, *figures, 0.3, lines, None, dict)
 
 
