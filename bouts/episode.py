@@ -6,9 +6,11 @@ from random import Random
 from typing import Any, TypeVar
 
 from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
+from ..rules.bhakashal.fight import Fight
 from ..rules.dice import D20
 from ..rules.errors import pick, quote
 from ..rules.game import SIDES, draw
+from ..solver.bidding.opponents import RANDOM, FixedPolicy
 from ..solver.outlook import unminded_in_step
 from .bout import Bout
 from .observation import Masks, Observations
@@ -61,8 +63,12 @@ class Episode:
     def seat(self, policies: Policies) -> None:
         self._policies = dict(policies)
         self._remembering = []
+        self._at_random = None  # the side whose policy needn't be asked
         for side, policy in policies.items():
-            if isinstance(policy, Remembering):
+            if isinstance(policy, FixedPolicy):
+                if policy.opponent is RANDOM and policy.game is self.bout.game:
+                    self._at_random = side
+            elif isinstance(policy, Remembering):
                 self._policies[side] = policy = policy.new_game()
                 self._remembering.append(policy)
                 for state, move in self._moves_made:
@@ -80,22 +86,24 @@ class Episode:
                 legal = game.moves(state)
                 if len(legal) == 1:
                     move = legal[0]
+                elif mover is self._at_random:
+                    move = one_of(legal, rng)
                 elif mover not in policies:
                     break
                 elif (move := draw(policies[mover].choices(state), rng)) not in legal:
                     raise BadInput(f"the opponent chose {quote(move)}, which is not legal in:\n{game.describe(state)}")
-            if not move:
-                if self._rolls:
-                    roll = self._given_roll(state)
-                elif (chances := game.chances(state)) is D20:
-                    roll = int(rng.random() * 20) + 1  # what `draw` gives, without its search
-                else:
-                    roll = draw(chances, rng)
-                later = game.after_roll(state, roll)
-            else:
+            if move:
                 if self._remembering:
                     self._show(state, move)
                 later = game.after(state, move)
+            elif self._rolls:
+                later = game.after_roll(state, self._given_roll(state))
+            elif (chances := game.chances(state)) is not D20:
+                later = game.after_roll(state, draw(chances, rng))
+            elif isinstance(engine := self.bout.engine, Fight):
+                later = engine.after_d20s(state, self._d20)
+            else:
+                later = game.after_roll(state, self._d20())
             if not minds_all:
                 for place, cost in enumerate(unminded_in_step(game, self.bout.motives, state, move, later)):
                     self._unminded[place] += cost
@@ -107,6 +115,9 @@ class Episode:
         self.state: Any = state
         self.mover: Side | None = mover
         self.legal: Sequence[Move] = legal
+
+    def _d20(self) -> int:
+        return int(self.rng.random() * 20) + 1  # what `draw` gives, without its search
 
     def _show(self, state: Any, move: Move) -> None:
         self._moves_made.append((state, move))

@@ -151,7 +151,7 @@ class LineReader:
             return Dice(tuple(dice))  # the contest's
         if not len(faces) == len(dice) == 2:
             raise BadInput(f"initiative is tied. Give two d6, or who won: {names_at(tied)[0]} or grapplers")
-        modifiers = (sheet.initiative_modifier(tied.fight.setup, tied.state, side) for side in Side)
+        modifiers = sheet.initiative_modifiers(tied.fight.setup, tied.state)
         target, grapplers = map(initiative.score, faces, modifiers)
         if target == grapplers:
             raise BadInput(f"tied again, at {target}. Roll once more")

@@ -1,6 +1,6 @@
 """The fight behind the game interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import cast
 
@@ -12,11 +12,13 @@ from . import allies, narration, prompts, sheet  # noqa: F401 (importing a step'
 from .actions import ACTIONS, general_actions
 from .features import Features
 from .flight import face_charge
+from .grapple import all_rolled
 from .rounds import begin_round
 from .state import State, Step, Task, Timed
 from .steps import RULES, Choice, Throw, settle
 from .words import Status, ending, move_words, result_of, status
 
+_CONTEST = Step.CONTEST  # Python 3.11 is slow to look up an enum's member
 _CHOICES = cast(Mapping[Step, Choice], RULES)
 _THROWS = cast(Mapping[Step, Throw], RULES)
 _FIXED_MOVERS = {Step.OVER: None} | {step: CHANCE for step, rule in RULES.items() if isinstance(rule, Throw)}
@@ -57,6 +59,12 @@ class Fight:
 
     def after_roll(self, state: State, roll: int) -> State:
         return settle(self.setup, _THROWS[state.now.step].after(self.setup, state, roll))
+
+    def after_d20s(self, state: State, roll: Callable[[], int]) -> State:
+        """`after_roll` for a d20 from `roll`, and in a contest for each d20 that is still to fall."""
+        if state.now.step is _CONTEST:
+            return settle(self.setup, all_rolled(self.setup, state, roll))
+        return self.after_roll(state, roll())
 
     def ending(self, state: State) -> Ending:
         return ending(self.setup, state)

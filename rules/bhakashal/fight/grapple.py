@@ -1,6 +1,6 @@
 """Initiative, the contest, and what its winner does next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from ...dice import D6
@@ -104,7 +104,7 @@ class Race(Choice):
 @rule_for(Step.TIE)
 class Tie(Throw):
     def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        wins = initiative.target_first(*(sheet.initiative_modifier(setup, state, side) for side in Side))
+        wins = initiative.target_first(*sheet.initiative_modifiers(setup, state))
         return [(roll, p) for roll, p in enumerate((wins, 1 - wins)) if p]
 
     def after(self, setup: Setup, state: State, roll: int) -> State:
@@ -149,15 +149,26 @@ class Contest(Throw):
             return _after_contest(setup, state, (), Result.STANDOFF)
         if who < fighters:
             return state.rolled((*scores, NO_ROLL)) if bonuses[who] is None else None
-        first = state.first or Side.GRAPPLERS
-        bidding = Bidding(scores, state.hp[:fighters], (0,) * who, first, Stage.SPENDING, state.held)
-        kept = first if setup.house_rules.held_initiative == "keep" else None
-        met = setup.encounter.melee
-        return state.with_bidding(bidding)._replace(first=kept, boosted=False, leaver=None, met=met)
+        return _open_bidding(setup, state, scores)
 
     def after(self, setup: Setup, state: State, roll: int) -> State:
         scores = state.now.scores
         return state.rolled((*scores, roll + (sheet.contest_bonuses(setup, state)[len(scores)] or 0)))
+
+
+def all_rolled(setup: Setup, state: State, roll: Callable[[], int]) -> State:
+    """The rest of a contest's d20s at once."""
+    scores = state.now.scores
+    bonuses = sheet.contest_bonuses(setup, state)[len(scores) :]
+    rest = [NO_ROLL if bonus is None else roll() + bonus for bonus in bonuses]
+    return _open_bidding(setup, state, (*scores, *rest))
+
+
+def _open_bidding(setup: Setup, state: State, scores: tuple[int, ...]) -> State:
+    first = state.first or Side.GRAPPLERS
+    bidding = Bidding(scores, state.hp[: len(scores)], (0,) * len(scores), first, Stage.SPENDING, state.held)
+    kept = first if setup.house_rules.held_initiative == "keep" else None
+    return state.with_bidding(bidding)._replace(first=kept, boosted=False, leaver=None, met=setup.encounter.melee)
 
 
 def bidding_of(state: State) -> Bidding:

@@ -169,7 +169,7 @@ def _listed(needs: Needs) -> str:
 
 def _roll_text(setup: Setup, state: State, roll: Roll) -> str:
     if state.step is Step.TIE:
-        his, theirs = (signed(sheet.initiative_modifier(setup, state, side)) for side in Side)
+        his, theirs = map(signed, sheet.initiative_modifiers(setup, state))
         again = f"Roll again, with no HP, until one side is lower: {setup.target.name} d6 {his}, grapplers d6 {theirs}"
         return f"Initiative is tied. {again}. Who wins?"
     text = f"{name_of(setup, roll.who)}: {roll.name}, {roll}"

@@ -6,7 +6,7 @@ from functools import lru_cache, wraps
 from typing import Final, NamedTuple, TypeVar
 
 from ...errors import fold
-from ...game import Side
+from ...game import SIDES, Side
 from .. import bonus, initiative
 from ..extras import TimedAction
 from ..fighter import Fighter
@@ -219,11 +219,17 @@ def initiative_modifier(setup: Setup, state: State, side: Side) -> int:
 
 
 @_remembered
+def initiative_modifiers(setup: Setup, state: State) -> tuple[int, ...]:
+    """The target's, then the grapplers'."""
+    return tuple(initiative_modifier(setup, state, side) for side in SIDES)
+
+
+@_remembered
 def initiative_dice(setup: Setup, state: State) -> list[tuple[int | None, int]]:
     """Who rolls each d6 (None for the grapplers together), and what he adds. On ordinary initiative all roll."""
     action = begun(setup, state)
     if action is None and not state.melee:
-        return [(who, initiative_modifier(setup, state, side)) for who, side in zip((0, None), Side, strict=True)]
+        return [*zip((0, None), initiative_modifiers(setup, state), strict=True)]
     gang = dict.fromkeys(attackers(state), 0) if state.melee else dict.fromkeys(rollers(setup, state), _TO_GRAPPLE)
     delays = {0: action.delay if action else 0, **gang}
     return [
