@@ -7,6 +7,7 @@ import gymnasium
 from ..bouts.bout import Bout
 from ..bouts.tasks import TASKS, Task, get_task
 from .aec import bid_aec, encounter_aec, task_aec
+from .id_arguments import IdArguments
 from .single import BidEnv, EncounterEnv, TaskEnv
 
 # `BoutVecEnv` is public too, but needs the `rl` extra, which `import *` must not.
@@ -37,8 +38,8 @@ for _name, (_kind, _arguments) in _IDS.items():
     gymnasium.register(
         f"grapplewise/{_name}",
         f"{__name__}.single:{_kind}",
-        vector_entry_point=f"{__name__}.gymnasium_vector:{_kind.removesuffix('Env').lower()}_vector",
-        kwargs=_arguments,
+        vector_entry_point=f"{__name__}.gymnasium_vector:grapplewise/{_name}",
+        kwargs=IdArguments(_arguments),
         order_enforce=False,
         disable_env_checker=True,
     )

@@ -1,23 +1,26 @@
 """Many episodes at once for Gymnasium: what `gymnasium.make_vec` gives for our ids."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
+import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from ..bouts.bout import Bout
 from ..bouts.observation import Ints, Masks, Observations
-from ..rules import BadInput
+from ..rules import BadInput, Side
 from ..rules.errors import quote
 from ..rules.game import SIDES
 from .batches import make_batch
 from .batches.batch import OVER
 from .options import read_options
 from .rendering import render
-from .single import BidEnv, BoutEnv, EncounterEnv, GeneralEnv, TaskEnv
+from .single import BoutEnv
 
 Infos = dict[str, Any]
 
@@ -38,6 +41,7 @@ class BoutVectorEnv(VectorEnv[Observations, Ints, NDArray[Any]]):
     ) -> None:
         if autoreset_mode not in [*AutoresetMode, *(mode.value for mode in AutoresetMode)]:
             raise BadInput(f"`autoreset_mode` is 'NextStep', 'SameStep' or 'Disabled', not {quote(autoreset_mode)}")
+        self.single = single
         side = single.seats[0] if len(single.seats) == 1 else "either"
         self.batch = make_batch(single.bouts, num_envs, side, [single.opponent.source], single.choices_only)
         self.num_envs, self.render_mode, self._most_steps = num_envs, single.render_mode, max_episode_steps
@@ -93,40 +97,82 @@ class BoutVectorEnv(VectorEnv[Observations, Ints, NDArray[Any]]):
         infos = {"action_mask": self._masks.astype(np.int8), "illegal_action": masked}
         return observations, infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
 
-    def action_masks(self) -> Masks:
+    def shown_masks(self) -> Masks:
+        """`action_masks`, not copied."""
         if self._masks is None:
             raise ResetNeeded("no episode has begun: call reset")
-        return self._masks.copy()
+        return self._masks
 
-    def render(self) -> tuple[Any, ...]:
-        batch = self.batch
-        return tuple(
-            render(batch.bout(place), batch.position(place), self.render_mode) for place in range(self.num_envs)
-        )
+    def action_masks(self) -> Masks:
+        return self.shown_masks().copy()
 
-    def call(self, name: str) -> tuple[Any, ...]:
-        """As `SyncVectorEnv` would give these of each environment."""
-        places, batch = range(self.num_envs), self.batch
-        known: dict[str, Callable[[], Any]] = {
-            "action_masks": self.action_masks,
-            "render": self.render,
-            "bout": lambda: map(batch.bout, places),
-            "position": lambda: map(batch.position, places),
-            "side": lambda: (SIDES[seat] for seat in batch.seat_of),
-        }
-        if name not in known:
-            raise AttributeError(f'these give only {", ".join(known)}. For {name}, use vectorization_mode="sync"')
-        return tuple(known[name]())
+    @cached_property
+    def envs(self) -> list["EpisodeView"]:
+        """As in `SyncVectorEnv`, but only to look at."""
+        return [EpisodeView(self, place) for place in range(self.num_envs)]
+
+    def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
+        """Each of `envs` gives this attribute, or what this method returns."""
+        found = (getattr(view, name) for view in self.envs)
+        return tuple(each(*arguments) if callable(each) else each for each in found)
 
     get_attr = call
 
-
-def _maker(kind: type[BoutEnv]) -> Callable[..., BoutVectorEnv]:
-    def make(num_envs: int, **arguments: Any) -> BoutVectorEnv:
-        own = {key: arguments.pop(key) for key in ("autoreset_mode", "max_episode_steps") if key in arguments}
-        return BoutVectorEnv(kind(**arguments), num_envs, **own)
-
-    return make
+    def render(self) -> tuple[Any, ...]:
+        return self.call("render")
 
 
-bid_vector, encounter_vector, general_vector, task_vector = map(_maker, (BidEnv, EncounterEnv, GeneralEnv, TaskEnv))
+class EpisodeView:
+    """One episode of a vector environment, with all that a `BoutEnv` shows."""
+
+    _SHARED = ("spec", "metadata", "render_mode", "observation_space", "action_space", "bouts", "seats", "opponent")
+
+    def __init__(self, vector: BoutVectorEnv, place: int) -> None:
+        self._vector, self._place = vector, place
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._SHARED:
+            raise AttributeError(f'a batch has no `{name}` for one episode. Use vectorization_mode="sync"')
+        return getattr(self._vector.single, name)
+
+    @property
+    def unwrapped(self) -> "EpisodeView":
+        return self
+
+    @property
+    def bout(self) -> Bout:
+        return self._vector.batch.bout(self._place)
+
+    @property
+    def side(self) -> Side:
+        return SIDES[self._vector.batch.seat_of[self._place]]
+
+    @property
+    def position(self) -> Any:
+        self._vector.shown_masks()  # it refuses before the first reset
+        return self._vector.batch.position(self._place)
+
+    def action_masks(self) -> Masks:
+        return np.array(self._vector.shown_masks()[self._place])
+
+    def render(self) -> Any:
+        return render(self.bout, self.position, self.render_mode)
+
+
+def _make(id: str, num_envs: int, for_sync: dict[str, Any] | None = None, **arguments: Any) -> VectorEnv[Any, Any, Any]:
+    """A batch, unless each environment is to be wrapped. `IdArguments` supplies `for_sync`."""
+    own = {key: arguments.pop(key) for key in ("autoreset_mode", "max_episode_steps") if key in arguments}
+    single = gymnasium.make(id, **arguments)
+    if isinstance(single, BoutEnv) and not for_sync:
+        return BoutVectorEnv(single, num_envs, **own)
+    for_sync = dict(for_sync or {})
+    if "autoreset_mode" in own:
+        for_sync["vector_kwargs"] = {"autoreset_mode": own.pop("autoreset_mode"), **for_sync.get("vector_kwargs", {})}
+    return gymnasium.make_vec(id, num_envs, "sync", **for_sync, **own, **arguments)
+
+
+def __getattr__(name: str) -> Callable[..., VectorEnv[Any, Any, Any]]:
+    """Each id is the name of its own entry point."""
+    if name not in gymnasium.registry:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return partial(_make, name)

@@ -226,3 +226,35 @@ def test_a_vector_environment_refuses_bad_actions_and_can_be_cut_short():
         with pytest.raises(BadInput, match=words):
             env.step(actions)
     assert env.step([0] * 4)[3].all()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"wrappers": [gymnasium.wrappers.RecordEpisodeStatistics]},
+        {"vector_kwargs": {"autoreset_mode": "SameStep"}, "max_episode_steps": 2},
+        {"render_mode": "ansi_list"},
+    ],
+)
+def test_make_vec_gives_separate_environments_when_a_batch_cannot_do_what_is_asked(arguments):
+    env, sync = (gymnasium.make_vec("grapplewise/Bid-v0", 3, mode, **arguments) for mode in (None, "sync"))
+    for each in (env, gymnasium.make_vec(env.spec)):
+        assert isinstance(each, gymnasium.vector.SyncVectorEnv) and each.autoreset_mode == sync.autoreset_mode
+        assert [str(one) for one in each.envs] == [str(one) for one in sync.envs]
+        assert np.array_equal(each.reset(seed=0)[0], sync.reset(seed=0)[0])
+    assert not isinstance(gymnasium.make_vec("grapplewise/Bid-v0", 3), gymnasium.vector.SyncVectorEnv)
+    assert gymnasium.envs.registration.EnvSpec.from_json(gymnasium.spec("grapplewise/Bid-v0").to_json()).name == "Bid"
+
+
+@pytest.mark.parametrize("name", ["Bid-v0", "Encounter-v0"])
+def test_a_batch_shows_each_episode_as_separate_environments_do(name):
+    env = gymnasium.make_vec(f"grapplewise/{name}", 3, side="grapplers", render_mode="ansi", disable_env_checker=True)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.get_attr("position")
+    seen, info = env.reset(seed=0)
+    for one, observation, mask, text in zip(env.envs, seen, info["action_mask"], env.render(), strict=True):
+        assert np.array_equal(one.unwrapped.action_masks(), mask) and one.observation_space.contains(observation)
+        assert np.array_equal(one.bout.encoder.encode(one.position), observation)
+        assert one.bout.game.describe(one.position) in text and one.side is Side.GRAPPLERS
+    with pytest.raises(AttributeError, match=r'no `step` .* vectorization_mode="sync"'):
+        env.envs[0].step(0)
