@@ -145,7 +145,7 @@ class EpisodeView:
 
     @property
     def side(self) -> Side:
-        return SIDES[self._vector.batch.seat_of[self._place]]
+        return SIDES[int(self._vector.batch.seat_of[self._place])]
 
     @property
     def position(self) -> Any:
