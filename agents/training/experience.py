@@ -1,7 +1,7 @@
 """What PPO learns from: a lean vector environment, and the returns of a learner who plays both sides."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -12,8 +12,10 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from ...bouts.bout import Bout
 from ...bouts.observation import Ints, Masks, Observations, by_strength
 from ...envs.batches.batch import OVER, Floats, drawn
+from ...envs.batches.compiled import CompiledBatch
 from ...envs.sb3_vector import BoutVecEnv
 from ...rules.game import SIDES
+from .surprises import Surprises
 
 # In each episode of self-play, one side has one of these shares of its moves replaced by random ones. They show the
 # learner the odd positions that a best response would steer it to. No return counts what follows such a slip.
@@ -43,6 +45,8 @@ class TrainingEnv(BoutVecEnv):
         self.self_play = side is None
         self.steps: list[tuple[Ints, Floats, Masks]] = []  # in self-play: who moved, both rewards, and the slips
         self._slips = np.zeros((num_envs, 2))
+        self.returns_to_surprises = False  # only for self-play in a constant-sum contest
+        self.surprises: Surprises | None = None
         self.total, self.episodes = 0.0, 0  # of the returns of finished episodes, as the mean over the learner's seats
 
     def _seen(self) -> Observations:
@@ -55,6 +59,8 @@ class TrainingEnv(BoutVecEnv):
 
     def reset(self) -> Observations:
         observations = super().reset()
+        if self.returns_to_surprises:  # afresh in each stage, so that a checkpoint needn't hold them
+            self.surprises = Surprises(cast(CompiledBatch, self.batch))
         self._draw_slips(self.batch.every)
         return observations
 
@@ -66,6 +72,8 @@ class TrainingEnv(BoutVecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         batch, every, actions = self.batch, self.batch.every, self._actions
         movers = batch.movers(every)
+        if self.surprises:
+            self.surprises.note()
         slipping = np.flatnonzero(batch.rng.random(len(every)) < self._slips[every, movers])
         weights = self.action_masks()[slipping].astype(np.float64)
         weights[:, 0] *= _PASSES if self.constant_sum and self.bout.is_contest else 1
@@ -78,6 +86,8 @@ class TrainingEnv(BoutVecEnv):
         self.total, self.episodes = self.total + self._returns[ended].sum(), self.episodes + len(ended)
         self._returns[ended] = 0
         batch.begin(ended)
+        if self.surprises:
+            self.surprises.restart(ended)
         self._draw_slips(ended)
         if self.self_play:
             self.steps.append((movers, rewards, slipped))
@@ -103,6 +113,8 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
             env.constant_sum,
         ).astype(np.float32)
         self.advantages = self.returns - self.values
+        if env.surprises:
+            env.surprises.keep(self.advantages)
 
 
 def two_sided_returns(

@@ -11,7 +11,7 @@ from ...rules import bhakashal
 from ...rules.bhakashal.bidding import Bidding
 from ...rules.dice import D20
 from ...solver.kernels import many_biddings as kernels
-from ...solver.kernels.many_biddings import FIXED_SIDE, LIMIT, SHORT, STAGE, TURN
+from ...solver.kernels.many_biddings import CONTEST, FIXED_SIDE, LIMIT, SHORT, STAGE, TURN
 from ..opponents import Opponent
 from ..options import Options
 from .batch import BOTH, OVER, Batch, Floats, drawn
@@ -55,6 +55,15 @@ class CompiledBatch(Batch):
                 rows[own, FIXED_SIDE], rows[own, LIMIT] = other_side[own], np.take(agent.habits.limits, habit)
         self._rows[which] = rows
         self._play(which, np.full(len(which), kernels.NO_MOVE))
+
+    def saved(self) -> Ints:
+        """Each episode's position, as a row for `restore`."""
+        return self._rows.copy()
+
+    def restore(self, which: Ints, saved: Ints) -> None:
+        """Go on from these positions, with the same seats. Rewards count from there."""
+        self._rows[which], self.bout_of[which] = saved, saved[:, CONTEST]
+        self._paid[which] = kernels.settle(self._contests, self._rows, which)[0]
 
     def _play(self, which: Ints, actions: Ints) -> Masks:
         return kernels.advance(self._contests, self._rows, which, actions, int(self.rng.integers(1 << 62)))

@@ -115,8 +115,10 @@ def test_a_short_self_play_learns_not_to_waste_hp_and_records_its_versions(cli, 
     assert json.loads(Path("run/policy.json").read_text())["about"]["versions"]["torch"] == torch.__version__
 
 
-@pytest.mark.parametrize("method", ["ppo", "taught"])
-def test_an_interrupted_run_goes_on_to_the_same_weights(cli, no_chart, monkeypatch, method):
+@pytest.mark.parametrize(("method", "long_run"), [("ppo", False), ("ppo", True), ("taught", False)])
+def test_an_interrupted_run_goes_on_to_the_same_weights(cli, no_chart, monkeypatch, method, long_run):
+    if long_run:
+        monkeypatch.setattr("grapplewise.agents.training.ppo.LONG_RUN", 0)
     for folder, seed in (("whole", 1), ("other", 2)):
         assert cli("train", *TINY, "--method", method, "--seed", seed, "--out", folder).status == 0
     save = runs.save_checkpoint
