@@ -22,7 +22,7 @@ LEARNING_RATE = 2e-3
 ENTROPY = 0.15  # with much less, it learns to pass before it has learnt when to stop paying
 EPOCHS = 3
 LONG_RUN = 3_000_000  # steps, from which a contest is learnt in one epoch: new steps then cost less than old ones
-LONG_RUN_RATE = 5e-3  # its batches are large, and each is seen once
+SURPRISES_RATE = 5e-3  # for a run that returns to surprises. Runs on varied contests gain nothing by it
 LAMBDA = 0.7
 MOST_ENVS = 1024
 STEPS_EACH = 16
@@ -42,10 +42,11 @@ class Ppo:
         self.env = TrainingEnv(bouts, envs, None if self_play else plan.side, opponent or plan.opponent, plan.vary)
         self._left, long_run = 1.0, self.bout.is_contest and plan.steps >= LONG_RUN
         self.env.returns_to_surprises = long_run and self_play and self.env.constant_sum
+        rate = SURPRISES_RATE if self.env.returns_to_surprises else LEARNING_RATE
         self.model = MaskablePPO(
             "MlpPolicy",
             self.env,
-            learning_rate=lambda _: (LONG_RUN_RATE if long_run else LEARNING_RATE) * self._left,
+            learning_rate=lambda _: rate * self._left,
             n_steps=STEPS_EACH,
             batch_size=max(64, self.rollout // BATCHES),
             n_epochs=1 if long_run else EPOCHS,
