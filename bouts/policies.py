@@ -125,10 +125,10 @@ class InFight:
             bout.scenario, Fight(bout.bidding_game.setup, general=True), full=bout.full, every_move=every_move
         )
         self._rest = Observing(decide, general)
-        self._bids = bids or self._rest
+        self.bids = bids or self._rest
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
-        return (self._bids if state.now.bidding else self._rest).choices(state)
+        return (self.bids if state.now.bidding else self._rest).choices(state)
 
 
 def as_played(answers: NDArray[Any], masks: Masks) -> NDArray[Any]:

@@ -13,7 +13,7 @@ import numpy as np
 from ...bouts.biddings import contests_of, new_rows, row_state
 from ...bouts.bout import Bout
 from ...bouts.observation import SEATS, BiddingEncoder, Ints, Masks, Observations
-from ...bouts.policies import NamedAgent, Observing
+from ...bouts.policies import InFight, NamedAgent, Observing
 from ...rules import CHANCE, PASS, Side
 from ...rules.bhakashal.bidding import BIDS, NO_ROLL, Bidding, Stage
 from ...rules.bhakashal.fight import State, Step
@@ -74,7 +74,8 @@ class _Biddings:
     """All that can follow the dice of the contest that begins at `state`."""
 
     def __init__(self, response: _Response, state: State) -> None:
-        self.bout, self.side, self.policy = response.bout, response.side, response.fixed[response.side]
+        self.bout, self.side, policy = response.bout, response.side, response.fixed[response.side]
+        self.policy = policy = policy.bids if isinstance(policy, InFight) else policy
         self.game = self.bout.bidding_game
         rolls = list(self._rolls(state, 1.0))
         self.root, self.chances = rolls[0][0], np.array([chance for _, chance in rolls])
@@ -86,7 +87,7 @@ class _Biddings:
         if (habits := response.agent.habits) and len(habits.limits) == 1:
             rows[:, FIXED_SIDE], rows[:, LIMIT] = SIDES.index(self.side), habits.limits[0]
         self.at_random = response.agent.at_random
-        self._sight = _Sight(self) if isinstance(self.policy, Observing) and not self.policy.bids_only else None
+        self._sight = _Sight(self, policy.bout) if isinstance(policy, Observing) and not policy.bids_only else None
         self.endings: list[State] = []
         self._ending_of: dict[tuple[int, ...], int] = {}
         self.levels: list[_Level] = []
@@ -142,7 +143,6 @@ class _Biddings:
     def _ask(self, rows: Ints, seen: Observations, masks: Masks) -> Floats:
         if self.at_random:
             return np.asarray(masks / masks.sum(axis=1, keepdims=True))
-        actions = self.bout.actions
         if not isinstance(self.policy, Observing):
             chances = np.zeros(masks.shape)
             for own, row in zip(chances, rows, strict=True):
@@ -151,6 +151,7 @@ class _Biddings:
             return chances
         numbers = np.arange(len(BIDS))
         if self._sight:
+            actions = self._sight.bout.actions
             numbers = np.array([actions.numbers[move] for move in BIDS])
             wide = np.zeros((len(rows), len(actions.moves)), np.bool_)
             wide[:, numbers] = masks
@@ -185,14 +186,14 @@ class _Sight:
     is asked once what each of those changes.
     """
 
-    def __init__(self, biddings: _Biddings) -> None:
-        self.biddings = biddings
+    def __init__(self, biddings: _Biddings, bout: Bout) -> None:
+        self.biddings, self.bout = biddings, bout
         self._start = biddings.start._replace(turn=biddings.side, stage=Stage.SPENDING)
         self._plain = self._encoded(self._start)
         self._changed: dict[tuple[str, int, int], Observations] = {}
 
     def _encoded(self, bidding: Bidding) -> Observations:
-        return self.biddings.bout.encoder.encode(self.biddings.state(bidding))[: -BiddingEncoder.size]
+        return self.bout.encoder.encode(self.biddings.state(bidding))[: -BiddingEncoder.size]
 
     def _with(self, field: str, who: int, number: int) -> Observations:
         def put(numbers: tuple[int, ...], new: int) -> tuple[int, ...]:

@@ -14,6 +14,7 @@ from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.bouts.bout import Bout
+from grapplewise.bouts.policies import InFight, NamedAgent
 from grapplewise.bouts.tasks import get_task
 from grapplewise.files import change_scenario
 from grapplewise.reports.arena import arena_text
@@ -152,7 +153,7 @@ TINY_FIGHTS = [
 ]
 
 
-@pytest.mark.parametrize(("number", "name"), [(0, "all-in"), (1, "random"), (1, "taught"), (1, "scripted")])
+@pytest.mark.parametrize(("number", "name"), [(0, "all-in"), (1, "random"), (1, "taught"), (1, "ppo"), (1, "scripted")])
 def test_a_fights_best_response_equals_plain_search(number, name):
     bout, agent = Bout.encounter(TINY_FIGHTS[number]), load_agent(name)
     for side in Side:
@@ -160,15 +161,18 @@ def test_a_fights_best_response_equals_plain_search(number, name):
         assert fight_response.exploited(bout, agent, side) == pytest.approx(plain, abs=1e-9)
 
 
-def test_a_fights_best_response_shows_a_network_the_environments_observations():
-    def act(observations, masks):
+@pytest.mark.parametrize("general", [False, True])
+def test_a_fights_best_response_shows_a_network_the_environments_observations(general):
+    def act(observations, masks, _=None):
         return (masks * (2 + np.sin(1000 * np.float64(observations) @ weights))).argmax(axis=1)
 
     act.batched, bout = True, Bout.encounter(TINY_FIGHTS[1])
-    weights = np.random.default_rng(0).normal(size=(bout.encoder.size, len(bout.actions.moves)))
+    layout = Bout.encounter(TINY_FIGHTS[1], general=general)
+    weights = np.random.default_rng(0).normal(size=(layout.encoder.size, len(layout.actions.moves)))
+    agent = NamedAgent("general", lambda bout: InFight(act, bout)) if general else load_agent(act)
     for side in Side:
-        plain = bout.worth(pair_outlook(bout, {side: make_policy(act, bout)}), side)
-        assert fight_response.exploited(bout, load_agent(act), side) == pytest.approx(plain, abs=1e-9)
+        plain = bout.worth(pair_outlook(bout, {side: agent.policy(bout)}), side)
+        assert fight_response.exploited(bout, agent, side) == pytest.approx(plain, abs=1e-9)
 
 
 def test_a_small_fight_has_exact_exploitability_and_training_gives_a_bound_below_it():
