@@ -1,7 +1,7 @@
 """What PPO learns from: a lean vector environment, and the returns of a learner who plays both sides."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +12,6 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from ...bouts.bout import Bout
 from ...bouts.observation import Ints, Masks, Observations, by_strength
 from ...envs.batches.batch import OVER, Floats, drawn
-from ...envs.batches.compiled import CompiledBatch
 from ...envs.sb3_vector import BoutVecEnv
 from ...rules.game import SIDES
 from .surprises import Surprises
@@ -45,8 +44,7 @@ class TrainingEnv(BoutVecEnv):
         self.self_play = side is None
         self.steps: list[tuple[Ints, Floats, Masks]] = []  # in self-play: who moved, both rewards, and the slips
         self._slips = np.zeros((num_envs, 2))
-        self.returns_to_surprises = False  # only for self-play in a constant-sum contest
-        self.surprises: Surprises | None = None
+        self.surprises: Surprises | None = None  # only for self-play in a constant-sum contest
         self.total, self.episodes = 0.0, 0  # of the returns of finished episodes, as the mean over the learner's seats
 
     def _seen(self) -> Observations:
@@ -59,8 +57,8 @@ class TrainingEnv(BoutVecEnv):
 
     def reset(self) -> Observations:
         observations = super().reset()
-        if self.returns_to_surprises:  # afresh in each stage, so that a checkpoint needn't hold them
-            self.surprises = Surprises(cast(CompiledBatch, self.batch))
+        if self.surprises:
+            self.surprises.forget()  # in each stage, so that a checkpoint needn't hold them
         self._draw_slips(self.batch.every)
         return observations
 

@@ -10,12 +10,14 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from ...bouts.bout import Bout
+from ...envs.batches.compiled import CompiledBatch
 from ..networks.export import model_network
 from ..networks.network import Network
 from .checkpoint import Tensors
 from .experience import SelfPlayBuffer, TrainingEnv
 from .learner import restore_torch, torch_tensors
 from .plan import SELF_PLAY, Plan
+from .surprises import Surprises
 from .varied import with_others
 
 LEARNING_RATE = 2e-3
@@ -41,8 +43,9 @@ class Ppo:
         bouts = with_others(bouts, plan.steps, plan.seed) if plan.vary else bouts
         self.env = TrainingEnv(bouts, envs, None if self_play else plan.side, opponent or plan.opponent, plan.vary)
         self._left, long_run = 1.0, self.bout.is_contest and plan.steps >= LONG_RUN
-        self.env.returns_to_surprises = long_run and self_play and self.env.constant_sum
-        rate = SURPRISES_RATE if self.env.returns_to_surprises else LEARNING_RATE
+        if long_run and self_play and self.env.constant_sum:
+            self.env.surprises = Surprises(cast(CompiledBatch, self.env.batch))
+        rate = SURPRISES_RATE if self.env.surprises else LEARNING_RATE
         self.model = MaskablePPO(
             "MlpPolicy",
             self.env,

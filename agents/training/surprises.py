@@ -18,8 +18,11 @@ class Surprises:
 
     def __init__(self, batch: CompiledBatch) -> None:
         self.batch = batch
+        self.forget()
+
+    def forget(self) -> None:
         self._met: list[Ints] = []  # at each step of this rollout
-        self._kept = batch.saved()[:0]
+        self._kept = self.batch.saved()[:0]
 
     def note(self) -> None:
         """Call before each step."""
