@@ -225,4 +225,4 @@ def _refusal(start: Moment, later: Moment, move: Move, made: int) -> str:
         return "only those who rolled in this contest can spend, or be lowered"
     if verb == "lower":
         return f"{name} has {amount} excess to spend here: excess is a score's points above a critical"
-    return f"{name} can pay {amount} HP here" + (": he must keep 1 HP" if later.hp[by] == 1 else "")
+    return f"{name} can pay {amount} HP here" + (", and must keep 1" if later.hp[by] == 1 else "")

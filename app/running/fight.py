@@ -3,7 +3,7 @@
 import re
 import secrets
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
@@ -13,9 +13,9 @@ from ...agents.advisor.advice import Advice
 from ...agents.advisor.live import LiveAdvisor
 from ...agents.advisor.players import with_reads
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
-from ...bouts.replay import Beat, FightMoment, History, Journal
+from ...bouts.replay import History, Journal
 from ...files.log import Stale
-from ...files.log.acts import Entry, Join, Mended, Redo, Remove, Rename, Settings, Transfer, Undo
+from ...files.log.acts import Entry, Join, Mended, Redo, Remove, Rename, Settings, Undo
 from ...files.tables import from_table, to_table
 from ...reports.live import reasons
 from ...rules import BadInput, Move
@@ -24,8 +24,9 @@ from ...solver.bidding.opponents import FIXED_NAMES
 from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
 from .draft import Draft, Interrupted, rng_at
-from .mending import mended, replayed
+from .mending import in_time_to_act, mended, replayed
 from .requests import Action, Mend, Replay, Request
+from .transfers import last_transfers, transfers, traveller
 from .view import View
 
 _SEEDS = 1_000_000
@@ -51,11 +52,6 @@ def built_in_agent(name: str) -> NamedAgent:
             raise BadInput(f"{quote(name)} is not built in, and is run only if --strength names it") from None
         raise
     return load_agent(word + colon + number)
-
-
-def transfers(beats: Iterable[Beat]) -> dict[Transfer, Beat]:
-    """The moves of fighters to or from other fights."""
-    return {beat.what.transfer: beat for beat in beats if isinstance(beat.what, Join | Remove) and beat.what.transfer}
 
 
 class RunningFight:
@@ -94,10 +90,10 @@ class RunningFight:
         fight._advisor = advisor
         return fight
 
-    def again(self) -> "RunningFight":
-        """A new fight from the same start, with the same settings and other dice. The AI has not yet moved in it."""
-        scenario, settings = self.history.rerun()
-        return self.new(scenario, None, settings, self._agent(settings))
+    def again(self, scenario: AnyScenario | None = None) -> "RunningFight":
+        """A new fight with the same settings and other dice, by default from the same start. The AI has not moved."""
+        first, settings = self.history.rerun()
+        return self.new(scenario or first, None, settings, self._agent(settings))
 
     @property
     def agent(self) -> NamedAgent:
@@ -167,9 +163,8 @@ class RunningFight:
             entry: Entry
             match requests:
                 case [Undo() | Redo() as entry]:
-                    changes = history.changes if isinstance(entry, Undo) else history.undone
-                    if changes and not changes[-1].mend and transfers(changes[-1].added[0]):
-                        raise BadInput("that entry moved a fighter between fights. Send him again, in their scene")
+                    if last_transfers(history.changes if isinstance(entry, Undo) else history.undone):
+                        raise BadInput("that entry moved a fighter between fights. Make the move again, in their scene")
                     self._journal.add(entry, tap)
                     return View(self.history)
                 case [Rename() as entry]:
@@ -199,7 +194,11 @@ class RunningFight:
     def transfer(self, request: Join | Remove | Undo) -> None:
         """This fight's half of a fighter's move in a scene, or of taking that back."""
         with self._writing:
-            self._journal.add(request if isinstance(request, Undo) else self._drafted([request])[0])
+            if isinstance(request, Undo):
+                self._journal.add(request)
+                return
+            early = isinstance(request, Join) and in_time_to_act(self.history, request, self._reply, self.last_round)
+            self._journal.add(early or self._drafted([request])[0])
 
     def change(self, settings: Settings, tap: str | None = None) -> None:
         """Save new settings, if they differ."""
@@ -260,10 +259,10 @@ class RunningFight:
             entry = found
         moved = transfers(history.then(entry).beats)
         for transfer, beat in transfers(history.beats).items():
-            if transfer not in moved or _traveller(beat) != _traveller(moved[transfer]):
+            if transfer not in moved or traveller(beat) != traveller(moved[transfer]):
                 raise BadInput(
-                    f"that would change how {_traveller(beat).fighter.name} moved between fights. "
-                    "Undo as far as his move first, or overrule the HP"
+                    f"that would change how {traveller(beat).fighter.name} moved between fights. "
+                    "Undo as far as that move first, or overrule the HP"
                 )
         return entry
 
@@ -281,14 +280,6 @@ class RunningFight:
         if settings.strength not in self._agents:
             self._agents[settings.strength] = built_in_agent(settings.strength)
         return self._agents[settings.strength]
-
-
-def _traveller(beat: Beat) -> Join:
-    """The fighter of a transfer, as he arrives."""
-    if isinstance(beat.what, Join):
-        return beat.what
-    assert isinstance(beat.before, FightMoment) and isinstance(beat.what, Remove)
-    return beat.before.leaving(beat.what.who, ally=False)
 
 
 def _checked(settings: Settings) -> Settings:

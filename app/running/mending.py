@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from ...bouts.replay import Beat, History, Moment
-from ...files.log.acts import Mended, Moved, Overrule, Rolled
+from ...files.log.acts import Join, Mended, Moved, Overrule, Rolled, SetFirst, SetHp, SetScore
 from ...rules import PASS, BadInput, Move
 from .draft import Draft, Interrupted, Think
 from .requests import Dice, Mend
@@ -32,6 +33,11 @@ class _Part(NamedTuple):
     def is_overrule(self) -> bool:
         return isinstance(self.beats[0].what, Overrule)
 
+    @property
+    def lasts(self) -> bool:
+        """Whether this is an overrule that outlasts the roll at which it was made."""
+        return self.is_overrule and not isinstance(self.beats[0].what, SetScore | SetFirst)
+
 
 def _parts(beats: Sequence[Beat], first: int = 0) -> list[_Part]:
     parts: list[_Part] = []
@@ -41,6 +47,18 @@ def _parts(beats: Sequence[Beat], first: int = 0) -> list[_Part]:
         else:
             parts.append(_Part(place, (beat,)))
     return parts
+
+
+def _is_legal(moment: Moment, moves: Sequence[Move]) -> bool:
+    with suppress(BadInput):
+        reduce(Moment.after, moves, moment)
+        return True
+    return False
+
+
+def _same_bidding(turn: _Part, later: _Part) -> bool:
+    first, second = turn.beats[0].before, later.beats[0].before
+    return bool(turn.moves) and first.by_points and (first.round, first.step) == (second.round, second.step)
 
 
 class _Replay:
@@ -57,8 +75,10 @@ class _Replay:
         if id(beat) in self._firsts:
             self._cuts.append(len(draft.acts))
         if isinstance(beat.act, Moved):
-            points = tuple(move for move in part.moves if move != PASS)
-            draft.play(points or part.moves, not part.beats[-1].leaves_turn_open, beat.act.by)
+            points = [move for move in part.moves if move != PASS]
+            if not _is_legal(draft.moment, points):  # the HP may now be what buys the excess
+                points.sort(key=lambda move: move.verb != "pay")
+            draft.play(tuple(points) or part.moves, not part.beats[-1].leaves_turn_open, beat.act.by)
         elif isinstance(beat.act, Rolled) and isinstance(beat.what, int):
             draft.do(replace(beat.act, dice=(beat.what,)))
         else:
@@ -81,15 +101,31 @@ class _Replay:
                 self.draft.skip_to(goal if part.beats[0].before.question == goal.question else self.draft.moment)
             except Interrupted:
                 continue
-            self.left_out += todo[:place]
-            del todo[: place + 1]
+            # If the other side now opens, the turns of one bidding come in another order.
+            passed = todo[:place]
+            waiting = passed if all(_same_bidding(each, part) for each in passed) else []
+            self.left_out += passed[len(waiting) :]
+            todo[: place + 1] = waiting
             if not self._made(part, afresh=part.first > answered):
                 self.left_out.append(part)
                 if strict and part.by == "table" and not part.is_overrule:
                     break
-        self.left_out += todo
+        self.left_out += [part for part in todo if not (part.lasts and self._brought_forward(part))]
+        self.left_out.sort(key=lambda part: part.first)
         while self.draft.go_on():
             pass
+
+    def _brought_forward(self, overrule: _Part) -> bool:
+        """Make it now, though what led up to it is left out. A change of HP stays the same change."""
+        beat, hp = overrule.beats[0], self.draft.moment.hp
+        act = beat.act
+        if isinstance(act, SetHp) and act.hp and act.who < len(hp):
+            most = self.draft.moment.rows[act.who].max_hp
+            act = replace(act, hp=max(1, min(most, hp[act.who] + act.hp - beat.before.hp[act.who])))
+        with suppress(BadInput):
+            self.draft.do(act)
+            return True
+        return False
 
     def fitting(self, todo: list[_Part]) -> Iterator[tuple[int, Moment]]:
         way = {moment.question: moment for moment in reversed([*self.draft.moment.ahead()])}
@@ -149,3 +185,32 @@ def replayed(history: History, think: Think | None, last_round: int | None) -> M
         return None
     replay.run(list(todo), strict=False)
     return replay.entry() if len(replay.left_out) < len(todo) else None
+
+
+def in_time_to_act(history: History, join: Join, think: Think | None, last_round: int | None) -> Mended | None:
+    """An arrival just before this round began, since a round gives actions only to those who were there at its start.
+
+    None once the table has played in the round, or if arriving earlier would change the round before.
+    """
+    parts, now = _parts(history.beats), history.now
+    begun = [part for part in parts if part.beats[0].before.round == now.round]
+    if len(begun) == len(parts) or any(part.by == "table" and not part.is_overrule for part in begun):
+        return None
+    last = parts[-len(begun) - 1]
+    kept, place = history.find(last.first)
+    replay, ended = _Replay(history, kept, think, last_round), last.beats[-1].after
+    with suppress(BadInput):
+        for part in _parts(history.beats[last.first - place : last.first]):
+            replay.again(part)
+        replay.draft.do(join)
+        replay.again(last)
+        rows = [{row.name: (row.hp, row.place) for row in each.rows} for each in (ended, replay.draft.moment)]
+        if replay.draft.moment.round == now.round and rows[0].items() - rows[1].items() <= {
+            (join.fighter.name, (0, "gone"))
+        }:
+            for part in begun:
+                if part.is_overrule:
+                    replay.again(part)
+            replay.run([], strict=True)
+            return replay.entry(len(history.left_out))
+    return None

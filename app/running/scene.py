@@ -18,9 +18,10 @@ from ...rules import BadInput, Side
 from ...rules.errors import fold
 from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
-from .fight import RunningFight, transfers
+from .fight import RunningFight
 from .joining import numbered_on
-from .requests import Request
+from .requests import Mend, Request
+from .transfers import last_transfers, transfers
 from .view import View
 
 
@@ -119,11 +120,13 @@ class Scene:
             fight = self._fight(index)
             if repeated := fight.repeated(number, tap):
                 return repeated
-            last = fight.history.changes[-1:]
-            if requests == (Undo(),) and last and not last[0].mend and (moved := transfers(last[0].added[0])):
-                self._take_back(next(iter(moved)))
+            if requests == (Undo(),) and (moved := last_transfers(fight.history.changes)):
+                self._take_back(moved[0])
                 return fight.view()
             for request in requests:
+                if isinstance(request, Undo | Mend) and (gone := self._gone_on(index)):
+                    name, later = next(iter(gone.items()))
+                    raise BadInput(f"{name} has gone on to fight {later + 1}, so this one can't be changed now")
                 if isinstance(request, Join):
                     _check_absent(request.fighter.name, _now(self.fights), but=index)
             view = fight.enter(*requests, number=number, tap=tap)
@@ -132,11 +135,30 @@ class Scene:
 
     def movable(self, index: int) -> list[Row]:
         """Who may leave a fight: anyone who is standing, but its target only once it is over and he is not held."""
-        now = self._fight(index).history.now
-        return [row for row in _present(now) if row.role != "target" or (now.over and row.place != "held")]
+        now, gone = self._fight(index).history.now, self._gone_on(index)
+        return [row for row in _present(now) if row.name not in gone and (row.role != "target" or _is_free(now, row))]
+
+    def _gone_on(self, index: int) -> dict[str, int]:
+        """Those who came out of this fight and began another, each with that one's number."""
+        fights = _now(self.fights)
+        names = {fold(row.name): row.name for row in _present(fights[index]) if _is_free(fights[index], row)}
+        others = (each for each, now in enumerate(fights) if each > index or not now.over)
+        return {names[fold(row.name)]: each for each in others for row in fights[each].rows if fold(row.name) in names}
+
+    def without(self, index: int) -> None:
+        """Let one fight go its own way. The others get a new scene's file, unless only one is left."""
+        with self._whole():
+            made = [transfer for fight in self.fights for transfer in transfers(fight.history.beats)]
+            # A move names its fights by their numbers, so no earlier number may go.
+            if any(max(transfer.source, transfer.to) >= index for transfer in made):
+                raise BadInput("fighters have moved between this scene's fights, so it can be deleted only whole")
+            members = [member for place, member in enumerate(self._file.members) if place != index]
+        if members[1:]:
+            scenes.create(self.title, members)
+        self.path.unlink()
 
     def move(self, index: int, who: int, to: int, ally: bool | None = None) -> None:
-        """With his HP and conditions. By default he stays on his own side: a target or an ally arrives as an ally."""
+        """With his HP, conditions and player. By default he keeps his side: a target or an ally arrives as an ally."""
         with self._whole():
             source, goal = self._fight(index), self._fight(to)
             rows, here = source.history.now.rows, source.history.now
@@ -147,7 +169,8 @@ class Scene:
             if not isinstance(here, FightMoment):
                 raise BadInput(f"nobody can leave a {here.setup.SYSTEM} fight for another")
             if who not in (row.who for row in self.movable(index)):
-                cause = "must get free first" if rows[who].hp and rows[who].place != "gone" else "is out of the fight"
+                stays = rows[who] in _present(here) and rows[who].name not in self._gone_on(index)
+                cause = "must get free first" if stays else "is out of the fight"
                 raise BadInput(f"{rows[who].name} {cause}")
             ally = rows[who].side is Side.TARGET if ally is None else ally
             try:
@@ -184,19 +207,20 @@ class Scene:
                     continue
                 assert isinstance(beat.before, FightMoment) and isinstance(beat.what, Remove)
                 arrival = replace(beat.before.leaving(beat.what.who, transfer.ally), transfer=transfer)
+                goal, name = self.fights[transfer.to], arrival.fighter.name
                 try:
-                    self.fights[transfer.to].transfer(arrival)
+                    goal.transfer(arrival)
                 except BadInput:
                     if _is_last(transfer, source.history):  # he can't arrive, so he has not left
                         source.transfer(Undo())
                     raise
+                if player := dict(source.history.settings.players).get(name):
+                    goal.name_player([row.name for row in goal.history.now.rows].index(name), player)
 
     def _take_back(self, transfer: Transfer) -> None:
         for index in (transfer.to, transfer.source):
             if not _is_last(transfer, self.fights[index].history):
-                raise BadInput(
-                    f"fight {index + 1} has gone on since he moved. Undo its later entries, or send him back"
-                )
+                raise BadInput(f"fight {index + 1} has gone on since that move. Undo its later entries, or move back")
         for index in (transfer.to, transfer.source):
             self.fights[index].transfer(Undo())
 
@@ -220,7 +244,12 @@ def _now(fights: Sequence[RunningFight]) -> list[Moment]:
 
 
 def _is_last(transfer: Transfer, history: History) -> bool:
-    return any(not change.mend and transfer in transfers(change.added[0]) for change in history.changes[-1:])
+    return transfer in last_transfers(history.changes)
+
+
+def _is_free(moment: Moment, row: Row) -> bool:
+    """Whether this fight is done with him."""
+    return moment.over and row.place != "held"
 
 
 def _present(moment: Moment) -> list[Row]:
@@ -235,14 +264,14 @@ def _check_free(fight: RunningFight) -> None:
 
 def _check_absent(name: str, fights: Sequence[Moment], but: int | None = None) -> None:
     for index, fight in enumerate(fights):
-        if index != but and fold(name) in (fold(row.name) for row in _present(fight)):
-            raise BadInput(f"{name} is in fight {index + 1} already. Send him from there, or use another name")
+        if index != but and fold(name) in (fold(row.name) for row in _present(fight) if not _is_free(fight, row)):
+            raise BadInput(f"{name} is in fight {index + 1} already. Send {name} from there, or use another name")
 
 
 def apart(scenario: AnyScenario, fights: Sequence[Moment]) -> AnyScenario:
     """A new fight whose numbered grapplers go on from those of `fights`: Guard 1 and 2 become Guard 3 and 4.
 
-    Any other name that is in both is one fighter in two places, and is refused.
+    Any other name that is in both is one fighter in two places, and is refused unless his first fight is over.
     """
     start = History.of(scenario, Settings()).start
     if not isinstance(start, FightMoment):

@@ -16,6 +16,7 @@ from ...rules.errors import fold, quote
 from ...solver.scenario import Written
 from .draft import rival_roll
 from .mending import replayed
+from .transfers import last_transfers, transfers
 
 
 class Choice(NamedTuple):
@@ -100,6 +101,10 @@ class View:
         """Whether `Replay` would put back some of what a mend left out."""
         return bool(self.history.left_out) and replayed(self.history, None, None) is not None
 
+    @property
+    def _this_round(self) -> list[Beat]:
+        return [beat for beat in self.history.beats if beat.before.round == self.round]
+
     @cached_property
     def said(self) -> tuple[str, ...]:
         """What the last entry did."""
@@ -109,11 +114,15 @@ class View:
                 return (settings_words(history.settings, self.moment.setup.target.name),)
             case Rename(title):
                 return (f"The fight is now called {quote(title)}.",)
+            case Undo() if last_transfers(history.undone):
+                return ("The move between fights is undone.",)
             case Undo() if history.undone[-1].mend:
                 return ("The mend is undone.",)
             case Undo():
                 undone = _texts(history.undone[-1].added[0], self.mid_turn)
                 return tuple(f"Undone: {line}" for line in undone or ("a skip.",))
+            case Mended() if arrivals := last_transfers(history.changes):
+                return _texts([transfers(history.beats)[arrivals[0]]]) + _texts(self._this_round)
             case Mended() | Redo() if history.changes[-1].mend:
                 told = self.story[len(history.played) - len(history.changes[-1].added) :]
                 left_out = (f"No longer fits: {line}" for line in _texts(history.left_out))

@@ -8,10 +8,11 @@ from fight_support import duel, pay, play_at_random, position, started
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grapplewise.app.running import Dice, Mend, Play, Redo, Replay, RunningFight, SetHp, Skip, Undo
+from grapplewise.app.running import Dice, Join, Mend, Play, Redo, Replay, RunningFight, SetHp, Skip, Undo
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
 from grapplewise.rules import PASS, BadInput, Move
+from grapplewise.rules.bhakashal.fighter import Fighter
 
 STRIKE = Play((Move("strike", 0, 1),))
 
@@ -63,6 +64,29 @@ def test_entries_wait_for_a_die_that_the_mend_calls_for_and_then_are_put_back(fi
     view = fight.enter(Replay())
     assert (view.state.hp, [row.score for row in view.fighters], view.left_out) == ((4, 2), [10, 11], ())
     assert fight.enter(Undo()).can_replay
+
+
+def test_later_overrules_and_reinforcements_outlast_a_mend_that_stops_the_replay(fight):
+    view = entered(fight, Dice((1, 6, 19, 3)), [STRIKE, Dice((1,))], Dice((2, 5)), Dice((19, 5)), pay(0, 1))
+    view = entered(fight, Join(Fighter("Oska", 5)), SetHp(0, 2))
+    view = fight.enter(Mend(at(view, "attack on Brel"), Dice((13,))))
+    assert (view.step, [row.name for row in view.fighters]) == ("damage", ["Ansa", "Brel", "Oska"])
+    assert view.state.hp[0] == 3  # the GM took 1 HP, and the other was paid in a turn that is left out
+    assert not any(line.startswith("GM") for line in view.left_out)
+
+
+def test_excess_that_was_tapped_before_the_hp_is_kept_if_the_hp_now_buys_it(fight):
+    turn = Play((Move("lower", 0, 1), Move("pay", 0), Move("pay", 0)))
+    view = entered(fight, Dice((1, 6, 20, 19)), turn)
+    view = fight.enter(Mend(at(view, "Ansa, grapple"), Dice((19,))))
+    assert ([row.score for row in view.fighters], view.state.hp, view.left_out) == ([26, 24], (2, 4), ())
+
+
+def test_turns_are_kept_when_a_mend_has_the_other_side_open(tmp_path):
+    fight = started(duel(house_rules={"hp_on_initiative": False}), tmp_path / "log")
+    view = entered(fight, Dice((2, 3, 19, 19)), pay(0, 1), pay(1, 2))
+    view = fight.enter(Mend(at(view, "Ansa, initiative"), Dice((6,))))
+    assert (view.state.hp, view.left_out) == ((3, 2), ())
 
 
 def test_a_spend_that_has_become_too_dear_stops_the_replay_there(fight):

@@ -86,7 +86,7 @@ def test_a_turn_may_be_entered_a_point_at_a_time(alley):
         ([Dice((2, 4, 19, 19, 18, 5, 5))], "1 die too many"),
         ([Dice((2, 4)), Dice((Total(32),))], "can't total 32"),
         ([Dice((2, 4, 19, 19, 18, 5)), Dice((3, 3))], "no dice are wanted yet"),
-        ([Dice((2, 4, 19, 19, 18, 5)), pay(0, 12)], "Byam can pay only 11 HP here: he must keep 1 HP"),
+        ([Dice((2, 4, 19, 19, 18, 5)), pay(0, 12)], "Byam can pay only 11 HP here, and must keep 1"),
         ([Dice((2, 4, 19, 19, 18, 5)), Play((Move("lower", 0, 1),) * 6)], "Byam has only 5 excess"),
         ([Dice((2, 4, 19, 19, 18, 5)), Play((PASS, Move("pay", 1)))], "not a legal move"),
         ([Dice((2, 4, 19, 19, 18, 5)), Play((Move("lower", 0, 9),))], "not a legal move"),

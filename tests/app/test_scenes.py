@@ -98,6 +98,41 @@ def test_one_who_has_broken_free_comes_to_help_with_his_hp_and_conditions(scene)
         scene.move(0, 0, 1)
 
 
+def test_one_who_is_sent_as_a_round_begins_acts_in_it_and_keeps_the_player(scene):
+    scene.fights[0].name_player(0, "Sam")
+    scene.enter(1, Settings(ai="grapplers", strength="never"))
+    scene.enter(1, Dice((1, 6, 3, 20, 3)), Skip())
+    korr_breaks_free(scene)
+    before = scene.fights[1].view()
+    assert (before.round, before.fighters[0].place, before.step != "ally") == (2, "held", True)
+    scene.move(0, 0, 1)
+    view = Scene.open(scene.path).fights[1].view()
+    assert (view.round, view.step, view.fighters[-1].player, view.left_out) == (2, "ally", "Sam", ())
+    assert scene.enter(1, Undo()).state == before.state
+    assert places(scene)["Korr"] == 0
+
+
+def test_one_who_has_escaped_can_be_grabbed_again_and_is_then_only_there(scene):
+    korr_breaks_free(scene)
+    again = scene.add(grabbed("Korr"), NOBODY)
+    assert [row.name for row in scene.movable(0)] == ["Guard 1", "Guard 2"]
+    with pytest.raises(BadInput, match=f"Korr has gone on to fight {again + 1}"):
+        scene.enter(0, Undo())
+    with pytest.raises(BadInput, match="Korr is in fight 3 already"):
+        scene.add(grabbed("Korr"), NOBODY)
+
+
+def test_one_fight_can_leave_a_scene_unless_that_would_renumber_a_move(scene):
+    scene.add(grabbed("Tam"), NOBODY)
+    scene.move(0, 2, 1)
+    with pytest.raises(BadInput, match="deleted only whole"):
+        scene.without(1)
+    scene.without(2)
+    (path,) = saved_scenes()
+    assert (Scene.open(path).title, places(Scene.open(path))["Guard 2"]) == ("Brawl", 1)
+    assert Scene.of(scene.fights[2].path) is None
+
+
 def test_a_grappler_can_go_and_come_back(scene):
     scene.move(0, 2, 1)
     scene.enter(1, SetHp(3, 1))
@@ -110,12 +145,12 @@ def test_an_undo_takes_a_move_back_in_both_fights(scene, undone_in):
     before = places(scene)
     scene.move(0, 2, 1)
     scene.enter(1 - undone_in, SetHp(1, 2))
-    with pytest.raises(BadInput, match="has gone on since he moved"):
+    with pytest.raises(BadInput, match="has gone on since that move"):
         scene.enter(undone_in, Undo())
     scene.enter(1 - undone_in, Undo())
     scene.enter(undone_in, Undo())
     assert places(Scene.open(scene.path)) == before
-    with pytest.raises(BadInput, match="Send him again"):
+    with pytest.raises(BadInput, match="Make the move again"):
         scene.enter(undone_in, Redo())
 
 
