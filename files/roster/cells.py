@@ -12,7 +12,7 @@ from .grammar import UNUSED, phrases
 from .model import Entry, Stat, at
 from .names import take_kinds
 from .stats import read_stats
-from .values import is_nothing, unwrapped
+from .values import is_nothing, two_classes, unwrapped
 from .words import ABILITIES, HP_KEYS, LISTS, NUMBERED, OTHER, WOUNDS, check_slip, kinds, label_key, plain_label
 
 LONGEST_STAT = 500
@@ -54,6 +54,9 @@ def columns_of(
             first = labels[keys.index(column.key)]
             raise BadInput(f"{quote(first)} and {quote(column.label)} head the same stat. Rename or remove one")
     _check_ignored(columns, under)
+    if "int" in keys:
+        index = keys.index("int")
+        columns[index] = columns[index]._replace(key=_int_key(under[index], keys, rules))
     if not {*HP_KEYS, "stats"} & {part for key in keys for part in key.split("/")}:
         raise BadInput(f"no HP is given: no heading says HP. They are {quote(', '.join(filter(None, labels)))}")
     return columns
@@ -81,6 +84,14 @@ def _check_ignored(columns: Sequence[Column], under: Sequence[Sequence[str]]) ->
             key = "ac" if label in ("armor", "armour") else NUMBERED.get(word, "")
             if word[1:] and key in missing:
                 raise BadInput(f"is {quote(column.label)} the {key.upper()}? If so, head it that; if not, rename it")
+
+
+def _int_key(cells: Sequence[str], keys: Sequence[str], rules: HouseRules) -> str:
+    """A spreadsheet drops the sign of +1, so the whole table says whether an INT of 1 to 3 is a score."""
+    if all(map(str.isdecimal, cells)) and any(cell not in ("0", "1", "2", "3") for cell in cells):
+        return "int!"
+    has_modifiers = {*ABILITIES[:3]} & {key.rstrip("+") for key in keys} and rules.ability_scores != "classic"
+    return "int+" if has_modifiers and all(re.fullmatch(r"[+-]\d+|[0-3]", cell) for cell in cells) else "int"
 
 
 def _kind_key(cells: Sequence[str], rules: HouseRules) -> str:
@@ -153,6 +164,10 @@ def _class_text(cell: str, rules: HouseRules) -> str:
     """`Spider/3`, `Spider (3)`, `3rd Spider` and `0`, as a stat line would have them."""
     if is_nothing(cell) or cell.casefold() in ("nm", "normal man", "no class"):
         return ""
+    if re.fullmatch(r"[^\W\d][\w -]*(?:/ ?[^\W\d][\w -]*)+", cell):
+        found = [each.key for each in phrases(cell, rules)]
+        if "classes" in found or found.count("class") > 1:
+            raise two_classes(cell)
     text = " ".join(re.sub(r"[/(),.]|(?<=[^\W\d])-(?=\d)|(?<=\d)-(?!l)|(?<!\S)-(?!\S)", " ", cell).split())
     text = re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)$", "", text)
     return re.sub(r"(?i)^(\d+)(?:st|nd|rd|th)?(?: (?!l(?:eve|v)|hd)|$)", r"level \1, ", text)

@@ -12,6 +12,7 @@ from ...rules.errors import BadInput, quote
 from ...rules.fields import Name
 from ..tables import from_table, read_value
 from . import values
+from .claims import used_stats
 from .model import MOST_FIGHTERS, Entry, Reading, Stat, at
 from .names import is_plural, numbered, singular, take_count
 from .values import HitPoints, Read
@@ -46,21 +47,17 @@ def read_entries(entries: Sequence[Entry], rules: HouseRules) -> tuple[Reading, 
     return tuple(readings)
 
 
-def _place(entry: Entry, stat: Stat) -> str:
-    return stat.place or f"{entry.place}, {stat.label}"
-
-
 def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
     with at(entry.place):
         take_count(entry)
         monster = monster_named(entry.name)
         check_slip(entry.name if entry.name.islower() and not monster else "", "monster")
     entry.stats += [Stat("template", "name", monster)] if monster else []
-    stats = _stats(entry, rules)
+    stats = used_stats(entry, rules)
     table: dict[str, Any] = {}
     for stat in stats:
         if stat.key not in HP_KEYS:
-            with at(_place(entry, stat)):
+            with at(entry.place_of(stat)):
                 key, read = "ac" if stat.key == "aac" else stat.key.rstrip("+!"), _read(stat, entry, rules)
                 if table.setdefault(key, read.value) != read.value:
                     raise BadInput(f"given twice, as {quote(table[key])} and as {quote(read.value)}")
@@ -69,8 +66,14 @@ def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
     player, stock = table.pop("player", ""), MONSTERS.get(table.get("template", ""), {})
     count = table.pop("count", None if is_plural(entry.name) else 1)  # `Bandits: hp 9, 7, 5` are three
     hit_points = _hit_points(entry, stats, count, stock.get("hp"))
-    if "hd" in table:
-        table["level"] = table.pop("hd")
+    dice = table.pop("hd", None)
+    if dice is not None and table.get("level", dice) != dice:
+        raise BadInput(
+            f"{entry.place}: he has level {table['level']} and {dice} hit dice, and either would be his level here. "
+            "Keep the one that counts"
+        )
+    if dice is not None and "level" not in table:
+        table["level"] = dice
         entry.notes.append("hit dice count as levels")
         if not {"str", "size", "class"} & table.keys():
             entry.notes.append("with no STR or size, STR is +0. A large monster needs SZ L, or its STR")
@@ -88,51 +91,6 @@ def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
             defaults = tuple(key for key in _USUAL if key not in {*own, *stock} and not (key == "str" and fighter.size))
             readings.append(Reading(fighter, entry.place, defaults, tuple(entry.ignored), tuple(entry.notes), player))
     return readings
-
-
-def _stats(entry: Entry, rules: HouseRules) -> list[Stat]:
-    """The stats that count: joined ones parted, blanks dropped, and each that another replaces listed as ignored."""
-    stats = []
-    for stat in entry.stats:
-        with at(_place(entry, stat)):
-            parts = _parted(stat._replace(text=values.unwrapped(stat.text)))
-        stats += [part for part in parts if not values.is_nothing(part.text)]
-    keys = {stat.key for stat in stats}
-    rolled = (re.search(r"\((\d+)d\d", stat.text) for stat in stats if stat.key == "hp")
-    if not keys & {"level", "hd"} and (dice := next(filter(None, rolled), None)):  # as in `Hit Points 11 (2d8 + 2)`
-        stats.append(Stat("hd", "hit dice", dice[1]))
-        keys.add("hd")
-    # A block with its own level is no stock monster, whatever its name.
-    replaced = {"hd": {"level"}, "aac": {"ac"}, "template": {"level", "hd", "class"}}
-    # An INT in words, a height or a dwarf's hold plays no part in a fight, and is not worth refusing a roster for.
-    scores = r"|[4-9]|1[0-8]" * (rules.ability_scores == "classic")
-    usable = {"int": rf"[+-]\d+|[0-3]|.*\([+-]\d+\){scores}", "size": r"\D.*", "hold_damage": r".*\d.*"}
-    used: list[Stat] = []
-    for stat in stats:
-        key = stat.key.rstrip("!")
-        is_replaced = keys & replaced.get(key, set()) or (f"{key}+" in keys and stat.text[0] not in "+-")
-        is_spare = key == "weapon" and any(each.key == key for each in used)  # the first is the one in hand
-        is_unusable = key in usable and not re.fullmatch(usable[key], stat.text)
-        if not (key == "other" or is_replaced or is_spare or is_unusable):
-            used.append(stat)
-        elif stat.label != "name":
-            entry.ignored.append(stat.text if key in ("weapon", "template") else f"{stat.label} {stat.text}")
-    return used
-
-
-def _parted(stat: Stat) -> list[Stat]:
-    """`S/D/C +1/–/+2` as three stats."""
-    keys = stat.key.split("/")
-    if len(keys) == 1:
-        return [stat]
-    if values.is_nothing(stat.text) or stat.text == "0":
-        return [stat._replace(key=key) for key in keys]
-    texts = stat.text.split("/") if "/" in stat.text else stat.text.replace(",", " ").split()
-    if len(texts) != len(keys) or any(len(text.strip()) > 3 and text.strip().isdecimal() for text in texts):
-        values.refuse_date(stat.text, stat.key)
-        raise BadInput(f"needs {len(keys)} values with slashes between, not {quote(stat.text)}")
-    labels = stat.label.split("/") if stat.label.count("/") == len(keys) - 1 else keys
-    return [Stat(key, label, text.strip(), stat.place) for key, label, text in zip(keys, labels, texts, strict=True)]
 
 
 def _read(stat: Stat, entry: Entry, rules: HouseRules) -> Read:
@@ -157,7 +115,7 @@ def _hit_points(entry: Entry, stats: list[Stat], count: int | None, usual: int |
         stats = [listed, *(stat for stat in stats if stat.key != "hp")]
     given: dict[str, list[HitPoints]] = {}
     for stat in (stat for stat in stats if stat.key in HP_KEYS):
-        with at(_place(entry, stat)):
+        with at(entry.place_of(stat)):
             if stat.key in given:
                 raise BadInput("HP is given twice. Give each fighter a line of his own")
             given[stat.key], aside = values.hit_points(stat.text, count)

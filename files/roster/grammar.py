@@ -20,6 +20,7 @@ class Phrase(NamedTuple):
     value: str
     start: int
     text: str
+    doubt: str = ""  # the words that it may belong to, if it may not be the fighter's own
 
     @property
     def end(self) -> int:
@@ -28,7 +29,7 @@ class Phrase(NamedTuple):
     @property
     def is_stat(self) -> bool:
         """Whether it is surely a stat that is used. A class or a weapon with no number may be a name, or prose."""
-        return bool(self.value) and self.key not in (*UNUSED, "count")
+        return (bool(self.value) and self.key not in (*UNUSED, "count")) or self.key == "classes"
 
 
 def _any(choices: Iterable[str]) -> str:
@@ -59,7 +60,7 @@ _NOT_LED = r"(?! ?(?:hps?|hit points|ac|hd)\b(?![-.:= (]*\d))"
 # And a label that has a number after it needs none from before, as in `Thug 1 hp 4`.
 _NOT_FOLLOWED = rf"(?![ :]*+\d++(?![\w-]| ?(?:{_CORE}|gp|xp)\b(?![ :]*[+-]?\d)))"
 _SIGNED = r"[+-] ?\d++(?! ?(?:str|dex|con|int)\b(?![.:= (]*[+-]?\d))"
-_LEVELS = rf"(?!-){_NUMBER}(?: (?=. ){_SIGNED})?"
+_LEVELS = rf"(?!-){_NUMBER}(?: (?=. ){_SIGNED}(?:[-d]\d+)?)?"
 _ASIDE = r"(?: ?[(\[](?![^()\[\]]*(?:(?<![a-z])(?:hp|ac|hd|str|dex|con|max|now|current\w*)\b|points))[^()\[\]]*[)\]])?"
 _HP = r"\d++(?:(?: ?/ ?| of )\d++)?"
 _TIMES = r"(?: ?[x×] ?\d++| ?\([x×] ?\d++\))?"
@@ -68,13 +69,21 @@ _EACH = r"(?: (?:each|ea|apiece|respectively)\b)?"
 _LISTED = rf"(?:{_AND}{_HP}{_TIMES}(?={_ALONE}| ?&| (?:each|resp)| [#a-z]{{1,5}}[ :]*[+-]?\d))*"
 _HIT_POINTS = _NUMBER + _TIMES + _LISTED + _EACH + _ASIDE
 _MODIFIERS = r"[(\[][+-]?\d+(?: to hit)?(?:[/,] ?[+-]\d+(?: damage| dmg)?)?[)\]]"
-_SCORED = rf"(?:[4-9]|[12]\d)(?: {_SIGNED}){{1,2}}|{_NUMBER}(?: ?{_MODIFIERS}){{0,2}}"
+_SHARE = r"(?: ?/ ?[+-]?\d+%)?"  # what charisma adds to reactions
+_SCORED = rf"(?:[4-9]|[12]\d)(?: {_SIGNED}){{1,2}}|{_NUMBER}(?:(?: ?{_MODIFIERS}){{1,2}}{_SHARE})?"
 _FIGURE = r"[+-]?d?[\d½](?:/hp\b|[\d½+/'’\"”%×-]|[dx.]\d|,\d{3}\b)*+"  # of a stat that is not used
 _LEVEL = r"(?:level|lvl|lv)\b\.?"
 _FIGURES = rf"{_FIGURE}(?: (?:or|to|[+x×]) {_FIGURE})*+(?: ?[x×] | ?ft\b\.?)?(?!\w*[ -]{_LEVEL}(?![ :]*\d))"
+_DAMAGE = rf"(?=(?:\d+/)*{_DICE}){_FIGURE}{_TIMES}(?! ?hps?\b)"
+_SHEET_SCORE = (
+    rf"(?:[3-9]|[12]\d)(?:/\d\d)? ?(?=.[+0-]){_MODIFIERS}{_SHARE}|(?<= )(?:[4-9]|1\d)(?![\w/+-])"  # after a dash
+)
+_SAVES = r"(?:paraly[sz]ation|poison|death(?: magic)?|petrifi?c?a[ct]+ion|polymorph|breath(?: weapon)?|spells?|rod)"
+_CODE = rf"(?-i:{_any([*words.CLASS_LETTERS, 'MU', 'M-U', 'I', 'A', 'D'])})"
 _SKILL = r"(?:grappl(?:ing|e)|wrestling|martial[ -]arts?)"
 _PROFICIENT = r"prof(?:icien(?:t|cy)\b|\b\.?)"
 _WEAPON = _any(words.WEAPONS.keys() - {"chain"})  # which alone is armour
+_DEALT = rf"(?:{_DICE}|\({_DICE}(?: \+ [a-z ]+)?\))"
 _ARMED = rf"(?: ?(?:\({_DICE}\)|{_DICE}|{_SIGNED}))*"
 
 # Each rule has a key, or None for that of its label.
@@ -83,12 +92,24 @@ _RULES: list[tuple[str | None, str]] = [
     ("word", r"<(?P<tag>[a-z]\w*)[^<>]{0,80}>(?:[^<>]{0,80}</(?P=tag)>)?|^\[[a-z/][a-z ]{0,40}\]|^=[^\s,;]+"),
     ("word", r"(?<!\S)(?:[\"“„«][^\W\d][^\"“”»]{0,60}[\"“”»]|['\u2018][^\W\d][^'’]{0,60}['’](?!\w))"),
     ("word", r"^(?-i:[A-Z]\d+-?[A-Z]\w*)|^(?-i:Max|Dex|Con|Will)(?=: [+-]?\d+ ?[a-z].*\bhp\b)"),  # R2-D2, `Max: +1 STR`
-    ("other", r"^(?:skills|feats|senses|languages|spells|\w+ immunities)\b(?!.*\bhp\b)(?P<value>[^;]+)"),
+    ("word", r"vs?\.(?= )"),
+    ("other", rf"(?:level|lvl) ?/ ?x\.?p\b\.?(?: value)?{_IS}(?P<value>(?:\d+|[ivx]+) ?/ ?{_FIGURES})"),
+    ("other", rf"{_SAVES}[ :-]*(?:[a-z]{{3}} and [a-z]{{3}} )?(?P<value>\[[+-]?\d+\])"),
+    ("other", r"^(?:skills|feats|senses|languages|\w+ immunities)\b(?!.*\bhp\b)(?P<value>[^;]+)"),
     ("other", rf"(?:sv|saves?|saving throws?){_IS}(?P<value>(?:,? ?(?:str|dex|con|int|wis|cha) [+-]\d+)+)"),
-    ("other", rf"(?:sv|saves?)(?: as)?{_IS}(?P<value>(?:[dwpbs] ?\d+,? ?){{5}}|[a-z-]+[: ]*\d+{_NOT_LED}){_ASIDE}"),
+    (
+        "other",
+        rf"(?:sv|saves?)(?: as)?{_IS}(?P<value>(?:[dwpbs] ?\d+,? ?){{5}}|[a-z-]+[: ]*\d+\b{_NOT_LED}){_ASIDE}",
+    ),
     ("other", rf"(?:tt|treasure type)\b{_IS}(?P<value>(?-i:[A-Z](?:, ?[A-Z])*)\b(?! ?\d)(?: \+ [\d,]+ ?gp)?)"),
-    ("other", rf"(?:d|damage/attack){_IS}(?P<value>(?={_DICE}){_FIGURE}|by weapon)"),
+    (
+        "other",
+        rf"(?P<label>d|dg|dm|da|dam|dmg|damage|(?:dmg|dam|damage)/att(?:ack)?){_IS}"
+        rf"(?P<value>{_DAMAGE}(?:(?:[,/]|,? (?:or|and|then)) ?(?={_DICE}){_DAMAGE})*+(?: \+ [a-z]+)?"
+        r"|by weapon|special\b|nil\b)",
+    ),
     ("other", rf"int(?:elligence)?{_IS}(?P<value>(?!{_CORE}\b)[a-z-]{{3,}}{_ASIDE})"),
+    ("list", rf"(?:\d(?:st|nd|rd|th)|{_any(words.ORDINALS)})[ -]level (?P<label>spells?)\b(?!-):?"),
     ("level", rf"(?P<value>\d{{1,3}}|{_any([*words.ORDINALS, 'zero'])})(?:(?:st|nd|rd|th)[ -]?|-|(?<!\d) ){_LEVEL}"),
     ("level", rf"{_LEVEL}:? (?P<value>{_any(words.NUMBER_WORDS)})\b"),
     ("hd", rf"(?P<label>{_labels('hd')}){_IS}(?P<value>1[-d][2-8] ?hp\b(?![ :]*\d))"),
@@ -100,6 +121,8 @@ _RULES: list[tuple[str | None, str]] = [
     (None, rf"(?P<label>{_labels('ac', 'aac')}){_IS}(?P<value>{_NUMBER}{_ASIDE}){_NOT_LED}"),
     ("hold_damage", rf"(?P<label>{_labels('hold_damage')}){_IS}(?P<value>{_DICE}|\({_DICE}\))(?!\w)"),
     (None, rf"(?P<label>{_ABILITY}(?:/{_ABILITY})+){_IS}(?P<value>(?:[+-]?\d*/)++(?:[+-]?\d+|-))"),
+    ("classes", rf"(?:{_CODE}\d\d?(?:/{_CODE}\d\d?)+|{_CODE}(?:/{_CODE})+ ?\d\d?(?:/\d\d?)*)(?![\w/])"),
+    (None, rf"(?P<label>{_labels(*ABILITIES)}|w|wis|ch[ar]?) ?- ?(?P<value>{_SHEET_SCORE}){_NOT_LED}"),
     ("code", rf"(?P<label>(?-i:{_any(words.CLASS_LETTERS)}))(?P<value>[1-9]\d?)(?![\w/+-])"),
     (None, rf"(?!(?-i:[di])\d)(?P<label>{_labels(*ABILITIES)}{_MOD}){_IS}(?P<value>{_SCORED}){_NOT_LED}"),
     (None, rf"(?P<label>{_labels('situational', 'attack_bonus', 'count')}){_IS}(?P<value>{_NUMBER}){_NOT_LED}"),
@@ -126,13 +149,16 @@ _RULES: list[tuple[str | None, str]] = [
     (None, rf"(?P<value>{_NUMBER}) ?(?:to )?(?P<label>{_LABEL}{_MOD}){_END}{_NOT_FOLLOWED}{_EACH}"),
     (None, r"(?P<value>[+-]\d+) (?P<label>(?-i:[SDC]))\b(?! ?[+-]?\d)"),
     ("other", rf"(?P<value>{_FIGURE}) ?(?:xp|exp|ml|morale|mv|move|attacks?|damage|dmg|to hit|wis|cha)\b(?![ :]*\d)"),
-    ("count", r"(?P<value>[x×] ?\d{1,9}(?![\w/+-])|\d{1,9} ?(?:×|x(?![^\W\d_])))"),
+    ("count", r"(?P<value>[x×] ?\d++(?![\w/+-])|\d++ ?(?:×|x(?![^\W\d_])))"),
     ("other", r"(?P<value>\d'\d+\"?|p\. ?\d+)"),  # a height, or a page
     ("number", rf"{_FIGURE}(?:st|nd|rd|th)?|(?<!\w){_DICE}|[+]"),
     ("mark", r"[,;:=|()\[\]{}/&•·!-]|\.(?!\S)|and\b"),
     ("template", rf"(?P<label>{_any(MONSTERS)}){_END}"),
     ("gear", rf"{_any(words.GEAR)}s?{_END}"),
-    ("weapon", rf"(?!{_CORE}\b)(?P<label>(?-i:[a-z])[a-z]{{2,}} (?:{_DICE}|\({_DICE}\)))(?!\w)"),  # as in `claws 1d4`
+    (
+        "weapon",
+        rf"(?!(?:{_CORE}|then|plus|for)\b)(?P<label>(?-i:[a-z])[a-z]{{2,}} {_DEALT})(?!\w)",
+    ),  # as in `claws 1d4`
     ("label", rf"(?:{_LABEL}|size|sz){_END}"),
 ]
 
@@ -165,8 +191,21 @@ def phrases(line: str, rules: HouseRules, start: int = 0, end: int | None = None
         elif key == "code":  # C3 is a cleric only where no other ability stands beside it
             is_con = label == "C" and (len(value) > 1 or any(each.key in (*ABILITIES, "class") for each in found))
             key, label = ("con", label) if is_con else ("class", words.CLASS_LETTERS[label])
+        elif label == "D" and key is None and _is_damage(value, found, line[match.end() :]):
+            key = "other"
         found.append(Phrase(key or label_key(label) or "other", label, value, match.start(), match[0].rstrip()))
     return found
+
+
+def _is_damage(value: str, before: list[Phrase], rest: str) -> bool:
+    """Whether the D of `#AT 1; D 1` is damage. Beside other abilities, or after the damage, it is DEX."""
+    stats = [each for each in before if each.value]
+    labels = {words.plain_label(each.label) for each in before}
+    is_scored = (stats and (stats[-1].key in ABILITIES or stats[-1].label == "W")) or re.match(
+        r"\W*C(?i:o|on)?\W*\d", rest
+    )
+    is_module = labels & {"#at", "#att", "at", "att", "attacks"} or ("hd" in labels and value in ("1", "2", "3"))
+    return bool(is_module and re.fullmatch(r"[\d/]+", value) and not is_scored and not labels & {"d", "dmg", "dam"})
 
 
 def is_conditional(found: Iterable[Phrase]) -> bool:

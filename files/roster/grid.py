@@ -10,11 +10,10 @@ from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
 from .cells import Column, columns_of, heading_key, read_row
 from .lines import is_stat_line, read_lines
-from .model import Entry, at
+from .model import MOST_FIGHTERS, Entry, at
+from .totals import Totals
 
 LONGEST_LABEL = 40
-
-_TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.{0,12}|sum:?|average:?|avg:?", re.I)
 
 
 class Row(NamedTuple):
@@ -119,9 +118,10 @@ class _Reader:
                 stats.append(row)
         columns = dict(enumerate(zip_longest(*(row.cells for row in stats), fillvalue="")))
         found = columns_of(columns.pop(side, ()), list(columns.values()), self.rules, [row.place for row in stats])
+        totals = Totals(found, list(columns.values()))
         for index, cells in columns.items():
             if any(cells):
-                self._fighter(Row(f"column {index + 1}", cells), found)
+                self._fighter(Row(f"column {index + 1}", cells), found, totals)
 
     def _table(self, header: list[Row], body: list[Row]) -> None:
         if not header:
@@ -132,6 +132,7 @@ class _Reader:
         full = [row.cells for row in body if sum(map(bool, row.cells)) > 1 and not row.is_rule]
         with at(header[0].place):
             columns = columns_of(labels, full, self.rules)
+        totals = Totals(columns, full)
         widths = {len(cells) for cells in full}
         for before, row in zip([*header[-1:], *body], body, strict=False):
             if _is_aside(row, before, columns):
@@ -142,11 +143,12 @@ class _Reader:
                     "Put quotes round a cell that has the separator in it"
                 )
             else:
-                self._fighter(row, columns)
+                self._fighter(row, columns, totals)
 
-    def _fighter(self, row: Row, columns: list[Column]) -> None:
-        name = next((cell for column, cell in zip(columns, row.cells, strict=False) if column.key == "name"), "")
-        if _TOTAL.fullmatch(name or next(filter(None, row.cells))):
+    def _fighter(self, row: Row, columns: list[Column], totals: Totals) -> None:
+        if len(self.entries) > MOST_FIGHTERS:
+            return  # already too many, as `fighters` will say
+        if totals.is_total(row.cells):
             self.skipped.append(f"{row.place}: {quote(row.text)}")
         else:
             self.entries.append(read_row(row.place, row.cells, columns, self.rules))

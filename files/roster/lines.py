@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
 from . import words
+from .fields import starts_field
 from .grammar import Phrase, is_conditional, phrases
 from .model import MOST_FIGHTERS, Entry, at
 from .names import is_stock, take_kinds
@@ -25,6 +26,13 @@ _TITLE_NUMBER = re.compile(
     r"session|level|floor|page|p\.|table|chapter|part|scene|act|day|night|group|v|version) ?#?\d+",
     re.I,
 )
+_SPELL_LEVEL = re.compile(
+    rf"(?:(?:\d(?:st|nd|rd|th)|{'|'.join(words.ORDINALS)})(?:[ -]level)?"
+    rf"|(?:level|lvl|l) ?(?:\d|{'|'.join(words.NUMBER_WORDS)}))"
+    r"(?: spells)? ?[:(-](?! ?\d+$)",
+    re.I,
+)
+_TOTAL = re.compile(r"totals?:? (?:(?:hp|hit points):? \d+|\d+ ?(?:hp|hit points))\.?", re.I)
 _ABILITY_ROW = re.compile(r"(?:[ |;]*(?:str|dex|con|int|wis|cha)\b)+[ |;]*", re.I)
 _ABILITY_VALUE = re.compile(r"[+-]?\d+(?:/\d+)?(?: ?\([+-]?\d+\))?|-")
 
@@ -46,7 +54,8 @@ def read_lines(lines: Iterable[tuple[str, str]], rules: HouseRules) -> tuple[lis
         text = line.text[tag.end() :] if tag else line.text
         found, last = phrases(text, rules), entries[-1] if entries else None
         with at(line.place):
-            if last and last.is_modern and _is_description(text, found[0]):
+            is_total = last and entries[1:] and last.has("hp") and _TOTAL.fullmatch(text)
+            if is_total or (last and last.is_modern and _is_description(text, found[0])):
                 skipped.append(line)
                 title = None
             elif not (tag or line.is_heading) and (title or last) and _carries_on(line, found, None if title else last):
@@ -118,6 +127,8 @@ def _joined(before: str, text: str, after_blank: bool) -> str | None:
         return ", ".join(map(" ".join, zip(labels, values, strict=True)))
     if words.plain_label(before) in (*words.NUMBERED, *words.OTHER) and re.match(r"[+-]?\d+\b(?! ?[a-z]{3})", text):
         return f"{before} {text}"
+    if _SPELL_LEVEL.match(text) and re.search(r"(?i)\bspell", before) and not re.search(r"(?i)(?<![a-z])hp\b", text):
+        return f"{before}; {text}"
     is_closing = re.match(r"[^(]*\)", text) or not (after_blank or re.search(r"(?i)\(|(?<![a-z])hp\b", text))
     return f"{before} {text}" if before.count("(") > before.count(")") and is_closing else None
 
@@ -132,6 +143,8 @@ def _is_description(text: str, first: Phrase) -> bool:
 def _carries_on(line: _Line, found: list[Phrase], last: Entry | None) -> bool:
     """Whether a line gives more stats of `last`, or else of the name in the line above."""
     first, keys = found[0], [each.key for each in found]
+    if starts_field(found):
+        return True
     is_whole = last is not None and last.has(*words.HP_KEYS)
     if is_whole and ("hp" in keys and last and last.has("hp")):
         return False

@@ -25,6 +25,7 @@ class Stat(NamedTuple):
     label: str
     text: str
     place: str = ""  # as in "row 2, HP"
+    doubt: str = ""  # the words that it may belong to, as those of `summon imp (level 3)`
 
 
 @dataclass
@@ -40,6 +41,9 @@ class Entry:
 
     def has(self, *keys: str) -> bool:
         return any(stat.key in keys for stat in self.stats)
+
+    def place_of(self, stat: Stat) -> str:
+        return stat.place or f"{self.place}, {stat.label}"
 
     def take(self, other: "Entry") -> None:
         self.stats += other.stats

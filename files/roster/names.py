@@ -11,10 +11,11 @@ from .model import Entry, Stat
 from .words import HP_KEYS, NUMBER_WORDS, kinds, monster_named
 
 # A range or a roll is matched too, so that it is refused and never taken for part of a name.
-COUNT = rf"\d{{0,3}}d\d+(?:\+\d+)?|\d{{1,3}}(?: ?(?:-|to) ?\d+)?|{'|'.join(NUMBER_WORDS[1:])}"
-_MARKED = r"(?:[x×] ?(\d{1,9})|(\d{1,9}) ?[x×])"
-_BEFORE = re.compile(rf"\(?{_MARKED}\)?(?:(?<=×)| |$)", re.I)
-_AFTER = re.compile(rf"(?:,? |(?=[×(]))(?:[(\[]?{_MARKED}[)\]]?|[(\[](\d{{1,9}}(?:[-d]\d+)?)[)\]])$", re.I)
+COUNT = rf"\d{{0,3}}d\d+(?:\+\d+)?|\d++(?:,\d{{3}})*+(?: ?(?:-|to) ?\d+)?|{'|'.join(NUMBER_WORDS[1:])}"
+_FIGURE = r"[+-]?\d++(?:[.,de+-]\d++)*+"
+_MARKED = rf"(?:[x×] ?({_FIGURE})|({_FIGURE}) ?[x×])"
+_BEFORE = re.compile(rf"\(?{_MARKED}\)?(?:(?<=×)| |$|(?-i:(?<=x)(?=[A-Z][a-z])))", re.I)
+_AFTER = re.compile(rf"(?:,? |(?=[×(]))(?:[(\[]?{_MARKED}[)\]]?|[(\[](\d++(?:[-d]\d+)?)[)\]])$", re.I)
 _BARE = re.compile(rf"({COUNT}) ", re.I)
 
 

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ...rules.bhakashal import HouseRules
 from ...rules.errors import BadInput, quote
 from . import words
+from .fields import starts_field, with_fields
 from .grammar import Phrase, is_conditional, phrases
 from .model import Entry, Stat, at
 from .names import COUNT, is_stock
@@ -39,6 +40,9 @@ def _starts(line: str, found: list[Phrase]) -> list[int]:
     """Where each fighter starts in `Myk (8 HP), Loga (12 HP)`, `Myk, hp 8; Loga, hp 12` or `ogre, 2x bear`."""
     parts: list[list[Phrase]] = [[]]
     depth = 0
+    named = next((index for index, each in enumerate(found) if each.is_stat), len(found))
+    marked = zip(found[named:], with_fields(found[named:], line), strict=True)
+    in_fields = {phrase.start for phrase, settled in marked if settled.key != phrase.key}
     for phrase, after in zip(found, [*found[1:], None], strict=True):
         depth = max(0, depth + (phrase.text == "(") - (phrase.text == ")"))
         parts[-1] += [phrase] if parts[-1] or phrase.key != "mark" else []
@@ -52,11 +56,19 @@ def _starts(line: str, found: list[Phrase]) -> list[int]:
         ):
             parts.append([])
     starts, is_whole = [0], False
-    for part in filter(None, parts):
+    for before, part in pairwise([found[:0], *filter(None, parts)]):
         text = line[part[0].start : part[-1].end]
         stock = is_stock(re.split(r"[,;(&]|\band$", text)[0])
+        own = [each for each in part if each.start not in in_fields]
+        # In a list of stats, `swallow (20 hp)` is one more of them.
+        is_listed = (
+            before and before[0].value and starts[-1] < before[0].start and re.match(r"(?!an? |the )[a-z]", text)
+        )
+        if starts_field(part) or part[0].start in in_fields or (is_listed and not stock):
+            is_whole = is_whole or any(each.key in words.HP_KEYS for each in own)
+            continue
         is_counted = stock and part[0].start and part[0].key in ("count", "number")  # `Grok, ogre` is one fighter
-        if is_counted or (is_whole and (stock or _starts_fighter(part, text))):
+        if is_counted or (is_whole and (stock or _starts_fighter(own, text))):
             starts.append(part[0].start)
             is_whole = False
         is_whole = (
@@ -102,7 +114,7 @@ def _ends_name(found: list[Phrase], index: int) -> bool:
         return phrase.text not in (".", "and", "&") or not rest or rest[0].key != "word"
     if phrase.key == "number":
         return not is_first and (not phrase.text.isdecimal() or any(each.key == "number" for each in rest[:1]))
-    if phrase.value or phrase.key == "tag":
+    if phrase.value or phrase.key in ("tag", "classes"):
         return phrase.key != "count"
     if phrase.key in ("class", "people"):  # it is no name before a level, as in `Oska mercenary L2`
         stat = next((each for each in rest if each.is_stat or each.key not in ("class", "people")), phrase)

@@ -13,8 +13,10 @@ from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bonus import known_class
 from ...rules.errors import BadInput, quote
 from . import words
+from .fields import with_fields
 from .grammar import UNUSED, Phrase, is_conditional
 from .model import Entry, Stat
+from .values import two_classes
 from .words import check_slip
 
 _NEEDS_NUMBER = re.compile(r"hps?|h\W+p|hit.?points|ac|armou?r.class|hd|str|dex|lvl|sz", re.I)
@@ -34,12 +36,16 @@ def read_stats(found: Sequence[Phrase], line: str, rules: HouseRules) -> Entry:
     for word, after in pairwise(found):  # a slip in one of these changes what the next phrase means
         if word.key == "word" and (after.text == ":" or after.key in ("class", "weapon")):
             check_slip(word.text, "label" if after.text == ":" else "denial")
+    found = with_fields(found, line)
+    for first, slash, second in zip(found, found[1:], found[2:], strict=False):
+        if slash.text == "/" and first.key == second.key == "class" and first.label != second.label:
+            raise two_classes(line[first.start : second.end])
     for clause in _clauses(found):
         settled = _settled(clause, line, rules)
         for is_unused, group in groupby(settled, lambda each: each.key in UNUSED):
             run = list(group)
             if not is_unused:
-                entry.stats += [stat for each in run for stat in _stats(each, rules)]
+                entry.stats += [stat._replace(doubt=each.doubt) for each in run for stat in _stats(each, rules)]
             elif any(each.text.casefold() not in words.FILLERS for each in run) or settled[-1].text == "a":
                 if not (clause.is_aside or is_conditional(clause.phrases)):
                     if not (clause.is_listed or any(each.key == "class" for each in found)):
@@ -102,22 +108,20 @@ def _settled(clause: _Clause, line: str, rules: HouseRules) -> list[Phrase]:
             phrase = phrase._replace(key="class" if is_class else "people", label=name)
         elif phrase.key == "proficient" and is_in_prose:
             raise BadInput(f"can't tell from {text} whether he is proficient. Write 'proficient' or 'not proficient'")
-        elif phrase.key == "count" and not phrase.label:
-            is_of_things = clause.is_listed or is_in_prose or (settled and settled[-1].key == "weapon")
-            phrase = phrase._replace(key="number") if is_of_things else phrase
+        elif phrase.key == "count" and not (phrase.label or phrase.doubt):
+            is_of_things = (
+                clause.is_listed or is_in_prose or "weapon" in (each.key for each in (*settled[-1:], after) if each)
+            )
+            if line[: phrase.start].endswith("/") or (is_of_things and after and after.key == "weapon"):
+                phrase = phrase._replace(key="gear", value="")  # as in `axe 1d8/x3`, or `1 × bite`
+            elif is_of_things:
+                phrase = phrase._replace(key="number")
         elif phrase.key not in UNUSED and not phrase.value and phrase.key != "proficient":
-            is_noted = any(each.key == "list" and not each.text.casefold().startswith("att") for each in before)
             is_material = phrase.key != "weapon" and after is not None and after.key == "gear"
             is_object = (
                 beside and phrase.key == "class" and re.fullmatch(r"\w+s \w+s", _text([beside[0], phrase], line))
             )
-            if (
-                _has(before, words.MENTIONS)
-                or is_object
-                or is_noted
-                or is_material
-                or (phrase.key == "template" and is_in_prose)
-            ):
+            if _has(before, words.MENTIONS) or is_object or is_material or (phrase.key == "template" and is_in_prose):
                 check_slip(phrase.text.split()[0], "phrase")
                 phrase = phrase._replace(key="gear")
         settled.append(phrase)
@@ -126,6 +130,8 @@ def _settled(clause: _Clause, line: str, rules: HouseRules) -> list[Phrase]:
 
 def _stats(phrase: Phrase, rules: HouseRules) -> list[Stat]:
     key, label, value = phrase.key, phrase.label, phrase.value
+    if key == "classes":
+        raise two_classes(phrase.text)
     if key in ("class", "people"):
         return [Stat(key, key, label), *([Stat("level", "level", value)] if value else [])]
     if key == "proficient":
@@ -133,7 +139,10 @@ def _stats(phrase: Phrase, rules: HouseRules) -> list[Stat]:
         return [Stat(key, key, "no" if is_denied else value or "yes")]
     is_no_score = value in ("1", "2") or (value == "3" and rules.ability_scores != "classic")
     if len(label) == 1 and key in words.ABILITIES and is_no_score:
-        raise BadInput(f"{quote(phrase.text)} could be several things. Write {key.upper()} +{value} for the modifier")
+        other = f", or Dmg {value} for damage" * (key == "dex")
+        raise BadInput(
+            f"{quote(phrase.text)} could be several things. Write {key.upper()} +{value} for the modifier{other}"
+        )
     return [] if key == "tag" else [Stat(key, label if label and value else key, value or label)]
 
 

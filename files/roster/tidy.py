@@ -12,7 +12,6 @@ _PLAIN: dict[int, int | str | None] = {
     **dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"), None),
     **dict.fromkeys(map(ord, "\u2715\u2716\u2a2f"), "×"),
     0x2044: "/",
-    ord("±"): "+",
 }
 _EMPHASIS = re.compile(r"<(b|i|em|strong|u)>([^<>]{0,2000})</\1>", re.I)
 _MARKUP = (
@@ -20,7 +19,11 @@ _MARKUP = (
     (re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]|]{1,200})\]\]"), r"\1"),
     (re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{0,200}[./#][^()\s]{0,200}\)"), r"\1"),
     (re.compile(r"\\([^\w\s])"), r"\1"),
-    (re.compile(r"\*+|`+|(?<![^\W_])_+|_+(?![^\W_])"), ""),
+    (re.compile(r"(?<=\d)\*(?=\d)"), "×"),
+    (re.compile(r"(?<![\w*`])([*_`])([^\s*_`][^*_`]{0,200})(?<![ :=(/])\1"), r"\2"),
+    # One mark that stands alone before a number may be a slip for its sign, so it stays and is refused.
+    (re.compile(r"^\* (?=\d+\W*\w)|(?!(?<![^ :=(/])[*_`] ?\d)(?:\*+|`+|(?<![^\W_])_+|_+(?![^\W_]))"), ""),
+    (re.compile(r"±(?=0)"), "+"),
     (re.compile(r"(?<=\S)\u2014(?=\S)(?<![/:=(]\u2014)(?!/)"), " - "),  # between words, an em dash is no minus
 )
 

@@ -19,7 +19,7 @@ _MONTHS = [name.casefold() for name in calendar.month_abbr]
 
 _ROLL = re.compile(r"(\d*)d\d+(?: ?[+-] ?\d+)?|\d+ ?(?:-|to) ?\d+", re.I)
 _WEAPON = re.compile(rf"\b({'|'.join(sorted(WEAPONS, key=len, reverse=True))})s?\b", re.I)
-_NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,20}|,00?)?(?:e[+-]?\d{1,2})?", re.I)
+_NUMBER = re.compile(r"[+-]?\d{1,40}(?:\.\d{1,20}|,00?)?(?:e[+-]?\d{1,2})?", re.I)
 _ASIDE = re.compile(r"([^()\[\]]+?) ?[(\[]([^()\[\]]*)[)\]]")
 _MONTH = rf"(?:{'|'.join(_MONTHS[1:])}|mär|mrz|mai|okt|dez|ene|abr|ago|dic|fév|avr|jui|aoû|déc)[^\W\d]{{0,6}}"
 _DATE = re.compile(
@@ -80,10 +80,30 @@ def refuse_date(text: str, key: str) -> None:
         )
 
 
+def two_classes(text: str) -> BadInput:
+    return BadInput(
+        f"{quote(text)} is two classes, and a fighter has one here. "
+        "Write the class and level that he grapples with, as in Fighter 3"
+    )
+
+
 def count(text: str) -> Read:
     if _ROLL.fullmatch(text):
         raise BadInput(f"{text} is a roll. Roll it, and give the number of fighters")
+    text = re.sub(r",(?=\d{3}\b)", "", text)
     return Read(whole(text.strip("xX× ") if re.search(r"\d", text) else text))
+
+
+def without_half(text: str, is_sheet: bool) -> Read:
+    """Bhakashal's sheets give the maximum, half of it and each level's roll, as in `19/10 [6/3/5/5]`."""
+    found = re.fullmatch(r"((\d{1,4})(?: ?/ ?(\d{1,4}))?)(?: ?(\[\d+(?: ?[/,+] ?\d+)*\]|\(\d+(?:/\d+)+\)))?", text)
+    if not found:
+        return Read(text)
+    typed, most, half, rolls = found.groups()
+    if half and abs(2 * int(half) - int(most)) < 2 and (rolls or is_sheet):
+        return Read(f"{most}/{most}", rolls and f"{rolls} after HP", f"HP {typed} is the maximum and half of it")
+    is_rolls = rolls and (is_sheet or sum(map(int, re.findall(r"\d+", rolls))) == int(half or most))
+    return Read(typed, f"{rolls} after HP") if is_rolls else Read(text)
 
 
 def hit_points(text: str, count: int | None) -> tuple[list[HitPoints], str]:
@@ -130,7 +150,9 @@ def hit_dice(text: str) -> Read:
     """Whole hit dice count as levels."""
     if re.fullmatch(r"½|1/[248]|0[.,]\d+|1[-d][2-8] ?hp", text, re.I):
         return Read(0)
-    if found := re.fullmatch(r"(\d{1,3})((?:d\d+)?(?: ?[+-] ?\d+)?)", text, re.I):
+    if (span := re.fullmatch(r"(\d{1,3}) ?- ?(\d{1,3})", text)) and int(span[2]) > max(int(span[1]), 2):
+        raise BadInput(f"HD {text} is a range. Give this one's hit dice")
+    if found := re.fullmatch(r"(\d{1,3})((?:d\d+)?(?: ?\+ ?\d+[-d]\d+| ?[+-] ?\d+)?)", text, re.I):
         return Read(int(found[1]), f"the {found[2].strip()} of HD {text}" if found[2] else "")
     return Read(whole(text))
 
@@ -158,9 +180,10 @@ def ability(key: str, text: str, rules: HouseRules) -> Read:
         if text[0] in "+-" or key.endswith("+") or (scored <= _MOST_UNSIGNED - classic and not key.endswith("!")):
             return Read(whole(text))
     if not classic:
+        verb = "is" if scored > _MOST_UNSIGNED else "may be"
         raise BadInput(
-            f"{name} {text} is a score, and a modifier is needed. Write the modifier with its sign, as in {name} +1, "
-            "or read scores from 3 to 18 with `house_rules.ability_scores=classic`"
+            f"{name} {text} {verb} a score, and a modifier is needed. Write the modifier with its sign, "
+            f"as in {name} +1, or read scores from 3 to 18 with `house_rules.ability_scores=classic`"
         )
     if not 3 <= scored <= 18:
         raise BadInput(f"{name} {text} is no score from 3 to 18. Write the modifier with its sign, as in {name} +4")
@@ -213,6 +236,7 @@ def size(text: str) -> Read:
 
 def weapon(text: str) -> Read:
     """The first of `sword +1, dagger`, `rusty sword (1d6)` or `pitchfork 1d6`, as a table of its keys."""
+    text = re.sub(r" \+ [a-z ]+(?=\))", "", text)  # as in `claw (1d3 + poison)`
     parts = re.split(r"(?i) ?(?:[,;&/]|\band\b|\bor\b) ?", text)
     first = next(filter(_WEAPON.search, parts), parts[0])
     parts.remove(first)

@@ -60,13 +60,21 @@ _HEADINGS = _spellings(number="#|no|nr|num|number|n", stats="stats|stat line|sta
 MODERN = _words("challenge rating|challenge|cr|flat footed")  # only games with ascending AC have these
 OTHER = MODERN + _words(
     "mv|move|movement|speed|spd|fly|swim|climb|burrow|#at|#att|#atk|#attacks|no of attacks|at|att|atk|dmg|dam|damage"
+    "|dg|dm|da|dmg/att|dam/att|damage/attack"
     "|thac0|thaco|to hit|sv|save|saves|save as|fort|ref|will|ml|morale|xp|exp|x p|mr|magic resistance|wis|wisdom|w"
     "|cha|chr|ch|charisma|com|init|initiative|age|height|weight|al|align|alignment|na|tt|treasure type|temp hp|touch"
-    "|spell level|grapple|bonus|proficiency bonus|pb|cmb|cmd|dc|reach|range|space|perception|darkvision|% in lair"
+    "|spell level|caster level|dungeon level|monster level"
+    "|grapple|bonus|proficiency bonus|pb|cmb|cmd|dc|reach|range|space|perception|darkvision|% in lair"
     "|stealth|athletics|acrobatics|hide|listen|spot"
 )
-LISTS = _words(
-    "sa|sd|special|special attacks|special defenses|special defences|attack|attacks|melee|ranged|treasure|loot|spells"
+# A spell or a special attack has levels, HP and counts of its own.
+POWERS = _words(
+    "sa|sd|sq|special|special attack|special attacks|special defenses|special defences|special abilities|powers"
+    "|special qualities|spell like abilities|spellcasting"
+    "|spell|spells|spellbook|cast|casts|summon|summons|breath|breath weapon|gaze"
+)
+LISTS = POWERS + _words(
+    "attack|attacks|melee|ranged|treasure|loot|faction|deity"
     "|note|notes|description|skills|feats|senses|languages|saving throws|damage resistances|damage immunities"
     "|damage vulnerabilities|condition immunities|resistances|immunities|proficient in|proficient with"
     "|weapon proficiency"
@@ -83,7 +91,7 @@ FILLERS = _words(
 )
 # A stat in the same breath as one of these may not always apply, or may be an animal's.
 CONDITIONS = _words(
-    "vs|versus|against|if|when|while|unless|per|regenerates|regenerate|regeneration|regains|heals|heal|healing|drains"
+    "vs|vs.|v.|versus|against|if|when|while|unless|per|regenerates|regenerate|regeneration|regains|heals|heal|healing|drains"
     "|drain|potion|potions|deals|does|inflicts|causes|grants|gives|rides|riding|mount|horse|pony|mule|pet|familiar"
 )
 NEGATIONS = _words("no|not|non|never|lacks|lacking|without|untrained|unskilled")
@@ -108,7 +116,10 @@ _SHORT_CLASSES = (
     | _spellings(Mercenary="mercs|mercenaries", Vox="voxes", Fighter="ftr|fighting man", Ranger="rgr", Cleric="clr")
     | _spellings(Thief="thf|thieves", **{"Magic-User": "mu|m-u|magic user"})
 )
-_COMMON_PEOPLES = _words("Human|Dwarf|Elf|Half-elf|Halfling|Gnome|Half-orc|Orc|Goblin|Hobgoblin|Kobold|Gnoll")
+_COMMON_PEOPLES = _words(
+    "Garudin|Jugyi|Malu|Rakasta|Saan|Togmu|Urdyll|Vodnik"  # Bhakashal's own
+    "|Human|Dwarf|Elf|Half-elf|Halfling|Gnome|Half-orc|Orc|Goblin|Hobgoblin|Kobold|Gnoll"
+)
 # Each weapon's name, with the kind that the rules know it as.
 WEAPONS = {name: name for name in Weapon.PRESETS} | _spellings(
     sword="broadsword|broad sword|greatsword|two handed sword|bastard sword|scimitar|sabre|saber|rapier|cutlass|katana",
@@ -137,6 +148,8 @@ def label_key(text: str) -> str | None:
         return "/".join(f"{part}+" if part in ABILITIES else part for part in key.split("/"))
     if label.endswith(" score") and (key := NUMBERED.get(label.removesuffix(" score"))) in ABILITIES:
         return f"{key}!"
+    if re.fullmatch(r"(?:level|lvl) ?/ ?x ?p(?: value)?", label):  # a monster's level in the dungeon
+        return None
     if label in ("sdc", "class level", "class lvl"):
         return "str/dex/con" if label == "sdc" else "class"
     return _joined_key([part.strip() for part in re.split(r"[/&,]| and ", label)])

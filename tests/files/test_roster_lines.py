@@ -280,7 +280,7 @@ def test_house_rules_add_classes():
         ("Oska, 2nd level gladiator, hp 11", "unknown class 'gladiator'"),
         ("Oska Vell Mercenery 2 hp 11", "Did you mean 'Mercenary'"),
         ("Oska, Chitn Mercenary 2, hp 11", "Did you mean 'Chitin'"),
-        ("Oska, Mercenary 2/Spider 3, hp 5", "given twice"),
+        ("Oska, Mercenary 2/Spider 3, hp 5", "is two classes"),
         ("Oska, hp 11, Dexx +2", "Did you mean 'DEX'"),
         ("Oska, hp 11, STR 18/50", "is a score"),
         ("Oska, hp 11, S 14 D 13", "is a score"),
