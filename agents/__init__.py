@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from .advisor.questions import advise, odds, solve
     from .networks.export import export_policy
     from .registry import make_policy
+    from .self_play import SelfPlay
 
-__all__ = ["Advice", "FightAnswer", "Odds", "advise", "export_policy", "make_policy", "odds", "solve"]
+__all__ = ["Advice", "FightAnswer", "Odds", "SelfPlay", "advise", "export_policy", "make_policy", "odds", "solve"]
 
 _HOMES = {
     "Advice": "advisor.advice",
@@ -22,6 +23,7 @@ _HOMES = {
     "FightAnswer": "advisor.fight_answer",
     "export_policy": "networks.export",
     "make_policy": "registry",
+    "SelfPlay": "self_play",
 }
 
 

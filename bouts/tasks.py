@@ -1,8 +1,8 @@
 """The ladder of tasks. Each is frozen and constant-sum: a change to one needs a new version in its name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from statistics import fmean
 from typing import Any
 
@@ -19,18 +19,21 @@ GAMES = ("contest", "encounter", "full", "general")
 _TRAINING_FIGHTS = 2000
 
 
+class ChoiceBout(Bout):
+    """A contest that an environment deals again until the learner has a choice to make."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ChoiceBout, (self.scenario, self.engine)
+
+
 @dataclass(frozen=True)
 class Task:
-    """Agents are scored on `bouts` and trained on `training`. With a fixed roster, both are the one `bout`.
-
-    With `choices_only`, its environments deal again until the learner has a choice to make.
-    """
+    """Agents are scored on `bouts` and trained on `training`. With a fixed roster, both are the one `bout`."""
 
     name: str
     about: str
     _make: Callable[[], Sequence[Bout]]
     _training: Sequence[Bout] = ()
-    choices_only: bool = False
 
     @cached_property
     def bouts(self) -> Sequence[Bout]:
@@ -39,6 +42,11 @@ class Task:
     @property
     def training(self) -> Sequence[Bout]:
         return self._training or self.bouts
+
+    @property
+    def choices_only(self) -> bool:
+        """Whether its environments deal again until the learner has a choice to make."""
+        return isinstance(self.bouts[0], ChoiceBout)
 
     @property
     def bout(self) -> Bout:
@@ -64,8 +72,13 @@ def _ruthless(scenario: ScenarioSource, **changes: float) -> AnyScenario:
     return change_scenario(scenario, {"format": 1, **motives})
 
 
-def _contest(name: str, about: str, scenario: ScenarioSource) -> Task:
-    return Task(name, about, lambda: [Bout.contest(_ruthless(scenario), opens=0.5)])
+def _contest(name: str, about: str, scenario: ScenarioSource, kind: type[Bout] = Bout) -> Task:
+    return Task(name, about, lambda: [kind.contest(_ruthless(scenario), opens=0.5)])
+
+
+@cache
+def _choice_roster(number: int) -> Bout:
+    return ChoiceBout(roster_bout(number).scenario, roster_bout(number).engine)
 
 
 def _encounter(name: str, about: str, scenario: ScenarioSource, rules: str = "solved", **motive: float) -> Task:
@@ -94,8 +107,8 @@ TASKS = {
         _contest("pair-bid-v0", "One contest, two on one", _PAIR),
         _ALLEY,
         _ROSTERS,
-        replace(_ALLEY, name="alley-choice-v1", about=f"{_ALLEY.about}, always with a choice", choices_only=True),
-        replace(_ROSTERS, name="rosters-choice-v1", about=f"{_ROSTERS.about}, always with a choice", choices_only=True),
+        _contest("alley-choice-v1", f"{_ALLEY.about}, always with a choice", "alley", ChoiceBout),
+        _varied("rosters-choice-v1", f"{_ROSTERS.about}, always with a choice", _choice_roster, TRAINING),
         _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL, stake=12),
         _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
         _encounter("alley-full-v0", "The whole alley fight by the full rules, with no known optimum", "alley", "full"),

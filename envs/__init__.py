@@ -7,8 +7,9 @@ import gymnasium
 from ..bouts.bout import Bout
 from ..bouts.tasks import TASKS, Task, get_task
 from .aec import bid_aec, encounter_aec, task_aec
-from .id_arguments import IdArguments
+from .conversion import pass_text_through
 from .single import BidEnv, EncounterEnv, TaskEnv
+from .specs import IdArguments, IdSpec
 
 # `BoutVecEnv` is public too, but needs the `rl` extra, which `import *` must not.
 __all__ = [
@@ -36,13 +37,16 @@ _IDS: dict[str, tuple[str, dict[str, Any]]] = {
 for _name, (_kind, _arguments) in _IDS.items():
     # With no wrappers, `action_masks` is on what `make` returns. The environments check their own order of calls.
     gymnasium.register(
-        f"grapplewise/{_name}",
+        _id := f"grapplewise/{_name}",
         f"{__name__}.single:{_kind}",
-        vector_entry_point=f"{__name__}.gymnasium_vector:grapplewise/{_name}",
+        vector_entry_point=f"{__name__}.gymnasium_vector:{_id}",
         kwargs=IdArguments(_arguments),
         order_enforce=False,
         disable_env_checker=True,
     )
+    gymnasium.registry[_id] = IdSpec.of(gymnasium.registry[_id])
+
+pass_text_through()
 
 
 def __getattr__(name: str) -> Any:

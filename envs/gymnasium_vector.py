@@ -11,25 +11,23 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..bouts.bout import Bout
 from ..bouts.observation import Ints, Masks, Observations
-from ..rules import BadInput, Side
+from ..rules import BadInput
 from ..rules.errors import quote
-from ..rules.game import SIDES
 from .batches import make_batch
-from .batches.batch import OVER
+from .batches.batch import BOTH, Step
+from .batches.view import EpisodeView, check_begun
 from .options import read_options
-from .rendering import render
 from .single import BoutEnv
 
 Infos = dict[str, Any]
+_SHARED = ("spec", "metadata", "render_mode", "observation_space", "action_space")
 
 
 class BoutVectorEnv(VectorEnv[Observations, Ints, NDArray[Any]]):
     """`num_envs` episodes of the game that `single` plays, in one process. One contest is played by compiled code.
 
-    It keeps `BoutEnv`'s contract and every `autoreset_mode`. Under `SameStep`, an ended episode's last observation is
-    its row of `infos["final_obs"]`.
+    It answers as a `SyncVectorEnv` of such environments does, with other dice.
     """
 
     def __init__(
@@ -41,122 +39,139 @@ class BoutVectorEnv(VectorEnv[Observations, Ints, NDArray[Any]]):
     ) -> None:
         if autoreset_mode not in [*AutoresetMode, *(mode.value for mode in AutoresetMode)]:
             raise BadInput(f"`autoreset_mode` is 'NextStep', 'SameStep' or 'Disabled', not {quote(autoreset_mode)}")
-        self.single = single
-        side = single.seats[0] if len(single.seats) == 1 else "either"
-        self.batch = make_batch(single.bouts, num_envs, side, [single.opponent.source], single.choices_only)
+        self.single, self.autoreset_mode = single, AutoresetMode(autoreset_mode)
+        side = "either" if len(single.seats) > 1 else next(iter(single.seats), None)
+        self.batch = make_batch(single.bouts, num_envs, side, [single.opponent], single.choices_only)
         self.num_envs, self.render_mode, self._most_steps = num_envs, single.render_mode, max_episode_steps
-        self.metadata = single.metadata | {"autoreset_mode": AutoresetMode(autoreset_mode)}
+        self.metadata = single.metadata | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space, self.single_action_space = single.observation_space, single.action_space
         self.observation_space = batch_space(single.observation_space, num_envs)
         self.action_space = batch_space(single.action_space, num_envs)
         self._ended, self._steps = np.zeros(num_envs, np.bool_), np.zeros(num_envs, np.int64)
-        self._masks: Masks | None = None
+        self._masks = np.zeros((0, 0), np.bool_)
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Setting it seeds every environment."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, generator: np.random.Generator) -> None:
+        self.set_attr("np_random", generator)
+        self._np_random, self._np_random_seed = generator, -1
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
-        """One seed, or one list of them, fixes the whole batch. The option `reset_mask` resets only some episodes."""
+        """A seed `n` gives environment `i` the seed `n + i`. The option `reset_mask` resets only some of them."""
+        batch, options = self.batch, dict(options or {})
+        chosen = self._checked_mask(options.pop("reset_mask", None))
+        which = np.flatnonzero(chosen)
+        for seats in {batch.seats(place) for place in which.tolist()} or {batch.seats(0)}:
+            given = read_options(options, batch.bouts, seats)
         if seed is not None:
-            super().reset(seed=int(np.random.default_rng(seed).integers(1 << 62)))
-            self.batch.seed(seed)
-        options = dict(options or {})
-        chosen = options.pop("reset_mask", None)
-        which = self.batch.every if chosen is None or self._masks is None else np.flatnonzero(chosen)
-        self.batch.begin(which, read_options(options, self.batch.bouts, self.batch.sides))
+            batch.seed(seed, which)
+            super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
+        batch.begin(which, given)
         self._ended[which], self._steps[which] = False, 0
-        return self._seen(np.zeros(self.num_envs, np.bool_))
+        observations = self._observe()
+        return observations, self._infos(chosen, self._masks, np.zeros_like(chosen))
+
+    def _checked_mask(self, given: Any) -> Masks:
+        chosen = np.ones(self.num_envs, np.bool_) if given is None else np.array(given)
+        if chosen.dtype != np.bool_ or chosen.shape != (self.num_envs,):
+            raise BadInput(
+                f"`reset_mask` must have a True or False for each of {self.num_envs} environments, not {quote(given)}"
+            )
+        if not chosen.all():
+            check_begun(self.batch)
+        return chosen
 
     def step(self, actions: Any) -> tuple[Observations, NDArray[np.float64], Masks, Masks, Infos]:
-        batch, mode = self.batch, self.metadata["autoreset_mode"]
-        if self._masks is None or (mode is AutoresetMode.DISABLED and self._ended.any()):
-            raise ResetNeeded("an episode has not begun, or is over: call reset")
-        playing, masked = np.flatnonzero(~self._ended), np.zeros(self.num_envs, np.bool_)
-        masked[playing] = batch.play(playing, batch.numbers(actions)[playing])
-        rewards = batch.rewards()[batch.every, batch.seat_of]
+        batch, mode, playing, everyone = self.batch, self.autoreset_mode, ~self._ended, np.ones_like(self._ended)
+        check_begun(batch)
+        if mode is AutoresetMode.DISABLED and self._ended.any():
+            raise ResetNeeded("an episode is over: call reset")
+        which = np.flatnonzero(playing)
+        step = batch.step(which, batch.numbers(actions, which))
         self._steps += 1
-        over = (batch.movers(batch.every) == OVER) & ~self._ended
-        cut = (self._steps >= (self._most_steps or np.inf)) & ~self._ended
-        endings = np.full((self.num_envs, 2), None)
-        endings[over] = batch.endings(np.flatnonzero(over))
-        ending = {"result": endings[:, 0], "_result": over, "reason": endings[:, 1], "_reason": over}
-        restarting, self._ended = np.flatnonzero(self._ended), over | cut
+        cut = (self._steps >= (self._most_steps or np.inf)) & playing
+        ended, final = step.over | cut, {}
         if mode is AutoresetMode.SAME_STEP:
-            restarting, ended, self._ended = np.flatnonzero(self._ended), self._ended, np.zeros_like(over)
-            final = np.zeros((self.num_envs, batch.bouts[0].encoder.size), np.float32)
-            final[restarting] = batch.observe(restarting)[0]
-            ending = {"final_obs": final, "_final_obs": ended, "final_info": ending, "_final_info": ended}
-        batch.begin(restarting)
+            restarting, final = ended, self._final(ended, step)
+        else:
+            restarting, self._ended = self._ended, ended
+        batch.begin(np.flatnonzero(restarting))
         self._steps[restarting] = 0
-        observations, infos = self._seen(masked)
-        return observations, rewards, over, cut, infos | ending
+        observations = self._observe()
+        infos = self._infos(everyone, self._masks, step.masked & ~restarting) | self._outcomes(~restarting, step)
+        return observations, step.reward, step.over, cut, infos | final
 
-    def _seen(self, masked: Masks) -> tuple[Observations, Infos]:
+    def _observe(self) -> Observations:
         observations, self._masks = self.batch.observe(self.batch.every)
         if self.render_mode == "human":
             self.render()
-        infos = {"action_mask": self._masks.astype(np.int8), "illegal_action": masked}
-        return observations, infos | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
+        return observations
 
-    def shown_masks(self) -> Masks:
-        """`action_masks`, not copied."""
-        if self._masks is None:
-            raise ResetNeeded("no episode has begun: call reset")
-        return self._masks
+    def _infos(self, given: Masks, masks: Masks, masked: Masks) -> Infos:
+        """What both `reset` and `step` tell, for the environments `given`."""
+        infos = _info(given, action_mask=masks.astype(np.int8), illegal_action=masked)
+        if (self_play := given & (self.batch.seat_of == BOTH)).any():
+            infos |= _info(self_play, mover=self.batch.sides(self.batch.every))
+        return infos
+
+    def _outcomes(self, given: Masks, step: Step) -> Infos:
+        """What only `step` tells."""
+        infos = _info(given & (self.batch.seat_of == BOTH), rewards=step.rewards)
+        if (over := given & step.over).any():
+            endings = np.full((2, self.num_envs), None)
+            endings[:, over] = self.batch.endings(np.flatnonzero(over)).T
+            infos |= _info(over, result=endings[0], reason=endings[1])
+        return infos
+
+    def _final(self, ended: Masks, step: Step) -> Infos:
+        """The last observation and info of the episodes that are about to be replaced."""
+        if not len(which := np.flatnonzero(ended)):
+            return {}
+        last, masks = np.full(self.num_envs, None), np.zeros_like(self._masks)
+        observations, masks[which] = self.batch.observe(which)
+        last[which] = np.fromiter(observations, object, len(which))
+        infos = self._infos(ended, masks, step.masked & ended) | self._outcomes(ended, step)
+        return _info(ended, final_obs=last, final_info=infos)
 
     def action_masks(self) -> Masks:
-        return self.shown_masks().copy()
+        """A row for each environment."""
+        check_begun(self.batch)
+        return self._masks.copy()
 
     @cached_property
-    def envs(self) -> list["EpisodeView"]:
-        """As in `SyncVectorEnv`, but only to look at."""
-        return [EpisodeView(self, place) for place in range(self.num_envs)]
+    def envs(self) -> list[EpisodeView]:
+        """As in `SyncVectorEnv`, but they can't be stepped or reset one at a time."""
+        shared = {name: getattr(self.single, name) for name in _SHARED}
+        return [EpisodeView(self.batch, place, shared) for place in range(self.num_envs)]
 
-    def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
         """Each of `envs` gives this attribute, or what this method returns."""
         found = (getattr(view, name) for view in self.envs)
-        return tuple(each(*arguments) if callable(each) else each for each in found)
+        return tuple(each(*arguments, **keywords) if callable(each) and name != "opponent" else each for each in found)
 
     get_attr = call
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Set an attribute of each of `envs`: to one value, or to its own from a list."""
+        values = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise BadInput(f"`values` must have one for each of {self.num_envs} environments, not {len(values)}")
+        for view, value in zip(self.envs, values, strict=True):
+            setattr(view, name, value)
 
     def render(self) -> tuple[Any, ...]:
         return self.call("render")
 
 
-class EpisodeView:
-    """One episode of a vector environment, with all that a `BoutEnv` shows."""
-
-    _SHARED = ("spec", "metadata", "render_mode", "observation_space", "action_space", "bouts", "seats", "opponent")
-
-    def __init__(self, vector: BoutVectorEnv, place: int) -> None:
-        self._vector, self._place = vector, place
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self._SHARED:
-            raise AttributeError(f'a batch has no `{name}` for one episode. Use vectorization_mode="sync"')
-        return getattr(self._vector.single, name)
-
-    @property
-    def unwrapped(self) -> "EpisodeView":
-        return self
-
-    @property
-    def bout(self) -> Bout:
-        return self._vector.batch.bout(self._place)
-
-    @property
-    def side(self) -> Side:
-        return SIDES[int(self._vector.batch.seat_of[self._place])]
-
-    @property
-    def position(self) -> Any:
-        self._vector.shown_masks()  # it refuses before the first reset
-        return self._vector.batch.position(self._place)
-
-    def action_masks(self) -> Masks:
-        return np.array(self._vector.shown_masks()[self._place])
-
-    def render(self) -> Any:
-        return render(self.bout, self.position, self.render_mode)
+def _info(given: Masks, **values: Any) -> Infos:
+    """As Gymnasium lays infos out: `_key` says which environments have `key`, and one that none has is left out."""
+    return values | {f"_{key}": given.copy() for key in values} if given.any() else {}
 
 
 def _make(id: str, num_envs: int, for_sync: dict[str, Any] | None = None, **arguments: Any) -> VectorEnv[Any, Any, Any]:

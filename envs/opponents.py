@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from ..bouts.bout import Bout
-from ..bouts.policies import NamedAgent
+from ..bouts.policies import NamedAgent, Observing, Remembering
 from ..rules import BadInput, Policy
 from ..rules.errors import quote
 
@@ -13,15 +13,21 @@ _MOST_KEPT = 64  # policies, since some hold large tables
 
 
 class Opponent:
-    """An agent from its name, or a user's function, model, agent or policy. Copies of an environment share it."""
+    """An agent from its name, or a user's function, model, agent or policy. Copies of an environment share it.
 
-    def __init__(self, source: Any) -> None:
+    One that can't play `bout` is refused at once. `decide` is its answer to many observations, if it has one.
+    """
+
+    def __init__(self, source: Any, bout: Bout) -> None:
         if source is None or isinstance(source, int | float | list | tuple | dict):
             raise BadInput(f"an opponent is an agent's name, a function, a model or a Policy, not {quote(source)}")
-        self.source = source
+        self.source, self._bout = source, bout
         # Agents are built on the environments, so they are looked up only when one is used.
         self.agent: NamedAgent = import_module("..agents.registry", __package__).load_agent(source)
         self._policies: OrderedDict[Bout, Policy[Any]] = OrderedDict()
+        policy = self.policy(bout)
+        self.remembers = isinstance(policy, Remembering)
+        self.decide = policy.decide if isinstance(policy, Observing) and not policy.bids_only else None
 
     def policy(self, bout: Bout) -> Policy[Any]:
         if bout not in self._policies:
@@ -31,7 +37,7 @@ class Opponent:
         return self._policies[bout]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Opponent, (self.source,)
+        return Opponent, (self.source, self._bout)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Opponent":
         memo[id(self.source)] = self.source  # the environment's `spec` holds it too

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..bouts.bout import Bout
+from ..bouts.episode import seats as named_seats
 from ..rules import BadInput, Side
 from ..rules.errors import pick, quote
 from ..rules.game import SIDES
@@ -47,6 +48,16 @@ def deals() -> Iterator[int]:
     raise BadInput(f"in {_MOST_DEALS:,} episodes of this game, the learner never had a choice to make")
 
 
+def learner_seats(side: str | None) -> tuple[Side, ...]:
+    """The sides that a learner may be given. With no `side` it plays both, and is given neither."""
+    return () if side is None else named_seats(side)
+
+
+def _is_whole(number: Any) -> bool:
+    """Gymnasium's conversion wrappers turn each number in the options into an array."""
+    return isinstance(number[()] if isinstance(number, np.ndarray) else number, int | np.integer)
+
+
 def read_options(given: Mapping[str, Any] | None, bouts: Sequence[Bout], seats: Sequence[Side] = ()) -> Options:
     """An unknown key gets a warning and no error, since PettingZoo's checker passes one."""
     if not given:
@@ -58,9 +69,9 @@ def read_options(given: Mapping[str, Any] | None, bouts: Sequence[Bout], seats: 
         warnings.warn(f"reset ignores the options {', '.join(unknown)}. It knows: {', '.join(known)}", stacklevel=3)
     rolls, opens, side, bout = (given.get(key) if key in known else None for key in Options._fields)
     rolls = () if rolls is None else rolls
-    if not isinstance(rolls, list | tuple | np.ndarray) or not all(isinstance(one, int | np.integer) for one in rolls):
+    if not isinstance(rolls, list | tuple | np.ndarray) or not all(map(_is_whole, rolls)):
         raise BadInput(f"`rolls` must be a list of whole numbers, not {quote(rolls)}")
-    if bout is not None and not (isinstance(bout, int | np.integer) and 0 <= bout < len(bouts)):
+    if bout is not None and not (_is_whole(bout) and 0 <= bout < len(bouts)):
         raise BadInput(f"`bout` must be a whole number from 0 to {len(bouts) - 1}, not {quote(bout)}")
     opens, side = (None if each is None else Side(pick(str(each), map(str, Side), "side")) for each in (opens, side))
     if side is not None and side not in seats:

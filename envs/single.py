@@ -6,18 +6,21 @@ from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 
 from ..bouts.bout import Bout
-from ..bouts.episode import Episode, one_of, seats
+from ..bouts.episode import Episode, one_of
 from ..bouts.observation import Masks, Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import BadInput, Side
+from ..rules.game import SIDES
 from . import spaces
 from .opponents import Opponent
-from .options import deals, read_options
+from .options import deals, learner_seats, read_options
 from .rendering import RENDER_MODES, checked_render_mode, render
+from .specs import IdSpec
 
 
 class BoutEnv(gymnasium.Env[Observations, np.int64]):
@@ -30,28 +33,73 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
 
     Rewards are in HP, and sum to the side's value: costs as they fall, and the stake at the end. Every episode
     terminates by the rules, with `info["result"]` and `info["reason"]`. None is truncated.
+
+    With `side=None` the learner plays both sides, and there is no opponent. `info["mover"]` is the side that it plays
+    next: 0 for the target, 1 for the grapplers. A step's reward is that side's, and `info["rewards"]` has both sides'.
+
+    A new `opponent` or `side` counts from the next reset.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": RENDER_MODES, "render_fps": 1}  # type: ignore[misc]
 
     def __init__(
-        self, bouts: Sequence[Bout], side: str, opponent: Any, render_mode: str | None, choices_only: bool = False
+        self,
+        bouts: Sequence[Bout],
+        side: str | None,
+        opponent: Any,
+        render_mode: str | None,
+        choices_only: bool = False,
     ) -> None:
-        self.bouts, self.seats, self.opponent, self.choices_only = bouts, seats(side), Opponent(opponent), choices_only
+        self.bouts, self._bout, self.seats, self.choices_only = bouts, bouts[0], learner_seats(side), choices_only
         self.render_mode = checked_render_mode(render_mode)
-        self.bout, self.side = bouts[0], self.seats[0]
         self.observation_space = spaces.observation_space(self.bout)
         self.action_space = spaces.action_space(self.bout)
-        self.opponent.policy(self.bout)  # one that can't play this game is refused now
+        self._opponent = self._next_opponent = Opponent(opponent, self.bout)
+        self._seat = self.seats[0] if self.seats else None  # in this episode
         self._episode: Episode | None = None
         self._over = True
         self._rng = Random()
         self._seeded_from: np.random.Generator | None = None
+        self._spec: EnvSpec | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         if self._episode:
-            self._episode.seat({self.side.other: self.opponent.policy(self.bout)})
+            self._episode.seat(self._policies())
+
+    def _policies(self) -> dict[Side, Any]:
+        return {self._seat.other: self._opponent.policy(self.bout)} if self._seat else {}
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        self._spec = spec and IdSpec.of(spec)
+
+    @property
+    def bout(self) -> Bout:
+        """This episode's game. The option `bout` chooses it."""
+        return self._bout
+
+    @property
+    def side(self) -> Side:
+        """The learner's side in this episode. In self-play it is the one to move."""
+        return self._seat or (self._episode and self._episode.mover) or Side.TARGET
+
+    @side.setter
+    def side(self, side: str | None) -> None:
+        self.seats = learner_seats(side)
+
+    @property
+    def opponent(self) -> Any:
+        """The opponent as it was given."""
+        return self._next_opponent.source
+
+    @opponent.setter
+    def opponent(self, source: Any) -> None:
+        self._next_opponent = Opponent(source, self.bout)
 
     @property
     def position(self) -> Any:
@@ -66,11 +114,11 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
             self._seeded_from = self.np_random
             self._rng = Random(int(self.np_random.integers(1 << 62)))
         given, rng = read_options(options, self.bouts, self.seats), self._rng
+        self._opponent = self._next_opponent
         for _ in deals():
-            self.bout = one_of(self.bouts, rng) if given.bout is None else self.bouts[given.bout]
-            self.side = given.side or one_of(self.seats, rng)
-            policies = {self.side.other: self.opponent.policy(self.bout)}
-            self._episode, self._over = Episode(self.bout, rng, policies, rolls=given.dice(self.bout)), False
+            self._bout = bout = one_of(self.bouts, rng) if given.bout is None else self.bouts[given.bout]
+            self._seat = given.side or (one_of(self.seats, rng) if self.seats else None)
+            self._episode, self._over = Episode(bout, rng, self._policies(), rolls=given.dice(bout)), False
             if self._episode.mover or given.rolls or not self.choices_only:
                 break
         return self._seen(self._playing(), masked=False)
@@ -79,11 +127,15 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
         episode = self._playing()
         if self._over:
             raise ResetNeeded("the episode is over: call reset")
+        side = self.side
         observation, info = self._seen(episode, masked=episode.play(action))
+        reward = episode.reward(side)
+        if not self._seat:
+            info["rewards"] = np.array([reward if each is side else episode.reward(each) for each in SIDES], float)
         if episode.mover is None:
             self._over = True
             info.update(episode.ending)
-        return observation, episode.reward(self.side), self._over, False, info
+        return observation, reward, self._over, False, info
 
     def action_masks(self) -> Masks:
         return self._playing().mask()
@@ -99,8 +151,10 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
     def _seen(self, episode: Episode, masked: bool) -> tuple[Observations, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        mask = self.bout.actions.mask(episode.legal).view(np.int8)
-        return self.bout.encoder.encode(episode.state), {"action_mask": mask, "illegal_action": masked}
+        info = {"action_mask": self._bout.actions.mask(episode.legal).view(np.int8), "illegal_action": masked}
+        if not self._seat:
+            info["mover"] = SIDES.index(self.side)
+        return self._bout.encoder.encode(episode.state), info
 
 
 class BidEnv(BoutEnv):
@@ -109,7 +163,7 @@ class BidEnv(BoutEnv):
     def __init__(
         self,
         scenario: ScenarioSource = "alley",
-        side: str = "target",
+        side: str | None = "target",
         opponent: Any = "random",
         *,
         held: bool = False,
@@ -126,7 +180,7 @@ class EncounterEnv(BoutEnv):
     def __init__(
         self,
         scenario: ScenarioSource = "alley",
-        side: str = "target",
+        side: str | None = "target",
         opponent: Any = "random",
         *,
         rules: str = "solved",
@@ -141,7 +195,7 @@ class GeneralEnv(BoutEnv):
     def __init__(
         self,
         scenario: ScenarioSource | list[ScenarioSource] = "alley",
-        side: str = "target",
+        side: str | None = "target",
         opponent: Any = "random",
         *,
         rules: str = "full",
@@ -163,7 +217,7 @@ class TaskEnv(BoutEnv):
     def __init__(
         self,
         task: str,
-        side: str = "target",
+        side: str | None = "target",
         opponent: Any = "random",
         *,
         split: str = "training",

@@ -110,7 +110,7 @@ class _Biddings:
 
     def _after(self, rows: Ints, moves: Ints) -> tuple[Ints, Ints]:
         """The distinct rows that the moves lead to, and which of them each one does."""
-        kernels.advance(self.contests, rows, np.arange(len(rows)), moves, 0)
+        kernels.advance(self.contests, rows, np.arange(len(rows)), moves, np.zeros(len(rows), np.int64))
         varying = rows[:, : STAGE + 1] - rows[:, : STAGE + 1].min(axis=0)
         keys = np.ravel_multi_index(tuple(varying.T), varying.max(axis=0) + 1)
         _, firsts, among = np.unique(keys, return_index=True, return_inverse=True)

@@ -34,7 +34,7 @@ class TrainingEnv(BoutVecEnv):
     def __init__(self, bouts: Sequence[Bout], num_envs: int, side: str | None, opponent: Any, varied: bool) -> None:
         mixed = varied and side is None
         seat, rival = ("either", "typical") if mixed else (side, opponent)
-        super().__init__(bouts, num_envs, seat, [rival], choices_only=True)  # type: ignore[arg-type]
+        super().__init__(bouts, num_envs, seat, [rival], choices_only=True)
         if mixed:
             self.batch.add_self_play(_SELF_PLAY_TO_ONE)
         self.constant_sum = self.bout.motives.constant_sum and not varied

@@ -14,7 +14,7 @@ from ...solver.kernels import many_biddings as kernels
 from ...solver.kernels.many_biddings import CONTEST, FIXED_SIDE, LIMIT, SHORT, STAGE, TURN
 from ..opponents import Opponent
 from ..options import Options
-from .batch import BOTH, OVER, Batch, Floats, drawn
+from .batch import OVER, Batch, Floats
 
 _MOST_REMEMBERED = 500_000
 
@@ -35,24 +35,24 @@ class CompiledBatch(Batch):
         self._words: dict[int, tuple[str, str]] = {}
         self._answers: dict[tuple[Opponent, bytes], Floats] = {}
 
+    def _plays(self, opponent: Opponent) -> bool:
+        return opponent.agent.at_random or bool(opponent.agent.habits)
+
     def _deal(self, which: Ints, options: Options) -> None:
-        rng, contest = self.rng, self.bout_of[which]
-        dice = rng.integers(D20[0][0], D20[-1][0] + 1, (len(which), SEATS), np.int32)
-        opener = (rng.random(len(which)) >= self._target_opens[contest]).astype(np.int32)
+        shares, contest = self.dice.uniform(which, SEATS + 1), self.bout_of[which]
+        dice = (shares[:SEATS].T * len(D20)).astype(np.int32) + D20[0][0]
+        opener = (shares[SEATS] >= self._target_opens[contest]).astype(np.int32)
         if options.rolls or options.opens:
             for number in np.unique(contest).tolist():
                 given = options.dice(self.bouts[number])
             dice[:, : len(options.rolls)] = options.rolls
             opener[:] = given[-1] if options.opens else opener
         rows = new_rows(self._contests, contest, (dice + self._margins[contest]) * self._rolling[contest], opener)
-        opponents, other_side = self.opponent_of[which], 1 - self.seat_of[which]
-        for number in self._drawn.tolist():
-            agent, own = self._known[number].agent, (opponents == number) & (self.seat_of[which] != BOTH)
-            if agent.at_random:
-                rows[own, FIXED_SIDE], rows[own, LIMIT] = other_side[own], kernels.AT_RANDOM
-            elif agent.habits:
-                habit = drawn(np.broadcast_to(agent.habits.weights, (own.sum(), len(agent.habits.weights))), rng)
-                rows[own, FIXED_SIDE], rows[own, LIMIT] = other_side[own], np.take(agent.habits.limits, habit)
+        for opponent, own in self.opponents.among(which):
+            if self._plays(opponent):
+                rows[own, FIXED_SIDE], rows[own, LIMIT] = 1 - self.seat_of[which[own]], kernels.AT_RANDOM
+            if habits := opponent.agent.habits:
+                rows[own, LIMIT] = np.take(habits.limits, self.dice.weighted(which[own], np.array(habits.weights)))
         self._rows[which] = rows
         self._play(which, np.full(len(which), kernels.NO_MOVE))
 
@@ -66,14 +66,14 @@ class CompiledBatch(Batch):
         self._paid[which] = kernels.settle(self._contests, self._rows, which)[0]
 
     def _play(self, which: Ints, actions: Ints) -> Masks:
-        return kernels.advance(self._contests, self._rows, which, actions, int(self.rng.integers(1 << 62)))
+        return kernels.advance(self._contests, self._rows, which, actions, self.dice.seeds(which))
 
     def _gains(self) -> Floats:
         return kernels.settle(self._contests, self._rows, self.every)[0]
 
     def _ask(self, opponent: Opponent, which: Ints) -> NDArray[Any]:
         """Our own agents are asked once about a position. They ignore the score of one who is out of the bidding."""
-        if opponent.agent.own_code:
+        if opponent.agent.own_code or opponent.remembers:
             return super()._ask(opponent, which)
         if len(self._answers) > _MOST_REMEMBERED:
             self._answers.clear()

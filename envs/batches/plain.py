@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from ...bouts.episode import Episode
 from ...bouts.observation import Ints, Masks, Observations
 from ...rules.game import SIDES
+from ..opponents import Opponent
 from ..options import Options
-from .batch import BOTH, OVER, Batch, Floats
+from .batch import OVER, Batch, Floats
 
 _MOVERS = {None: OVER} | {side: number for number, side in enumerate(SIDES)}
 
@@ -19,27 +20,24 @@ class PlainBatch(Batch):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._episodes: dict[int, Episode] = {}
-        self._dice = Random()
-
-    def seed(self, seed: Any) -> None:
-        super().seed(seed)
-        self._dice = Random(int(self.rng.integers(1 << 62)))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         for place, episode in self._episodes.items():
             episode.seat(self._policies(place))
 
+    def _plays(self, opponent: Opponent) -> bool:
+        return not opponent.decide
+
     def _policies(self, place: int) -> dict[Any, Any]:
-        seat, number = int(self.seat_of[place]), int(self.opponent_of[place])
-        if seat == BOTH or number in self._deciders:
+        if (opponent := self.opponents.at(place)) is None or not self._plays(opponent):
             return {}
-        return {SIDES[seat].other: self._known[number].policy(self.bout(place))}
+        return {SIDES[int(self.seat_of[place])].other: opponent.policy(self.bout(place))}
 
     def _deal(self, which: Ints, options: Options) -> None:
-        for place in which.tolist():
+        for place, seed in zip(which.tolist(), self.dice.seeds(which).tolist(), strict=True):
             bout = self.bout(place)
-            self._episodes[place] = Episode(bout, self._dice, self._policies(place), rolls=options.dice(bout))
+            self._episodes[place] = Episode(bout, Random(seed), self._policies(place), rolls=options.dice(bout))
 
     def _among(self, which: Ints) -> list[Episode]:
         return [self._episodes[place] for place in which.tolist()]

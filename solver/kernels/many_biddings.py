@@ -57,12 +57,11 @@ def _paid(contests: Contests, row: Rows, side: int) -> int:
 
 
 @compiled
-def advance(contests: Contests, rows: Rows, which: Rows, moves: Rows, seed: int) -> NDArray[np.bool_]:
+def advance(contests: Contests, rows: Rows, which: Rows, moves: Rows, seeds: Rows) -> NDArray[np.bool_]:
     """Make a move in each row of `which`, then the forced moves and the fixed side's. Says which moves were masked."""
     masked, scratch = np.zeros(len(which), np.bool_), np.empty((2, MOST_FIGHTERS), np.int64)
-    luck = np.uint64(seed)
     for place in range(len(which)):
-        row, move = rows[which[place]], moves[place]
+        row, move, luck = rows[which[place]], moves[place], np.uint64(seeds[place])
         reach, budget, contest = row[REACH:BUDGET], row[BUDGET:SHORT], row[CONTEST]
         masked[place] = move > 0
         while row[STAGE] != OVER:

@@ -440,4 +440,4 @@ def test_the_manuals_examples_run(capsys):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "environments.md").read_text(), re.DOTALL)
     for example in examples:
         exec(example, {})
-    assert len(examples) == 2 and "pay" in capsys.readouterr().out
+    assert len(examples) == 4 and "pay" in capsys.readouterr().out
