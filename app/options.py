@@ -17,7 +17,7 @@ from ..solver.stories import STORIES
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Set a house rule. Repeatable.")]
 Story = Annotated[
-    str | None, typer.Option(metavar="NAME", help=f"What is at stake: {', '.join(STORIES)}. It sets both motives.")
+    str | None, typer.Option(metavar="NAME", help=f"What is at stake: {', '.join(STORIES)}. It sets the whole fight.")
 ]
 
 _SCENARIO = "A scenario file, or a built-in's name such as alley. Not needed with both --target and --grapplers."

@@ -46,11 +46,11 @@ def fight_table(number: int, crowded: bool) -> dict[str, Any]:
     # Constant-sum, and worth about as much to win as to be knocked out. The grapplers have decided to attack.
     motive = {"stake": target["hp"], "wound": 2, "spite": 1}
     return {
-        "format": 2,
         "title": f"Fight {number}",
         "target": target,
         "grapplers": grapplers,
         "allies": allies,
+        "house_rules": {"numbing_blow": "actions", "size_matters": False},
         "encounter": encounter | {"timed_actions": extras},
         "motives": {"target": motive, "grapplers": motive | {"retreats": False}},
     }

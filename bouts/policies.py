@@ -7,7 +7,7 @@ games in one call, and one that remembers the moves of its game.
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -117,14 +117,17 @@ class Observing(BatchPolicy):
 
 
 class InFight:
-    """A policy for the general layout, in a fight that has another. A policy for the `bids` may take those over."""
+    """A policy for the general layout, or else the small one, in a fight that has the other.
 
-    def __init__(self, decide: Decide, bout: Bout, bids: Policy[Any] | None = None) -> None:
+    The small layout doesn't show binding. A policy for the `bids` may take those over.
+    """
+
+    def __init__(self, decide: Decide, bout: Bout, bids: Policy[Any] | None = None, general: bool = True) -> None:
         every_move = bout.game is not bout.solved and not bids
-        general = Bout(
-            bout.scenario, Fight(bout.bidding_game.setup, general=True), full=bout.full, every_move=every_move
-        )
-        self._rest = Observing(decide, general)
+        setup = bout.bidding_game.setup
+        seen = setup if general else replace(setup, encounter=replace(setup.encounter, secure=None))
+        self.seen = Bout(bout.scenario, Fight(seen, general), full=bout.full, every_move=every_move)
+        self._rest = Observing(decide, self.seen)
         self.bids = bids or self._rest
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:

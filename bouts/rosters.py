@@ -47,7 +47,7 @@ def _roster(seed: int) -> _Roster:
 
 def _positions(fighters: Sequence[Fighter]) -> int:
     """About how many there are: each fighter's budgets, times his reaches."""
-    groups = (0, *[group_bonus(len(fighters) - 1)] * (len(fighters) - 1))
+    groups = (0, *[group_bonus(len(fighters) - 1, _RULES)] * (len(fighters) - 1))
     return math.prod(
         each.hp * max(1, 20 + grapple_bonus(each, _RULES, each.hp, group) + each.hp + 1 - _RULES.critical)
         for each, group in zip(fighters, groups, strict=True)

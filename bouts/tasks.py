@@ -1,6 +1,6 @@
 """The ladder of tasks. Each is frozen and constant-sum: a change to one needs a new version in its name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from statistics import fmean
@@ -67,9 +67,9 @@ class Task:
         return self.bout.action_values(state)
 
 
-def _ruthless(scenario: ScenarioSource, **changes: float) -> AnyScenario:
+def _ruthless(scenario: ScenarioSource, rules: Mapping[str, Any] | None = None, **changes: float) -> AnyScenario:
     motives = {f"motives.{side}": {"preset": "ruthless", **changes} for side in Side}
-    return change_scenario(scenario, {"format": 1, **motives})
+    return change_scenario(scenario, motives | {f"house_rules.{key}": value for key, value in (rules or {}).items()})
 
 
 def _contest(name: str, about: str, scenario: ScenarioSource, kind: type[Bout] = Bout) -> Task:
@@ -81,8 +81,10 @@ def _choice_roster(number: int) -> Bout:
     return ChoiceBout(roster_bout(number).scenario, roster_bout(number).engine)
 
 
-def _encounter(name: str, about: str, scenario: ScenarioSource, rules: str = "solved", **motive: float) -> Task:
-    return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario, **motive), rules=rules)])
+def _encounter(name: str, about: str, scenario: ScenarioSource, stake: float = 6, **rules: Any) -> Task:
+    """`rules` are the house rules that the task was frozen with, where they are not the defaults."""
+    game = "full" if rules.get("effects") == "full" else "solved"
+    return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario, rules, stake=stake), rules=game)])
 
 
 def _varied(name: str, about: str, make: Callable[[int], Bout], training: int) -> Task:
@@ -95,8 +97,8 @@ _ANSA = {"name": "Ansa", "class": "Mercenary", "level": 4, "str": 2, "dex": 2, "
 _BREL = {"name": "Brel", "class": "Mercenary", "level": 4, "str": 3, "dex": 1, "hp": 8}
 _CORM = {"name": "Corm", "class": "Spider", "level": 4, "str": 1, "dex": 2, "hp": 7}
 _DULO = {"name": "Dulo", "class": "Spider", "level": 3, "str": 2, "dex": 1, "hp": 6}
-_DUEL = {"format": 1, "title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
-_PAIR = {"format": 1, "title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
+_DUEL = {"title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
+_PAIR = {"title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
 _ALLEY = _contest("alley-bid-v0", "One contest of the alley, three on one", "alley")
 _ROSTERS = _varied("rosters-bid-v0", "One contest, with random rosters", roster_bout, TRAINING)
 
@@ -111,9 +113,17 @@ TASKS = {
         _varied("rosters-choice-v1", f"{_ROSTERS.about}, always with a choice", _choice_roster, TRAINING),
         _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL, stake=12),
         _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
-        _encounter("alley-full-v0", "The whole alley fight by the full rules, with no known optimum", "alley", "full"),
+        _encounter(
+            "alley-full-v0",
+            "The whole alley fight by the full rules, with no known optimum",
+            "alley",
+            effects="full",
+            numbing_blow="actions",
+            knock_back_clears="everyone",
+            free_action="blow",
+        ),
         _encounter("swarm-encounter-v0", "Four attackers try to pin a knight", "swarm", stake=80),
-        _encounter("mecha-encounter-v0", "One machine tries to catch another", "mecha", stake=12),
+        _encounter("mecha-encounter-v0", "One machine tries to catch another", "mecha", stake=12, kicks=False),
         _varied(
             "rosters-full-v1",
             "Whole fights at levels 3 to 10 by the full rules, with one to four grapplers",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, cast
 
-from ..rules.errors import BadInput, fold
+from ..rules.errors import fold
 from ..rules.fields import Limits
 from ..solver.motives import Motive
 from ..solver.stories import SizedMotive
@@ -12,20 +12,17 @@ from .tables import Table, Typed, from_table, read_at, to_table
 _Percent = Annotated[float, Limits(0, 1000, "It is a percentage of the side's maximum HP")]
 
 
-def read_motive(table: object, format: int) -> SizedMotive:
+def read_motive(table: object) -> SizedMotive:
     share = 0.0
     for key, stake in table.items() if isinstance(table, Mapping) else ():
         if fold(str(key)) == "stake" and isinstance(stake, str) and stake.strip().endswith("%"):
             share, table = read_at("stake", _Percent, Typed(stake.strip()[:-1])) / 100, {**cast(Table, table), key: 0}
-    motive = from_table(Motive, table)
-    if format == 1 and (motive.retreats, motive.hurt) != (Motive.retreats, Motive.hurt):
-        raise BadInput("retreats and hurt need format = 2. Change the format, or choose a `story`")
-    return SizedMotive(motive, share)
+    return SizedMotive(from_table(Motive, table), share)
 
 
-def motive_table(source: SizedMotive, max_hp: int, format: int) -> Table:
+def motive_table(source: SizedMotive, max_hp: int) -> Table:
     """A share stays a share, unless a story's least stake is above it."""
-    table: Table = to_table(source.sized(max_hp), format)
+    table: Table = to_table(source.sized(max_hp))
     if source.share * max_hp > source.motive.stake:
         table["stake"] = f"{source.share * 100:.12g}%"
     return table

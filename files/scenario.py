@@ -10,22 +10,24 @@ from typing import Annotated, Any, Literal
 
 from ..rules import Side
 from ..rules.errors import BadInput, fold, nearest, pick, quote
-from ..rules.fields import FORMAT, Limits
+from ..rules.fields import Limits
 from ..rules.systems import DEFAULT_SYSTEM, TABLE, setup_class
-from ..solver.motives import Motives, Price
+from ..solver.motives import Price
 from ..solver.reads import TYPICAL
-from ..solver.scenario import AnyScenario, Scenario, Written
-from ..solver.stories import DEFAULT_STORY, STORIES, SizedMotive
+from ..solver.scenario import AnyScenario, Said, Scenario, scenario_of
+from ..solver.stories import STORIES, SizedMotive
+from .brief import brief
 from .changes import put
+from .migrations import SCENARIO_FORMAT, current_scenario
 from .motives import motive_table, read_motive
 from .reads import read_reads, reads_table
-from .tables import Table, Typed, from_table, keys_of, read_at, spelt_keys, to_table
-from .text import check_format, decode, read_bytes, write_whole
+from .tables import Table, from_table, keys_of, read_at, spelt_keys, to_table
+from .text import decode, read_bytes, write_whole
 
 ScenarioSource = AnyScenario | Mapping[str, Any] | str | os.PathLike[str]
 
 # For rosters to replace.
-STAND_INS = {"format": FORMAT, "target": {"name": "Target", "hp": 1}, "grapplers": [{"name": "Grappler", "hp": 1}]}
+STAND_INS = {"target": {"name": "Target", "hp": 1}, "grapplers": [{"name": "Grappler", "hp": 1}]}
 _BUILT_IN = Path(__file__).with_name("scenarios")
 _OWN_KEYS = {"system": str, "title": Annotated[str, Limits(0, 200)], "story": Literal[tuple(STORIES)]}
 _SLIPS = {
@@ -48,56 +50,76 @@ def load_scenario(source: ScenarioSource) -> AnyScenario:
     if isinstance(source, Mapping):
         return _from_table(source)
     try:
-        return _from_table(_parse(decode(read_bytes(_find(os.fspath(source))))))
+        path = _find(os.fspath(source))
+        return _from_table(_parse(decode(read_bytes(path))), built_in=path.parent == _BUILT_IN)
     except BadInput as error:
         raise error.at(os.fspath(source)) from None
 
 
 def scenario_table(scenario: AnyScenario, fixed: bool = False) -> Table:
-    """The scenario as plain data that `load_scenario` reads.
+    """The scenario as plain data that `load_scenario` reads. What its story gave is left to the story.
 
-    A record of what was played or solved is `fixed`: it has both motives in HP, whatever becomes of the stories.
+    A record of what was played or solved is `fixed`: it has everything filled in, whatever becomes of the stories.
     """
-    format, written = scenario.setup.format, scenario.written
-    table: Table = {
-        "format": format,
-        "system": scenario.system,
-        "title": scenario.title,
-        **to_table(scenario.setup, format),
-    }
-    if scenario.story:
-        table["story"] = scenario.story
+    said = scenario.said
+    table: Table = {"format": SCENARIO_FORMAT, "system": scenario.system, "title": scenario.title}
+    if story := scenario.story if fixed else said.story:
+        table["story"] = story
+    table |= to_table(scenario.setup)
+    for key in STORIES[scenario.story].encounter(scenario.setup) if scenario.story else ():
+        if fixed or key in said.encounter:
+            table["encounter"].setdefault(key, "none")
+        else:
+            table["encounter"].pop(key, None)
+    if not (fixed or scenario.story):  # a story that is chosen later may set these
+        usual = to_table(type(scenario.setup.encounter)())
+        table["encounter"] = {
+            key: value
+            for key, value in table["encounter"].items()
+            if key in said.encounter or isinstance(value, list) or value != usual.get(key)
+        }
     if reads := reads_table(scenario.reads):
         table["reads"] = reads
-    usual = bool(scenario.story and STORIES[scenario.story].melee)
-    if not fixed and not (written and written.melee) and table.get("encounter", {}).get("melee") == usual:
-        del table["encounter"]["melee"]
-    own = [side for side in Side if fixed or not scenario.from_story(side)]
-    return table | ({"motives": {side.value: _motive(scenario, side, fixed) for side in own}} if own else {})
+    own = {side: SizedMotive(scenario.motives[side]) if fixed else said.motive(side) for side in Side}
+    motives = {side.value: motive_table(motive, scenario.max_hp(side)) for side, motive in own.items() if motive}
+    return table | ({"motives": motives} if motives else {})
 
 
-def _motive(scenario: AnyScenario, side: Side, fixed: bool = False) -> Table:
-    source = scenario.source(side) if scenario.as_written(side) and not fixed else SizedMotive(scenario.motives[side])
-    return motive_table(source, scenario.max_hp(side), scenario.setup.format)
+def brief_table(scenario: AnyScenario) -> Table:
+    """What was said, and no defaults."""
+    table, setup = scenario_table(scenario), scenario.setup
+    short = {key: brief(getattr(setup, key)) for key in keys_of(type(setup))}
+    said = {key: value for key, value in table["encounter"].items() if not isinstance(value, list)}
+    lists = {key: value for key, value in short["encounter"].items() if isinstance(value, list)}
+    named = scenario.said.encounter | short["encounter"].keys()
+    short["encounter"] = {key: value for key, value in said.items() if key in named} | lists
+    for side, motive in table.get("motives", {}).items():
+        own = scenario.motives[Side(side)]
+        share = {"stake": motive["stake"]} if isinstance(motive["stake"], str) else {}
+        table["motives"][side] = own.preset if own.preset and not share else brief(own) | share
+    return {
+        key: value for key, value in (table | short).items() if value and (key, value) != ("system", DEFAULT_SYSTEM)
+    }
 
 
 def save_scenario(scenario: AnyScenario, path: str | os.PathLike[str]) -> None:
+    """Write what the scenario says as TOML, with no defaults."""
     import tomli_w
 
-    write_whole(Path(path), tomli_w.dumps(scenario_table(scenario)))
+    write_whole(Path(path), tomli_w.dumps(brief_table(scenario)))
 
 
 def change_scenario(scenario: ScenarioSource, changes: Mapping[str, Any]) -> AnyScenario:
     """A copy with values replaced, each named by its dotted place in the file.
 
     `{"house_rules.bidding": "single", "motives.target": "timid", "grapplers.2.level": 3}`. Without its number,
-    `grapplers.level` changes every grappler. A change of `story` replaces both motives and makes it format 2, and
-    the other changes apply on top.
+    `grapplers.level` changes every grappler. A change of `story` replaces both motives, and the other changes apply
+    on top.
     """
     found = load_scenario(scenario)
     paths = {place: [*map(fold, place.split("."))] for place in changes}
     for place in [place for place, keys in paths.items() if keys == ["story"]]:
-        found = _from_table(scenario_table(found) | {"format": FORMAT, "story": changes[place], "motives": {}})
+        found = _from_table(scenario_table(found) | {"story": changes[place], "motives": {}})
         del paths[place]
     # One key of a story's motive is changed last, since the rest of that motive is sized to the changed fighters.
     last = [place for place, keys in paths.items() if keys[0] == "motives" and keys[2:]]
@@ -107,21 +129,19 @@ def change_scenario(scenario: ScenarioSource, changes: Mapping[str, Any]) -> Any
 
 
 def _changed(scenario: AnyScenario, changes: Mapping[str, Any]) -> AnyScenario:
-    table = scenario_table(scenario)
-    if scenario.story == DEFAULT_STORY and any(map(scenario.from_story, Side)):
-        del table["story"]  # it comes back by default, if a side still needs it and the format has stories
+    table, built_in = scenario_table(scenario), scenario.said.built_in
     for place, value in changes.items():
         keys = [*map(fold, place.split("."))]
+        built_in &= keys[0] != "motives"
         for side in Side:
-            if keys[:2] == ["motives", side] and keys[2:]:
-                table.setdefault("motives", {}).setdefault(side.value, _motive(scenario, side))
+            if keys[:2] == ["motives", side] and keys[2:] and side.value not in table.setdefault("motives", {}):
+                told = STORIES[str(scenario.story)].motive(side)
+                table["motives"][side.value] = motive_table(told, scenario.max_hp(side))
+                table["story"] = scenario.story  # a changed key of its motive doesn't end the story
             if keys[:2] == ["reads", side] and keys[2:] and table.get("reads", {}).get(side.value) == "typical":
                 table["reads"][side.value] = TYPICAL.habits
         put(table, place.split("."), value)
-    changed = _from_table(table)
-    if scenario.written and changed.written and "format" not in map(fold, changes):
-        return replace(changed, written=changed.written._replace(format=scenario.written.format))
-    return changed
+    return _from_table(table, built_in)
 
 
 def _find(name: str) -> Path:
@@ -149,39 +169,30 @@ def _parse(text: str) -> Table:
         raise BadInput("this is not valid TOML: a value is nested too deeply, or is too long") from None
 
 
-def _from_table(table: Mapping[str, Any]) -> AnyScenario:
+def _from_table(stored: Mapping[str, Any], built_in: bool = False) -> AnyScenario:
+    table = current_scenario(stored)  # first, since a later format may have keys that we don't know
     folded = {fold(str(key)): value for key, value in table.items()}
-    format = folded.get("format", FORMAT)
-    format = int(format) if isinstance(format, Typed) and format.isdecimal() else format
-    check_format(format, FORMAT)  # first, since a later format may have keys that we don't know
     own = {key: read_at(key, hint, folded[key]) for key, hint in _OWN_KEYS.items() if key in folded}
-    if format == 1 and "story" in own:
-        raise BadInput("story needs format = 2. Change the format, or leave it out")
     cls = setup_class(read_at("system", Literal[tuple(TABLE)], own.get("system", DEFAULT_SYSTEM)))
-    given = spelt_keys(table, [*_OWN_KEYS, "motives", "reads", *keys_of(cls)])
-    target, grapplers = _motives(given.pop("motives", {}), format)
+    given = spelt_keys(table, ["format", *_OWN_KEYS, "motives", "reads", *keys_of(cls)])
+    target, grapplers = _motives(given.pop("motives", {}))
     reads = read_reads(given.pop("reads", {}))
-    setup: Any = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})
-    story = own.get("story", None if target and grapplers else DEFAULT_STORY)
-    says_melee = "melee" in map(fold, given.get("encounter", ()))
-    if story and STORIES[story].melee and not says_melee and "melee" in to_table(setup).get("encounter", ()):
-        setup = replace(setup, encounter=replace(setup.encounter, melee=True))
-    written = Written(target, grapplers, says_melee, format="format" in folded or "story" in own)
-    scenario = Scenario(setup, Motives(), own.get("title", ""), story, written, reads=reads)
-    motives = Motives(*(scenario.source(side).sized(scenario.max_hp(side)) for side in Side))
+    setup = from_table(cls, {key: value for key, value in given.items() if key not in _OWN_KEYS})
+    named = frozenset(fold(str(key)) for key in given.get("encounter", ()))
+    scenario = scenario_of(setup, Said(own.get("story"), target, grapplers, named, built_in))
     for side in Side:  # a record has the stake in HP, and must open again
-        read_at(f"motives: {side}: stake", Price, motives[side].stake)
-    return replace(scenario, motives=motives)
+        read_at(f"motives: {side}: stake", Price, scenario.motives[side].stake)
+    return replace(scenario, title=own.get("title", ""), reads=reads)
 
 
-def _motives(table: object, format: int) -> list[SizedMotive | None]:
-    """Each side's own. Format 1 has no stories, and gives a side that has none the first release's default."""
+def _motives(table: object) -> list[SizedMotive | None]:
+    """Each side's own, if it has one."""
     found, place = [], "motives"
     try:
         given = spelt_keys(table, map(str, Side))
         for side in Side:
-            place, default = f"motives: {side}", SizedMotive(Motives()[side]) if format == 1 else None
-            found.append(read_motive(given[side], format) if side in given else default)
+            place = f"motives: {side}"
+            found.append(read_motive(given[side]) if side in given else None)
     except BadInput as error:
         raise error.at(place) from None
     return found

@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal
 from ..rules import BadInput, Result, Side
 from ..rules.fields import Limits
 from ..rules.systems import system_of
-from ..solver.answer import assumptions, plain
+from ..solver.answer import plain
 from ..solver.scenario import AnyScenario
+from .migrations import as_played
 from .scenario import load_scenario, scenario_table
 from .tables import Table, from_table, read_at, read_value, to_table
 from .text import check_format, decode, read_bytes
 
 FORMAT = 2
-_SINCE_2 = ("estimate", "gives_up", "left_out")  # keys of the question and of a cell
 MOST_CELLS = 10_000
 MOST_FIGHTS = 1_000_000
 _MOST_BYTES = 50_000_000
@@ -76,7 +76,6 @@ class Results:
     scenario: AnyScenario
     question: Question
     cells: tuple[Cell, ...]
-    format: int = FORMAT  # what was stored is written again as it was
 
     @property
     def varied(self) -> dict[str, list[Value]]:
@@ -99,20 +98,16 @@ class Results:
         return [cell.figures for cell in self.cells if cell.figures]
 
     def to_json(self) -> Table:
-        def kept(table: Table) -> Table:
-            return {key: entry for key, entry in table.items() if self.format > 1 or key not in _SINCE_2}
-
-        assumed = assumptions(self.scenario, self.question.scope == "fight")
         return {
-            "format": self.format,
+            "format": FORMAT,
             "kind": self.kind,
             "exact": all(cell.figures and cell.figures.exact for cell in self.cells),
-            "question": kept(dict.fromkeys(asdict(self.question)) | to_table(self.question)),
+            "question": dict.fromkeys(asdict(self.question)) | to_table(self.question),
             "cells": [
-                {"changes": dict(cell.changes), **kept(plain(cell.figures or {})), "error": cell.error}
-                for cell in self.cells
+                {"changes": dict(cell.changes), **plain(cell.figures or {}), "error": cell.error} for cell in self.cells
             ],
-            **({"story": assumed["story"], "notes": assumed["notes"]} if self.format > 1 else {}),
+            "story": self.scenario.story,
+            "notes": self.scenario.notes,
             "scenario": scenario_table(self.scenario, fixed=True),
         }
 
@@ -148,7 +143,7 @@ def _results(table: Table) -> Results:
         except BadInput as error:
             raise error.at(f"cell {number}") from None
     scenario, question = (_part(table, key, dict) for key in ("scenario", "question"))
-    results = Results(kind, load_scenario(scenario), from_table(Question, question), tuple(cells), table["format"])
+    results = Results(kind, load_scenario(as_played(scenario)), from_table(Question, question), tuple(cells))
     if not cells or any(figures.p.keys() != set(results.result_names.values()) for figures in results.solved):
         raise BadInput("there are no cells, or their results are not all those of the scenario's system")
     if kind == "sweep" and len({tuple(cell.changes) for cell in cells}) > 1:

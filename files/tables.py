@@ -13,7 +13,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from ..rules.errors import BadInput, fold, pick, quote
-from ..rules.fields import FORMAT, Counted, Key, Limits, NoKey, Since
+from ..rules.fields import Counted, Key, Limits, NoKey, Seldom
 
 T = TypeVar("T")
 Table = dict[str, Any]
@@ -60,6 +60,16 @@ def keys_of(cls: type) -> list[str]:
     return list(_fields(cls))
 
 
+def attribute_of(value: Any, key: str) -> str:
+    """The field that a key of the dataclass's table is read into."""
+    return _fields(cast(Any, type(value)))[key].attribute
+
+
+def seldom_keys(cls: type) -> list[str]:
+    """The house rules that menus and studies leave out."""
+    return [key for key, field in _fields(cls).items() if _mark(field.hint, Seldom)]
+
+
 def spelt_keys(table: object, known: Iterable[str]) -> Table:
     """`table` with each key in its known spelling."""
     if not isinstance(table, Mapping):
@@ -81,27 +91,31 @@ def from_table(cls: type[T], table: object) -> T:
     if preset_key and isinstance(table, str):
         table = {preset_key: table}
     given = spelt_keys(table, [*known, preset_key] if preset_key else known)
+    told = {}
     if preset_key in given:
         presets = cast(Any, cls).PRESETS
         name = pick(read_at(preset_key, str, given.pop(preset_key)), presets, preset_key)
         given = {**presets[name], **given}
+        told = {"preset_used": name} if hasattr(cls, "preset_used") else {}
     for key, field in known.items():
         if field.required and key not in given:
             raise BadInput(f"{key} is missing")
-    return cls(**{known[key].attribute: read_at(key, known[key].hint, value) for key, value in given.items()})
+    return cls(**{known[key].attribute: read_at(key, known[key].hint, value) for key, value in given.items()}, **told)
 
 
-def to_table(value: Any, format: int = FORMAT) -> Any:
-    """Plain data that `from_table` reads back to an equal value. Defaults are written out; None is left out."""
+def to_table(value: Any) -> Any:
+    """Plain data that `from_table` reads back to an equal value. Defaults are written out, unless they are None."""
     if is_dataclass(value):
         table, otherwise = {}, getattr(value, "as_written", {})
         for key, field in _fields(cast(Any, type(value))).items():
-            item, since = otherwise.get(key, getattr(value, field.attribute)), _mark(field.hint, Since)
-            if item is not None and not (since and since.format > format and item == field.default):
-                table[key] = dict(item) if _is_pairs(field.hint) else to_table(item, format)
+            item = otherwise.get(key, getattr(value, field.attribute))
+            if item is not None:
+                table[key] = dict(item) if _is_pairs(field.hint) else to_table(item)
+            elif field.default is not None and key not in otherwise:
+                table[key] = "none"
         return table
     if isinstance(value, tuple):
-        return [to_table(item, format) for item in value]
+        return [to_table(item) for item in value]
     return value.value if isinstance(value, Enum) else value
 
 

@@ -10,8 +10,8 @@ from .columns import columns
 from .words import (
     assumed,
     basis_text,
-    counted,
     decimals,
+    encounter_text,
     gap_text,
     gives_up_text,
     labelled,
@@ -30,9 +30,8 @@ def solve_text(answer: FightAnswer) -> str:
 
 
 def _heading(answer: FightAnswer) -> list[str]:
-    scenario, encounter = answer.scenario, answer.scenario.setup.encounter
-    pursuits = counted(encounter.pursuits, "pursuit") if encounter.pursuits else "no pursuit"
-    length = f"The whole fight: up to {counted(encounter.rounds, 'round')}, with {pursuits}."
+    scenario = answer.scenario
+    length = f"The whole fight: {encounter_text(scenario.setup.encounter)}."
     return [*([scenario.title] if scenario.title else []), length, *[gives_up_text()] * answer.gives_up]
 
 

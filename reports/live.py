@@ -200,7 +200,7 @@ def _prospect(advice: Advice, option: Option[Moves]) -> str:
 
 
 def advice_json(advice: Advice, why: bool = False) -> dict[str, Any]:
-    """`line` is `instruction`, and in a contest `outcome`. `provisional` is always false, and kept for scripts."""
+    """`line` is `instruction`, and in a contest `outcome`."""
     return {
         "side": advice.side.value,
         "moves": [*map(spelt, advice.moves)],
@@ -212,6 +212,5 @@ def advice_json(advice: Advice, why: bool = False) -> dict[str, Any]:
         "exact": advice.exact,
         "read": read_line(advice),
         "depends": depends_line(advice),
-        "provisional": False,
         "why": reasons(advice) if why else None,
     }

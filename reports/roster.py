@@ -28,7 +28,7 @@ class Echo(NamedTuple):
 
 def echoes(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> list[Echo]:
     """Those who are grapplers in `setup` have the group bonus in their working."""
-    gang, group = (setup.grapplers, group_bonus(len(setup.among().grapplers))) if setup else ((), 0)
+    gang, group = (setup.grapplers, group_bonus(len(setup.among().grapplers), rules)) if setup else ((), 0)
     return [_echo(each, rules, group if each.fighter in gang else 0) for each in roster.readings]
 
 

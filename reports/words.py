@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ..files.tables import to_table
 from ..rules import Result, Side
+from ..rules.bhakashal.setup import Encounter
 from ..rules.systems import Setup
 from ..solver.answer import Basis
 from ..solver.motives import Motive, Motives
@@ -94,24 +95,39 @@ def basis_text(basis: Basis, of: str = "") -> str:
 
 def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[Line]:
     """What every answer rests on: the story, the motives, the house rules, and how the scenario was read."""
-    lines = [("Story", story_text(scenario))] if scenario.story else []
+    lines = [("Story", story_text(scenario, whole_fight))] if scenario.story else []
     lines.append(("Motives", f"{motives_text(scenario.motives, whole_fight)}."))
     if changed := house_rules_text(scenario.setup.house_rules):
         lines.append(("House rules", f"{changed}."))
-    return [*lines, *(("Note", note) for note in scenario.notes(whole_fight))]
+    return [*lines, *(("Note", note) for note in scenario.notes)]
 
 
 def labelled(lines: Iterable[Line]) -> list[str]:
     return [f"{label}: {text}" for label, text in lines]
 
 
-def story_text(scenario: AnyScenario) -> str:
-    story = STORIES[str(scenario.story)]
-    given = [side for side in Side if not scenario.written or scenario.written.motive(side)]
-    own = [f"the {side}" for side in given if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
-    return (
-        f"{scenario.story} (if he is held, {story.if_held}){f', except for the motive of {listed(own)}' * bool(own)}."
+def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
+    """For example: arrest (if held, Korr is taken prisoner): 6 rounds, bound after 2 more in a hold, 1 pursuit."""
+    story, setup = STORIES[str(scenario.story)], scenario.setup
+    own = [f"the {side}" for side in Side if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
+    text = f"{scenario.story} (if held, {story.if_held.format(name=setup.target.name)})"
+    if whole_fight and story.encounter(setup):
+        text += f": {encounter_text(setup.encounter)}, {'dead' if story.deadly else 'knocked out'} at 0 HP"
+    return text + (f"; the motive of {listed(own)} is not the story's." if own else ".")
+
+
+def encounter_text(encounter: Encounter) -> str:
+    """For example: 6 rounds, bound after 2 more in a hold, 1 pursuit, morale 11."""
+    binding = f"bound after {encounter.secure} more in a hold" if encounter.secure else "bound as soon as held"
+    parts = (
+        encounter.start != "free" and f"starts {encounter.start}",
+        counted(encounter.rounds, "round"),
+        encounter.secure is not None and binding,
+        counted(encounter.pursuits, "pursuit") if encounter.pursuits else "no pursuit",
+        encounter.morale and f"morale {encounter.morale}",
+        encounter.melee and "melee allowed",
     )
+    return ", ".join(part for part in parts if isinstance(part, str))
 
 
 def gives_up_text(what: str = "this answer") -> str:

@@ -1,8 +1,8 @@
 """Marks for the fields of a system's data. `files/` reads any frozen dataclass that is written with them.
 
 A class may also have `PRESETS` (tables by name) and `PRESET_KEY`. A bare word in a file then stands for that table,
-and a table that has the key starts from it. With `as_written`, it gives keys to write otherwise than its fields have
-them, and None for a key to leave out.
+and a table that has the key starts from it. A field named `preset_used` is told which. With `as_written`, the
+class gives keys to write otherwise than its fields have them, and None for a key to leave out.
 """
 
 from dataclasses import dataclass
@@ -31,10 +31,8 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Since:
-    """Marks a key that an earlier format lacks. A file in that format leaves it out."""
-
-    format: int
+class Seldom:
+    """Marks a house rule that few tables would change, which menus and studies leave out."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,6 @@ class NoKey:
     """Marks a field that no file gives."""
 
 
-FORMAT = 2  # of a scenario. It also says which rules a fight is played by
-Format = Annotated[int, Limits(1, FORMAT)]
 Name = Annotated[str, Limits(1, 80)]
 HitPoints = Annotated[int, Limits(1, 1000)]
 Modifier = Annotated[int, Limits(-50, 50)]

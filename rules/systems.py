@@ -31,10 +31,6 @@ class Setup(Protocol):
         """A dataclass with `rounds`."""
 
     @property
-    def format(self) -> int:
-        """The scenario format whose rules it is played by."""
-
-    @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed in reading it, as sentences."""
 

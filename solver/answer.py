@@ -108,7 +108,7 @@ class Answer:
     @property
     def notes(self) -> list[str]:
         """What was assumed in reading the scenario."""
-        return self.scenario.notes()
+        return self.scenario.notes
 
     def chances(self, outlook: Outlook) -> dict[str, float]:
         """By the system's own names for the results."""
@@ -151,14 +151,15 @@ class Solution(Answer):
         return super().to_json() | {key: plain(getattr(self, key)) for key in own}
 
 
-def assumptions(scenario: AnyScenario, whole_fight: bool = True) -> dict[str, Any]:
+def assumptions(scenario: AnyScenario) -> dict[str, Any]:
     """What every answer rests on, for its JSON."""
     switches = vars(scenario.setup.house_rules).items()
     return {
         "story": scenario.story,
+        "encounter": {key: on for key, on in vars(scenario.setup.encounter).items() if not isinstance(on, tuple)},
         "motives": plain(scenario.motives),
         "house_rules": {key: dict(on) if isinstance(on, tuple) else on for key, on in switches if on is not None},
-        "notes": scenario.notes(whole_fight),
+        "notes": scenario.notes,
     }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 from ..rules import Side
-from ..rules.fields import HitPoints, Limits, Since
+from ..rules.fields import HitPoints, Limits
 
 Price = Annotated[float, Limits(0, 10_000)]
 
@@ -19,8 +19,8 @@ class Motive:
     wound: Price = 0  # the extra cost of each fighter who newly drops below half
     spite: Annotated[float, Limits(-10, 10)] = 0  # the worth of each HP that the other side loses
     floor: HitPoints | Literal["half"] = 1  # HP that no fighter of the side will spend below
-    retreats: Annotated[bool, Since(2)] = True  # whether it may flee, break off or give up
-    hurt: Annotated[float, Limits(0, 10), Since(2)] = 1  # the weight on HP and wounds that it loses to blows
+    retreats: bool = True  # whether it may flee, break off or give up
+    hurt: Annotated[float, Limits(0, 10)] = 1  # the weight on HP and wounds that it loses to blows
 
     PRESET_KEY: ClassVar[str] = "preset"
     PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]] = {

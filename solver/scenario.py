@@ -7,18 +7,19 @@ from ..rules import Side, bhakashal
 from ..rules.systems import Setup, need_bidding
 from .motives import Motives
 from .reads import Reads
-from .stories import STORIES, SizedMotive
+from .stories import STORIES, SizedMotive, default_story
 
 SetupT = TypeVar("SetupT", bound=Setup, covariant=True)
 
 
-class Written(NamedTuple):
-    """What a scenario's file said, so that stakes can follow a change of fighters. None takes the story's motive."""
+class Said(NamedTuple):
+    """What a scenario says of the things that a story can set. The story gives the rest, for whoever is fighting."""
 
-    target: SizedMotive | None
-    grapplers: SizedMotive | None
-    melee: bool = False  # whether it gave the key
-    format: bool = True  # whether it gave a format or a story, either of which shows that it knows of stories
+    story: str | None = None
+    target: SizedMotive | None = None
+    grapplers: SizedMotive | None = None
+    encounter: frozenset[str] = frozenset()  # the keys that it names
+    built_in: bool = False  # the story and motives are a built-in's, and suit only its own fighters
 
     def motive(self, side: Side) -> SizedMotive | None:
         return self.target if side is Side.TARGET else self.grapplers
@@ -32,12 +33,17 @@ class Scenario(Generic[SetupT]):
     motives: Motives = field(default_factory=Motives)
     title: str = ""
     story: str | None = None
-    written: Written | None = field(default=None, compare=False, repr=False)
+    as_read: Said | None = field(default=None, compare=False, repr=False)
     reads: Reads = field(default_factory=Reads)  # what is believed of each side's habits
 
     @property
     def system(self) -> str:
         return self.setup.SYSTEM
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed in reading it, as sentences that every answer shows."""
+        return list(self.setup.notes)
 
     def max_hp(self, side: Side) -> int:
         """What a share is a share of. Allies are not counted."""
@@ -45,59 +51,51 @@ class Scenario(Generic[SetupT]):
         fighters = [setup.target] if side is Side.TARGET else setup.grapplers
         return sum(getattr(fighter, "max_hp", fighter.hp) for fighter in fighters)
 
-    def source(self, side: Side) -> SizedMotive:
-        """The side's own motive as it was written, or else the story's."""
-        if self.written is None:
-            return SizedMotive(self.motives[side])
-        return self.written.motive(side) or STORIES[str(self.story)].motive(side)
+    @property
+    def said(self) -> Said:
+        """What a file must say to give this scenario: what was read, and whatever has been changed since."""
+        read, story = self.as_read or Said(self.story), STORIES.get(self.story or "")
 
-    def as_written(self, side: Side) -> bool:
-        """Whether the side's motive is still the one that its source gives."""
-        return self.source(side).sized(self.max_hp(side)) == self.motives[side]
+        def own(side: Side) -> SizedMotive | None:
+            source = read.motive(side) or (story.motive(side) if story else None)
+            unchanged = source and source.sized(self.max_hp(side)) == self.motives[side]
+            return read.motive(side) if unchanged else SizedMotive(self.motives[side])
+
+        target, grapplers = map(own, Side)
+        usual = story.encounter(self.setup) if story else {}
+        changed = {key for key, value in usual.items() if getattr(self.setup.encounter, key) != value}
+        named = read.story or (target and grapplers) or self.story != default_story(self.setup)
+        return Said(self.story if named else None, target, grapplers, read.encounter | changed, read.built_in)
 
     def from_story(self, side: Side) -> bool:
-        return self.written is not None and self.written.motive(side) is None and self.as_written(side)
+        """Whether the side has no motive of its own."""
+        return self.said.motive(side) is None
 
-    def with_setup(self, setup: Any) -> "AnyScenario":
-        """Another fight for the same reasons: stakes that are shares follow the new fighters."""
-        changed: AnyScenario = replace(self, setup=setup)
-        sized = (
-            self.source(side).sized(changed.max_hp(side)) if self.as_written(side) else self.motives[side]
-            for side in Side
-        )
-        return replace(changed, motives=Motives(*sized))
+    def with_fighters(self, setup: Any) -> "AnyScenario":
+        """Another fight for the same reasons: stakes that are shares follow the new fighters, and so may the story."""
+        said = self.said
+        kept = Said(encounter=said.encounter) if said.built_in else said
+        return replace(scenario_of(setup, kept), title=self.title, reads=self.reads)
 
     def one_contest(self) -> "Scenario[SetupT]":
         """A Bhakashal scenario with only those who roll in its first contest, and the same motives."""
         rolling = cast(bhakashal.Setup, self.setup).among()
-        if rolling is cast(object, self.setup):
-            return self
-        written = self.written and self.written._replace(format=not self._once_meant_otherwise)
-        return replace(self, setup=cast(SetupT, rolling), written=written)
-
-    @property
-    def _once_meant_otherwise(self) -> bool:
-        """Whether this may be a file of the first release, which could read it."""
-        return bool(self.written and not self.written.format and not getattr(self.setup, "beyond_format_1", ()))
-
-    def notes(self, whole_fight: bool = True) -> list[str]:
-        """What was assumed in reading it, as sentences that every answer shows."""
-        notes, old = list(self.setup.notes), Motives()
-        # Leaving and blows play no part in one contest.
-        new = [
-            self.motives[side] if whole_fight else replace(self.motives[side], retreats=True, hurt=1) for side in Side
-        ]
-        changed = any(self.from_story(side) and motive != old[side] for side, motive in zip(Side, new, strict=True))
-        if changed and self._once_meant_otherwise:
-            notes.append(
-                f"With no story or motive named, the story is {self.story}, which is not what the first release "
-                "assumed. `format = 1` in the file restores that."
-            )
-        return notes
+        return self if rolling is cast(object, self.setup) else replace(self, setup=cast(SetupT, rolling))
 
 
 AnyScenario = Scenario[Any]
 BhakashalScenario = Scenario[bhakashal.Setup]
+
+
+def scenario_of(setup: Any, said: Said) -> AnyScenario:
+    """The scenario in which a story fills in all that was not said. With both motives and no story, it has none."""
+    name = said.story or (None if said.target and said.grapplers else default_story(setup))
+    if name:
+        unsaid = {key: value for key, value in STORIES[name].encounter(setup).items() if key not in said.encounter}
+        setup = replace(setup, encounter=replace(setup.encounter, **unsaid))
+    scenario = Scenario(setup, story=name, as_read=said)
+    sources = {side: said.motive(side) or STORIES[str(name)].motive(side) for side in Side}
+    return replace(scenario, motives=Motives(*(sources[side].sized(scenario.max_hp(side)) for side in Side)))
 
 
 def bhakashal_only(scenario: AnyScenario, command: str) -> BhakashalScenario:

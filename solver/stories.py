@@ -1,10 +1,11 @@
-"""Stories: what is at stake in a GM's words, and the motives that follow. The numbers are ours."""
+"""Stories: what is at stake in a GM's words, and the motives and the fight that follow. The numbers are ours."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple, cast
 
-from ..rules import Side
+from ..rules import Side, bhakashal
+from ..rules.systems import Setup, system_of
 from .motives import Motive
 
 
@@ -19,26 +20,80 @@ class SizedMotive(NamedTuple):
 
 
 class Story(NamedTuple):
+    """`if_held` is what a hold costs the target, with `{name}` for him. In a `deadly` story, 0 HP is death."""
+
     if_held: str
     target: SizedMotive
     grapplers: SizedMotive
+    rounds: int
+    secure: int | None
+    pursuits: int
+    morale: int | None
     melee: bool = False
+    deadly: bool = False
 
     def motive(self, side: Side) -> SizedMotive:
         return self.target if side is Side.TARGET else self.grapplers
 
+    def encounter(self, setup: Setup) -> dict[str, Any]:
+        """The keys of `[encounter]` that it sets. In a swarm or mecha fight there are none."""
+        keys = ("rounds", "secure", "pursuits", "morale", "melee") if system_of(setup).bidding else ()
+        return {key: getattr(self, key) for key in keys}
 
-_LEAVES = Motive(stake=0, wound=2)
-# One who never retreats has accepted the blows. If he minded them, he would do best to lose quickly.
-_STAYS = replace(_LEAVES, retreats=False, hurt=0)
-_HIRED = replace(_STAYS, floor="half")
 
-DEFAULT_STORY: Final = "arrest"
+def _target(share: float, **keys: Any) -> SizedMotive:
+    return SizedMotive(replace(Motive(stake=0, wound=2), **keys), share)
+
+
+def _grapplers(share: float, **keys: Any) -> SizedMotive:
+    """They have accepted the blows. If they minded them and could not leave, they would do best to lose quickly."""
+    return SizedMotive(replace(Motive(stake=0, wound=2, floor="half", retreats=False, hurt=0), **keys), share)
+
+
 STORIES: Final[Mapping[str, Story]] = {
-    "brawl": Story("he loses face", SizedMotive(replace(_LEAVES, floor="half"), 0.25), SizedMotive(_HIRED, 0.12)),
-    "arrest": Story(
-        "he loses his freedom", SizedMotive(replace(_LEAVES, stake=6), 0.5), SizedMotive(replace(_HIRED, stake=3), 0.12)
+    "brawl": Story(
+        "{name} loses face", _target(0.25, floor="half"), _grapplers(0.2), rounds=4, secure=1, pursuits=0, morale=11
     ),
-    "subdue": Story("he is taken alive", SizedMotive(_STAYS, 1), SizedMotive(_HIRED, 0.25)),
-    "death": Story("he dies", SizedMotive(_LEAVES, 2), SizedMotive(replace(_STAYS, spite=0.5), 0.5), melee=True),
+    "arrest": Story(
+        "{name} is taken prisoner",
+        _target(0.5, stake=6),
+        _grapplers(0.3, stake=3),
+        rounds=6,
+        secure=2,
+        pursuits=1,
+        morale=11,
+    ),
+    "subdue": Story("{name} is taken alive", _target(1), _grapplers(0.4), rounds=8, secure=2, pursuits=2, morale=None),
+    "prey": Story(
+        "{name} is eaten or carried off",
+        _target(2),
+        _grapplers(0.5),
+        rounds=10,
+        secure=3,
+        pursuits=2,
+        morale=None,
+        deadly=True,
+    ),
+    "death": Story(
+        "{name} dies",
+        _target(2),
+        _grapplers(0.5, spite=0.5, floor=1),
+        rounds=10,
+        secure=None,
+        pursuits=1,
+        morale=6,
+        melee=True,
+        deadly=True,
+    ),
 }
+
+
+def default_story(setup: Setup) -> str:
+    """For a scenario that names none: a monster hunts, a monster is subdued, and anyone else is arrested."""
+    if system_of(setup).bidding:
+        fight = cast(bhakashal.Setup, setup)
+        if any(fighter.monster for fighter in fight.grapplers):
+            return "prey"
+        if fight.target.monster:
+            return "subdue"
+    return "arrest"

@@ -114,7 +114,7 @@ class Advice(Answer):
 
     @property
     def notes(self) -> list[str]:
-        return self.scenario.notes(self.weighs == "fight")
+        return self.scenario.notes
 
     def to_json(self) -> dict[str, Any]:
         found = super().to_json() | {key: getattr(self, key) for key in ("result", "hp_spent", "weighs", "round")}

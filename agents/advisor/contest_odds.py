@@ -41,7 +41,7 @@ class Odds(Answer):
 
     @property
     def notes(self) -> list[str]:
-        return self.scenario.notes(whole_fight=False)
+        return self.scenario.notes
 
     def to_json(self) -> dict[str, Any]:
         own = ("hp_spent", "bonuses", "p_no_spend", "target_opens", "held")
@@ -62,6 +62,7 @@ def odds(
     budget: Work = BUDGET,
 ) -> Odds:
     found, opener = scenario.one_contest(), None if opens is None else read_side(opens, "`opens`")
+    held = held or scenario.setup.encounter.start == "held"
     only_target_reads = scenario.reads.grapplers and not scenario.reads.target
     advised = (Side.TARGET if only_target_reads else Side.GRAPPLERS) if side is None else read_side(side, "`side`")
     try:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ...rules import CHANCE, Move, Policy, Side
@@ -66,7 +67,7 @@ def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate:
     setup = scenario.setup
     if exact and (parts := cannot_solve(setup)):
         raise TooLarge(f"there is no exact solver for a fight with {', '.join(parts)}. Leave out `exact`")
-    if not estimate and (exact or setup.format == 1 or setup.house_rules.effects == "simple" or not left_out(setup)):
+    if not estimate and (exact or setup.house_rules.effects == "simple" or not left_out(setup)):
         advisor = FightAdvisor(simply(scenario), exact, wait=True)
         if advisor.method().exact:
             return advisor
@@ -144,7 +145,8 @@ def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     """What each HP is worth to its owner's side as the fight starts, with everyone else unhurt.
 
     That is the HP itself, the wound if it takes him below half, and what it changes in the fight to come. It
-    rests on no playouts, whose luck would be larger than the differences.
+    rests on no playouts, whose luck would be larger than the differences. An HP that he would be better without is
+    worth nothing, since he could throw it away.
     """
     fight, motives = advisor.fight, advisor.scenario.motives
     start = fight.start()
@@ -153,8 +155,9 @@ def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     @cache
     def worths(who: int) -> dict[int, float]:
         side = fight.setup.side_of(who)
-        states = (fight.at_round(1, start.with_hp(who, hp).hp) for hp in range(start.hp[who] + 1))
-        value = [advisor.solver.outlook(state).value(side, motives[side], since) for state in states]
+        states = (fight.start(start.with_hp(who, hp).hp) for hp in range(start.hp[who] + 1))
+        values = (advisor.solver.outlook(state).value(side, motives[side], since) for state in states)
+        value = list(accumulate(values, max))
         return {hp: tidy(value[hp] - value[hp - 1]) for hp in range(1, len(value))}
 
     # Alike fighters are weighed once, unless only one of them has room to roll.
@@ -168,6 +171,8 @@ def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
 
 def _situations(fight: Fight) -> list[tuple[str, Step, State]]:
     start, name = fight.start(), fight.setup.target.name
+    if start.held:
+        return [("at the start", step, start) for step in (Step.HOLDER, Step.BOOST)]
     found = [
         ("at the start", Step.GIVE_UP, start),
         ("before the attempt", Step.FREE_ATTACK, start),

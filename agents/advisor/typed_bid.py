@@ -35,9 +35,8 @@ def typed_bid(
 ) -> Advice:
     """In a `round` of the fight, `boosts` have been tried so far and `pursuits` are left."""
     opponent = None if against is None else _opponent(against, scenario, position.bidding)
-    # A best response to an agent has no estimate to fall back on, and format 1 keeps its exact answers.
-    longer = isinstance(opponent, Rival) or scenario.setup.format == 1
-    budget = EXACT_BUDGET if exact else BUDGET if longer else ADVICE_BUDGET
+    # A best response to an agent has no estimate to fall back on.
+    budget = EXACT_BUDGET if exact else BUDGET if isinstance(opponent, Rival) else ADVICE_BUDGET
     if exact and opponent is None:
         motives, root = scenario.motives, position.bidding
         check_exact(scenario.setup, lambda setup: table_work(SolvedGame(bhakashal.Contest(setup), motives), root))

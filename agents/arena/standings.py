@@ -57,7 +57,7 @@ class Standings:
         return {
             "task": self.task,
             "exact": self.exact,
-            "notes": self.bout.scenario.notes(not self.bout.is_contest) if self.bout else [],
+            "notes": self.bout.scenario.notes if self.bout else [],
             "optimum": self.optimum and {side.value: value for side, value in self.optimum.items()},
             "games": None if self.exact else self.games,
             "seed": None if self.exact else self.seed,

@@ -66,6 +66,11 @@ class Network:
         if bout.has_bidding and not (bout.is_contest or bout.general) and "-general-" in self.observation:
             self.policy(Bout.encounter(bout.scenario, general=True))  # it may refuse
             return InFight(self.act, bout)
+        if bout.general and not self.bids_only and "-general-" not in self.observation:
+            small = InFight(self.act, bout, general=False)
+            if not small.seen.general:
+                self.policy(small.seen)  # it may refuse
+                return small
         bids_only = self.bids_only and bout.has_bidding
         encoder, actions = (BiddingEncoder, BID_ACTIONS) if bids_only else (bout.encoder, bout.actions)
         if not self.fits(encoder, actions):

@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from ...files.migrations import as_played
 from ...files.text import check_format, write_whole
 from ...rules import BadInput
 from ..networks.files import read_file, read_json, read_tensors
@@ -63,7 +64,8 @@ def _run(table: dict[str, Any]) -> Run:
         curve = [
             {key: float(number) for key, number in row.items()} | {"steps": int(row["steps"])} for row in table["curve"]
         ]
-        run = Run(Plan(**table["plan"]).checked(), table["observation"], table["actions"], curve)
+        plan = table["plan"] | {"scenario": table["plan"].get("scenario") and as_played(table["plan"]["scenario"])}
+        run = Run(Plan(**plan).checked(), table["observation"], table["actions"], curve)
         if run.cpu_seconds < 0:
             raise ValueError
     except BadInput:

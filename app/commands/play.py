@@ -114,8 +114,7 @@ def _saved(log: Path | None, given: dict[str, Any]) -> Path:
 
     def fits(path: Path) -> bool:
         first = Journal(path).history.first
-        # The first release logged every scenario as format 1.
-        return wanted is None or first == replace(wanted, setup=_in_format(wanted.setup, first.setup.format))
+        return wanted is None or first == wanted
 
     if log is not None:
         if wanted and not fits(log):
@@ -130,13 +129,6 @@ def _saved(log: Path | None, given: dict[str, Any]) -> Path:
     raise BadInput(
         f"there is no fight{' of that scenario' if wanted else ''} to go back to. Name its log, or start one"
     )
-
-
-def _in_format(setup: Any, format: int) -> Any:
-    try:
-        return replace(setup, format=format)
-    except BadInput:
-        return setup
 
 
 def _run(table: "Table", notes: list[str] | None) -> None:

@@ -1,7 +1,6 @@
 """A fight as it is shown, whatever its system. Names are users' text, so escape them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from ...reports.story import Line, settings_words, story, tell, turn_words
 from ...reports.words import assumed, labelled
 from ...rules import Move
 from ...rules.errors import fold, quote
-from ...solver.scenario import Written
 from .draft import rival_roll
 from .mending import replayed
 from .transfers import last_transfers, transfers
@@ -61,10 +59,7 @@ class View:
     @property
     def notes(self) -> list[str]:
         """The story, the motives, the house rules and what was assumed."""
-        first = self.history.first
-        if first.story:  # a log has both motives in HP, even those that the story gave
-            first = replace(first, written=Written(None, None))
-        return labelled(assumed(first))
+        return labelled(assumed(self.history.first))
 
     @property
     def skips(self) -> list[str]:

@@ -120,7 +120,7 @@ _STRENGTHS = {
     "random": Label("Random", "Makes any legal move."),
 }
 
-_STORIES = {"brawl": "A brawl", "arrest": "An arrest", "subdue": "A capture", "death": "To the death"}
+_STORIES = {"brawl": "A brawl", "arrest": "An arrest", "subdue": "A capture", "prey": "A hunt", "death": "To the death"}
 
 
 def _switch(place: str) -> Label:

@@ -31,7 +31,7 @@ def offers_json() -> Table:
         "players": [[player.name, player_line(player)] for player in known_players()],
         "motives": {name: motive_text(motive) for name, motive in MOTIVES.items()},
         "stories": [
-            {"name": name, "words": story_words(name), "help": f"If he is held, {story.if_held}"}
+            {"name": name, "words": story_words(name), "help": "If held, " + story.if_held.format(name="the target")}
             for name, story in STORIES.items()
         ],
         "switches": switches(DEFAULT_SYSTEM),

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ...files.scenario import change_scenario
-from ...files.tables import Typed, to_table
+from ...files.tables import Typed, seldom_keys, to_table
 from ...rules import BadInput
 from ...rules.errors import pick
 from ...rules.systems import TABLE, setup_class
@@ -21,8 +21,9 @@ def switches(system: str) -> dict[str, list[str]]:
     """Each with its values. A number has none."""
     found: dict[str, list[str]] = {}
     for part in _PARTS:
-        for key, hint in get_type_hints(get_type_hints(setup_class(system))[part]).items():
-            if get_origin(hint) is not tuple:
+        table = get_type_hints(setup_class(system))[part]
+        for key, hint in get_type_hints(table).items():
+            if get_origin(hint) is not tuple and key not in seldom_keys(table):
                 words = get_args(hint) if get_origin(hint) is Literal else ("true", "false") if hint is bool else ()
                 found[f"{part}.{key}"] = list(words)
     return found

@@ -13,7 +13,6 @@ class Journal:
     """Several processes can follow one log. Threads need their own lock."""
 
     history: History
-    _format: int
 
     def __init__(self, path: Path) -> None:
         self.path, self._file = path, LogFile(path)
@@ -31,18 +30,18 @@ class Journal:
     def refresh(self) -> None:
         """Take up what another process has added."""
         if found := self._file.read(_replayed):
-            self._format, self.history = found
+            self.history = found
 
     def add(self, entry: Entry, tap: str | None = None) -> None:
         """All of it is saved, or `BadInput` says why none is."""
-        line = entry_line(Line(entry, self.history.then(entry).now.hp, tap), self.history.number + 1, self._format)
+        line = entry_line(Line(entry, self.history.then(entry).now.hp, tap), self.history.number + 1)
         later = _after(self.history, line)  # so that no line is written that can't be read
         self._file.append(line)
         self.history = later
 
 
-def _replayed(lines: list[tuple[int, str]]) -> tuple[int, History]:
-    format, scenario, settings = read_first(lines[0][1] if lines else "")
+def _replayed(lines: list[tuple[int, str]]) -> History:
+    scenario, settings = read_first(lines[0][1] if lines else "")
     history = History.of(scenario, settings)
     for number, line in lines[1:]:
         try:
@@ -50,7 +49,7 @@ def _replayed(lines: list[tuple[int, str]]) -> tuple[int, History]:
         except BadInput as error:
             mend = f"The lines before it are sound: a copy of the first {number - 1} will open"
             raise BadInput(f"line {number}: {error}\n{mend}") from None
-    return format, history
+    return history
 
 
 def _after(history: History, line: str) -> History:

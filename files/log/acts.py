@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from ...rules import Move, Side
 from ...rules.bhakashal.fighter import Fighter
-from ...rules.fields import Limits, Since
+from ...rules.fields import Limits
 
 MOST_POINTS = 5000
 Seed = Annotated[int, Limits(0, 2**63 - 1)]
@@ -42,9 +42,9 @@ class Settings:
     strength: Annotated[str, Limits(1, 500)] = "exact"
     dice: Literal["typed", "rolled"] = "typed"
     seed: Seed | None = None
-    players: Annotated[tuple[tuple[str, Annotated[str, Limits(1, 60)]], ...], Since(2)] = ()
-    reads: Annotated[Reads, Since(2)] = Reads()
-    wait: Annotated[bool, Since(2)] = False
+    players: tuple[tuple[str, Annotated[str, Limits(1, 60)]], ...] = ()
+    reads: Reads = Reads()
+    wait: bool = False
 
     def runs(self, side: Side) -> bool:
         return self.ai in (side, "both")
@@ -124,8 +124,8 @@ class Condition:
 @dataclass(frozen=True)
 class Join:
     fighter: Fighter
-    ally: Annotated[bool, Since(2)] = False
-    conditions: Annotated[tuple[Condition, ...], Limits(0, 100), Since(2)] = ()
+    ally: bool = False
+    conditions: Annotated[tuple[Condition, ...], Limits(0, 100)] = ()
     transfer: Transfer | None = None
 
 

@@ -7,12 +7,13 @@ from typing import Annotated, Any, NamedTuple
 from ...rules.errors import BadInput, pick, quote
 from ...rules.fields import Limits
 from ...solver.scenario import AnyScenario
+from ..migrations import as_played
 from ..scenario import load_scenario, scenario_table
 from ..tables import Table, from_table, read_at, read_value, spelt_keys, to_table
 from ..text import check_format
 from . import acts
 
-FORMAT = 2
+FORMAT = 3
 _KIND = "grapplewise fight log"
 _ACTS: Mapping[str, type[acts.Act]] = {
     "roll": acts.Rolled,
@@ -47,18 +48,16 @@ def first_line(scenario: AnyScenario, settings: acts.Settings) -> str:
     return json_line({"kind": _KIND, "format": FORMAT, "settings": to_table(settings), "scenario": table})
 
 
-def entry_line(line: Line, number: int, format: int) -> str:
-    """In a log of format 1, a line has only that format's keys unless it needs others."""
-
+def entry_line(line: Line, number: int) -> str:
     def listed(made: tuple[acts.Act, ...]) -> list[Table]:
-        return [{"act": _NAMES[type(act)], **to_table(act, format)} for act in made]
+        return [{"act": _NAMES[type(act)], **to_table(act)} for act in made]
 
     body: Table
     match entry := line.entry:
         case acts.Undo() | acts.Redo():
             body = {"undo" if isinstance(entry, acts.Undo) else "redo": True}
         case acts.Settings():
-            body = {"settings": to_table(entry, format)}
+            body = {"settings": to_table(entry)}
         case acts.Rename(title):
             body = {"title": title}
         case acts.Mended(kept, entries, left_out):
@@ -77,8 +76,8 @@ def parsed(line: str) -> Table | None:
     return table if isinstance(table, dict) else None
 
 
-def read_first(line: str) -> tuple[int, AnyScenario, acts.Settings]:
-    """The log's format, and how its fight began."""
+def read_first(line: str) -> tuple[AnyScenario, acts.Settings]:
+    """How the log's fight began."""
     table = parsed(line)
     if table is None and json_line({"kind": _KIND})[:-2].startswith(line[: len(_KIND) + 11]):
         raise BadInput("the log's scenario is cut off or damaged, so there is no fight to open")
@@ -88,8 +87,8 @@ def read_first(line: str) -> tuple[int, AnyScenario, acts.Settings]:
     table = spelt_keys(table, ("kind", "format", "settings", "scenario"))
     if not isinstance(table.get("scenario"), dict):  # never a name: a log must not send us to another file
         raise BadInput("the scenario is missing")
-    scenario = load_scenario({"format": table["format"], **table["scenario"]})
-    return table["format"], scenario, from_table(acts.Settings, table.get("settings", {}))
+    scenario = load_scenario(as_played({"format": table["format"], **table["scenario"]}))
+    return scenario, from_table(acts.Settings, table.get("settings", {}))
 
 
 def read_entry(line: str, expected: int) -> Line:

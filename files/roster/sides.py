@@ -42,6 +42,8 @@ def roster_scenario(
             raise BadInput(f"the {'grapplers are' if target else 'target is'} missing")
         base = load_scenario(STAND_INS)
     roster_rules(base)
+    if not (target or grapplers or allies):
+        return base
     lists = {key: roster.fighters for key, roster in (("grapplers", grapplers), ("allies", allies)) if roster}
     sides = {key: getattr(base.setup, key) for key in ("grapplers", "allies")} | lists
     one = target.fighters[0] if target else base.setup.target
@@ -49,7 +51,7 @@ def roster_scenario(
     names = {fold(fighter.name) for side in ((one,), *sides.values()) for fighter in side}
     kept = tuple(each for each in base.setup.encounter.criticals if not each.by or fold(each.by) in names)
     encounter = replace(base.setup.encounter, criticals=kept)
-    return base.with_setup(replace(base.setup, target=one, encounter=encounter, **sides))
+    return base.with_fighters(replace(base.setup, target=one, encounter=encounter, **sides))
 
 
 def _check_size(roster: Roster | None, least: int, most: int, limit: str) -> None:

@@ -153,7 +153,7 @@ def _grid(card: Card, side: Side) -> Grid:
         columns = {"Plain": (0, False)} | ({"Boosted": (0, True)} if sheet.boost_tries(setup) > 0 else {})
     else:
         sizes = range(min(len(setup.grapplers), MOST_ROLLING), 0, -1)
-        columns = {_SIZES[size - 1]: (group_bonus(size), False) for size in sizes}
+        columns = {_SIZES[size - 1]: (group_bonus(size, setup.house_rules), False) for size in sizes}
     alike: dict[tuple[Fighter, int], list[str]] = {}
     for who, (fighter, floor) in enumerate(zip(setup.fighters, floors(setup, card.scenario.motives), strict=True)):
         if who in (setup.gang if side is Side.GRAPPLERS else [0]):

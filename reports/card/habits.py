@@ -85,7 +85,7 @@ class HabitWords(Voice):
 
     def _effects(self) -> list[str]:
         def named(keys: tuple[str, ...]) -> list[str]:
-            return [effect_of(key, self.setup.encounter.criticals, self.setup.format).words for key in keys]
+            return [effect_of(key, self.setup.encounter.criticals, self.setup.house_rules).words for key in keys]
 
         keys = (*self.habits.effects, EXTRA_DAMAGE.detail)
         first, *others = named(keys[: keys.index(EXTRA_DAMAGE.detail) + 1])

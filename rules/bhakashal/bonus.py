@@ -88,9 +88,9 @@ def _times(number: int, factor: float) -> int:
     return math.ceil(number * Fraction(str(factor))) if number > 0 else number
 
 
-def group_bonus(rolling: int) -> int:
+def group_bonus(rolling: int, rules: HouseRules) -> int:
     """What each of `rolling` grapplers gets for their numbers."""
-    return rolling if rolling > 1 else 0
+    return {"count": rolling, "others": rolling - 1, "none": 0}[rules.group_bonus] if rolling > 1 else 0
 
 
 def grapple_bonus(fighter: Fighter, rules: HouseRules, hp: int, group: int = 0, boosted: bool = False) -> int:

@@ -13,9 +13,9 @@ _OVER = Stage.OVER  # Python 3.11 is slow to look up an enum's member, and envir
 class Contest:
     """One contest from the fighters' HP in `setup`.
 
-    `opens` is a side, or the chance that the target opens. Left out, the grapplers open if they hold him, and otherwise
-    initiative is rolled with no HP spent on it. A state is a `Bidding`: its `scores` fill up as the dice fall, and the
-    last roll (0 for the target, 1 for the grapplers) says who opens.
+    `opens` is a side, or the chance that the target opens. Left out, the grapplers open if they hold him or surprise
+    him, and otherwise initiative is rolled with no HP spent on it. A state is a `Bidding`: its `scores` fill up as the
+    dice fall, and the last roll (0 for the target, 1 for the grapplers) says who opens.
     """
 
     actions = BIDS
@@ -26,7 +26,7 @@ class Contest:
         self.held = held
         self.bonuses = setup.bonuses(setup.hp)
         if opens is None:
-            opens = Side.GRAPPLERS if held else setup.target_first(setup.hp)
+            opens = Side.GRAPPLERS if held or setup.encounter.start == "surprised" else setup.target_first(setup.hp)
         self.target_opens = float(opens is Side.TARGET) if isinstance(opens, Side) else opens
         self._openers = [(roll, p) for roll, p in enumerate((self.target_opens, 1 - self.target_opens)) if p]
 

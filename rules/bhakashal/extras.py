@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Final, Literal
 
 from ..errors import BadInput
-from ..fields import Key, Limits, Name, Since
+from ..fields import Key, Limits, Name
 from .fighter import Ability, ArmourClass
 from .weapons import check_dice
 
@@ -37,7 +37,7 @@ class TimedAction:
     dex_mod: Annotated[Ability | None, Key("dex")] = None
     ac: ArmourClass | None = None
     heals: Name | None = None
-    wins: Annotated[bool, Since(2)] = False  # taking effect ends the fight, as Sleep would
+    wins: bool = False  # taking effect ends the fight, as Sleep would
 
     def __post_init__(self) -> None:
         check_dice(heals=self.heals)

@@ -1,9 +1,9 @@
 """A fighter as a scenario gives him."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Final, Literal
+from typing import Annotated, Any, ClassVar, Final, Literal, NamedTuple, get_args
 
 from ..errors import BadInput
 from ..fields import HitPoints, Key, Limits, Modifier, Name, NoKey
@@ -19,6 +19,14 @@ STR_BY_SIZE: Final[Mapping[str, int]] = {"tiny": -3, "small": -1, "medium": 0, "
 # The criticals text uses these names for the four martial classes.
 MARTIAL_CLASSES: Final = {"Fighter": "Mercenary", "Paladin": "Justiciar", "Ranger": "Slayer", "Monk": "Spartan"}
 _NO_STR = -100
+
+
+class Pronouns(NamedTuple):
+    """Words for a fighter who has just been named. Each takes a singular verb."""
+
+    he: str
+    him: str
+    his: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,8 @@ class Fighter:
     second_rank: bool = False
     size: Size | None = None
     hold_damage: Name | None = None  # dealt at the end of each round in which he holds the target
+    pronoun: Literal["he", "she", "they", "it"] | None = None
+    preset_used: Annotated[str | None, NoKey()] = field(default=None, compare=False, repr=False)
     str_assumed: Annotated[bool, NoKey()] = False
     class_given: Annotated[str | None, NoKey()] = None  # another game's name for his class
 
@@ -96,6 +106,28 @@ class Fighter:
     def to_hit(self) -> int:
         """The attack bonus: half the level, rounded up, unless it is given."""
         return (self.level + 1) // 2 if self.attack_bonus is None else self.attack_bonus
+
+    @property
+    def size_rank(self) -> int:
+        """From 0 for tiny. One who has no size is medium."""
+        return get_args(Size).index(self.size or "medium")
+
+    @property
+    def monster(self) -> bool:
+        """Whether he is a stock monster, or has no class and has coils or is large or huge."""
+        beastly = bool(self.hold_damage) or self.size in ("large", "huge")
+        return self.preset_used in MONSTERS or (beastly and not self.class_name)
+
+    @property
+    def pronouns(self) -> Pronouns:
+        """Those that were given, or "it" for a monster. Otherwise the name serves."""
+        known = {
+            "he": Pronouns("he", "him", "his"),
+            "she": Pronouns("she", "her", "her"),
+            "they": Pronouns(self.name, "them", "their"),
+            "it": Pronouns("it", "it", "its"),
+        }
+        return known.get(self.pronoun or "it" * self.monster, Pronouns(self.name, self.name, f"{self.name}'s"))
 
     def jack(self, hp: int) -> int:
         """The Jack: 1 while he is below half, to come off his rolls and go on his initiative."""

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from ..errors import BadInput, fold, nearest, pick, quote
-from ..fields import FORMAT, Counted, Format, Limits, Since
+from ..fields import Counted, Limits
 from ..game import Health, Result, Side
 from ..systems import Part
 from . import initiative
@@ -27,8 +27,9 @@ class Encounter:
     morale: Annotated[int, Limits(1, 21)] | None = None  # what the grapplers need on a d20 when one of them goes down
     timed_actions: Annotated[tuple[TimedAction, ...], Limits(0, MOST_EXTRAS)] = ()
     criticals: Annotated[tuple[Manoeuvre, ...], Limits(0, MOST_EXTRAS)] = ()
-    melee: Annotated[bool, Since(2)] = False  # whether the grapplers may attack and not grapple
+    melee: bool = False  # whether the grapplers may attack and not grapple
     secure: Annotated[int, Limits(0, 100)] | None = None  # further rounds of holding that end the fight
+    start: Literal["free", "surprised", "held"] = "free"
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,7 @@ class Setup:
     grapplers: Annotated[tuple[Fighter, ...], Limits(1, MOST_GRAPPLERS), Counted()]
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
-    allies: Annotated[tuple[Fighter, ...], Limits(0, MOST_ALLIES), Counted(), Since(2)] = ()
-    format: Format = FORMAT
+    allies: Annotated[tuple[Fighter, ...], Limits(0, MOST_ALLIES), Counted()] = ()
 
     SYSTEM: ClassVar[str] = "bhakashal"
     RESULT_NAMES: ClassVar[Mapping[Result, str]] = {result: result.value for result in Result}
@@ -47,8 +47,8 @@ class Setup:
         object.__setattr__(self, "target", self._spelt(self.target))
         object.__setattr__(self, "grapplers", tuple(map(self._spelt, self.grapplers)))
         object.__setattr__(self, "allies", tuple(map(self._spelt, self.allies)))
-        if self.format == 1 and self.beyond_format_1:
-            raise BadInput(f"format 1 has no {self.beyond_format_1[0]}. Set format = 2, or choose a `story`")
+        if len(self.grapplers) > self.most_grapplers:
+            raise BadInput(f"grapplers: with mobs = false there may be at most {self.most_grapplers}")
         names = [fold(fighter.name) for fighter in self.fighters]
         for fighter, name in zip(self.fighters, names, strict=True):
             if names.count(name) > 1:
@@ -115,9 +115,20 @@ class Setup:
     def side_of(self, who: int) -> Side:
         return Side.GRAPPLERS if who in self.gang else Side.TARGET
 
+    @property
+    def most_grapplers(self) -> int:
+        return MOST_GRAPPLERS if self.house_rules.mobs else MOST_ROLLING
+
     @cached_property
-    def beyond_format_1(self) -> tuple[str, ...]:
-        """What it has that the first release's fights lack."""
+    def speeds(self) -> tuple[int | None, ...]:
+        """Each fighter's. Where anyone has one, the others have the usual speed."""
+        given = tuple(fighter.speed for fighter in self.fighters)
+        usual = self.house_rules.usual_speed if any(speed is not None for speed in given) else None
+        return tuple(usual if speed is None else speed for speed in given)
+
+    @cached_property
+    def extensions(self) -> tuple[str, ...]:
+        """What it has beyond one to four grapplers who try to hold a lone target."""
         encounter = self.encounter
         has = {
             f"mob of more than {MOST_ROLLING} grapplers": len(self.grapplers) > MOST_ROLLING,
@@ -136,9 +147,8 @@ class Setup:
     @cached_property
     def has_outsiders(self) -> bool:
         """Whether some grapplers may be left out of a fresh contest."""
-        return len(self.grapplers) > MOST_ROLLING or (
-            self.format > 1 and any(one.second_rank for one in self.grapplers)
-        )
+        ranked = not self.house_rules.second_rank_grapples and any(one.second_rank for one in self.grapplers)
+        return len(self.grapplers) > MOST_ROLLING or ranked
 
     def in_second_rank(self, who: int, standing: Sequence[int]) -> bool:
         """Whether this grappler has anyone in front of him."""
@@ -182,7 +192,7 @@ class Setup:
 
     def bonuses(self, hp: Sequence[int], rolling: int | None = None) -> tuple[int, ...]:
         """The target's bonus and each grappler's, when `rolling` of them roll: by default, all who are standing."""
-        group = group_bonus(sum(hp[who] > 0 for who in self.gang) if rolling is None else rolling)
+        group = group_bonus(sum(hp[who] > 0 for who in self.gang) if rolling is None else rolling, self.house_rules)
         return tuple(
             grapple_bonus(self.fighters[who], self.house_rules, hp[who], group if who else 0) for who in (0, *self.gang)
         )

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from ..dice import dice
 from ..errors import BadInput, quote
-from ..fields import Limits, Modifier, Name, Since
+from ..fields import Limits, Modifier, Name
 
 _MOST_DICE, _MOST_SIDES, _MOST_ADDED = 20, 100, 100
 
@@ -113,7 +113,7 @@ class Weapon:
     dual_wield: bool = False  # light enough to be a second weapon
     criticals: Annotated[tuple[WeaponCritical, ...], Limits(0, 9)] = ()
     against: Against = ()
-    natural: Annotated[bool, Since(2)] = False  # teeth or claws, which can't be jammed, dropped or snatched
+    natural: bool = False  # teeth or claws, which can't be jammed, dropped or snatched
     length: Annotated[int, Limits(0, 100)] | None = None  # in feet
 
     PRESET_KEY: ClassVar[str] = "kind"

@@ -63,8 +63,9 @@ def after_hit(state: Position, by: int, at: int, damage: int) -> Position:
 
 
 def kicks(setup: LineUp, state: Position, by: int) -> bool:
-    """A target with no free arm kicks, if it has a free leg. In format 1 it always punches."""
-    return by == 0 and setup.format > 1 and Limb.FREE not in state.limbs[_ARMS] and Limb.FREE in state.limbs[_LEGS]
+    """A target with no free arm kicks, if it has a free leg."""
+    only_legs = Limb.FREE not in state.limbs[_ARMS] and Limb.FREE in state.limbs[_LEGS]
+    return by == 0 and setup.house_rules.kicks and only_legs
 
 
 def _hampered(setup: LineUp, state: Position, weapon: Weapon | None) -> bool:

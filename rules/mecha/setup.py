@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
 from ..errors import BadInput, fold, quote
-from ..fields import FORMAT, Counted, Format, Limits, Modifier, Name
+from ..fields import Counted, Limits, Modifier, Name, Seldom
 from ..game import Result
 
 LIMBS = ("right_arm", "left_arm", "right_leg", "left_leg")
@@ -78,6 +78,7 @@ class HouseRules:
     die: Annotated[int, Limits(2, 100)] = 20
     armour_modifier: Literal["both", "once"] = "both"
     limbs_to_hold: Annotated[int, Limits(1, len(LIMBS))] = 1  # how many restrained limbs count as holding the target
+    kicks: Annotated[bool, Seldom()] = True  # whether a target with no free arm kicks, or must punch
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,6 @@ class LineUp:
     grapplers: Annotated[tuple[Grappler, ...], Limits(1, MOST_MACHINES), Counted()]
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
-    format: Format = FORMAT
 
     notes: ClassVar[tuple[str, ...]] = ()
     SYSTEM: ClassVar[str] = "mecha"

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 
 from ..bhakashal.bonus import classic_modifier
 from ..errors import BadInput
-from ..fields import FORMAT, Counted, Format, HitPoints, Key, Limits, Modifier, Name
+from ..fields import Counted, HitPoints, Key, Limits, Modifier, Name
 from ..game import Result
 
 Size = Literal["tiny", "small", "medium", "large", "huge"]
@@ -81,7 +81,6 @@ class LineUp:
     allies: Annotated[tuple[Ally, ...], Limits(0, 4), Counted()] = ()
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
-    format: Format = FORMAT
 
     SYSTEM: ClassVar[str] = "swarm"
     RESULT_NAMES: ClassVar[Mapping[Result, str]] = {
@@ -97,10 +96,10 @@ class LineUp:
 
     @cached_property
     def str_mod(self) -> int:
-        """The defender's. If only his score is given, format 2 reads it from the classic table, and format 1 has 0."""
+        """The defender's. If only his score is given, it is read from the classic table."""
         if self.target.str_mod is not None:
             return self.target.str_mod
-        return classic_modifier(self.target.str_score) if self.format > 1 else 0
+        return classic_modifier(self.target.str_score)
 
     @property
     def notes(self) -> tuple[str, ...]:

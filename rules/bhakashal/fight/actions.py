@@ -35,7 +35,7 @@ def _beyond_bids(gang: Sequence[int], allies: Sequence[int] = ()) -> tuple[Move,
     )
 
 
-# For a fight that format 1 could describe.
+# For a fight that has no `extensions`.
 ACTIONS: Final = (*BIDS, *_beyond_bids(range(1, 1 + MOST_ROLLING)))
 
 

@@ -16,7 +16,7 @@ class Allies(Rule):
     """The turn comes to the ally `who`. After the last, the round goes on from where they have left it."""
 
     def skip(self, setup: Setup, state: State) -> State:
-        if state.now.who < len(state.hp):
+        if state.now.who < len(state.hp) and not sheet.surprised(setup, state):
             return state.go(Step.RECOVER, state.now.who)
         if state.marks and find(state, 0, "freed"):
             return remove(state, 0, "freed").go(Step.ESCAPE)

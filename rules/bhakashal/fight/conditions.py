@@ -20,6 +20,7 @@ class Ends(Enum):
     RECOVERY = auto()  # he may spend an action to be rid of it
     RELEASE = auto()
     FLIGHT = auto()
+    LOST_ATTACK = auto()  # it costs him his next attack
 
 
 class Condition(NamedTuple):
@@ -84,6 +85,7 @@ CONDITIONS: Final[Mapping[str, Condition]] = {
     "vaulted": Condition("clear to break off", Ends.ROUND, uses=2),
     "hauled": Condition("hauled off (can't rejoin this round)", Ends.ROUND),
     "freed": Condition("pulled free"),
+    "numb_arm": Condition("arm numbed (loses attacks)", Ends.LOST_ATTACK, uses=2),
     "gone": Condition("out of the fight"),
     **{f"gm_{roll}": Condition(f"on {roll} rolls") for roll in ROLLS},
 }

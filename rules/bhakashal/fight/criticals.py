@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from ..extras import MOST_EXTRAS, Manoeuvre
+from ..house_rules import HouseRules
 from ..weapons import Dice, read_dice
 from .conditions import CONDITIONS
 
@@ -28,6 +29,7 @@ class Need(Enum):
     MOUNT_IN_A_CHARGE = auto()  # whoever is charging
     CHARGED = auto()  # the attacker is
     BARE_HANDS = auto()
+    MOVABLE = auto()  # the victim is not two sizes larger
 
 
 class Takes(Enum):
@@ -71,23 +73,29 @@ _UNHORSED = ("dismounted", "prone")
 
 _RULES: Mapping[str, Effect] = {
     "jam": Effect("Weapon Jammed", 1, needs=(Need.ARMED,), victim=("jammed",)),
-    "numb": Effect("Numbing Blow", 2, victim=("numbed",)),
+    "numb": Effect("Numbing Blow", 2, victim=("numb_arm",)),
     "disarm": Effect("Disarm", 3, needs=(Need.ARMED,), victim=("disarmed",)),
     "snatch_weapon": Effect(
         "Snatch Weapon", 5, needs=(Need.ARMED, Need.HANDS), takes=Takes.WEAPON, follows=Follows.WITH_HIS_WEAPON
     ),
     "snatch_object": Effect("Snatch Object", 6, needs=(Need.CARRYING, Need.HANDS), takes=Takes.OBJECT),
-    "knock_down": Effect("Knock Down", 7, victim=("prone",)),
+    "knock_down": Effect("Knock Down", 7, needs=(Need.MOVABLE,), victim=("prone",)),
     "dodge": Effect("Dodge the Lunge", 8, needs=(Need.LOOSE,), follows=Follows.AT_HIS_BACK),
-    "knock_back": Effect("Knock Back", 9, needs=(Need.LOOSE,), victim=("knocked_back",), follows=Follows.BREAK_OFF),
-    "slam": Effect("Knock Into a Surface", 10, dice=Dice(1, 3, 1)),
+    "knock_back": Effect(
+        "Knock Back", 9, needs=(Need.LOOSE, Need.MOVABLE), victim=("knocked_back",), follows=Follows.BREAK_OFF
+    ),
+    "slam": Effect("Knock Into a Surface", 10, needs=(Need.MOVABLE,), dice=Dice(1, 3, 1)),
     "weak_spot": Effect("Expose Weak Spot", 11, needs=(Need.ARMOURED,), victim=("weak_spot",)),
     "blind": Effect("Blind", 12, victim=("blinded",)),
     "wind": Effect("Wind", 13, victim=("winded",)),
     "disorient": Effect("Disorient", 14, victim=("disoriented",)),
     "stun": Effect("Stun", 15, needs=(Need.BELOW_AC_10,), victim=("stunned",)),
     "collide": Effect(
-        "Knock Into Another", 16, needs=(Need.BYSTANDER,), victim=("off_balance",), bystander=("off_balance",)
+        "Knock Into Another",
+        16,
+        needs=(Need.BYSTANDER, Need.MOVABLE),
+        victim=("off_balance",),
+        bystander=("off_balance",),
     ),
     "extra_unarmed": Effect("Extra Unarmed Attack", 17, follows=Follows.PUNCH),
     "set_up": Effect("Set Up an Ally", 18, needs=(Need.ALLY,), victim=("set_up",)),
@@ -99,20 +107,20 @@ _RULES: Mapping[str, Effect] = {
         "Dual Wield", of_weapon="dual_wield", needs=(Need.SECOND_WEAPON,), follows=Follows.SECOND_WEAPON
     ),
     "entangle": Effect("Entangle", of_weapon="entangle", victim=("entangled",)),
-    "pull_over": Effect("Pull Over", of_weapon="entangle", needs=(Need.ENTANGLED,), victim=_UNHORSED),
+    "pull_over": Effect("Pull Over", of_weapon="entangle", needs=(Need.ENTANGLED, Need.MOVABLE), victim=_UNHORSED),
     "large_net": Effect("Large Net", of_weapon="large_net", dice=Dice(1, 3, 1), lasts="netted"),
     "small_net": Effect("Small Net", of_weapon="small_net", dice=Dice(1, 2, 1), lasts="netted"),
     "remain": Effect("Remain", of_weapon="remain", takes=Takes.OWN_WEAPON),
     "set_against_charge": Effect("Set Against Charge", of_weapon="set_against_charge", needs=(Need.CHARGED,), times=2),
-    "sweep": Effect("Sweep", of_weapon="sweep", victim=(*_KNOCKED_FLAT, "prone")),
-    "vault": Effect("Vault Into Him", of_weapon="vault", victim=_KNOCKED_FLAT),
+    "sweep": Effect("Sweep", of_weapon="sweep", needs=(Need.MOVABLE,), victim=(*_KNOCKED_FLAT, "prone")),
+    "vault": Effect("Vault Into Him", of_weapon="vault", needs=(Need.MOVABLE,), victim=_KNOCKED_FLAT),
     "vault_away": Effect(
         "Vault Away", of_weapon="vault", needs=(Need.LOOSE,), attacker=("vaulted",), follows=Follows.BREAK_OFF
     ),
 }
 _DOES = {
     "jam": "His weapon is useless until he spends an action on it.",
-    "numb": "He loses his next two actions.",
+    "numb": "He loses his next two attacks. He can still grapple, chase and flee.",
     "disarm": "He drops his weapon, and it takes an action to pick it up.",
     "snatch_weapon": "You take his weapon. A Mercenary or a Spider strikes with it at once.",
     "snatch_object": "You take a potion, a second weapon or one that he could throw.",
@@ -144,14 +152,6 @@ _DOES = {
     "vault_away": "Nobody can strike your back if you break off before the next round ends.",
 }
 EFFECTS: Final[Mapping[str, Effect]] = {key: effect._replace(does=_DOES[key]) for key, effect in _RULES.items()}
-_CLEAR_OF_ALL = {"victim": (), "attacker": ("clear",), "does": "Nobody can strike your back when you next break off."}
-_FORMAT_1: Mapping[str, Mapping[str, Any]] = {
-    "sweep": {"victim": _KNOCKED_FLAT, "does": _DOES["vault"]},
-    "knock_back": _CLEAR_OF_ALL,
-    "vault_away": _CLEAR_OF_ALL,
-    "charge": {"needs": (Need.MOUNT_IN_A_CHARGE,)},
-}
-_FORMAT_1_EFFECTS = {key: effect._replace(**_FORMAT_1.get(key, {})) for key, effect in EFFECTS.items()}
 BY_NUMBER: Final = {effect.number: key for key, effect in EFFECTS.items() if effect.number}
 # The GM's own are known by their place in the scenario, so that the list of moves is the same for every fight.
 OWN_KEYS: Final = tuple(f"own_{number + 1}" for number in range(MOST_EXTRAS))
@@ -159,18 +159,33 @@ OWN_KEYS: Final = tuple(f"own_{number + 1}" for number in range(MOST_EXTRAS))
 _NO_EFFECT = Effect("no effect")
 
 
-def effect_of(key: str, own: Sequence[Manoeuvre], format: int) -> Effect:
+def effect_of(key: str, own: Sequence[Manoeuvre], rules: HouseRules) -> Effect:
+    """The effect of that key, as the house rules have it."""
     if not key:
         return _NO_EFFECT
-    return (EFFECTS if format > 1 else _FORMAT_1_EFFECTS).get(key) or _own(own[OWN_KEYS.index(key)])
+    if key in OWN_KEYS:
+        return _own(own[OWN_KEYS.index(key)], rules.numbing_blow == "limb")
+    effect = EFFECTS[key]
+    if key == "numb" and rules.numbing_blow == "actions":
+        return effect._replace(victim=("numbed",), does="He loses his next two actions.")
+    if key == "sweep" and not rules.sweep_leaves_prone:
+        return effect._replace(victim=_KNOCKED_FLAT, does=_DOES["vault"])
+    if key in ("knock_back", "vault_away") and rules.knock_back_clears == "everyone":
+        return effect._replace(
+            victim=(), attacker=("clear",), does="Nobody can strike your back when you next break off."
+        )
+    if key == "charge" and rules.charge_needs == "any_charge":
+        return effect._replace(needs=(Need.MOUNT_IN_A_CHARGE,))
+    return effect
 
 
 @lru_cache(maxsize=64)
-def _own(manoeuvre: Manoeuvre) -> Effect:
+def _own(manoeuvre: Manoeuvre, numbs_limb: bool) -> Effect:
+    left = tuple("numb_arm" if name == "numbed" and numbs_limb else name for name in manoeuvre.conditions)
     parts = (
         manoeuvre.damage and f"The damage is {manoeuvre.damage}.",
         manoeuvre.extra_damage and f"He takes {manoeuvre.extra_damage} more damage.",
-        manoeuvre.conditions and f"He is left {', '.join(CONDITIONS[name].words for name in manoeuvre.conditions)}.",
+        left and f"He is left {', '.join(CONDITIONS[name].words for name in left)}.",
     )
     return Effect(
         manoeuvre.name,
@@ -178,5 +193,5 @@ def _own(manoeuvre: Manoeuvre) -> Effect:
         needs=(Need.BARE_HANDS,) if manoeuvre.unarmed else (),
         damage=read_dice(manoeuvre.damage) if manoeuvre.damage else None,
         dice=read_dice(manoeuvre.extra_damage) if manoeuvre.extra_damage else None,
-        victim=manoeuvre.conditions,
+        victim=left,
     )

@@ -68,6 +68,7 @@ _MET: Mapping[Need, Callable[[Setup, State, Blow], object]] = {
     ),
     Need.CHARGED: lambda setup, state, blow: blow.charge and not blow.by,
     Need.BARE_HANDS: lambda setup, state, blow: sheet.struck_with(setup, state, blow) is sheet.FISTS,
+    Need.MOVABLE: lambda setup, state, blow: sheet.sizes_larger(setup, blow) < 2,
 }
 
 
@@ -78,9 +79,9 @@ def possible(setup: Setup, state: State, blow: Blow) -> list[str]:
     name = fold(setup.fighters[blow.by].name)
     own = zip(OWN_KEYS, setup.encounter.criticals, strict=False)
     keys += [key for key, manoeuvre in own if not manoeuvre.by or fold(manoeuvre.by) == name]
-    criticals, format = setup.encounter.criticals, setup.format
+    criticals, rules = setup.encounter.criticals, setup.house_rules
     return [
-        key for key in keys if all(_MET[need](setup, state, blow) for need in effect_of(key, criticals, format).needs)
+        key for key in keys if all(_MET[need](setup, state, blow) for need in effect_of(key, criticals, rules).needs)
     ]
 
 
@@ -90,8 +91,8 @@ def disarms(setup: Setup, state: State, blow: Blow) -> bool:
 
 
 def chosen(setup: Setup, state: State, blow: Blow) -> State:
-    """The effect is known. A martial victim saves against it before the damage, which it may change."""
-    if blow.effect and sheet.martial(setup, blow.at):
+    """The effect is known. A martial or larger victim saves against it before the damage, which it may change."""
+    if blow.effect and sheet.resists(setup, blow):
         return state.doing(Task(Step.SAVE, blow.at, Why.RESIST, blow=blow))
     return state.doing(Task(Step.DAMAGE, blow.by, blow=blow))
 

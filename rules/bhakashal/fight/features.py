@@ -1,4 +1,4 @@
-"""A state as a list of numbers, in the first release's layout or in the general one, which has room for any fight."""
+"""A state as a list of numbers, in the small layout or in the general one, which has room for any fight."""
 
 from array import array
 from collections.abc import Hashable, Iterable, Sequence
@@ -21,7 +21,7 @@ _LATER_STEPS = (Step.APPROACH, Step.ALLY, Step.HAUL_TOP_UP, Step.MELEE, Step.HAU
 _EMPTY_SEAT = [0.0] * 22
 _ANSWERING, _ON_D20S = Stage.ANSWERING, (Step.CONTEST, Step.BIDDING)  # Python 3.11 is slow to look up a member
 _LATER_REASONS = (Why.SPELL, Why.BOUND)
-# The released layout shows each of these where it showed the condition that it replaces, or not at all.
+# The small layout shows each of these in the place of a like condition, or not at all.
 _LATER_CONDITIONS = {"knocked_back": "clear", "vaulted": "clear", "hauled": None, "freed": None}
 
 
@@ -33,7 +33,7 @@ class _Layout:
         places, fighters = self._places, range(SEATS if general else 1 + MOST_ROLLING)
         steps = [step for step in Step if general or step not in _LATER_STEPS]
         reasons = [why for why in Why if general or why not in _LATER_REASONS]
-        conditions = [name for name in CONDITIONS if general or name not in _LATER_CONDITIONS]
+        conditions = [name for name in CONDITIONS if name != "numb_arm" and (general or name not in _LATER_CONDITIONS)]
         self.round, self.rounds_left, self.boosts, self.pursuits, self.boosted, self.held = self._run(6)
         self.answering, self.total, self.need, self.thrown, self.then_who, self.routed = self._run(6)
         self.arm, self.fleeing, self.behind, self.charge, self.grade, self.winded = self._run(6)
@@ -43,6 +43,7 @@ class _Layout:
         self.step, self.then, self.why, self.effect = places(steps), places(steps), places(reasons), places(CHOICES)
         self.timed = places((index, progress) for index in range(MOST_EXTRAS) for progress in Timed)
         self.marks = places((seat, name) for seat in fighters for name in conditions)
+        self.marks |= {(seat, "numb_arm"): self.marks[seat, "numbed"] for seat in fighters}
         if general:
             self.held_for, self.melee, self.met = self._run(3)
             self.queue, self.attacked, self.attackers = map(self._run, [SEATS] * 3)

@@ -17,7 +17,9 @@ FLEE: Final = Move("flee", 0)
 def face_charge(setup: Setup, state: State, rounds: int) -> State:
     """The grapplers rush in. It is noted only if the target's weapon can make something of it."""
     weapon = sheet.weapon(setup, state, 0)
-    useful = {"set_against_charge"} if setup.format > 1 else {"charge", "set_against_charge"}
+    useful = (
+        {"set_against_charge"} if setup.house_rules.charge_needs == "own_charge" else {"charge", "set_against_charge"}
+    )
     matters = sheet.full(setup) and weapon and useful & set(weapon.criticals)
     return give(state, 0, "charged", uses=rounds) if matters else state
 

@@ -28,34 +28,39 @@ class Fight:
     """A whole encounter. Every HP spent is one `pay` move, and every roll of the dice is one chance event.
 
     A decision with one legal move is made by itself, except in a contest's bidding. Its `actions` and `features`
-    are the first release's if format 1 could describe it, unless the `general` ones are asked for.
+    are the `general` ones if it has any `extensions`, or if those are asked for.
     """
 
     def __init__(self, setup: Setup, general: bool = False) -> None:
         self.setup = setup
-        self.general = general or bool(setup.beyond_format_1)
+        self.general = general or bool(setup.extensions)
         self.actions = general_actions(len(setup.grapplers), len(setup.allies)) if self.general else ACTIONS
-        self._start = self.at_round(1)
+        self._start = self.start(setup.hp)
 
     @cached_property
     def _features(self) -> Features:
         return Features(self.setup, self.general)
 
-    def start(self) -> State:
-        return self._start
+    def start(self, hp: Sequence[int] | None = None) -> State:
+        """The first position, with the fighters' own HP or with these."""
+        if hp is None:
+            return self._start
+        standing = [who for who in self.setup.gang if hp[who]]
+        held = self.setup.encounter.start == "held"
+        return self.at_round(1, hp, self.setup.first_to_roll(standing, standing) if held else ())
 
     def mover(self, state: State) -> Mover:
         mover = _FIXED_MOVERS.get(step := state.now.step, False)
         return RULES[step].mover(state) if mover is False else mover  # type: ignore[return-value]
 
     def moves(self, state: State) -> Sequence[Move]:
-        return _CHOICES[state.now.step].moves(self.setup, state)
+        return _CHOICES[state.now.step].legal(self.setup, state)
 
     def chances(self, state: State) -> Sequence[tuple[int, float]]:
         return _THROWS[state.now.step].chances(self.setup, state)
 
     def after(self, state: State, move: Move) -> State:
-        return settle(self.setup, _CHOICES[state.now.step].after(self.setup, state, move))
+        return settle(self.setup, _CHOICES[state.now.step].made(self.setup, state, move))
 
     def after_roll(self, state: State, roll: int) -> State:
         return settle(self.setup, _THROWS[state.now.step].after(self.setup, state, roll))
@@ -117,7 +122,9 @@ class Fight:
     ) -> State:
         """The start of a round: held if there are `holders`. `boosts` are tries used, and `pursuits` are those left."""
         state = self._position(number, hp, holders, boosts, pursuits)._replace(first=first)
-        if number == 1 and not holders:
+        if sheet.surprised(self.setup, state):
+            state = state._replace(first=first or Side.GRAPPLERS)
+        elif number == 1 and not holders:
             state = face_charge(self.setup, state, rounds=1)
         return settle(self.setup, begin_round(state))
 

@@ -10,7 +10,7 @@ from ..bidding import NO_ROLL, Bidding, Stage, after_bid, bids, resolve
 from ..setup import Setup
 from ..weapons import read_dice
 from . import sheet
-from .conditions import Ends, able, give, stuck, use_all
+from .conditions import Ends, able, find, give, stuck, use_all
 from .flight import FLEE, flee
 from .melee import first_by_reach, open_melee
 from .rounds import USE, recover, recoveries, timed_actions
@@ -49,7 +49,7 @@ class Initiative(Throw):
         if len(scores) < 2 or (ordinary and len(scores) <= len(rolling)):
             return None
         best, least = min(scores[1:]), (1, 1)
-        if ordinary and setup.format > 1:  # HP lowers the die, and never the delay
+        if ordinary and not setup.house_rules.hp_lowers_delay:  # HP lowers the die, and never the delay
             added = [modifier for _, modifier in sheet.initiative_dice(setup, state)]
             theirs = added[min(scores.index(best, 1), len(added) - 1)]
             least = initiative.score(1, added[0]), initiative.score(1, theirs)
@@ -222,7 +222,7 @@ class Overbear(GangChoice):
         return (PASS, OVERBEAR) if sheet.full(setup) else (PASS,)
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
-        if move != PASS and setup.format > 1 and sheet.mounted(setup, state, 0):
+        if move != PASS and setup.house_rules.overbearing_dismounts and sheet.mounted(setup, state, 0):
             state = give(state, 0, "dismounted")
         return (state if move == PASS else give(state, 0, "overborne")).go(Step.END_OF_ROUND)
 
@@ -234,10 +234,12 @@ class Escape(Choice):
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         blows = [Move("strike", 0, at) for at in state.standing] if able(state, 0) else []
         moves = (PASS if stuck(state, 0) else FLEE, *blows, *recoveries(state, 0))
-        if setup.format == 1:
-            return moves
+        any_action = setup.house_rules.free_action == "any"
+        if any_action and blows:
+            moves = (*moves, *timed_actions(setup, state))
         # One who never retreats must have something else to do.
-        return (*moves, *timed_actions(setup, state)) if blows else (*moves, PASS) if FLEE in moves else moves
+        idle = bool(find(state, 0, "numb_arm")) if blows else any_action
+        return (*moves, PASS) if idle and FLEE in moves else moves
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         if move == FLEE:

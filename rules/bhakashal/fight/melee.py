@@ -52,7 +52,9 @@ class Melee(Choice):
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
         who = state.now.who
-        return (PASS, *(Move("strike", who, at) for at in foes(state, who))) if able(state, who) else (PASS,)
+        if not able(state, who) or (not who and sheet.surprised(setup, state)):
+            return (PASS,)
+        return (PASS, *(Move("strike", who, at) for at in foes(state, who)))
 
     def after(self, setup: Setup, state: State, move: Move) -> State:
         later = state._replace(queue=state.queue[1:])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...errors import BadInput, fold, pick, quote
 from ...game import Side
-from ..bidding import MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING, NO_ROLL, Stage
+from ..bidding import MOST_ALLIES, MOST_ROLLING, NO_ROLL, Stage
 from ..fighter import Fighter
 from . import sheet
 from .conditions import CONDITIONS, ROLLS, find, give, remove
@@ -52,7 +52,7 @@ def _mended(fight: Fight, state: State, rolling: int) -> State:
     elif now.step is Step.CONTEST:
         totals = list(fitted(now.scores))
         rolled = [who for who, score in enumerate(totals) if who and score != NO_ROLL]
-        for who in rolled if setup.format > 1 else ():  # the group bonus is counted again
+        for who in rolled if setup.house_rules.recount_group_bonus else ():
             totals[who] += sheet.grapple_bonus(setup, state, who) - sheet.grapple_bonus(setup, state, who, rolling)
             if who not in sheet.rollers(setup, state):
                 totals[who] = NO_ROLL
@@ -166,10 +166,10 @@ def add_fighter(
     _check(fight, state)
     setup, rolling = fight.setup, _rolling(fight, state)
     numbers, side = (setup.friends, setup.allies) if ally else (setup.gang, setup.grapplers)
-    most, who = MOST_ALLIES if ally else MOST_GRAPPLERS if setup.format > 1 else MOST_ROLLING, numbers.stop
+    most, who = MOST_ALLIES if ally else setup.most_grapplers, numbers.stop
     criticals = setup.encounter.criticals
     back = [number for number in numbers if fold(setup.fighters[number].name) == fold(fighter.name)]
-    if back and setup.format > 1 and find(state, back[0], "gone"):
+    if back and find(state, back[0], "gone"):
         who = back[0]
     elif len(side) < most:
         state = _with_room(state, who)._replace(allies=state.allies + ally)

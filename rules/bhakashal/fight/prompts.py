@@ -214,7 +214,7 @@ def prompt(setup: Setup, state: State) -> Prompt:
         return Prompt(step, mover, who, text, total=now.total, needs=needs)
     boosts = sheet.boost_tries(setup) - state.boosts
     question = _QUESTIONS[step]
-    if step is Step.OUTSIDER and PASS in cast(Choice, RULES[step]).moves(setup, state):
+    if step is Step.OUTSIDER and PASS in cast(Choice, RULES[step]).legal(setup, state):
         question = "{who} has no hold on {target}. Does he strike?"
     elif step is Step.FREE_ATTACK and state.melee:
         question = "The grapplers attack. Does {who} begin something in place of his blow?"

@@ -28,7 +28,9 @@ def begin_round(state: State) -> State:
 
 def timed_actions(setup: Setup, state: State) -> list[Move]:
     """Those that the target could begin. A blinded one can't cast."""
-    blind = setup.format > 1 and find(state, 0, "blinded")
+    if sheet.surprised(setup, state):
+        return []
+    blind = setup.house_rules.blind_stops_spells and find(state, 0, "blinded")
     ready = (index for index, progress in enumerate(state.timed) if progress is Timed.READY)
     return [USE[index] for index in ready if not (blind and setup.encounter.timed_actions[index].spell)]
 
@@ -96,7 +98,7 @@ class FreeAttack(Choice):
     """Before a fresh attempt, an armed target strikes. He may begin a timed action instead, before a melee too."""
 
     def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        if not able(state, 0):
+        if not able(state, 0) or sheet.surprised(setup, state):
             return (PASS,)
         strikes = sheet.weapon(setup, state, 0) and not state.melee
         return (PASS, *(Move("strike", 0, at) for at in state.standing if strikes), *timed_actions(setup, state))

@@ -110,15 +110,16 @@ def other_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
 
 def weapon(setup: Setup, state: State, who: int) -> Weapon | None:
     """The weapon that he strikes with."""
-    return first_weapon(setup, state, who) or (other_weapon(setup, state, who) if setup.format > 1 else None)
+    return first_weapon(setup, state, who) or (
+        other_weapon(setup, state, who) if setup.house_rules.second_weapon_strikes else None
+    )
 
 
 def second_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
     """The weapon that he parries with, beside the one that he strikes with."""
     found = other_weapon(setup, state, who)
-    return (
-        found if found and who not in state.holders and (setup.format == 1 or first_weapon(setup, state, who)) else None
-    )
+    spare = not setup.house_rules.second_weapon_strikes or first_weapon(setup, state, who)
+    return found if found and who not in state.holders and spare else None
 
 
 def reach(setup: Setup, state: State, who: int) -> int:
@@ -152,11 +153,25 @@ def martial(setup: Setup, who: int) -> bool:
     return setup.fighters[who].class_name in _MARTIAL
 
 
+def sizes_larger(setup: Setup, blow: Blow) -> int:
+    """By how many sizes the victim is larger than his attacker, where size matters."""
+    return (setup.fighters[blow.at].size_rank - setup.fighters[blow.by].size_rank) * setup.house_rules.size_matters
+
+
+def resists(setup: Setup, blow: Blow) -> bool:
+    """Whether the victim saves against a critical's effect."""
+    return martial(setup, blow.at) or sizes_larger(setup, blow) > 0
+
+
+def surprised(setup: Setup, state: State) -> bool:
+    return state.round == 1 and setup.encounter.start == "surprised"
+
+
 def catches(setup: Setup, state: State, who: int) -> bool:
     """Whether this grappler can run the target down."""
     if stuck(state, who) or (mounted(setup, state, 0) and not mounted(setup, state, who)):
         return False
-    his, theirs = setup.target.speed, setup.fighters[who].speed
+    his, theirs = setup.speeds[0], setup.speeds[who]
     return his is None or theirs is None or theirs > his
 
 
@@ -174,14 +189,14 @@ def rollers(setup: Setup, state: State) -> list[int]:
 
 def behind(setup: Setup, state: State, who: int) -> bool:
     """Whether this grappler is in the second rank, from which he strikes and doesn't grapple."""
-    return setup.format > 1 and setup.in_second_rank(who, state.standing)
+    return not setup.house_rules.second_rank_grapples and setup.in_second_rank(who, state.standing)
 
 
 def grapple_bonus(setup: Setup, state: State, who: int, rolling: int | None = None) -> int:
     """`rolling` is how many grapplers roll, if not those of the coming contest."""
     group = 0
     if who in setup.gang:
-        group = bonus.group_bonus(len(rollers(setup, state)) if rolling is None else rolling)
+        group = bonus.group_bonus(len(rollers(setup, state)) if rolling is None else rolling, setup.house_rules)
     boosted = state.boosted and not who
     own = bonus.grapple_bonus(fighter(setup, state, who), setup.house_rules, state.hp[who], group, boosted)
     if not state.marks:
@@ -321,7 +336,7 @@ def grade(total: int, critical: int) -> Grade:
 
 
 def effect(setup: Setup, blow: Blow) -> Effect:
-    return effect_of(blow.effect, setup.encounter.criticals, setup.format)
+    return effect_of(blow.effect, setup.encounter.criticals, setup.house_rules)
 
 
 def damage_dice(setup: Setup, state: State, blow: Blow) -> Dice:

@@ -8,8 +8,8 @@ from ...game import CHANCE, Move, Mover, Side
 from ..bidding import MOST_ROLLING
 from ..setup import Setup
 from . import sheet
-from .conditions import Ends, give, use_all
-from .state import Blow, State, Step, Task, Why
+from .conditions import Ends, find, give, use, use_all
+from .state import Blow, Mark, State, Step, Task, Why
 
 
 class Rule:
@@ -36,8 +36,24 @@ class Choice(Rule):
         raise NotImplementedError
 
     def skip(self, setup: Setup, state: State) -> State | None:
+        moves = self.legal(setup, state)
+        return self.made(setup, state, moves[0]) if len(moves) == 1 else None
+
+    def legal(self, setup: Setup, state: State) -> Sequence[Move]:
+        """The `moves`, less the attacks that a numb arm loses."""
         moves = self.moves(setup, state)
-        return self.after(setup, state, moves[0]) if len(moves) == 1 else None
+        return [move for move in moves if not _numb(state, move)] if state.marks else moves
+
+    def made(self, setup: Setup, state: State, move: Move) -> State:
+        """The state `after` a move. Whoever could have attacked here, but for a numb arm, has lost that attack."""
+        if any(mark.name == "numb_arm" for mark in state.marks):
+            lost = {_numb(state, each) for each in self.moves(setup, state)}
+            state = use(state, *filter(None, lost))
+        return self.after(setup, state, move)
+
+
+def _numb(state: State, move: Move) -> Mark | None:
+    return find(state, move.by or 0, "numb_arm") if move.verb in ("strike", "throw", "step_out") else None
 
 
 class GangChoice(Choice):

@@ -140,11 +140,11 @@ class Inputs:
             layout.ARMED: weapon is not None,
             layout.SMALL: bool(weapon and weapon.small),
             layout.REACH: sheet.reach(setup, state, who),
-            layout.RESISTS: resists * (sheet.full(setup) and sheet.martial(setup, who)),
+            layout.RESISTS: resists * (sheet.full(setup) and sheet.resists(setup, taken)),
             layout.SAVES: _chance(sheet.SAVE - _BOUGHT - sheet.save_bonus(setup, state, who)),
             layout.INITIATIVE: sheet.own_initiative(setup, state, who),
             layout.COILS: sheet.coils(fighter),
-            layout.BEHIND: setup.format > 1 and fighter.second_rank,
+            layout.BEHIND: not setup.house_rules.second_rank_grapples and fighter.second_rank,
             layout.CATCHES: not sheet.full(setup) or sheet.catches(setup, state, who),
             layout.TRICKS: bool(weapon and (weapon.criticals or weapon.disarms)),
             **(self._conditions(state, who, exposed) if marks else {}),
@@ -153,7 +153,7 @@ class Inputs:
         return row
 
     def _conditions(self, state: State, who: int, exposed: int) -> dict[int, float]:
-        impairing = (find(state, who, name) for name in ("blinded", "winded"))
+        impairing = (find(state, who, name) for name in ("blinded", "winded", "numb_arm"))
         clear = knocked_back_by(state, who, 0) if who else find(state, 0, "clear") or find(state, 0, "vaulted")
         return {
             layout.OWED: sum(mark.left for mark in ending_with(state, who, Ends.LOST_ACTION)),
@@ -201,7 +201,7 @@ class Inputs:
         return [
             *numbers,
             *(math.log((1 + target.stake) / (1 + grapplers.stake)), math.tanh(target.stake - grapplers.stake)),
-            *(full, encounter.melee, routs, 1 / (1 + cap), 1 / (1 + secure), self.setup.format == 1),
+            *(full, encounter.melee, routs, 1 / (1 + cap), 1 / (1 + secure), False),
             *(rules.bidding == "single", rules.tie == "target", rules.tie == "grapplers", rules.hp_on_initiative),
             *(rules.no_critical_while_held == "release", rules.one_critical_each == "held_target", rules.leaver_rolls),
             *(rules.held_initiative == "keep", rules.attack_critical == "natural"),

@@ -36,7 +36,7 @@ class Contests:
         grid, (rollers, ranges, held) = self.grid, lineup
 
         def bonuses(who: int, boosted: bool = False) -> dict[int, int]:
-            fighter, group = grid.setup.fighters[who], group_bonus(len(rollers)) if who else 0
+            fighter, group = grid.setup.fighters[who], group_bonus(len(rollers), grid.rules) if who else 0
             return {hp: grapple_bonus(fighter, grid.rules, hp, group, boosted) for hp in ranges[who]}
 
         entrants = [

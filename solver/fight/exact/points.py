@@ -28,6 +28,7 @@ class Point(NamedTuple):
     holders: Gang = ()
     first: Side | None = None  # who opens, where that is settled and is not the usual side
     who: int = 0
+    last: int = 0  # of a hold: the round at whose end it wins the fight, if it is kept
 
 
 Next = Point | Result
@@ -38,12 +39,12 @@ class Course:
 
     def __init__(self, setup: bhakashal.Setup) -> None:
         self.rules = setup.house_rules
-        self.rounds = setup.encounter.rounds
+        self.rounds, self.secure = setup.encounter.rounds, setup.encounter.secure
         self.grapplers = tuple(range(1, len(setup.fighters)))
 
     def plain(self, point: Point) -> Point:
         """Without what can no longer matter: a round has at most one boost and one flight."""
-        round_, at, tries, pursuits, holders, first, who = point
+        round_, at, tries, pursuits, holders, first, who, last = point
         if at is At.OUTSIDER:
             who = next((each for each in self.grapplers if each >= who and each not in holders), 0)
             at = At.OUTSIDER if who else At.HOLDER
@@ -52,18 +53,23 @@ class Course:
         later = self.rounds - round_
         tries = min(tries, later + (At.OUTSIDER <= at <= At.BOOST))
         first = None if holders and first is Side.GRAPPLERS else first
-        return Point(round_, at, tries, min(pursuits, later + 1), holders, first, who)
+        return Point(round_, at, tries, min(pursuits, later + 1), holders, first, who, last)
 
     def on(self, point: Point, at: At, holders: Gang | None = None, who: int = 0) -> Point:
         """A later point of the same round."""
         return self.plain(point._replace(at=at, holders=point.holders if holders is None else holders, who=who))
 
+    def last_round(self, round_: int, held_for: int = 0) -> int:
+        """The round at whose end a hold wins the fight, if it has lasted `held_for` rounds before this one."""
+        return self.rounds if self.secure is None else min(self.rounds, round_ + self.secure - held_for)
+
     def next_round(self, point: Point, holders: Gang = (), first: Side | None = None) -> Next:
-        if point.round == self.rounds:
+        last = (point.last or self.last_round(point.round)) if holders else 0
+        if point.round == (last or self.rounds):
             return Result.HELD if holders else Result.STANDOFF
         at, first = (At.OUTSIDER, first) if holders else (At.FREE, None)
         kept = first if self.rules.held_initiative == "keep" else None
-        return self.plain(Point(point.round + 1, at, point.tries, point.pursuits, holders, kept))
+        return self.plain(Point(point.round + 1, at, point.tries, point.pursuits, holders, kept, last=last))
 
     def starts_round(self, point: Point) -> bool:
         return point.at is At.FREE or (point.at <= At.HOLDER and point == self.on(point, At.OUTSIDER))

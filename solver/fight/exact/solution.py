@@ -75,7 +75,8 @@ class Solution:
     def _work(self, point: Point) -> Work:
         if point.at is not At.CONTEST:
             return Work(self.grid.size * _STEP_SECONDS, 0)
-        return self._contest_work(point._replace(round=max(point.round, self.course.rounds - 1), tries=0, pursuits=0))
+        like = point._replace(round=max(point.round, self.course.rounds - 1), tries=0, pursuits=0, last=0)
+        return self._contest_work(like)
 
     def work(self, goal: Point) -> Work:
         """What it takes to solve `goal` from nothing. For a vast grid, only as much as shows that it can't be done."""

@@ -61,7 +61,7 @@ class SolvedFight(Lookahead):
         self.tops = tops or fight.setup.hp
         self.solution = _shared(fight.setup, motives, self.tops)
         self.course = self.solution.course
-        self.start = self.point(fight.start(), At.FREE)
+        self.start = self.point(fight.start(), At.OUTSIDER if fight.start().held else At.FREE)
         self._endings = lru_cache(max(1, _KEPT_ENDINGS_BYTES // (4 * self.solution.grid.bytes)))(self._new_endings)
         self._contest = SolvedGame(bhakashal.Contest(fight.setup), motives)
         self._last: tuple[object, Bidding, SolvedPosition] | None = None
@@ -87,7 +87,8 @@ class SolvedFight(Lookahead):
     def point(self, state: State, at: At) -> Point:
         who = state.now.who if at is At.OUTSIDER else state.leaver or 0
         tries = max(0, sheet.boost_tries(self.setup) - state.boosts)
-        return self.course.plain(Point(state.round, at, tries, state.pursuits, state.holders, state.first, who))
+        last = self.course.last_round(state.round, state.held_for) if state.held else 0
+        return self.course.plain(Point(state.round, at, tries, state.pursuits, state.holders, state.first, who, last))
 
     def knows(self, state: State) -> bool:
         return state.step in _POINTS and not (state.now.scores and state.step is Step.INITIATIVE)
@@ -118,7 +119,7 @@ class SolvedFight(Lookahead):
 
     def _position(self, state: State, bidding: Bidding) -> SolvedPosition:
         """A bidding is solved once for all of its turns."""
-        context = state.round, state.holders, state.boosts, state.pursuits, state.first
+        context = state.round, state.holders, state.boosts, state.pursuits, state.first, state.held_for
         if (last := self._last) and last[0] == context and _follows(last[1], bidding, self.game.rules):
             return last[2]
         position = SolvedPosition(self._contest, bidding, EXACT_BUDGET, endings=self.endings(state, bidding))

@@ -33,7 +33,7 @@ class Steps:
 
     def _free(self, point: Point, later: Later) -> Floats:
         grid, attempt = self.grid, later(self.course.on(point, At.INITIATIVE))
-        if grid.setup.target.weapon:
+        if grid.setup.target.weapon and not (point.round == 1 and grid.setup.encounter.start == "surprised"):
             attempt = grid.best(Side.TARGET, attempt, self._blows_at_gang(attempt))
         giving_up = [(grid.ended[Result.ESCAPED], grid.everywhere)] if grid.motives.grapplers.retreats else []
         return grid.best(Side.GRAPPLERS, attempt, giving_up)
