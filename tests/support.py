@@ -1,12 +1,14 @@
 """Builders that tests share."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import typer
 
 from grapplewise.app import cli
 from grapplewise.files import load_scenario
+from grapplewise.files.migrations import as_played
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 
@@ -31,6 +33,21 @@ def scenario(target=(), grapplers=((),), allies=(), **tables):
             "motives": {"target": "determined", "grapplers": "hired", **tables.get("motives", {})},
         }
     )
+
+
+def as_trained(name):
+    """A fight of `data/fights`, with the motives, rounds and rulings that the shipped evaluator was trained under."""
+    table = tomllib.loads((DATA / "fights" / f"{name}.toml").read_text())
+    leaves, stays = {"wound": 2}, {"wound": 2, "retreats": False, "hurt": 0}
+    gang = sum(each["hp"] * each.get("count", 1) for each in table["grapplers"])
+    target, grapplers = {
+        "arrest": (leaves | {"stake": "50%"}, stays | {"stake": max(3, 0.12 * gang), "floor": "half"}),
+        "subdue": (stays | {"stake": "100%"}, stays | {"stake": "25%", "floor": "half"}),
+        "death": (leaves | {"stake": "200%"}, stays | {"stake": "50%", "spite": 0.5}),
+    }[story := table.get("story", "arrest")]
+    encounter = {"melee": story == "death", **table.get("encounter", {})}
+    motives = {"target": target, "grapplers": grapplers}
+    return load_scenario(as_played(table | {"format": 2, "encounter": encounter, "motives": motives}))
 
 
 def bidding(setup, scores, opens=None, answers=None, held=False, spent=None):

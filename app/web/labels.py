@@ -28,6 +28,11 @@ _SWITCHES = {
     "encounter.secure": Label(
         "Rounds to bind him", "A hold kept for this many more rounds ends the fight.", {"none": "They have no rope"}
     ),
+    "encounter.start": Label(
+        "How it starts",
+        "A surprised target has no free attack in the first round, and the grapplers spend first.",
+        {"free": "They close in", "surprised": "By surprise", "held": "Already in a hold"},
+    ),
     "encounter.pin_total": Label("Pin Total at the start", "For a swarm that already has hold of him."),
     "house_rules.bidding": Label(
         "Spending HP",

@@ -111,7 +111,7 @@ def card_json(card: Card) -> dict[str, Any]:
         "exact": card.exact,
         "habits_exact": card.habits_exact,
         **assumptions(card.scenario),
-        "scenario": scenario_table(card.scenario),
+        "scenario": scenario_table(card.scenario, fixed=True),
     }
 
 

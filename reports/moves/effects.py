@@ -85,6 +85,8 @@ def _conditions(setup: Setup, before: State, after: State, blow: Blow) -> Iterat
     new = {mark.name: mark for mark in after.marks if mark.who == at and mark != find(before, at, mark.name)}
     if any(mark.name in new for mark in ending_with(after, at, Ends.LOST_ACTION)):
         yield f"{victim} {_action_lost(setup, before, at)}"
+    if "numb_arm" in new:
+        yield f"{victim} would have done {damage_span(setup, before, Blow(at, blow.by))} with each"
     if "set_up" in new:
         friends = (who for who in setup.members(setup.side_of(blow.by)) if who != blow.by and before.hp[who])
         follow = min((Blow(who, at) for who in friends), key=lambda each: to_hit(setup, after, each))

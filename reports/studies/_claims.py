@@ -71,7 +71,10 @@ def _equals(level: int, target: str, grapplers: str, group: int = 1) -> AnyScena
     """Fighters who differ in nothing but class."""
     alike = {"level": level, "hp": 8, "str": 1, "dex": 1}
     gang = [{"name": "Grappler", "class": grapplers, "count": group, **alike}]
-    return load_scenario({"target": {"name": "Target", "class": target, **alike}, "grapplers": gang})
+    motives = {"target": "determined", "grapplers": "hired"}
+    return load_scenario(
+        {"target": {"name": "Target", "class": target, **alike}, "grapplers": gang, "motives": motives}
+    )
 
 
 def _following(scenario: AnyScenario, side: Side, habit: str | None) -> tuple[Outlook, float]:
@@ -97,7 +100,8 @@ def criticals_are_harder() -> Claim:
 def zero_levels_need_numbers() -> Claim:
     cases = []
     for (name, changes), motive in product(_TARGETS.items(), ("hired", "desperate")):
-        gangs = ({**changes, "group": group, "grapplers.motive": motive} for group in range(1, 5))
+        motives = {"target.motive": "determined", "grapplers.motive": motive}
+        gangs = ({**motives, **changes, "group": group} for group in range(1, 5))
         held = [_p(changed(load_scenario("zero-levels"), gang))[Result.HELD] for gang in gangs]
         few = max(held[:2])
         cases.append(Case(f"{motive} recruits on {name}", few, few < 0.1 <= held[-1], _percents(*held)))

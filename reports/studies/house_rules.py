@@ -8,7 +8,7 @@ from matplotlib.figure import FigureBase
 
 from ...files.scenario import change_scenario
 from ...files.sweep import Figures, Question
-from ...files.tables import keys_of
+from ...files.tables import keys_of, seldom_keys
 from ...rules import BadInput, Result, bhakashal
 from ...solver.scenario import AnyScenario
 from ..charts import GREY, PALETTE, Chart, legend
@@ -52,11 +52,12 @@ def build(folder: Path) -> None:
 
 
 def settings(scenario: AnyScenario) -> dict[str, list[str]]:
-    """Every switch. A new one that takes a number is refused until it has values here."""
+    """Every switch but the seldom used. A new one that takes a number is refused until it has values here."""
     return {
         switch: _NUMBERED.get(switch) or [f"{switch}={value}" for value in every_value(scenario, switch)]
         for switch in keys_of(bhakashal.HouseRules)
-        if switch != "ability_scores"  # it changes how a stat line is read, and no fight
+        # `ability_scores` changes how a stat line is read, and no fight.
+        if switch not in ("ability_scores", *seldom_keys(bhakashal.HouseRules))
     }
 
 

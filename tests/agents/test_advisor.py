@@ -211,13 +211,8 @@ def test_odds_advise_the_side_that_has_the_read():
 
 
 def test_an_answer_names_its_story_and_what_was_assumed():
-    watch, mob = (
-        advise(DATA / "fights" / f"{name}.toml", scores=[9] * count, opens="target")
-        for name, count in [("watch", 4), ("mob", 5)]
-    )
-    assert dict(details(watch))["Note"] == watch.to_json()["notes"][0]
-    assert "`format = 1`" in watch.notes[0]
-    assert mob.notes == []  # the first release refused it
+    mob = advise(change_scenario(DATA / "fights" / "mob.toml", {"target.str": 9}), scores=[9] * 5, opens="target")
+    assert dict(details(mob))["Note"] == mob.to_json()["notes"][0]
+    assert "looks like a score" in mob.notes[0]
     for text in (advice_text(mob), odds_text(odds(mob.scenario))):
-        assert "Story: arrest (if he is held, he loses his freedom)." in text
-        assert "format = 1" not in text
+        assert f"Story: arrest (if held, {mob.scenario.setup.target.name} is taken prisoner)" in text

@@ -2,7 +2,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import DATA, scenario
+from support import DATA, as_trained, scenario
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.agents.card import CardPolicy, card_policy, make_card
@@ -166,7 +166,7 @@ def test_boosts_and_saves_follow_the_whole_fight():
 
 
 def test_a_casters_card_leads_with_her_spell_and_buys_the_initiative_for_it():
-    lines = find_lines(load_scenario(DATA / "fights" / "spell.toml"), Side.TARGET)
+    lines = find_lines(as_trained("spell"), Side.TARGET)
     assert max(lines.worths, key=lines.worths.get) is Topic.ACTION
     assert lines.habits.initiative == 0 < lines.habits.action_initiative
     assert not {Topic.STEPPING_OUT, Topic.GIVING_UP, Topic.HAULING} & set(lines.worths)

@@ -43,7 +43,7 @@ def test_training_covers_what_is_called_familiar_and_little_else():
     rng = Random(0)
     fights = [random_fight(rng) for _ in range(300)]
     assert sum(bool(unfamiliar(fight.setup, fight.motives)) for fight in fights) < 10
-    assert {part for fight in fights for part in fight.setup.beyond_format_1} == {
+    assert {part for fight in fights for part in fight.setup.extensions} == {
         "mob of more than 4 grapplers",
         "allies",
         "melee",

@@ -119,8 +119,7 @@ def test_what_the_exact_solver_lacks_is_estimated_or_listed(few_fights):
     nervous = pair(rules={}, morale=15, rounds=1)
     written = solve(nervous)
     assert (written.exact, written.effects, written.basis.left_out) == (False, "full", ())
-    asked = [solve(change_scenario(nervous, change)) for change in ({"format": 1}, {"house_rules.effects": "simple"})]
-    for answer in (*asked, solve(nervous, exact=True)):
+    for answer in (solve(change_scenario(nervous, {"house_rules.effects": "simple"})), solve(nervous, exact=True)):
         assert (answer.exact, answer.to_json()["left_out"]) == (True, ["morale"])
         assert answer.p == solve(pair(rounds=1)).p
         assert solve_text(answer).endswith("It leaves out morale.")

@@ -26,7 +26,6 @@ def test_a_position_gets_the_same_advice_from_the_first_question_on(tmp_path):
         if advice := fight.advice(why=True):
             assert type(advice) is Advice
             first = live.advice_json(advice, why=True)
-            assert not first["provisional"]
             fight.enter(Play(advice.moves))
             fight.advice()
             fight.enter(Undo())

@@ -16,6 +16,7 @@ from grapplewise.agents.networks.shipped import shipped_networks
 from grapplewise.agents.registry import make_policy
 from grapplewise.bouts.episode import Episode
 from grapplewise.envs import Bout, get_task
+from grapplewise.files import change_scenario
 from grapplewise.rules import BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
 
@@ -149,7 +150,8 @@ def test_a_network_never_picks_a_masked_action():
 @pytest.mark.parametrize("name", ["ppo", "taught"])
 @pytest.mark.parametrize("rules", ["solved", "full"])
 def test_shipped_networks_play_a_whole_fight_legally(name, rules):
-    bout, verbs = Bout.encounter("byam", rules=rules), set()
+    motives = {"motives.target": "determined", "motives.grapplers": "hired"}
+    bout, verbs = Bout.encounter(change_scenario("byam", motives | {"encounter.secure": "none"}), rules=rules), set()
 
     def watch(_, state, choices):
         assert choices[0][0] in bout.game.moves(state)

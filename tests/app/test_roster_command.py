@@ -9,7 +9,7 @@ import pytest
 from support import DATA, ROOT
 
 from grapplewise.app.options import read_scenario
-from grapplewise.files import load_scenario
+from grapplewise.files import change_scenario, load_scenario
 from grapplewise.files.roster import parse_roster, pasted_scenario
 from grapplewise.rules import BadInput
 from grapplewise.rules.bhakashal.templates import MONSTERS
@@ -78,7 +78,7 @@ def test_only_a_scenario_is_limited_to_twelve_grapplers(cli, tmp_path):
 def test_the_scenario_written_has_its_story_and_allies(cli, tmp_path):
     out = tmp_path / "docks.toml"
     assert "Story: arrest" in cli("roster", GANG, "--out", out).out
-    assert 'story = "arrest"' in out.read_text()
+    assert "story" not in out.read_text() and load_scenario(out).story == "arrest"
     cli("roster", GANG, "--out", out, "--force", "--story", "death", "--allies", "Oska")
     found = load_scenario(out)
     assert names(found) == ["Tirrit Maun", "Dockhand 1", "Dockhand 2", "Oska Vell"]
@@ -111,9 +111,8 @@ def test_a_critical_goes_with_the_fighter_whose_it_was(capsys):
 
 
 def test_stat_lines_stand_for_a_scenario(cli):
-    typed, built_in = (
-        cli("odds", *given, "--json").json for given in (["--target", BYAM, "--grapplers", SPIDERS], ["alley"])
-    )
+    lines = ["--target", BYAM, "--grapplers", SPIDERS]
+    typed, built_in = (cli("odds", *given, "--json").json for given in (lines, ["alley", "--story", "arrest"]))
     assert (typed["p"], typed["bonuses"]) == (built_in["p"], [11, 7, 6, 8])
 
 
@@ -144,8 +143,9 @@ def test_flags_that_are_refused(given, cause):
 
 def test_pasted_text_makes_a_scenario():
     alley = load_scenario("alley")
+    arrest = change_scenario(alley, {"story": "arrest"})
     for target, grapplers, base in [(BYAM, SPIDERS, None), (f"{BYAM}\n{SPIDERS}", "", None), ("", SPIDERS, alley)]:
-        assert pasted_scenario(target, grapplers, base)[0].setup == alley.setup
+        assert pasted_scenario(target, grapplers, base)[0].setup == arrest.setup
 
 
 def example(page, language):

@@ -199,7 +199,8 @@ def test_format_1_still_opens(cli, tmp_path):
     results = load_results(SAMPLE)
     assert results.varied == {"group": [1, 2], "bidding": ["open", "single"]}
     assert results.cells[0].figures.p == pytest.approx(odds(results.scenario).p)
-    assert json.loads(results_text(results))["cells"] == json.loads(SAMPLE.read_text())["cells"]
+    stored = json.loads(SAMPLE.read_text())["cells"]
+    assert json.loads(results_text(results))["cells"] == [cell | {"gives_up": False, "left_out": []} for cell in stored]
     ran = cli("results", SAMPLE, "--out", tmp_path / "again.png")
     assert ran.out.count("exact") == 4
     assert (tmp_path / "again.png").read_bytes().startswith(b"\x89PNG")
@@ -228,11 +229,11 @@ def test_damaged_results_are_refused_untouched(cli, tmp_path, old, new, cause):
 def test_the_story_can_be_varied(cli):
     fight = DATA / "fights" / "ogre.toml"
     found = cli("sweep", fight, "--vary", "story", "--json", "--workers", 0).json
-    assert [cell["changes"]["story"] for cell in found["cells"]] == ["brawl", "arrest", "subdue", "death"]
+    assert [cell["changes"]["story"] for cell in found["cells"]] == ["brawl", "arrest", "subdue", "prey", "death"]
     for cell in found["cells"]:
         assert cell["value"] == pytest.approx(odds(change_scenario(fight, cell["changes"])).value)
     assert found["story"] == "death"
-    assert "Story, unless varied: death (if he is held, he dies)." in cli("compare", fight, "--vary", "story").out
+    assert "Story, unless varied: death (if held, Ilsa dies)." in cli("compare", fight, "--vary", "story").out
 
 
 def test_an_ally_is_varied_by_name_and_stays_on_full_hp():

@@ -83,7 +83,7 @@ def test_byams_fight_on_a_phone_from_the_stat_lines_to_the_review(browser, tmp_p
         assert phone.texts("#roles .bonus") == ["+11", "+7", "+6", "+8"]
         page.get_by_text("The odds of one contest").tap()
         page.wait_for_selector("#contest-odds:not(.stale) table")
-        assert phone.texts("#contest-odds td b") == ["42.9%", "28.9%", "28.1%"]
+        assert phone.texts("#contest-odds td b") == ["37.5%", "22.0%", "40.5%"]
         assert phone.fits
         phone.begin()
         first_contest(phone)
@@ -333,7 +333,7 @@ def test_a_scene_of_two_grapples_with_a_rescue_outlives_a_crash(browser, tmp_pat
             page.locator("#scene a", has_text=name).tap()
             page.wait_for_selector(f"#scene [aria-current]:has-text('{name}')")
 
-        phone.start(DUEL | {"changes": {"encounter.rounds": "3"}})
+        phone.start(DUEL | {"changes": {"encounter.rounds": "3", "encounter.pursuits": "0"}})
         phone.begin()
         phone.tap("GM: overrules and settings")
         page.get_by_role("link", name="Add another grapple").tap()

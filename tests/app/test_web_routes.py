@@ -178,7 +178,7 @@ def test_any_request_gets_an_answer_or_a_reason(page):
 def test_a_damaged_log_is_listed_with_its_cause_and_left_alone(page):
     begin(page)
     later = saved_logs()[0].with_name("later.jsonl")
-    later.write_text(text := saved_logs()[0].read_text().replace('"format": 2', '"format": 99', 1))
+    later.write_text(text := saved_logs()[0].read_text().replace('"format": 3', '"format": 99', 1))
     standings = {each["id"]: each["standing"] for each in page.get("/api/home").json()["fights"]}
     assert "format 99" in standings.pop("later")
     assert list(standings.values()) == ["round 1 of 1"]

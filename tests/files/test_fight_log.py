@@ -48,18 +48,14 @@ def test_the_sample_of_format_2_opens():
     assert ([beat.what for beat in history.left_out], history.tap) == ([2], (10, "tap-1"))
 
 
-def test_a_log_of_format_1_keeps_its_rules_and_is_added_to_in_that_format(log):
+def test_a_log_of_format_1_keeps_its_rules_when_it_is_added_to(log):
     opened = Journal(log)
-    for entry in (Undo(), (Join(Fighter("Dulo", 3)),), Settings(ai="none", seed=2)):
+    for entry in (Undo(), (Join(Fighter("Dulo", 3)),), Settings(ai="none", seed=2), Rename("Tuesday")):
         opened.add(entry)
-    old, new = (log.read_text().splitlines()[place] for place in (1, -2))
-    assert json.loads(new)["acts"] == json.loads(old.replace("Corm", "Dulo"))["acts"]
-    assert json.loads(log.read_text().splitlines()[-1])["settings"].keys() == {"ai", "strength", "dice", "seed"}
-    with pytest.raises(BadInput, match="format 1 has no allies"):
-        opened.add((Join(Fighter("Korr", 3), ally=True),))
-    opened.add(Rename("Tuesday"))
     history = Journal(log).history
-    assert (history.title, history.first.setup.format) == ("Tuesday", 1)
+    assert (history.title, history.settings.seed, history.now.rows[-1].name) == ("Tuesday", 2, "Dulo")
+    rules = history.now.fight.setup.house_rules
+    assert (rules.numbing_blow, rules.free_action, rules.size_matters) == ("actions", "blow", False)
     assert log.read_bytes().startswith(SAMPLE.read_bytes())
 
 
@@ -101,11 +97,11 @@ def test_zeros_left_by_a_power_cut_are_a_cut_off_line(log):
 
 @pytest.mark.parametrize("command", [("review",), ("play", "--resume")])
 def test_a_later_format_is_refused_and_left_as_it_is(log, cli, command):
-    later = log.read_bytes().replace(b'log", "format": 1', b'log", "format": 3, "new": 1') + b'{"cut'
+    later = log.read_bytes().replace(b'log", "format": 1', b'log", "format": 4, "new": 1') + b'{"cut'
     log.write_bytes(later)
     ran = cli(*command, log)
     assert (ran.status, log.read_bytes()) == (2, later)
-    assert "format 3 is from a later Grapplewise" in ran.err
+    assert "format 4 is from a later Grapplewise" in ran.err
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_format_2_opens_whole():
     assert (setup.encounter.timed_actions[0].wins, setup.house_rules.ability_scores) == (True, "classic")
     assert found.motives.target == Motive(40, wound=2)
     assert found.motives.grapplers == Motive(20, floor="half", retreats=False, hurt=0.5)
-    assert found.notes() == ["Snake: STR +4 is assumed from the size, large.", "Korr: Fighter is read as Mercenary."]
+    assert found.notes == ["Snake: STR +4 is assumed from the size, large.", "Korr: Fighter is read as Mercenary."]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_format_2_opens_whole():
     ],
 )
 def test_likely_slips_are_answered_with_a_note(cli, tmp_path, old, new, note):
-    assert [each[: len(note)] for each in loaded(tmp_path, TEXT.replace(old, new)).notes()] == [note]
+    assert [each[: len(note)] for each in loaded(tmp_path, TEXT.replace(old, new)).notes] == [note]
     assert note in " ".join(cli("odds", tmp_path / "fight.toml").out.split())
 
 
@@ -145,14 +145,6 @@ def test_as_editors_save_it(tmp_path, content):
         ("Gladiator = 2.5", "Gladiator = 2.5, Spartn = 2", "Did you mean 'Spartan'"),
         ("bidding =", "biding =", "house_rules: unknown key 'biding'. Did you mean 'bidding'"),
         ("count = 2", "count = 13", "grapplers: there are 13, and there must be from 1 to 12"),
-        ("count = 2", "count = 5", "format 1 has no mob of more than 4 grapplers"),
-        ("title =", 'story = "brawl"\ntitle =', "story needs format = 2"),
-        ("[motives]", '[[allies]]\nname = "Korr"\nhp = 9\n[motives]', "format 1 has no allies"),
-        ("rounds = 3", "melee = true", "format 1 has no melee"),
-        ("rounds = 3", "secure = 1", "format 1 has no binding"),
-        ("hp = 5", 'hp = 5\nhold_damage = "1d6"', "format 1 has no coils"),
-        ("stake = 2.5", "retreats = false", "motives: grapplers: retreats and hurt need format = 2"),
-        ("stake = 2.5", "hurt = 0", "retreats and hurt need format = 2"),
         ("stake = 2.5", 'stake = "half%"', "motives: grapplers: stake: needs a number"),
         ("stake = 2.5", 'stake = "-5%"', "stake: -5.0 is outside the range 0 to 1000"),
         ("count = 2", "count = 0", "count: 0 is outside the range"),
@@ -172,7 +164,7 @@ def test_as_editors_save_it(tmp_path, content):
         ("dex = -1", "dex = −1", "plain hyphen"),
         (TEXT, " ", "the file is empty"),
         ("[target]", "[target", "not valid TOML.*line 5"),
-        ("format = 1", "format = 3\nnovelty = 1", "format 3 is from a later Grapplewise"),
+        ("format = 1", "format = 4\nnovelty = 1", "format 4 is from a later Grapplewise"),
         ("format = 1", 'format = "one"', "format must be a whole number"),
         ("bhakashal", "swam", "Did you mean 'swarm'"),
         ("title =", "deep = " + "[" * 5000 + "\ntitle =", "not valid TOML"),

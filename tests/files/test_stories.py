@@ -16,10 +16,19 @@ FIGHT = {
 }
 STAYS = {"wound": 2, "retreats": False, "hurt": 0}
 STORIES = {
-    "brawl": Motives(Motive(10, wound=2, floor="half"), Motive(6, floor="half", **STAYS)),
-    "arrest": Motives(Motive(20, wound=2), Motive(6, floor="half", **STAYS)),
-    "subdue": Motives(Motive(40, **STAYS), Motive(12.5, floor="half", **STAYS)),
+    "brawl": Motives(Motive(10, wound=2, floor="half"), Motive(10, floor="half", **STAYS)),
+    "arrest": Motives(Motive(20, wound=2), Motive(15, floor="half", **STAYS)),
+    "subdue": Motives(Motive(40, wound=2), Motive(20, floor="half", **STAYS)),
+    "prey": Motives(Motive(80, wound=2), Motive(25, floor="half", **STAYS)),
     "death": Motives(Motive(80, wound=2), Motive(25, spite=0.5, **STAYS)),
+}
+SHAPES = {
+    "brawl": (4, 1, 0, 11, False),
+    "arrest": (6, 2, 1, 11, False),
+    "subdue": (8, 2, 2, None, False),
+    "prey": (10, 3, 2, None, False),
+    "death": (10, None, 1, 6, True),
+    None: (4, None, 0, None, False),
 }
 HIRED, DETERMINED = Motive(3, wound=2, floor="half"), Motive(6, wound=2)
 DOUBLED = {"target.max_hp": 80, "grapplers.max_hp": 50}
@@ -29,18 +38,23 @@ def fight(**keys):
     return load_scenario(FIGHT | keys)
 
 
+def shape(scenario):
+    encounter = scenario.setup.encounter
+    return encounter.rounds, encounter.secure, encounter.pursuits, encounter.morale, encounter.melee
+
+
 def stakes(scenario):
     return scenario.motives.target.stake, scenario.motives.grapplers.stake
 
 
 @pytest.mark.parametrize("story", STORIES)
-def test_a_story_sets_both_motives(story):
+def test_a_story_sets_both_motives_and_the_shape_of_the_fight(story):
     found = fight(story=story, allies=[{"name": "Korr", "hp": 45}])
-    assert (found.motives, found.setup.encounter.melee, found.notes()) == (STORIES[story], story == "death", [])
+    assert (found.motives, shape(found), found.notes) == (STORIES[story], SHAPES[story], [])
 
 
 def test_a_small_arrest_has_the_least_stakes():
-    assert stakes(change_scenario("alley", {"story": "arrest"})) == (6, 3)
+    assert stakes(change_scenario("alley", {"story": "arrest"})) == (6, 7.5)
     assert stakes(fight(target={"name": "Ansa", "hp": 3}, grapplers=[{"name": "Brel", "hp": 3}])) == (6, 3)
 
 
@@ -69,7 +83,7 @@ def test_stakes_follow_the_fighters_through_saving_and_changing(keys, tmp_path):
     assert load_scenario(tmp_path / "again.toml") == found
     doubled = pytest.approx([2 * stake for stake in stakes(found)])
     assert stakes(change_scenario(tmp_path / "again.toml", DOUBLED)) == doubled
-    assert stakes(found.with_setup(change_scenario(found, DOUBLED).setup)) == doubled
+    assert stakes(found.with_fighters(change_scenario(found, DOUBLED).setup)) == doubled
 
 
 def test_a_record_has_its_stakes_fixed():
@@ -86,9 +100,9 @@ def test_one_key_of_a_motive_is_changed_on_top_of_the_changed_fighters():
 def test_the_story_flag_replaces_both_motives_and_a_motive_flag_goes_on_top(tmp_path):
     save_scenario(fight(format=1, motives={"target": "timid"}), path := tmp_path / "old.toml")
     found = read_scenario(str(path), story="Subdue")
-    assert (found.motives, found.story, found.setup.format) == (STORIES["subdue"], "subdue", 2)
+    assert (found.motives, found.story, shape(found)) == (STORIES["subdue"], "subdue", SHAPES["subdue"])
     found = read_scenario(str(path), story="subdue", target_motive="stake=9", grapplers_motive="hired")
-    assert found.motives == Motives(Motive(9, **STAYS), HIRED)
+    assert found.motives == Motives(Motive(9, wound=2), HIRED)
     assert stakes(read_scenario("alley", story="death", target_roster=["Ansa, hp 40"])) == (80, 12.5)
 
 
@@ -121,28 +135,13 @@ def test_other_systems_take_a_story(system):
 
 def test_format_1_keeps_the_first_defaults():
     for found in (fight(format=1), change_scenario(fight(), {"format": 1})):
-        assert (found.motives, found.story, found.notes()) == (Motives(DETERMINED, HIRED), None, [])
-    assert "retreats" not in scenario_table(fight(format=1))["motives"]["target"]
+        assert (found.motives, found.story, shape(found)) == (Motives(DETERMINED, HIRED), None, SHAPES[None])
 
 
-def test_a_file_with_no_format_is_an_arrest_and_is_told_so():
-    for found in (fight(), change_scenario(fight(), {"encounter.rounds": 2})):
-        assert (found.motives, found.story, found.setup.format) == (STORIES["arrest"], "arrest", 2)
-        (note,) = found.notes()
-        assert "format = 1" in note
-
-
-@pytest.mark.parametrize(
-    "changes", [{"format": 2}, {"story": "arrest"}, {"motives.target": "timid", "motives.grapplers": "hired"}]
-)
-def test_nothing_is_said_where_nothing_is_assumed(changes):
-    assert change_scenario(fight(), changes).notes() == []
+def test_a_file_that_names_no_story_is_an_arrest():
+    for found in (fight(), fight(format=2), change_scenario(fight(), {"encounter.rounds": 6})):
+        assert (found.motives, found.story, shape(found)) == (STORIES["arrest"], "arrest", SHAPES["arrest"])
 
 
 def test_the_default_story_goes_when_no_side_uses_it():
     assert change_scenario(fight(), {"motives.target": "timid", "motives.grapplers": "hired"}).story is None
-
-
-def test_one_contest_of_the_alleys_size_is_as_it_was():
-    small = fight(target={"name": "Ansa", "hp": 12}, grapplers=[{"name": "Brel", "hp": 25}])
-    assert (small.notes(whole_fight=False), len(small.notes())) == ([], 1)

@@ -10,18 +10,19 @@ from support import DATA
 
 from grapplewise.envs import get_task
 from grapplewise.files import load_scenario
+from grapplewise.files.migrations import as_played
 from grapplewise.rules import CHANCE, Side
 
 RELEASED = DATA / "released"
-ANSWERS = json.loads((RELEASED / "answers.json").read_text())
+ANSWERS = {path.parent.name: json.loads(path.read_text()) for path in sorted(RELEASED.glob("*/answers.json"))}
 PUBLIC = json.loads((DATA / "public.json").read_text())
 _PLAYTHROUGHS = 30
 _WEAPONS = ("dagger", "quarterstaff", "chain", "large net", "bow", "ranseur", "lance", "sword", "sai")
 
 
-def arguments(command):
+def arguments(command, folder=RELEASED / "0.1.0"):
     """In a command, `@name` is a file that the release stored."""
-    return [RELEASED / word[1:] if word.startswith("@") else word for word in command.split()]
+    return [folder / word[1:] if word.startswith("@") else word for word in command.split()]
 
 
 def key_paths(value, path=""):
@@ -40,7 +41,7 @@ def spaces(environment, **keywords):
 
 
 def varied_scenario(seed):
-    """A format-1 fight with as many of that format's keys as chance gives it."""
+    """A fight as a format-1 log holds it, with as many of that format's keys as chance gives it."""
     rng = Random(seed)
 
     def fighter(name):
@@ -55,13 +56,15 @@ def varied_scenario(seed):
     rules = {"effects": rng.choice(["full"] * 5 + ["simple"]), "leaver_rolls": rng.random() < 0.3}
     rules |= {"held_initiative": rng.choice(["keep", "grapplers"]), "hp_cap": rng.choice([None, 2])}
     return load_scenario(
-        {
-            "format": 1,
-            "target": fighter("Ansa") | {"thrown": ["dagger"]},
-            "grapplers": [fighter(name) for name in ["Brel", "Corm", "Dulo", "Ekka"][: rng.randint(1, 4)]],
-            "encounter": {"rounds": 6, "pursuits": 2, "morale": rng.choice([None, 9]), "timed_actions": [potion]},
-            "house_rules": rules,
-        }
+        as_played(
+            {
+                "format": 1,
+                "target": fighter("Ansa") | {"thrown": ["dagger"]},
+                "grapplers": [fighter(name) for name in ["Brel", "Corm", "Dulo", "Ekka"][: rng.randint(1, 4)]],
+                "encounter": {"rounds": 6, "pursuits": 2, "morale": rng.choice([None, 9]), "timed_actions": [potion]},
+                "house_rules": rules,
+            }
+        )
     )
 
 

@@ -84,7 +84,7 @@ def test_a_card_says_first_when_giving_up_decides_it_and_names_its_story():
         attack, leave = (
             shown(layout(card_for(found, gives_up=each)).rpartition("</style>")[2]) for each in (False, True)
         )
-        assert f"{found.story} (if he is held" in attack
+        assert f"{found.story} (if held, " in attack
         assert "give up before" not in attack
         assert leave.index("give up before") < leave.index("story") < leave.index("Pay up to 2 HP")
     assert face(card_for(found)).grids[0].header[4:] == ["Four", "Three", "Two", "Alone"]

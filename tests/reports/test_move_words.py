@@ -58,6 +58,7 @@ def test_stun_gives_the_die_that_the_next_blow_really_needs():
         ("knock_down", "Ansa hits Brel on 11, not 13. Brel hits Ansa on 15, not 13. Brel grapples at +4, not +6."),
         ("collide", "Initiative for his side is d6 +4, not +0."),
         ("wind", "Brel does 1 to 3, not 1 to 6."),
+        ("numb", "He can still grapple, chase and flee. Brel would have done 1 to 6 with each."),
         ("disorient", "Brel can't strike then, or roll in a fresh contest."),
         ("dodge", "Ansa hits Brel on 11 for 1 to 6"),
         ("knock_back", "If he runs, his back can be hit (Corm on 7)"),

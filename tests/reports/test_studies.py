@@ -7,7 +7,7 @@ from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.agents.arena.figures import Figure
 from grapplewise.agents.arena.standings import Standing, Standings
 from grapplewise.files import change_scenario
-from grapplewise.files.tables import keys_of
+from grapplewise.files.tables import keys_of, seldom_keys
 from grapplewise.reports.designer import grids
 from grapplewise.reports.document import document_markdown
 from grapplewise.reports.studies import _claims, claims, house_rules, leaderboard
@@ -58,7 +58,7 @@ def test_every_switch_is_ranked_by_what_it_moves(tmp_path, monkeypatch):
     document = house_rules.study(duel, fights=100)
     _, *rows = document.sections[0].exhibits[0].table
     assert sorted(re.split("[.=]", row[0])[0] for row in rows) == sorted(
-        {*keys_of(bhakashal.HouseRules)} - {"ability_scores"}
+        {*keys_of(bhakashal.HouseRules)} - {"ability_scores", *seldom_keys(bhakashal.HouseRules)}
     )
     assert [row[0] for row in rows if "estimate" in row[0]] == ["effects=full (estimate)"]
     shifts = [float(row[1].replace("<0.1", "0.01")) for row in rows]

@@ -97,14 +97,13 @@ class Table:
         return self.fight.ending(self.state)
 
 
-def table(target=(), grapplers=((), ()), holders=(), encounter=(), allies=(), format=2, **rules):
+def table(target=(), grapplers=((), ()), holders=(), encounter=(), allies=(), **rules):
     """Everyone has 40 HP and rolls at +10 in a contest, less the group bonus, but has no other bonus."""
     plain = {"hp": 40, "level": 10, "attack_bonus": 0}
     setup = scenario(
         {**plain, **dict(target)},
         [{**plain, **dict(keys)} for keys in grapplers],
         [{**plain, **dict(keys)} for keys in allies],
-        format=format,
         house_rules=rules,
         encounter=dict(encounter),
     ).setup

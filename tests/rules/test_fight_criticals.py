@@ -64,7 +64,7 @@ def test_without_his_weapon_he_has_only_fists_until_he_recovers_it(key, conditio
 
 @pytest.mark.parametrize(("key", "missed"), [("numb", 2), ("disorient", 1), ("wind", 0)])
 def test_lost_actions_keep_a_grappler_out_of_the_attempt(key, missed):
-    assert contests_missed(on_grappler(key)) == missed
+    assert contests_missed(on_grappler(key, numbing_blow="actions")) == missed
 
 
 def test_one_who_has_acted_loses_next_rounds_action():
@@ -131,7 +131,7 @@ def test_a_dodged_lunge_gives_a_blow_at_his_back():
 
 @pytest.mark.parametrize(("key", "weapon"), [("knock_back", "sword"), ("vault_away", "quarterstaff")])
 def test_he_may_break_off_with_no_blows_at_his_back(key, weapon):
-    fight = on_grappler(key, {"weapon": weapon}, format=1 if key == "knock_back" else 2)
+    fight = on_grappler(key, {"weapon": weapon}, knock_back_clears="everyone" if key == "knock_back" else "victim")
     assert Table(fight.fight, fight.state).play(FLEE).ending.result is Result.ESCAPED
     assert fight.play(PASS).contest(1, 1, 1).play(FLEE).ending.result is Result.ESCAPED
 
@@ -256,7 +256,8 @@ def test_a_weapon_offers_only_its_own_criticals():
 
 def test_a_charge_needs_a_mount():
     assert "charge" not in offered(critical({"weapon": "lance"}))
-    assert critical({"weapon": "lance", "mounted": True}, format=1).play(effect("charge"), 7).hp[1] == 26
+    rider = {"weapon": "lance", "mounted": True}
+    assert critical(rider, charge_needs="any_charge").play(effect("charge"), 7).hp[1] == 26
 
 
 def test_a_weapon_is_set_against_their_first_rush_and_each_pursuit():
@@ -327,7 +328,7 @@ def test_a_blade_that_remains_leaves_his_hand_and_its_victim_may_fall_later():
 @pytest.mark.parametrize("key", ["sweep", "vault"])
 def test_knocked_flat_he_loses_an_action_and_is_open_to_one_attack(key):
     assert contests_missed(on_grappler(key, {"weapon": "quarterstaff"})) == 1
-    fight = next_blow(on_grappler(key, {"weapon": "quarterstaff"}, format=1))
+    fight = next_blow(on_grappler(key, {"weapon": "quarterstaff"}, sweep_leaves_prone=False))
     assert fight.roll.bonus == 14
     assert fight.until(Step.FREE_ATTACK).play(strike(0, 1)).roll.bonus == 10
 

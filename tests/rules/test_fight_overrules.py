@@ -67,9 +67,9 @@ def test_a_newcomer_starts_outside_the_hold():
     assert fight.play(PASS, PASS).moves == [Move("rejoin", 2), strike(2, 0)]
 
 
-@pytest.mark.parametrize(("format", "most"), [(1, 4), (2, 12)])
-def test_one_grappler_too_many_needs_a_place(format, most):
-    fight = table(grapplers=[{}] * most, format=format)
+@pytest.mark.parametrize(("mobs", "most"), [(False, 4), (True, 12)])
+def test_one_grappler_too_many_needs_a_place(mobs, most):
+    fight = table(grapplers=[{}] * most, mobs=mobs)
     with pytest.raises(BadInput, match=f"at most {most}"):
         add_fighter(fight.fight, fight.state, Fighter("Zed", 7))
     grown, state = add_fighter(fight.fight, fight.overrule(remove_fighter, 2).state, Fighter("Zed", 7))

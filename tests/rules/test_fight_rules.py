@@ -77,7 +77,11 @@ def test_flight_uses_up_pursuits_and_the_chase_takes_no_round():
     [
         ({"speed": 12}, {"speed": 15}, True),
         ({"speed": 12}, {"speed": 12}, False),
-        ({"speed": 12}, {}, True),
+        ({"speed": 12}, {}, False),
+        ({"speed": 11}, {}, True),
+        ({}, {"speed": 12}, False),
+        ({}, {"speed": 13}, True),
+        ({}, {}, True),
         ({"mounted": True}, {}, False),
         ({"mounted": True}, {"mounted": True}, True),
     ],

@@ -1,9 +1,9 @@
-"""Mobs, allies, melee, binding, spells, size and coils; and the rules in which format 2 differs from format 1."""
+"""Mobs, allies, melee, binding, spells, size and coils; and the house rules that few tables change."""
 
 import pytest
 from fights import FLEE, Table, effect, pay, strike, table
 
-from grapplewise.rules import PASS, BadInput, Move, Result, Side
+from grapplewise.rules import PASS, Move, Result, Side
 from grapplewise.rules.bhakashal import Fighter
 from grapplewise.rules.bhakashal.fight import Fight, Step, overrules
 from grapplewise.rules.bhakashal.templates import MONSTERS
@@ -165,22 +165,26 @@ def test_teeth_and_claws_are_neither_lost_nor_good_for_snatching():
     assert robbing & offered(table(claws, [{"weapon": "axe"}]).play(PASS, strike(0, 1), 19)) == {"jam", "disarm"}
 
 
-both_formats = pytest.mark.parametrize("format", [1, 2])
+def either(key, usual=True, other=False):
+    """Run a test by the usual ruling, and by the house rule."""
+    return pytest.mark.parametrize(
+        ("rules", "usual"), [({}, True), ({key: other}, False)], ids=[str(usual), str(other)]
+    )
 
 
 def critical(target, key, **keys):
     return table(target, **keys).play(PASS, strike(0, 1), 19, effect(key), 1)
 
 
-@both_formats
-def test_sweep_leaves_its_victim_prone(format):
-    assert ("prone" in critical({"weapon": "quarterstaff"}, "sweep", format=format).conditions(1)) == (format == 2)
+@either("sweep_leaves_prone")
+def test_sweep_leaves_its_victim_prone(rules, usual):
+    assert ("prone" in critical({"weapon": "quarterstaff"}, "sweep", **rules).conditions(1)) == usual
 
 
-@both_formats
-def test_knock_back_clears_only_its_victim(format):
-    fight = critical({"weapon": "sword"}, "knock_back", format=format).play(FLEE)
-    assert fight.step is Step.OVER if format == 1 else fight.moves == [PASS, strike(2, 0)]
+@either("knock_back_clears", "victim", "everyone")
+def test_knock_back_clears_only_its_victim(rules, usual):
+    fight = critical({"weapon": "sword"}, "knock_back", **rules).play(FLEE)
+    assert fight.step is Step.OVER if not usual else fight.moves == [PASS, strike(2, 0)]
 
 
 def test_knock_back_lasts_only_until_the_next_round_ends():
@@ -189,10 +193,10 @@ def test_knock_back_lasts_only_until_the_next_round_ends():
     assert fight.play(PASS).contest(1, 1, 1).play(FLEE).moves == [PASS, strike(1, 0)]
 
 
-@both_formats
-def test_a_rider_who_stands_still_has_no_charge(format):
-    fight = table({"weapon": "lance", "mounted": True}, format=format).play(PASS, strike(0, 1), 19)
-    assert ("charge" in offered(fight)) == (format == 1)
+@either("charge_needs", "own_charge", "any_charge")
+def test_a_rider_who_stands_still_has_no_charge(rules, usual):
+    fight = table({"weapon": "lance", "mounted": True}, **rules).play(PASS, strike(0, 1), 19)
+    assert ("charge" in offered(fight)) == (not usual)
 
 
 def test_a_rider_charges_as_he_closes_for_a_melee():
@@ -200,30 +204,30 @@ def test_a_rider_charges_as_he_closes_for_a_melee():
     assert fight.play(effect("charge"), 7).hp[0] == 26
 
 
-@both_formats
-def test_a_blinded_target_cannot_cast_for_two_rounds(format):
+@either("blind_stops_spells")
+def test_a_blinded_target_cannot_cast_for_two_rounds(rules, usual):
     spell = {"name": "Shield", "spell": True, "ac": 2}
-    fight = table(encounter={"timed_actions": [spell], "pursuits": 1, "rounds": 6}, format=format).play(PASS, PASS)
+    fight = table(encounter={"timed_actions": [spell], "pursuits": 1, "rounds": 6}, **rules).play(PASS, PASS)
     fight.contest(1, 1, 1).play(FLEE, strike(1, 0), 19, effect("blind"), 1, PASS, PASS)
-    for _ in range(2 if format == 2 else 0):
+    for _ in range(2 if usual else 0):
         assert fight.step is Step.INITIATIVE
         fight.contest(1, 1, 1).play(PASS, PASS)
     assert USE in fight.moves
 
 
-@both_formats
-def test_a_disarmed_dual_wielder_strikes_with_his_other_weapon(format):
-    fight = table({"weapon": "sword", "second_weapon": "dagger"}, holders=(1,), format=format)
+@either("second_weapon_strikes")
+def test_a_disarmed_dual_wielder_strikes_with_his_other_weapon(rules, usual):
+    fight = table({"weapon": "sword", "second_weapon": "dagger"}, holders=(1,), **rules)
     fight.play(strike(2, 0), 19, effect("disarm"), 1).contest(20, 1)
-    assert fight.fight.words(fight.state, strike(0, 1)).endswith("dagger" if format == 2 else "fist")
+    assert fight.fight.words(fight.state, strike(0, 1)).endswith("dagger" if usual else "fist")
 
 
-@both_formats
-def test_the_second_rank_strikes_and_does_not_grapple(format):
-    fight = table(grapplers=[{}, {"weapon": "pole arm", "second_rank": True}], format=format).play(PASS)
-    if format == 2:
+@either("second_rank_grapples", False, True)
+def test_the_second_rank_strikes_and_does_not_grapple(rules, usual):
+    fight = table(grapplers=[{}, {"weapon": "pole arm", "second_rank": True}], **rules).play(PASS)
+    if usual:
         assert fight.moves == [PASS, strike(2, 0)]
-    assert list(fight.until(Step.CONTEST).bonuses) == [0, 1, 2][: 4 - format]
+    assert list(fight.until(Step.CONTEST).bonuses) == [0, 1, 2][: 3 - usual]
 
 
 def test_the_second_rank_grapples_once_nobody_stands_in_front():
@@ -231,31 +235,31 @@ def test_the_second_rank_grapples_once_nobody_stands_in_front():
     assert list(fight.until(Step.CONTEST).bonuses) == [0, 2]
 
 
-@both_formats
-def test_an_overborne_rider_is_dismounted(format):
-    fight = table({"mounted": True}, format=format).contest(1, 20, 20).play(OVERBEAR)
-    assert ("dismounted" in fight.conditions(0)) == (format == 2)
+@either("overbearing_dismounts")
+def test_an_overborne_rider_is_dismounted(rules, usual):
+    fight = table({"mounted": True}, **rules).contest(1, 20, 20).play(OVERBEAR)
+    assert ("dismounted" in fight.conditions(0)) == usual
 
 
-@both_formats
-def test_the_free_action_after_an_escape_may_be_a_potion(format):
-    fight = table(encounter={"timed_actions": [POTION]}, format=format).contest(20, 1, 1)
-    assert (USE in fight.moves) == (format == 2)
-    if format == 2:
+@either("free_action", "any", "blow")
+def test_the_free_action_after_an_escape_may_be_a_potion(rules, usual):
+    fight = table(encounter={"timed_actions": [POTION]}, **rules).contest(20, 1, 1)
+    assert (USE in fight.moves) == usual
+    if usual:
         assert fight.play(USE).until(Step.CONTEST).bonuses[0] == 15
 
 
-@both_formats
-def test_hp_lowers_the_die_and_never_a_potions_delay(format):
-    fight = table(encounter={"timed_actions": [POTION]}, format=format).play(PASS, USE, 3, 1, 1, pay(0, 2))
-    assert (fight.step is Step.RACE and Move("pay", 0) in fight.moves) == (format == 1)
+@either("hp_lowers_delay", False, True)
+def test_hp_lowers_the_die_and_never_a_potions_delay(rules, usual):
+    fight = table(encounter={"timed_actions": [POTION]}, **rules).play(PASS, USE, 3, 1, 1, pay(0, 2))
+    assert (fight.step is Step.RACE and Move("pay", 0) in fight.moves) == (not usual)
 
 
-@both_formats
-def test_a_grappler_who_joins_between_the_dice_raises_the_earlier_scores(format):
-    fight = table(format=format).until(Step.CONTEST).play(5, 5)
+@either("recount_group_bonus")
+def test_a_grappler_who_joins_between_the_dice_raises_the_earlier_scores(rules, usual):
+    fight = table(**rules).until(Step.CONTEST).play(5, 5)
     joined = Table(*overrules.add_fighter(fight.fight, fight.state, Fighter("Zed", 9, level=10))).play(5, 5)
-    assert joined.scores == (15, 16 + format, 18, 18)
+    assert joined.scores == (15, 17 + usual, 18, 18)
 
 
 def test_a_grappler_who_joins_moves_the_allies_up_with_all_that_is_theirs():
@@ -270,12 +274,6 @@ def test_a_fighter_brings_his_conditions_and_comes_back_to_his_own_number():
     fight.overrule(overrules.remove_fighter, 3)
     grown, state = overrules.add_fighter(fight.fight, fight.state, ally, ally=True, conditions=carried)
     assert str(grown.status(state, 3)) == f"{ally.name}: 40/40 HP, ally, −2 on save rolls"
-
-
-def test_format_1_takes_no_ally():
-    fight = table(format=1)
-    with pytest.raises(BadInput, match="format 1 has no allies"):
-        overrules.add_fighter(fight.fight, fight.state, Fighter("Zed", 9), ally=True)
 
 
 def test_a_general_action_is_the_same_move_by_the_same_seat_in_every_fight():

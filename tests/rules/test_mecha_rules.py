@@ -196,7 +196,8 @@ def test_a_restrained_arm_is_at_minus_two_and_its_integrated_weapons_are_useless
 def test_restrained_arms_hinder_a_punch_and_not_a_kick():
     arms = "restrain the right arm and the left arm", 3
     assert Walk(mecha({"punch": 1}, [{"gear": {"sets": 2}}]), *arms, "kick Ox").success == approx(0.55)
-    assert Walk(mecha({"punch": 1}, [{"gear": {"sets": 2}}], format=1), *arms, "punch Ox").success == approx(0.45)
+    no_kicks = mecha({"punch": 1}, [{"gear": {"sets": 2}}], house_rules={"kicks": False})
+    assert Walk(no_kicks, *arms, "punch Ox").success == approx(0.45)
     legs = "restrain the right leg and the left leg", 3
     assert Walk(mecha({"punch": 1}, [{"gear": {"sets": 2}}] * 2), *arms, *legs, "punch Ox").success == approx(0.45)
 

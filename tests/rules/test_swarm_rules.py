@@ -155,9 +155,9 @@ def test_bad_input_names_its_cause(keys, cause):
 
 
 def test_a_str_score_alone_gives_the_modifier_by_the_classic_table():
-    def struggle(format=2, **strength):
+    def struggle(format=3, **strength):
         scenario = swarm({"str_score": 18, **strength}, [{"count": 4}], encounter={"pin_total": 9}, format=format)
         return Walk(scenario).chances
 
     assert struggle() == struggle(str=3) != struggle(str=0) == struggle(format=1)
-    assert "STR 18 gives +3" in swarm({"str_score": 18}).notes()[0]
+    assert "STR 18 gives +3" in swarm({"str_score": 18}).notes[0]

@@ -30,7 +30,7 @@ CASES = {
     "single": (DUEL, {"bidding": "single", "held_initiative": "keep", "critical": 24}),
     "lenient": (DUEL, {"no_critical_while_held": "release", "one_critical_each": "held_target", "boost": "example"}),
     "pair": (PAIR, {"hp_on_initiative": False, "tie": "grapplers"}),
-    "leaver": (POLE_ARMS, {"leaver_rolls": True, "held_initiative": "keep"}),
+    "leaver": (POLE_ARMS, {"leaver_rolls": True, "held_initiative": "keep", "second_rank_grapples": True}),
     "trio": (TRIO, {}),
 }
 
@@ -48,11 +48,9 @@ class HopelessRollsAlike(Search):
         ]
 
 
-def small(fighters, rules=(), motives=KEEN, rounds=3, pursuits=1, format=1):
-    encounter = {"rounds": rounds, "pursuits": pursuits}
-    return scenario(
-        *fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter, format=format
-    )
+def small(fighters, rules=(), motives=KEEN, rounds=3, pursuits=1, **keys):
+    encounter = {"rounds": rounds, "pursuits": pursuits, **keys}
+    return scenario(*fighters, house_rules={"effects": "simple", **dict(rules)}, motives=motives, encounter=encounter)
 
 
 def both(case, plain=HopelessRollsAlike):
@@ -75,7 +73,7 @@ def assert_same(fast, plain, case):
 )
 def test_it_equals_the_generic_search_when_a_side_never_retreats(name, staying, hurt):
     motives = {side: motive | {"wound": 1, "hurt": hurt, "retreats": side != staying} for side, motive in KEEN.items()}
-    case = small(*CASES[name], motives=motives, rounds=2, format=2)
+    case = small(*CASES[name], motives=motives, rounds=2)
     solved, search = both(case)
     start, rng = solved.fight.start(), Random(0)
     search.outlook(start)

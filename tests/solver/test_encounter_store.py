@@ -108,7 +108,7 @@ def test_the_cache_stays_within_its_size_and_keeps_the_newest(folder, monkeypatc
 
 def test_what_memory_cannot_hold_is_worked_out_again(folder, monkeypatch):
     monkeypatch.setattr(solution, "_STORED_BYTES", 0)
-    late = Point(3, At.CONTEST, 0, 1, (1, 2))
+    late = Point(3, At.CONTEST, 0, 1, (1, 2), last=3)
     roomy = fresh()
     monkeypatch.setattr(solution, "_RECENT_BYTES", 0)
     monkeypatch.setattr(solution, "_RECENT_LEAST", 4)

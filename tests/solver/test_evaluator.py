@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 import pytest
-from support import DATA, scenario
+from support import DATA, as_trained, scenario
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files import change_scenario, load_scenario
@@ -116,10 +116,11 @@ def test_a_contests_luck_averages_to_nothing():
 
 
 def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
-    estimate, dice = estimated(real("runner")), playouts.SharedDice(0)
+    runner = as_trained("runner")
+    estimate, dice = estimated(runner), playouts.SharedDice(0)
     played = [playouts.play(estimate, estimate.game.start(), dice.of_fight(fight)) for fight in range(playouts.BATCH)]
     assert np.std([each.outlook[0] for each in played]) < 0.8 * np.std([each.ending.escaped for each in played])
-    samples = [playouts.played_out(estimated(real("runner")), estimate.game.start(), most=20) for _ in "12"]
+    samples = [playouts.played_out(estimated(runner), estimate.game.start(), most=20) for _ in "12"]
     assert samples[0] == samples[1]
     assert samples[0][0].outlook.escaped == pytest.approx(fmean(each.outlook[0] for each in played), abs=0.02)
 

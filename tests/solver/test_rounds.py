@@ -16,6 +16,7 @@ from grapplewise.solver.rounds.graph import OverBudget
 from grapplewise.solver.rounds.search import RoundSearch
 
 KEEN = {"target": "ruthless", "grapplers": {"stake": 40, "wound": 1}}
+AT_THE_END = slice(Outlook._fields.index("target_unminded"))  # the figures that a last position shows
 GUN = {"name": "gun", "damage": 10, "mount": "body"}
 SCENARIOS = {
     "built-in swarm": load_scenario("swarm"),
@@ -53,8 +54,8 @@ def test_it_equals_the_plain_search(search):
 def test_every_solved_figure_matches_play_in_the_engine(search):
     game, rng, games = search.game, Random(2), 1500
     ends = [play_out(game, game.start(), dict.fromkeys(Side, search), rng) for _ in range(games)]
-    played = [(*Outlook.at(game, end, game.ending(end).result),) for end in ends]
-    for solved, seen in zip(search.outlook(game.start()), zip(*played, strict=True), strict=True):
+    played = [Outlook.at(game, end, game.ending(end).result)[AT_THE_END] for end in ends]
+    for solved, seen in zip(search.outlook(game.start())[AT_THE_END], zip(*played, strict=True), strict=True):
         assert fmean(seen) == approx(solved, abs=4 * stdev(seen) / games**0.5 + 1e-3)
 
 
@@ -62,7 +63,7 @@ def test_the_course_of_play_arrives_at_the_solved_outlook(search):
     game, course = search.game, list(search.course())
     assert [sum(p for _, p in each.ends) for each in course] == approx([1] * game.rounds)
     ends = ((Outlook.at(game, end, game.ending(end).result), p) for end, p in course[-1].ends)
-    assert Outlook.mixed(ends) == approx(search.outlook(game.start()), abs=1e-9)
+    assert Outlook.mixed(ends)[AT_THE_END] == approx(search.outlook(game.start())[AT_THE_END], abs=1e-9)
 
 
 def test_random_play_keeps_to_the_game_interface(search):

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from grapplewise.rules import CHANCE, Ending, Health, Move, Result, Side
 from grapplewise.rules.dice import D6
-from grapplewise.rules.fields import FORMAT, Format, HitPoints, Limits, Modifier, Name
+from grapplewise.rules.fields import HitPoints, Limits, Modifier, Name
 
 PULL, HEAVE = Move("pull"), Move("heave")
 SIDES = tuple(Side)
@@ -92,7 +92,6 @@ class Setup:
     grapplers: Annotated[tuple[Puller, ...], Limits(1, 1)]
     house_rules: HouseRules = field(default_factory=HouseRules)
     encounter: Encounter = field(default_factory=Encounter)
-    format: Format = FORMAT
 
     SYSTEM: ClassVar = "tug"
     RESULT_NAMES: ClassVar = {Result.ESCAPED: "the winner", Result.STANDOFF: "level", Result.HELD: "in the mud"}
