@@ -84,6 +84,21 @@ _SWITCHES = {
         "Whether STR and the situation count towards it.",
         {"modified": "25 with every modifier", "natural": "25 from die, AC and attack bonus"},
     ),
+    "house_rules.group_bonus": Label(
+        "The bonus for numbers",
+        "What each grappler adds when two or more roll.",
+        {"count": "The number who roll", "others": "One less than that", "none": "Nothing"},
+    ),
+    "house_rules.numbing_blow": Label(
+        "Numbing Blow",
+        "The book's text numbs one limb.",
+        {"limb": "Costs two attacks", "actions": "Costs two whole actions"},
+    ),
+    "house_rules.size_matters": Label(
+        "Size against criticals",
+        "A larger victim saves against an effect. One who is two sizes larger can't be knocked about.",
+        {"true": "It counts", "false": "It doesn't count"},
+    ),
     "house_rules.ability_scores": Label(
         "STR 16 in a stat line",
         "By the classic table, 13 to 15 is +1, 16 or 17 is +2, and 18 is +3.",

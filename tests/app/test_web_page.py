@@ -53,7 +53,7 @@ def first_contest(phone):
 
 def the_hold(phone):
     phone.enter("Byam spends no more", "The grapplers spend no more", "Do it")  # they keep him on his feet
-    assert phone.texts("#fighters .who .note")[:2] == ["held", "holding"]
+    assert phone.texts("#fighters .who .note")[:2] == ["held, bound if still held when round 4 ends", "holding"]
     phone.enter("Loga tries to step out and strike", 13, *["Loga pays 1 HP"] * 3, 7, "Loga lets the attack stand", 2)
     assert phone.hp == [8, 8, 5, 9]
     assert phone.page.locator("#pad .dice").count() == 0  # a d20 here could be the save or the grapple roll

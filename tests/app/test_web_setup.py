@@ -46,7 +46,7 @@ def test_a_line_up_is_echoed_with_its_doubts_motives_and_rules(page):
     assert [each["bonus"] for each in found["fighters"]] == [11, 7, 6, 8]
     assert found["ignored"] == ["Byam: ignored XP 65."]
     assert (found["story"], found["motives"]["grapplers"].startswith("desperate")) == ("arrest", True)
-    assert (found["switches"]["house_rules.hp_cap"], found["switches"]["encounter.rounds"]) == ("2", "4")
+    assert (found["switches"]["house_rules.hp_cap"], found["switches"]["encounter.rounds"]) == ("2", "6")
 
 
 def test_all_that_the_form_offers_is_taken(page):
@@ -68,7 +68,7 @@ def test_every_switch_value_and_agent_has_a_plain_label():
     for system in TABLE:
         for place, values in switches(system).items():
             assert _SWITCHES[place].help
-            assert set(values) == set(_SWITCHES[place].values) - {"none"}, place
+            assert set(_SWITCHES[place].values) in ({*values}, {*values, "none"}), place
     assert set(strengths()) <= set(_STRENGTHS)
 
 
