@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..rules.errors import BadInput, pick
+from ..rules.errors import BadInput, pick, printable
 from . import commands
 from .flags import with_flags
 from .output import sparing_inputs
@@ -53,12 +53,18 @@ def _app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every terminal has an arrow, or a fighter's accents
     log, notices = logging.getLogger("grapplewise"), logging.StreamHandler(sys.stderr)
+    notices.setFormatter(_Printable())
     log.setLevel(logging.INFO)
     log.addHandler(notices)
     flags: list[str] = []
@@ -70,12 +76,12 @@ def main(arguments: list[str] | None = None) -> None:
         finally:
             sys.stdout.flush()  # here, where a full disk can still be reported
     except BadInput as error:
-        print(f"Error: {with_flags(str(error), flags)}", file=sys.stderr)
+        print(f"Error: {printable(with_flags(str(error), flags))}", file=sys.stderr)
         sys.exit(2)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             what = error.filename or ("the output can't be written" if error.errno == errno.ENOSPC else "stopped")
-            print(f"Error: {what}: {error.strerror or error}", file=sys.stderr)
+            print(printable(f"Error: {what}: {error.strerror or error}"), file=sys.stderr)
         _drop_unwritten()
         sys.exit(1)
     finally:

@@ -1,17 +1,65 @@
-"""Checking where a command will write, before its work starts."""
+"""Where a command may write. All of it is checked before the work starts."""
 
+import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
+import typer
+
+from ..files.folders import data_folder
 from ..rules.errors import BadInput, quote
 
 _OUTPUTS = ("out", "csv")  # the arguments, in any command, that name a file to write
+_LARGEST = 500_000_000  # bytes: no command writes more, so a larger file is not read to see who made it
+
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that this command did not make, or that was edited.")
+]
+
+
+class Writer(NamedTuple):
+    """A command's right to its output files. It replaces only what it wrote itself, unchanged since, unless forced.
+
+    A file is known by its hash, kept in the data folder, since a picture or a CSV file has no place for a mark.
+    """
+
+    command: str
+    force: bool
+    flag: str = "--out"
+
+    def check(self, path: Path) -> None:
+        """`BadInput` unless `path` may be written."""
+        if not os.path.exists(path):  # noqa: PTH110 (pathlib raises on a name too long)
+            return
+        if not path.is_file():
+            raise BadInput(f"{self.flag}: {path} is {'a folder' if path.is_dir() else 'not a plain file'}")
+        with suppress(OSError):
+            if self.force or not (size := path.stat().st_size) or (size <= _LARGEST and self._record(path).exists()):
+                return
+        raise BadInput(
+            f"{self.flag}: {path} is already there, and {self.command} did not write it as it stands. "
+            "Add --force to replace it, or choose another name"
+        )
+
+    @contextmanager
+    def writing(self, path: Path) -> Iterator[None]:
+        """Check again, since the work may have been long, and remember what is then written."""
+        self.check(path)
+        yield
+        with suppress(OSError):  # the cost is only a --force next time
+            record = self._record(path)
+            record.parent.mkdir(parents=True, exist_ok=True)
+            record.touch()
+
+    def _record(self, path: Path) -> Path:
+        with path.open("rb") as file:
+            return data_folder() / "written" / f"{self.command}-{hashlib.file_digest(file, 'sha256').hexdigest()[:32]}"
 
 
 def checked_ending(path: Path, endings: Iterable[str]) -> str:
@@ -19,9 +67,7 @@ def checked_ending(path: Path, endings: Iterable[str]) -> str:
     endings = list(endings)
     if path.suffix.lower() not in endings:
         raise BadInput(f"--out: {quote(path.name)} must end in one of {', '.join(endings)}, which picks the format")
-    if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name too long)
-        raise BadInput(f"--out: {path} is a folder")
-    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):  # noqa: PTH112
+    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):  # noqa: PTH112 (as above)
         raise BadInput(f"--out: {path.parent} is not a folder that can be written to")
     return path.suffix.lower()
 

@@ -9,11 +9,11 @@ import typer
 from ..files.sweep import MOST_FIGHTS, Question, Results, results_text
 from ..files.text import write_whole
 from ..rules import BadInput, Side
-from ..rules.errors import pick
+from ..rules.errors import pick, printable
 from ..rules.systems import system_of
 from ..solver.scenario import AnyScenario
 from .flags import with_flags
-from .output import checked_ending
+from .output import Writer, checked_ending
 
 _PICTURES = (".png", ".svg", ".pdf")
 _IN_A_CELL = ("--exact", "--rule", "--set")  # the flags that a cell's error can name
@@ -57,6 +57,7 @@ def read_question(
 
 class Output(NamedTuple):
     files: list[Path]
+    writer: Writer
     measure: str | None
     as_json: bool
 
@@ -65,6 +66,8 @@ class Output(NamedTuple):
         from ..reports.sweep.tables import measures_of
 
         endings = {checked_ending(path, (".csv", ".md", ".txt", ".json", *_PICTURES)) for path in self.files}
+        for path in self.files:
+            self.writer.check(path)
         if endings.intersection(_PICTURES):
             from ..reports.sweep.chart import check_chart
 
@@ -81,8 +84,9 @@ class Output(NamedTuple):
         results = replace(results, cells=tuple(cells))
         for path in self.files:
             if results.solved or path.suffix.lower() not in _PICTURES:
-                self._write(path, results)
-                typer.echo(f"Wrote {path}", err=True)
+                with self.writer.writing(path):
+                    self._write(path, results)
+                typer.echo(f"Wrote {printable(path)}", err=True)
         print(results_text(results) if self.as_json else results_table(results), end="")
         if not results.solved:
             raise typer.Exit(1)

@@ -2,6 +2,8 @@
 
 import math
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -42,6 +44,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
     try:
         try:
             with partial.open("wb") as file:
+                with suppress(OSError):
+                    shutil.copymode(path, partial)  # a private file stays private
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())

@@ -6,6 +6,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from ..rules.errors import printable
+
 _NEVER_WRAPS = 10_000
 
 
@@ -19,6 +21,6 @@ def columns(rows: Iterable[Sequence[str]], align: str = "<>", indent: int = 2) -
     signs = align.ljust(count := max(map(len, rows), default=0), align[-1])[:count]
     table = Table.grid(*(Column(justify="left" if sign == "<" else "right") for sign in signs), padding=(0, 2))
     for row in rows:
-        table.add_row(*map(Text, row))  # as Text, so that a user's brackets are not markup
+        table.add_row(*map(Text, map(printable, row)))  # as Text, so that a user's brackets are not markup
     lines = Console(width=_NEVER_WRAPS).render_lines(table, pad=False)
     return [(" " * indent + "".join(piece.text for piece in line)).rstrip() for line in lines]

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 _MOST_LISTED = 24
 _LONGEST_QUOTE = 60
+_COMMANDS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class BadInput(ValueError):
@@ -25,6 +26,11 @@ def quote(value: object) -> str:
     """A user's value as it may be shown: short, and with control characters escaped."""
     text = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+
+
+def printable(text: object) -> str:
+    """Text for a terminal, with all that could command it or reorder it escaped. Line ends and tabs stay."""
+    return _COMMANDS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 @lru_cache(maxsize=4096)

@@ -1,18 +1,20 @@
 """What the logs say of each player. There is no other store: a player is a name in a log's settings."""
 
 import logging
-import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from ...bouts.replay import History, Journal
 from ...files.log import recent_logs
 from ...files.log.acts import Moved, Reads, Settings
+from ...files.log.deleted import every_log
+from ...files.log.forgetting import without_player
 from ...rules import BadInput, Move, Side
+from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bidding import NO_ROLL
 from ...rules.errors import fold, nearest, pick, quote
 from ...rules.systems import need_bidding, system_of
@@ -21,6 +23,7 @@ from ...solver.scenario import AnyScenario
 from .learning import Reader, Shown, as_counts, learned, scaled, stated_reads, summed
 
 _log = logging.getLogger(__name__)
+_ANY_SCORES = HouseRules(ability_scores="classic")  # the rules that refuse the fewest rosters
 
 
 @dataclass(frozen=True)
@@ -133,16 +136,47 @@ def with_reads(scenario: AnyScenario, settings: Settings, log: Path | None = Non
     return replace(settings, players=tuple(players.items()), reads=recorded)
 
 
-def forget(name: str) -> Player:
-    """Take a player's name off his fights, by adding an entry to each log. This gives what was known of him."""
-    players = {fold(player.name): player for player in known_players()}
-    if fold(name) not in players:
+def forget(name: str, rosters: Sequence[Path] = ()) -> tuple[Player, list[Path]]:
+    """Take a player's name, and the reads made of him, out of every log, deleted or not, and out of `rosters`.
+
+    This gives what was known of him, and the rosters that named him. Each file is replaced whole, so an interruption
+    loses nothing, and the same call finishes the work.
+    """
+    from ...files.roster import forgetting  # advice has no use for the roster reader
+
+    if not (fold(name) and is_name(name)):
+        raise BadInput(f"{quote(name)} is no player's name")
+    players, failed = {fold(player.name): player for player in known_players()}, []
+
+    def changed(paths: Sequence[Path], change: Callable[[Path], bool]) -> Iterator[Path]:
+        for path in paths:
+            try:
+                yield from [path] * change(path)
+            except BadInput as error:
+                failed.append(str(error))
+
+    logs = tuple(changed(every_log(), lambda path: without_player(path, name, partial(_reads_without, name, path))))
+    groups = list(changed(rosters, lambda path: forgetting.without_player(path, name, _ANY_SCORES)))
+    if failed:
+        raise BadInput("\n".join([f"{quote(name)} is forgotten everywhere but in these files:", *failed]))
+    if not (logs or groups):
         likely = nearest(name, [player.name for player in players.values()])
         raise BadInput(f"no log names a player {quote(name)}." + (f" Did you mean {quote(likely)}?" if likely else ""))
-    for path in players[fold(name)].logs:
-        journal, played = Journal(path), path.stat()
-        history = journal.history
-        others = tuple(pair for pair in history.settings.players if fold(pair[1]) != fold(name))
-        journal.add(with_reads(history.scenario_at(history.now), replace(history.settings, players=others), path))
-        os.utime(path, ns=(played.st_atime_ns, played.st_mtime_ns))  # it is no more recently played than it was
-    return players[fold(name)]
+    return replace(players.get(fold(name), Player(name.strip())), logs=logs), groups
+
+
+def _reads_without(name: str, path: Path, settings: Settings) -> Reads:
+    """The reads of `settings`, with that of the player's own side made again from its other players."""
+    try:
+        history = Journal(path).history
+    except BadInput:
+        return Reads()
+    scenario, reads = history.scenario_at(history.now), {side: settings.reads[side] for side in Side}
+    fighters = [fighter.name for fighter in scenario.setup.fighters]
+    for side in Side:
+        pairs = [pair for pair in settings.players if (pair[0] == fighters[0]) == (side is Side.TARGET)]
+        others = [pair for pair in pairs if fold(pair[1]) != fold(name)]
+        if others != pairs:
+            present = tuple(pair for pair in others if pair[0] in fighters)
+            reads[side] = with_reads(scenario, replace(settings, players=present), path).reads[side]
+    return Reads(*reads.values())

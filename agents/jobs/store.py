@@ -9,14 +9,22 @@ from typing import Any
 from ...files.folders import data_folder
 from ...files.text import check_format, write_whole
 from ...rules import BadInput
+from ...solver.cache import digest
 from .job import Job, Reply
 
 FORMAT = 1
 _log = logging.getLogger(__name__)
 
 
-def read_saved(path: Path) -> Reply | None:
-    """The result in a job's file. One that is missing or damaged is only a job to do again."""
+def _checksum(job: Job, result: Any) -> str:
+    return digest(job.key, json.dumps(result))
+
+
+def read_saved(path: Path, job: Job | None = None) -> Reply | None:
+    """The result in a job's file. One that is missing or damaged is only a job to do again.
+
+    With `job`, the file's checksum must show that this is that job's result, exactly as it was saved.
+    """
     try:
         saved = json.loads(path.read_bytes())
         found = saved["format"]
@@ -28,7 +36,9 @@ def read_saved(path: Path) -> Reply | None:
         check_format(found, FORMAT)
     except BadInput as error:
         raise error.at(str(path)) from None
-    return {"result": saved["result"]} if "result" in saved else None
+    if "result" not in saved or (job and saved.get("checksum") != _checksum(job, saved["result"])):
+        return None
+    return {"result": saved["result"]}
 
 
 class Store:
@@ -40,12 +50,13 @@ class Store:
         return self.folder / f"{job.key}.json"
 
     def load(self, job: Job) -> Reply | None:
-        return read_saved(self._path(job))
+        return read_saved(self._path(job), job)
 
     def save(self, job: Job, result: Any) -> None:
         if not self._writable:
             return
         saved = {"format": FORMAT, "name": job.name, **json.loads(job.request), "result": result}
+        saved["checksum"] = _checksum(job, result)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             write_whole(self._path(job), json.dumps(saved))

@@ -27,11 +27,11 @@ Progress = Callable[[int], None]
 Checkpointed = Callable[[Run], None]
 
 
-def train(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpointed) -> Run:
-    """Begin a run in `folder`."""
+def train(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpointed, force: bool = False) -> Run:
+    """Begin a run in `folder`. With `force`, its first checkpoint replaces any run that is there."""
     plan = plan.checked()
-    if any(each.is_file() for each in _made(folder)):
-        raise BadInput(f"{folder} already holds a run. Add `resume` to go on with it, or choose another `out`")
+    if not force and any(each.is_file() for each in [*_made(folder), folder / "curve.png"]):
+        raise BadInput(f"{folder} already holds a run. Add `resume` to go on with it, or `force` to replace it")
     training, scoring = plan.bouts()
     run = Run(plan, training[0].encoder.version, training[0].actions.version)
     return _go_on(run, {}, training, scoring, folder, progress, checkpointed)

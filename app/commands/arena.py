@@ -6,6 +6,7 @@ import typer
 from ...rules import BadInput
 from ..job_options import Cluster, Fresh, Workers
 from ..options import Json, Rules, Story, print_json, ruled_scenario
+from ..output import Force, Writer
 
 _TASK = "alley-bid-v0"
 _AGENTS = (
@@ -42,6 +43,7 @@ def command(
     games: Annotated[int, typer.Option(metavar="N", help="Games from each seat, for an estimate.")] = 1000,
     seed: Annotated[int, typer.Option(metavar="N", help="Fixes the dice of those games.")] = 0,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row for each agent here.")] = None,
+    force: Force = False,
     json: Json = False,
     show: Annotated[bool, typer.Option("--list", help="List the tasks and the built-in agents.")] = False,
     workers: Workers = None,
@@ -62,8 +64,11 @@ def command(
     names = [name for name in agents.split(",") if name.strip()]
     if not names:
         raise BadInput("--agents needs at least one name, as in never,exact")
-    if csv is not None and (csv.is_dir() or not csv.parent.is_dir()):  # found out now, not after the run
-        raise BadInput(f"--csv: {csv} is a folder, or is not in one that exists")
+    writer = Writer("arena", force, "--csv")
+    if csv is not None:  # found out now, not after the run
+        if csv.is_dir() or not csv.parent.is_dir():
+            raise BadInput(f"--csv: {csv} is a folder, or is not in one that exists")
+        writer.check(csv)
     if scenario is None and (rule or story):
         raise BadInput("a task is frozen: --rule and --story go with --scenario")
     standings = arena(
@@ -88,7 +93,8 @@ def command(
     else:
         print(arena_text(standings))
     if csv is not None:
-        write_csv(csv, *arena_rows(standings))
+        with writer.writing(csv):
+            write_csv(csv, *arena_rows(standings))
     if all(each.error for each in standings.agents.values()):
         raise typer.Exit(1)
 

@@ -8,6 +8,7 @@ import typer
 
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
+from ..output import Force, Writer, checked_ending
 
 _log = logging.getLogger(__name__)
 _OUT = "Write it to a .txt, .md or printable .html file, or store it as .json for the arena and play."
@@ -22,6 +23,7 @@ _FROM = "Fit its spending rules to an agent: a name, a trained network, a card, 
 def command(
     scenario: AnyScenario,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT)] = None,
+    force: Force = False,
     side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose card: grapplers or target.")] = "grapplers",
     against: Annotated[str | None, typer.Option(metavar="NAME", help=_AGAINST)] = None,
     held: Annotated[bool, typer.Option("--held", help="Tune it for a contest in which the target is held.")] = False,
@@ -34,14 +36,17 @@ def command(
     from ...files.text import write_whole
     from ...reports.card import LAYOUTS, card_json, card_text
     from ...solver.progress import notices
-    from ..output import checked_ending
 
     layout = LAYOUTS[checked_ending(out, LAYOUTS)] if out else card_text
+    writer = Writer("card", force)
+    if out:
+        writer.check(out)
     if teacher := None if agent is None else load_agent(agent):
         teacher.warn(scenario)
     card = make_card(scenario, side, against, held, notices("Making the card"), teacher)
     if out:
-        write_whole(out, layout(card))
+        with writer.writing(out):
+            write_whole(out, layout(card))
         _log.info("Wrote %s", out)
     if as_json:
         print_json(card_json(card))

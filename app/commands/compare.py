@@ -8,6 +8,7 @@ from ...solver.scenario import AnyScenario
 from .. import sweep_options as flags
 from ..job_options import Cluster, Fresh, Workers
 from ..options import Json, takes_scenario
+from ..output import Force, Writer
 
 _WITH = "One variant with several changes, as in bidding=single,tie=target. Repeatable."
 
@@ -24,6 +25,7 @@ def command(
     estimate: flags.Estimate = False,
     simulate: flags.Simulate = None,
     out: flags.Out = None,
+    force: Force = False,
     measure: flags.Measure = None,
     as_json: Json = False,
     hours: flags.Hours = 1,
@@ -39,5 +41,5 @@ def command(
 
     question = flags.read_question(scenario, fight, held, opens, exact, simulate, estimate)
     plan = plan_comparison(scenario, vary or [], together or [], question, hours)
-    output = flags.Output(out or [], measure, as_json).checked(plan.unsolved)
+    output = flags.Output(out or [], Writer("compare", force), measure, as_json).checked(plan.unsolved)
     output.give(plan.run(workers, cluster, fresh))

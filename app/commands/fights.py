@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...rules.errors import BadInput
+from ...rules.errors import BadInput, printable
 from ..options import Json, print_json
 
 _NAME = "A fight or a scene: its name in the list, or its file."
@@ -50,7 +50,7 @@ def command(
         path = log.delete_log(path)
     _show([path], as_json)
     if delete and not as_json:
-        print(f"Deleted. To bring it back: grapplewise fights {path.stem} --restore")
+        print(f"Deleted. To bring it back: grapplewise fights {printable(path.stem)} --restore")
     return None
 
 

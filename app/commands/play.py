@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...rules.errors import BadInput, pick
+from ...rules.errors import BadInput, pick, printable
 from ...solver.scenario import AnyScenario
 from ..options import key_and_value, read_scenario, ruled_scenario, takes_scenario
 
@@ -147,8 +147,8 @@ def _run(table: "Table", notes: list[str] | None) -> None:
         status = _INTERRUPTED
     print("\nSaved.", end=" ")
     if all(fight.history.now.over for fight in table.fights):
-        print(*(f"Next: grapplewise review {shlex.quote(str(fight.path))}" for fight in table.fights), sep="\n")
+        print(*(f"Next: grapplewise review {shlex.quote(printable(fight.path))}" for fight in table.fights), sep="\n")
     else:
-        print(f"Next: grapplewise play --resume {shlex.quote(str((table.scene or table.fight).path))}")
+        print(f"Next: grapplewise play --resume {shlex.quote(printable((table.scene or table.fight).path))}")
     if status:
         sys.exit(status)

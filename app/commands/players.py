@@ -1,12 +1,14 @@
 """`grapplewise players`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ...rules.errors import printable
 from ..options import Json, print_json
 
-_FORGET = "Take this player's name off his logs, so that he is read as typical again. The fights are kept."
+_FORGET = "Take this player's name out of every log and saved group, deleted ones too. The fights are kept."
 
 
 def command(
@@ -21,11 +23,19 @@ def command(
     from ...reports.players import player_json, players_text
     from ...reports.words import counted
 
-    gone = None if forget is None else players.forget(forget)
+    gone, groups = (None, []) if forget is None else players.forget(forget, _saved_groups())
     if as_json:
         known = [*map(player_json, players.known_players())]
         print_json({"players": known, "forgotten": gone and player_json(gone)})
     elif gone:
-        print(f"{gone.name} is forgotten. No fight was lost: the name is off {counted(len(gone.logs), 'log')}.")
+        places = counted(len(gone.logs), "log") + f" and {counted(len(groups), 'saved group')}" * bool(groups)
+        print(f"{printable(gone.name)} is forgotten. No fight was lost: the name is off {places}.")
     else:
         print(players_text(players.known_players()))
+
+
+def _saved_groups() -> list[Path]:
+    from ..web.library import Library
+
+    library = Library()
+    return [path for deleted in (False, True) for path in library.saved("group", deleted).values()]

@@ -8,8 +8,9 @@ import typer
 from ...files.scenario import save_scenario
 from ...files.text import MOST_BYTES, decode
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput
+from ...rules.errors import BadInput, printable
 from ..options import Json, Rules, Story, print_json, ruled_scenario
+from ..output import Force, Writer
 
 if TYPE_CHECKING:
     from ...files.roster import Roster
@@ -26,7 +27,7 @@ def command(
     grapplers: Annotated[list[str] | None, typer.Option(metavar="WHO", help=_GANG)] = None,
     allies: Annotated[list[str] | None, typer.Option(metavar="WHO", help="The target's allies, likewise.")] = None,
     story: Story = None,
-    force: Annotated[bool, typer.Option("--force", help="Let --out replace a file.")] = False,
+    force: Force = False,
     rule: Rules = None,
     as_json: Json = False,
 ) -> None:
@@ -48,8 +49,10 @@ def command(
         scenario = roster_scenario(one, others, base, chosen[-1])
         roster = Roster.joined(replace(roster, readings=()), one, others, chosen[-1])
         if out:
-            _check_out(out, force)
-            save_scenario(scenario, out)
+            if out.suffix.casefold() != ".toml":
+                raise BadInput(f"--out: a scenario's name must end in .toml, and {out} does not")
+            with Writer("roster", force).writing(out):
+                save_scenario(scenario, out)
     setup = scenario.setup if scenario else None
     if as_json:
         print_json(roster_json(roster, rules, setup))
@@ -58,7 +61,7 @@ def command(
     if scenario and setup:
         sides = {"Target": [setup.target], "Grapplers": setup.grapplers, "Allies": setup.allies}
         names = [f"{title}: {', '.join(each.name for each in side)}." for title, side in sides.items() if side]
-        print(f"\n{' '.join(names)} Story: {scenario.story}." + (f"\nWrote {out}" if out else ""))
+        print(f"\n{' '.join(names)} Story: {scenario.story}." + (f"\nWrote {printable(out)}" if out else ""))
 
 
 def _side(flag: str, texts: list[str], roster: "Roster", rules: HouseRules) -> "Roster | None":
@@ -73,10 +76,3 @@ def _side(flag: str, texts: list[str], roster: "Roster", rules: HouseRules) -> "
         with at(flag):
             return replace(roster, readings=tuple(each for text in texts for each in roster.only(text).readings))
     return read_side(flag, texts, rules)
-
-
-def _check_out(out: Path, force: bool) -> None:
-    if out.suffix.casefold() != ".toml":
-        raise BadInput(f"--out: a scenario's name must end in .toml, and {out} does not")
-    if not force and out.exists():
-        raise BadInput(f"--out: {out} is already there. Add --force to replace it")

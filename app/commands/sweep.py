@@ -4,6 +4,7 @@ from ...solver.scenario import AnyScenario
 from .. import sweep_options as flags
 from ..job_options import Cluster, Fresh, Workers
 from ..options import Json, takes_scenario
+from ..output import Force, Writer
 
 
 @takes_scenario
@@ -17,6 +18,7 @@ def command(
     estimate: flags.Estimate = False,
     simulate: flags.Simulate = None,
     out: flags.Out = None,
+    force: Force = False,
     measure: flags.Measure = None,
     as_json: Json = False,
     hours: flags.Hours = 1,
@@ -32,5 +34,5 @@ def command(
 
     question = flags.read_question(scenario, fight, held, opens, exact, simulate, estimate)
     plan = plan_sweep(scenario, vary or [], question, hours)
-    output = flags.Output(out or [], measure, as_json).checked(plan.unsolved)
+    output = flags.Output(out or [], Writer("sweep", force), measure, as_json).checked(plan.unsolved)
     output.give(plan.run(workers, cluster, fresh))

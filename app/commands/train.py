@@ -1,8 +1,10 @@
 """`grapplewise train`."""
 
 import os
+import re
 import sys
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,7 +12,7 @@ import typer
 
 from ...files.scenario import scenario_table
 from ...rules import BadInput
-from ...rules.errors import fold
+from ...rules.errors import fold, printable
 from ...rules.systems import system_of
 from ..job_options import Workers
 from ..options import Json, Rules, Story, print_json, ruled_scenario
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from ...agents.training.plan import Plan
 
 _TASK = "alley-bid-v0"
+_EVALUATORS = re.compile(r"evaluator|(?:stage|examples|afresh)(?:-\d+)+")  # the files of its run
 
 
 def _option(name: str, metavar: str, text: str) -> Any:
@@ -51,6 +54,7 @@ def command(
     workers: Workers = None,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the run is kept.")] = Path("run"),
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, to --steps if given.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the run in --out with a new one.")] = False,
     json: Json = False,
 ) -> None:
     """Train a network. Its folder is then an agent's name.
@@ -62,13 +66,15 @@ def command(
     from ...agents.training.checkpoint import load_checkpoint
     from ...agents.training.plan import EVALUATOR, Plan
 
+    if resume and force:
+        raise BadInput("--resume goes on with a run and --force replaces it, so give only one")
     given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
     given |= {"vary": vary or None, "width": width, "steps": steps, "seed": seed, "checkpoints": checkpoints}
     if fold(method or "") == EVALUATOR:
         others = given | {"method": None, "seed": None, "scenario": scenario, "rule": rule or None, "story": story}
         if unused := next((key for key, value in others.items() if value is not None), None):
             raise BadInput(f"the evaluator learns from fights of its own, in stages: leave out --{unused}")
-        _train_evaluator(out, resume, {"stages": stages, "seed": seed}, workers, json)
+        _train_evaluator(out, resume, force, {"stages": stages, "seed": seed}, workers, json)
         return
     if stages is not None or workers is not None:
         raise BadInput("--stages and --workers go with --method evaluator")
@@ -81,20 +87,25 @@ def command(
     else:
         plan = Plan(_TASK)
     plan = load_checkpoint(out)[0].plan if resume else plan
-    run = _run(replace(plan, **{key: value for key, value in given.items() if value is not None}), out, resume)
+    run = _run(replace(plan, **{key: value for key, value in given.items() if value is not None}), out, resume, force)
     if json:
         print_json({"policy": str(out / RUN_POLICY), "steps": run.steps, "cpu_seconds": run.cpu_seconds, **asdict(run)})
     else:
-        print(f"Trained for {run.steps:,} steps. The policy is {out / RUN_POLICY}, and its curve {out / 'curve.png'}.")
-        print(f"Give {out} as an agent's name to arena, play or --opponent.")
+        policy, curve = printable(out / RUN_POLICY), printable(out / "curve.png")
+        print(f"Trained for {run.steps:,} steps. The policy is {policy}, and its curve {curve}.")
+        print(f"Give {printable(out)} as an agent's name to arena, play or --opponent.")
 
 
-def _train_evaluator(folder: Path, resuming: bool, given: dict[str, Any], workers: int | None, json: bool) -> None:
+def _train_evaluator(
+    folder: Path, resuming: bool, force: bool, given: dict[str, Any], workers: int | None, json: bool
+) -> None:
     from ...agents.training.run import check_extra
 
-    if (begun := any(folder.glob("stage-*.safetensors"))) != resuming:
-        held = "already holds a run. Add --resume to go on with it" if begun else "holds no run of the evaluator"
-        raise BadInput(f"{folder} {held}")
+    made = [path for path in folder.glob("*.safetensors") if _EVALUATORS.fullmatch(path.stem)]
+    if resuming and not any(folder.glob("stage-*.safetensors")):
+        raise BadInput(f"{folder} holds no run of the evaluator")
+    if made and not (resuming or force):
+        raise BadInput(f"{folder} already holds a run. Add --resume to go on with it, or --force to replace it")
     if given["stages"] is not None and given["stages"] < 1:
         raise BadInput(f"--stages must be 1 or more, not {given['stages']}")
     if given["seed"] is not None and given["seed"] < 0:
@@ -103,14 +114,16 @@ def _train_evaluator(folder: Path, resuming: bool, given: dict[str, Any], worker
     from ...agents.training.evaluator.run import Schedule, train_evaluator
 
     schedule = Schedule(**{key: value for key, value in given.items() if value is not None})
+    for path in made if force else ():  # a stage that stayed would be taken for the new run's
+        path.unlink()
     weights = train_evaluator(folder, schedule, workers)
     if json:
         print_json({"weights": str(weights), "stages": schedule.stages})
     else:
-        print(f"Trained for {schedule.stages} stages. The evaluator's weights are {weights}.")
+        print(f"Trained for {schedule.stages} stages. The evaluator's weights are {printable(weights)}.")
 
 
-def _run(plan: "Plan", folder: Path, resuming: bool) -> "Run":
+def _run(plan: "Plan", folder: Path, resuming: bool, force: bool) -> "Run":
     from rich.console import Console
     from rich.progress import Progress
 
@@ -128,11 +141,11 @@ def _run(plan: "Plan", folder: Path, resuming: bool) -> "Run":
 
     try:
         with bar:
-            run = (resume if resuming else train)(
+            run = (resume if resuming else partial(train, force=force))(
                 plan, folder, lambda done: bar.update(steps, completed=done), checkpointed
             )
     except KeyboardInterrupt:
-        kept = f"Go on with: grapplewise train --resume --out {folder}"
+        kept = f"Go on with: grapplewise train --resume --out {printable(folder)}"
         print(f"Stopped. {kept if (folder / CHECKPOINT).exists() else 'It had no checkpoint yet.'}", file=sys.stderr)
         raise typer.Exit(130) from None
     write_curve_table(run, folder)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from ...files.text import decode
+from ...rules.errors import printable
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
@@ -27,6 +28,7 @@ class Console:
         self._session: PromptSession[str] | None = None
 
     def say(self, text: str = "", indent: str = "", strong: bool = False) -> None:
+        text = printable(text)
         if self._screen and text:
             width = max(20, shutil.get_terminal_size().columns - 1)
             hanging = indent or " " * 4

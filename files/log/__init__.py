@@ -1,4 +1,4 @@
-"""A fight's log: a line of JSON for its scenario, then one for each entry. Lines are only ever added."""
+"""A fight's log: a line of JSON for its scenario, then one for each entry. Lines are added, and not changed."""
 
 from .deleted import delete_log, deleted_logs, find_deleted, restore_log
 from .file import Stale

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from ...rules.errors import BadInput
-from .places import SCENE_SUFFIX, SUFFIX, deleted_folder, fights_folder, named, newest_first
+from .places import SCENE_SUFFIX, SUFFIX, deleted_folder, fights_folder, named, newest_first, recent_logs, saved_scenes
 from .scenes import SceneFile, scene_of
 
 
@@ -14,6 +14,13 @@ def deleted_logs() -> list[Path]:
     scenes = newest_first(deleted_folder().glob(f"*{SCENE_SUFFIX}"))
     within = {log for scene in scenes for log in _logs_beside(scene)}
     return newest_first({*scenes, *deleted_folder().glob(f"*{SUFFIX}")} - within)
+
+
+def every_log() -> list[Path]:
+    """Those that were played, the fights of every scene wherever they are kept, and all that were deleted."""
+    scenes = [*saved_scenes(), *deleted_folder().glob(f"*{SCENE_SUFFIX}")]
+    logs = [*recent_logs(), *deleted_folder().glob(f"*{SUFFIX}"), *(log for scene in scenes for log in _logs_of(scene))]
+    return [*{log.resolve(): log for log in logs if log.is_file()}.values()]
 
 
 def find_deleted(name: str) -> Path:
@@ -32,12 +39,15 @@ def restore_log(path: Path) -> Path:
     return _moved(path, fights_folder())
 
 
-def _logs_beside(path: Path) -> list[Path]:
+def _logs_of(path: Path) -> list[Path]:
     try:
-        members = SceneFile(path).members if path.suffix == SCENE_SUFFIX else []
+        return [member.log for member in SceneFile(path).members] if path.suffix == SCENE_SUFFIX else []
     except BadInput:  # a damaged scene can still be deleted
         return []
-    return [member.log for member in members if member.log.parent == path.parent and member.log.exists()]
+
+
+def _logs_beside(path: Path) -> list[Path]:
+    return [log for log in _logs_of(path) if log.parent == path.parent and log.exists()]
 
 
 def _moved(path: Path, folder: Path) -> Path:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from filelock import lock_descriptor, unlock_descriptor
 
 from ...rules.errors import BadInput
-from ..text import decode
+from ..text import decode, write_whole
 from .lines import parsed
 from .places import SUFFIX, new_names
 
@@ -51,9 +51,7 @@ class LogFile:
             if data == self._data:
                 return None
         try:
-            if len(data) > MOST_BYTES:
-                raise BadInput(f"the file is over the limit of {MOST_BYTES:,} bytes")
-            text = decode(data, zeros=True)
+            text = _text(data)
             lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
             cut_off = len(lines) > 1 and bool(text.rpartition("\n")[2].strip()) and parsed(lines[-1][1]) is None
             found = reader(lines[: len(lines) - cut_off])
@@ -82,6 +80,28 @@ class LogFile:
                 raise
             self._data, self.cut_off = kept + added, False
 
+    def rewrite(self, edit: Callable[[str], str]) -> bool:
+        """Put `edit` of its text in its place, whole or not at all, and say whether that differs. Its time is kept."""
+        path = self.path.resolve()
+        while True:
+            with self.opened("rb", "read") as (_, data):
+                pass  # `edit` may read logs too, so the lock is not held for it
+            try:
+                text = _text(data)
+            except BadInput as error:
+                raise error.at(str(self.path)) from None
+            if (edited := edit(text)) == text:
+                return False
+            with ExitStack() as held:
+                if held.enter_context(self.opened("rb", "rewritten"))[1] != data:
+                    continue
+                status = path.stat()
+                if os.name == "nt":
+                    held.close()  # Windows replaces no file that is open, which also keeps other writers out
+                write_whole(path, edited)
+                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+                return True
+
     @contextmanager
     def opened(self, mode: str, done: str) -> Iterator[tuple[FileIO, bytes]]:
         try:
@@ -95,14 +115,26 @@ class LogFile:
             raise BadInput(f"{self.path}: can't be {done}: {error.strerror}{lost}") from None
 
 
+def _text(data: bytes) -> str:
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"the file is over the limit of {MOST_BYTES:,} bytes")
+    return decode(data, zeros=True)
+
+
 @contextmanager
 def _locked(path: Path, mode: str) -> Iterator[FileIO]:
     """On a disk that has no locks, `append` still checks that nobody has written meanwhile."""
-    with FileIO(path, mode) as file, ExitStack() as held:
-        with suppress(OSError):
-            lock_descriptor(file.fileno(), poll_interval=0.005)
-            held.callback(unlock_descriptor, file.fileno())
-        yield file
+    while True:
+        with FileIO(path, mode) as file, ExitStack() as held:
+            try:
+                lock_descriptor(file.fileno(), poll_interval=0.005)
+                held.callback(unlock_descriptor, file.fileno())
+                if not os.path.samestat(os.fstat(file.fileno()), path.stat()):
+                    continue  # it was rewritten while this waited, and a line added to the old file would be lost
+            except OSError:
+                pass
+            yield file
+            return
 
 
 def _write(file: FileIO, data: bytes) -> None:

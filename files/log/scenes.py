@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
-from ...rules.errors import BadInput
+from ...rules.errors import BadInput, quote
 from ...rules.fields import Limits
 from ..tables import Table, from_table, to_table
 from ..text import check_format
@@ -49,14 +49,11 @@ class SceneFile:
 
     def refresh(self) -> None:
         """Take up what another process has added."""
-        if lines := self._file.read(_read):
-            self.title = [line.title for line in lines if line.title][-1]
-            fights = (fight for line in lines for fight in line.fights)
-            self.members = [Member(_log(fight.log, self.path.parent), fight.rounds_before) for fight in fights]
+        if found := self._file.read(lambda lines: _contents(_read(lines), self.path)):
+            self.title, self.members = found
 
     def add(self, member: Member) -> None:
-        if len(self.members) >= MOST_FIGHTS:
-            raise BadInput(f"a scene has at most {MOST_FIGHTS} fights")
+        _check([*self.members, member], self.path)
         self._append({"fights": [_fight(member, self.path.parent)]})
 
     def rename(self, title: str) -> None:
@@ -87,7 +84,10 @@ def _log(name: str, folder: Path) -> Path:
         return folder / name
     from urllib.request import url2pathname  # slow to import, and seldom needed
 
-    return Path(url2pathname(urlsplit(name).path))
+    try:
+        return Path(url2pathname(urlsplit(name).path))
+    except ValueError:
+        raise BadInput(f"{quote(name)} is no file's address") from None
 
 
 def _read(lines: list[tuple[int, str]]) -> list[_Line]:
@@ -109,8 +109,40 @@ def _read(lines: list[tuple[int, str]]) -> list[_Line]:
     return found
 
 
+def _contents(lines: list[_Line], path: Path) -> tuple[str, list[Member]]:
+    members = [Member(_log(fight.log, path.parent), fight.rounds_before) for line in lines for fight in line.fights]
+    _check(members, path)
+    return [line.title for line in lines if line.title][-1], members
+
+
+def _check(members: list[Member], scene: Path | None = None) -> None:
+    if len(members) > MOST_FIGHTS:
+        raise BadInput(f"a scene has at most {MOST_FIGHTS} fights")
+    seen = [scene and _identity(scene)]
+    for number, member in enumerate(members, start=1):
+        if (identity := _identity(member.log)) == seen[0]:
+            raise BadInput(f"fight {number} is the scene's own file, and must be a fight's log")
+        if identity in seen:
+            raise BadInput(
+                f"fights {seen.index(identity)} and {number} are both {quote(member.log.name)}. List each fight once"
+            )
+        seen.append(identity)
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of one file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return path.resolve()
+    except (OSError, ValueError):
+        raise BadInput(f"{quote(path.name)} can't be opened as a log") from None
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
 def create(title: str, members: list[Member]) -> Path:
     """A new scene, in the user's data folder."""
+    _check(members)
     table = {"title": title, "fights": [_fight(member, fights_folder()) for member in members]}
     _read([(1, line := json_line({"kind": _KIND, "format": FORMAT, **table}))])
     return LogFile.create(line, None, title, SCENE_SUFFIX)

@@ -12,7 +12,7 @@ from .grammar import UNUSED, phrases
 from .model import Entry, Stat, at
 from .names import take_kinds
 from .stats import read_stats
-from .values import is_nothing, two_classes, unwrapped
+from .values import is_nothing, two_classes, unwrapped, without_point
 from .words import ABILITIES, HP_KEYS, LISTS, NUMBERED, OTHER, WOUNDS, check_slip, kinds, label_key, plain_label
 
 LONGEST_STAT = 500
@@ -56,7 +56,7 @@ def columns_of(
     _check_ignored(columns, under)
     if "int" in keys:
         index = keys.index("int")
-        columns[index] = columns[index]._replace(key=_int_key(under[index], keys, rules))
+        columns[index] = columns[index]._replace(key=_int_key([*map(without_point, under[index])], keys, rules))
     if not {*HP_KEYS, "stats"} & {part for key in keys for part in key.split("/")}:
         raise BadInput(f"no HP is given: no heading says HP. They are {quote(', '.join(filter(None, labels)))}")
     return columns

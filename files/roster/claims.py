@@ -19,7 +19,7 @@ def used_stats(entry: Entry, rules: HouseRules) -> list[Stat]:
     for stat in entry.stats:
         with at(entry.place_of(stat)):
             parts = _parted(stat._replace(text=values.unwrapped(stat.text)))
-        stats += [part for part in parts if not values.is_nothing(part.text)]
+        stats += [_without_point(part) for part in parts if not values.is_nothing(part.text)]
     stats = _with_scores_marked(_as_on_a_sheet(entry, _undoubted(entry, stats)))
     keys = {stat.key for stat in stats}
     rolled = (re.search(r"\((\d+)d\d", stat.text) for stat in stats if stat.key == "hp")
@@ -56,6 +56,10 @@ def _parted(stat: Stat) -> list[Stat]:
         raise BadInput(f"needs {len(keys)} values with slashes between, not {quote(stat.text)}")
     labels = stat.label.split("/") if stat.label.count("/") == len(keys) - 1 else keys
     return [Stat(key, label, text.strip(), stat.place) for key, label, text in zip(keys, labels, texts, strict=True)]
+
+
+def _without_point(stat: Stat) -> Stat:
+    return stat._replace(text=values.without_point(stat.text)) if stat.key.rstrip("+!") in ABILITIES else stat
 
 
 def _undoubted(entry: Entry, stats: list[Stat]) -> list[Stat]:

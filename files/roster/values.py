@@ -50,6 +50,11 @@ def unwrapped(text: str) -> str:
     return text
 
 
+def without_point(text: str) -> str:
+    """`1.0`, as a spreadsheet may save it, as `1`."""
+    return re.sub(r"^([+-]?\d+)[.,]00?$", r"\1", text)
+
+
 def is_nothing(text: str) -> bool:
     return text.casefold() in NOTHING
 

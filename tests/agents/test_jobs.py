@@ -89,6 +89,23 @@ def test_a_damaged_result_is_worked_out_again(damage, diary, saved):
     assert run_jobs([job], workers=0)[0].result == {"square": 36}
 
 
+@pytest.mark.parametrize("result", [{"square": 37}, {}, None, "36"])
+def test_a_result_that_was_changed_is_worked_out_again(result, diary, saved):
+    (job,) = squares([6], diary)
+    run_jobs([job], workers=0)
+    path = saved / f"{job.key}.json"
+    for damaged in (json.loads(path.read_text()), {"format": 1}):
+        path.write_text(json.dumps(damaged | {"result": result}))
+        assert run_jobs([job], workers=0)[0].result == {"square": 36}
+
+
+def test_another_jobs_file_is_not_reused(diary, saved):
+    five, six = squares([5, 6], diary)
+    run_jobs([five], workers=0)
+    shutil.copy(saved / f"{five.key}.json", saved / f"{six.key}.json")
+    assert run_jobs([six], workers=0)[0].result == {"square": 36}
+
+
 def test_the_first_format_opens_and_a_later_one_is_refused_untouched(diary, saved):
     sample = DATA / "formats" / "job-1.json"
     assert read_saved(sample) == {"result": {"square": 36}}

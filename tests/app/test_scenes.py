@@ -1,5 +1,6 @@
 """Several fights in one brawl: the round is shared, and every fighter is in exactly one place."""
 
+import json
 import shutil
 from collections import Counter
 
@@ -242,3 +243,25 @@ def test_a_damaged_scene_names_the_cause(sample, old, new, cause):
     sample.write_text(sample.read_text().replace(old, new))
     with pytest.raises(BadInput, match=cause):
         Scene.open(sample)
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        ("korr.jsonl", "fights 1 and 3 are both 'korr.jsonl'"),
+        ("./korr.jsonl", "List each fight once"),
+        ("link.jsonl", "List each fight once"),
+        ("brawl.scene", "the scene's own file"),
+        ("file:///a%00b", "can't be opened as a log"),
+        ("file://[", "no file's address"),
+    ],
+)
+def test_a_scene_that_lists_a_wrong_file_is_refused(log, cause, cli, tmp_path):
+    scene = shutil.copytree(DATA / "formats" / "scene-1", tmp_path / "scene") / "brawl.scene"
+    (scene.parent / "link.jsonl").hardlink_to(scene.parent / "korr.jsonl")
+    scene.write_text(scene.read_text() + json.dumps({"fights": [{"log": log}]}) + "\n")
+    before = {path: path.read_bytes() for path in scene.parent.iterdir()}
+    ran = cli("play", "--resume", scene)
+    assert ran.status == 2
+    assert cause in ran.err
+    assert before == {path: path.read_bytes() for path in scene.parent.iterdir()}

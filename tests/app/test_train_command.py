@@ -207,3 +207,22 @@ def test_without_the_extra_it_says_how_to_get_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
     ran = cli("train")
     assert ran.status == 2 and "pip install '.[rl]'" in ran.err
+
+
+def test_force_replaces_a_run_but_not_for_a_plan_that_is_refused(cli, no_chart):
+    shutil.copytree(SAMPLE, "run")
+    assert cli("train", "--task", "no-such-task", "--force").status == 2
+    assert "give only one" in cli("train", "--resume", "--force").err
+    assert weights("run") == weights(SAMPLE)
+    assert cli("train", *TINY, "--force").status == 0
+    assert weights("run") != weights(SAMPLE)
+
+
+def test_the_evaluators_files_are_replaced_only_by_force(cli, monkeypatch):
+    monkeypatch.setattr("grapplewise.agents.training.evaluator.run.train_evaluator", lambda folder, *_: folder)
+    Path("run").mkdir()
+    for name in ("evaluator", "examples-1-0", "mine"):
+        Path(f"run/{name}.safetensors").write_text("old")
+    assert "already holds a run" in cli("train", "--method", "evaluator").err
+    assert cli("train", "--method", "evaluator", "--force").status == 0
+    assert [path.stem for path in Path("run").iterdir()] == ["mine"]

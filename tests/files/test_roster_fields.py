@@ -207,6 +207,7 @@ def test_refused(text, cause):
         ("Wolf, hp 9, Int 3", CLASSIC, [-3]),
         ("Wolf, hp 9, STR 13, INT 2", CLASSIC, [0]),
         ("Name,HP,STR,INT\nOska,9,,1\nNix,4,1,", HouseRules(), [1, 0]),
+        ("Name,HP,STR,INT\nOska,9.0,1.0,2.0", HouseRules(), [2]),
         ("Name,HP,STR,INT\nWolf,9,1,2\nNix,4,1,12", HouseRules(), [0, 0]),
     ],
 )
