@@ -9,10 +9,22 @@ if TYPE_CHECKING:
     from .advisor.fight_answer import FightAnswer
     from .advisor.questions import advise, odds, solve
     from .networks.export import export_policy
+    from .networks.sb3_agent import SB3Agent
     from .registry import make_policy
     from .self_play import SelfPlay
 
-__all__ = ["Advice", "FightAnswer", "Odds", "SelfPlay", "advise", "export_policy", "make_policy", "odds", "solve"]
+__all__ = [
+    "Advice",
+    "FightAnswer",
+    "Odds",
+    "SB3Agent",
+    "SelfPlay",
+    "advise",
+    "export_policy",
+    "make_policy",
+    "odds",
+    "solve",
+]
 
 _HOMES = {
     "Advice": "advisor.advice",
@@ -23,6 +35,7 @@ _HOMES = {
     "FightAnswer": "advisor.fight_answer",
     "export_policy": "networks.export",
     "make_policy": "registry",
+    "SB3Agent": "networks.sb3_agent",
     "SelfPlay": "self_play",
 }
 

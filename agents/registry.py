@@ -14,9 +14,9 @@ from ..rules import BadInput, Policy
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
 from ..solver.reads import TYPICAL, Read
-from .networks.export import Model
 from .networks.files import RUN_POLICY, load_network
 from .networks.network import Network
+from .networks.sb3_agent import Model, SB3Agent
 from .networks.shipped import shipped_networks, shipped_policy, shipped_unfamiliar
 from .networks.training_range import unfamiliar_to
 from .user_agents import Act, Agent, Batched, import_named, users_agent
@@ -28,7 +28,7 @@ _CARD = "card"
 _SIMULATIONS = 100
 _MODEL_FILES = (".safetensors", ".zip", ".pt", ".pth", ".pkl")
 
-AgentSource = str | os.PathLike[str] | NamedAgent | Agent | Policy[Any] | Model | Batched | Act
+AgentSource = str | os.PathLike[str] | NamedAgent | Agent | Policy[Any] | Model | SB3Agent | Batched | Act
 
 
 def _best_play(bout: Bout) -> Policy[Any]:

@@ -11,7 +11,7 @@ from functools import partial
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,8 @@ from ..rules import BadInput, Move, Policy
 from ..rules.errors import quote
 from ..solver.bidding.batch import BadMove, check_chances, checked
 from .jobs.job import error_text
-from .networks.export import Model, check_spaces, model_decider
+from .memory import WithMemory
+from .networks.sb3_agent import Model, SB3Agent
 
 Act = Callable[[Observations, Masks], Any]
 
@@ -127,20 +128,65 @@ def users_agent(name: str, found: Any, files: tuple[Path, ...] = (), unmasked: b
     match found:
         case type():
             raise BadInput(f"{name} is a class. Name an instance of it, or a function")
-        case Model():
-            observed = _Checked(name, model_decider(found, unmasked), unmasked)
-            return agent(lambda bout: observed.policy(bout, check_spaces(found, bout)))
+        case SB3Agent() | Model():
+            try:
+                model = found if isinstance(found, SB3Agent) else SB3Agent(found)
+            except BadInput as error:
+                raise AgentFailed(f"{name}: {error}") from None
+            return agent(partial(_model_policy, name, model, unmasked), source=model)
+        case _ if bots := _spiel_bots(found):
+            if bots is not found and type(found).__module__ == "pyspiel":  # in the other seat, some crash the process
+                raise AgentFailed(
+                    f"{name}: a compiled bot may know only one seat. Give a pair, with the target's first"
+                )
+            return agent(partial(_spiel_policy, name, bots), only_sampled=True)
+        case _ if hasattr(found, "action_probabilities"):
+            return agent(partial(_spiel_policy, name, found))
         case Agent() if callable(found.policy):
             return agent(lambda bout: _checked_policy(name, _call(name, found.policy, bout), bout))
         case _AnyPolicy():
             return agent(partial(_checked_policy, name, found))
+        case _ if hasattr(found, "new_game"):
+            return agent(partial(_memory_policy, name, found, unmasked))
         case Batched() if not callable(found):
             return agent(_Checked(name, found.act, unmasked).policy)
         case _ if callable(found):
             return agent(_Checked(name, partial(_by_function, found), unmasked).policy)
     raise BadInput(
-        f"{name} is neither a function of an observation and a mask, a model, nor an agent with policy(bout)"
+        f"{name} is neither a function of an observation and a mask, a model, an OpenSpiel policy or bot, nor an agent "
+        "with policy(bout) or new_game()"
     )
+
+
+def _model_policy(name: str, model: SB3Agent, unmasked: bool, bout: Bout) -> Policy[Any]:
+    bids_only = model.bids_only(bout)
+    if not _call(name, model.has_memory):
+        return _Checked(name, model.decider(unmasked), unmasked).policy(bout, bids_only)
+    if bids_only:
+        raise BadInput("a model with memory that was trained on one contest can't play a whole fight. Train one for it")
+    return WithMemory(name, lambda: _Checked(name, model.decider(unmasked), unmasked), bout)
+
+
+def _memory_policy(name: str, found: Any, unmasked: bool, bout: Bout) -> Policy[Any]:
+    one, other = (_call(name, found.new_game) for _ in range(2))
+    if not callable(one) or one == other:
+        raise AgentFailed(
+            f"{name}: new_game() must return a new function of an observation and a mask each time, since several "
+            "games may be played at once"
+        )
+    return WithMemory(name, lambda: _Checked(name, partial(_by_function, _call(name, found.new_game)), unmasked), bout)
+
+
+def _spiel_bots(found: Any) -> Sequence[Any]:
+    """A bot for each seat, from one bot or from a pair. Whoever has one has imported OpenSpiel."""
+    bots, spiel = found if isinstance(found, list | tuple) else (found, found), sys.modules.get("pyspiel")
+    return bots if spiel and len(bots) == 2 and all(isinstance(bot, spiel.Bot) for bot in bots) else ()
+
+
+def _spiel_policy(name: str, found: Any, bout: Bout) -> Policy[Any]:
+    from .spiel_agents import SpielBots, SpielPolicy
+
+    return (SpielBots if isinstance(found, list | tuple) else SpielPolicy)(found, bout, partial(_call, name))
 
 
 def _by_function(act: Act, observations: Observations, masks: Masks, _: np.random.Generator) -> Any:
@@ -175,7 +221,11 @@ class _Checked:
 
 
 def _checked_policy(name: str, policy: Policy[Any], bout: Bout) -> Policy[Any]:
-    return policy if isinstance(policy, Remembering) else _CheckedPolicy(name, policy, bout)
+    if not hasattr(policy, "see"):
+        return _CheckedPolicy(name, policy, bout)
+    if not hasattr(policy, "new_game"):
+        raise AgentFailed(f"{name}: a policy with see(state, move) also needs new_game(), which returns a fresh one")
+    return _CheckedRemembering(name, policy, bout)
 
 
 @dataclass(frozen=True)
@@ -195,3 +245,13 @@ class _CheckedPolicy:
                 raise BadMove(f"illegal move: {quote(move)} is not legal here")
         check_chances(np.array([[chance for _, chance in choices]]))
         return choices
+
+
+class _CheckedRemembering(_CheckedPolicy, Remembering):
+    policy: Any
+
+    def see(self, state: Any, move: Move) -> None:
+        _call(self.name, self.policy.see, state, move)
+
+    def new_game(self) -> Self:
+        return type(self)(self.name, _call(self.name, self.policy.new_game), self.bout)

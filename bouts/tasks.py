@@ -99,12 +99,15 @@ _CORM = {"name": "Corm", "class": "Spider", "level": 4, "str": 1, "dex": 2, "hp"
 _DULO = {"name": "Dulo", "class": "Spider", "level": 3, "str": 2, "dex": 1, "hp": 6}
 _DUEL = {"title": "Duel", "target": _ANSA, "grapplers": [_BREL], "encounter": {"rounds": 2}}
 _PAIR = {"title": "Two on one", "target": _ANSA, "grapplers": [_CORM, _DULO]}
+_ELKA = {"name": "Elka", "level": 2, "str": 1, "dex": 1, "hp": 3}
+_TINY = {"title": "Tiny duel", "target": _ELKA, "grapplers": [_ELKA | {"name": "Fenn"}]}
 _ALLEY = _contest("alley-bid-v0", "One contest of the alley, three on one", "alley")
 _ROSTERS = _varied("rosters-bid-v0", "One contest, with random rosters", roster_bout, TRAINING)
 
 TASKS = {
     task.name: task
     for task in (
+        _contest("tiny-bid-v0", "One contest, small enough for CFR", _TINY),
         _contest("duel-bid-v0", "One contest, one on one", _DUEL),
         _contest("pair-bid-v0", "One contest, two on one", _PAIR),
         _ALLEY,

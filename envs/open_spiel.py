@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..bouts.bout import Bout
+from ..bouts.episode import action_number
 from ..bouts.tasks import get_task, scenario_task
 from ..rules import CHANCE, BadInput
 from ..rules.errors import missing_extra
@@ -77,6 +78,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_game_type(constant_sum), info, params or {})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own pickle holds only the name and the parameters, and never calls `__init__`."""
+        return SpielGame, (self.get_parameters(), self.bout)
+
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self.bout.start)
 
@@ -123,10 +128,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _apply_action(self, action: int) -> None:
         bout, before, unminded = self._at.bout, self.position, self._at.unminded
         game, move = bout.game, None
-        if self._at.mover is CHANCE:
-            later = game.after_roll(before, game.chances(before)[action][0])
-        elif self._at.mover and bout.actions.moves[action] in game.moves(before):
-            later = game.after(before, move := bout.actions.moves[action])
+        mover, moves = self._at.mover, bout.actions.moves
+        if mover is CHANCE and 0 <= action < len(rolls := game.chances(before)):
+            later = game.after_roll(before, rolls[action][0])
+        elif mover in SIDES and 0 <= action < len(moves) and moves[action] in game.moves(before):
+            later = game.after(before, move := moves[action])
         else:
             raise BadInput(f"action {action} is not legal in:\n{self}")
         if not bout.minds_all:
@@ -136,9 +142,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _action_to_string(self, player: int, action: int) -> str:
         bout = self._at.bout
         if player != pyspiel.PlayerId.CHANCE:
+            action = action_number(action, len(bout.actions.moves))
             return " ".join(str(part) for part in bout.actions.moves[action] if part not in (None, ""))
         rolls = bout.game.chances(self.position) if self._at.mover is CHANCE else ()
-        return f"roll {rolls[action][0]}" if action < len(rolls) else f"outcome {action}"
+        return f"roll {rolls[action][0]}" if 0 <= action < len(rolls) else f"outcome {action}"
 
     def returns(self) -> list[float]:
         bout, position = self._at.bout, self.position

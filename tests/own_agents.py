@@ -1,6 +1,7 @@
 """Agents as a user would write them."""
 
 import contextlib
+import itertools
 import os
 import time
 
@@ -42,6 +43,17 @@ class Passer:
 
 
 passer = Passer()
+
+
+class EveryOther:
+    """It acts at every other choice that it has in a game."""
+
+    def new_game(self):
+        asked = itertools.count()
+        return lambda observation, mask: first(observation, mask) if next(asked) % 2 else last(observation, mask)
+
+
+every_other = EveryOther()
 
 
 def raises(observation, mask):

@@ -15,8 +15,11 @@ from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import WHOLE, Record, matchup, seat_records
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.search import Search
+from ..histories import ByHistory, Histories, History, InHistories
 from ..registry import make_policy
 from .figures import Score, scored
+
+_NOTHING = (0.0,) * len(Record._fields)
 
 
 def score_exactly(bouts: Sequence[Bout], agent: str | Callable[[Bout], Policy[Any]], *, exploit: bool = False) -> Score:
@@ -31,6 +34,9 @@ def score_exactly(bouts: Sequence[Bout], agent: str | Callable[[Bout], Policy[An
 
 def records(bout: Bout, policy: Policy[Any], exploit: bool, part: tuple[int, int] = WHOLE) -> dict[Side, Record]:
     """How `policy` does from each seat. Only a contest comes in parts."""
+    if isinstance(policy, ByHistory):  # its game is small, so the first part is all of it
+        whole = part[0] == 0
+        return {side: _searched(bout, policy, side, exploit) if whole else Record(*_NOTHING) for side in Side}
     if bout.is_contest:
         return seat_records(cast(SolvedContest, bout.solution), policy, exploit=exploit, part=part)
     asked_once = _AskedOnce(policy)
@@ -47,9 +53,18 @@ class _AskedOnce:
 
 def pair_outlook(bout: Bout, policies: Mapping[Side, Policy[Any]]) -> Outlook:
     """How `bout` ends when each side follows its policy. A side that has none responds best."""
-    if bout.is_contest:
+    if bout.is_contest and not any(isinstance(policy, ByHistory) for policy in policies.values()):
         return matchup(cast(SolvedContest, bout.solution), policies)
-    return Search(bout.game, bout.motives, policies).outlook(bout.start)
+    search, start = _search(bout, policies)
+    return search.outlook(start)
+
+
+def _search(bout: Bout, policies: Mapping[Side, Policy[Any]]) -> tuple[Search[Any], Any]:
+    """A search and its first state. It is over histories if a policy needs them, and otherwise over positions."""
+    if not any(isinstance(policy, ByHistory) for policy in policies.values()):
+        return Search(bout.game, bout.motives, policies), bout.start
+    game = Histories(bout)
+    return Search(game, bout.motives, {side: InHistories(each) for side, each in policies.items()}), game.start()
 
 
 def tallies(bout: Bout, state: Any, choices: Sequence[tuple[Move, float]]) -> NDArray[np.float64]:
@@ -65,10 +80,9 @@ def tallies(bout: Bout, state: Any, choices: Sequence[tuple[Move, float]]) -> ND
 
 
 def _searched(bout: Bout, policy: Policy[Any], side: Side, exploit: bool) -> Record:
-    game, policies = bout.game, {side: policy, side.other: bout.solution}
-    search = Search(game, bout.motives, policies)
-    value = bout.worth(search.outlook(bout.start), side)
-    visits, total = defaultdict(float, {bout.start: 1.0}), np.zeros(len(Record._fields))
+    search, start = _search(bout, {side: policy, side.other: bout.solution})
+    game, policies, value = search.game, search.fixed, bout.worth(search.outlook(start), side)
+    visits, total = defaultdict(float, {start: 1.0}), np.zeros(len(Record._fields))
     for state in reversed(search.solved):  # each was solved after all that follow it
         mover, here = game.mover(state), visits.pop(state, 0.0)
         if mover is CHANCE:
@@ -79,6 +93,6 @@ def _searched(bout: Bout, policy: Policy[Any], side: Side, exploit: bool) -> Rec
             for move, chance in choices:
                 visits[game.after(state, move)] += here * chance
             if mover is side:
-                total += here * tallies(bout, state, choices)
+                total += here * tallies(bout, state.position if isinstance(state, History) else state, choices)
     exploited = bout.worth(pair_outlook(bout, {side: policy}), side) if exploit else 0.0
     return Record(*total.tolist())._replace(value=value, exploited=exploited)

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations
 from os import PathLike
@@ -21,11 +22,14 @@ from ...solver.answer import tidy
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import matchup_work
 from ..jobs import Job, Outcome, run_jobs
+from ..jobs.job import code_version
+from ..networks.files import versions
 from ..registry import EXACT, AgentSource, load_agent
 from ..user_agents import AgentFailed, time_limited
 from . import fight_response, work
 from .figures import Figure, figure, known, scored
 from .ratings import Seated, pairing, ratings
+from .sources import agent_source, bout_contents, given_name
 from .standings import Standing, Standings
 
 GAMES = 1000
@@ -92,6 +96,18 @@ def arena(
         names = [field.enter(agent, name) for name, agent in entries]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise BadInput(f"{quote(twice)} is listed twice")
+        listed = [given_name(agent) for _, agent in entries]
+        arguments = ({"task": played} if isinstance(played, str) else played) | {
+            "agents": dict(zip(names, listed, strict=True)) if isinstance(agents, Mapping) else listed,
+            "rival": given_name(rival),
+            "exploitability": exploitability,
+            "sample": sample,
+            "games": games,
+            "seed": seed,
+            "unmasked": unmasked,
+            "time_limit": time_limit,
+            "train_response": train_response,
+        }
         rival = None if rival is None else field.enter(rival, again=True)
         field.prepare()
         if not field.optimum and len(names) == 1 and rival is None and not train_response:
@@ -102,7 +118,12 @@ def arena(
             raise BadInput(
                 "`train_response` needs a known optimum, or constant-sum motives such as both sides ruthless"
             )
-        return field.play(names, rival, exploitability, train_response)
+        made_by = {"version": versions().get("grapplewise"), "code": code_version(), "libraries": versions()}
+        contents = [bout_contents(bout) for bout in field.task.bouts]
+        standings = field.play(names, rival, exploitability, train_response)
+        return replace(
+            standings, origin=made_by | {"arguments": arguments, "contents": contents}, sources=field.sources
+        )
     finally:
         work.LIVE.clear()
         work.TOO_SLOW.clear()
@@ -118,6 +139,8 @@ class _Field:
         self.task = work.task_of(setting)
         self.loaded: dict[str, NamedAgent] = {EXACT: load_agent(EXACT)}
         self.errors: dict[str, str] = {}
+        self.sources: dict[str, dict[str, Any]] = {}
+        self._objects: dict[str, AgentSource] = {}  # as they were given
         self.trials: dict[str, Any] = {}
         self.unsteady: dict[str, str] = {}  # why an agent has to be sampled
         self.optimum: dict[Side, float] = {}
@@ -129,21 +152,32 @@ class _Field:
 
     def enter(self, source: AgentSource, called: str | None = None, again: bool = False) -> str:
         """The agent's name: its own, unless it is `called` something. With `again` it may be in already."""
+        if again and (same := [name for name, each in self._objects.items() if each is source]):
+            return same[0]
         try:
             with time_limited(self.setting["time_limit"]):
                 agent = load_agent(source, unmasked=self.setting["unmasked"], name=called)
         except AgentFailed as error:
-            self.errors[name := called or str(source).strip()] = str(error).removeprefix(f"{str(source).strip()}: ")
+            own = given_name(source) or str(getattr(source, "__name__", type(source).__name__))
+            name = called or (
+                own if given_name(source) or own not in self.sources else f"{own} {len(self._objects) + 1}"
+            )
+            self.errors[name] = str(error).removeprefix(f"{called or own}: ").removeprefix(f"{own}: ")
+            self.sources[name] = agent_source(source, None)
+            if given_name(source) is None:
+                self._objects[name] = source
             return name
         if not isinstance(source, str | PathLike) or called not in (None, source):
-            if again and (same := [name for name, each in work.LIVE.items() if each.source is source]):
-                return same[0]
             if agent.name in self.loaded and called:
                 raise BadInput(f"{quote(called)} is another agent's name")
-            if agent.name in self.loaded:  # such as two models of one class
-                agent = load_agent(source, unmasked=self.setting["unmasked"], name=f"{agent.name} {len(work.LIVE) + 1}")
+            if agent.name in self.loaded or agent.name in self.errors:  # such as two models of one class
+                agent = load_agent(
+                    source, unmasked=self.setting["unmasked"], name=f"{agent.name} {len(self._objects) + 1}"
+                )
             work.LIVE[agent.name] = agent
-        self.loaded[agent.name] = agent
+        if given_name(source) is None:
+            self._objects[agent.name] = source
+        self.loaded[agent.name], self.sources[agent.name] = agent, agent_source(source, agent)
         if self.task.name not in TASKS:
             agent.warn(self.task.bouts[0].scenario)
         if not (agent.own_code or agent.name == EXACT):
@@ -206,9 +240,7 @@ class _Field:
         return batches | {("seated", *seated): self._seating_jobs(seated, scored=fit) for seated in seatings}
 
     def _unweighable(self, name: str) -> bool:
-        return (
-            name in self.unsteady or self.loaded[name].only_sampled or self.trials.get(name, {}).get("remembers", False)
-        )
+        return name in self.unsteady or self.loaded[name].only_sampled
 
     def _sampled(self, *names: str) -> bool:
         return self.sample or any(map(self._unweighable, names))

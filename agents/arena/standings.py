@@ -45,6 +45,8 @@ class Standings:
     seed: int
     about: str = ""
     bout: Bout | None = field(default=None, compare=False)  # if a scenario was played, and not a task
+    origin: Mapping[str, Any] = field(default_factory=dict, compare=False)  # our version, the arguments and the games
+    sources: Mapping[str, Any] = field(default_factory=dict, compare=False)  # of each agent, and of the rival
 
     @property
     def exact(self) -> bool:
@@ -66,6 +68,8 @@ class Standings:
                 for name, each in self.agents.items()
             },
             "pairings": [{"agent": each.agent, "rival": each.rival} | _plain(each.figures) for each in self.pairings],
+            "sources": dict(self.sources),
+            **self.origin,
         }
 
 

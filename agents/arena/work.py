@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
+from itertools import islice, product
 from statistics import fmean
 from typing import Any, TypedDict
 
@@ -19,6 +20,7 @@ from ...rules import Policy, Side
 from ...solver.bidding.matchup import Record
 from ...solver.bidding.opponents import fixed_opponent
 from ...solver.cache import digest
+from ..histories import MOST_HISTORIES, ByHistory, few_histories
 from ..registry import EXACT, load_agent
 from ..user_agents import AgentFailed, TooSlow, time_limited
 from .draws import seeded
@@ -26,7 +28,17 @@ from .exact import pair_outlook, records, tallies
 from .matches import play_match
 
 DRAWS = "it draws random numbers, so it was sampled. Return probabilities for exact figures"
-UNSTEADY = "it answers one position in different ways, so it was sampled. Return probabilities for exact figures"
+UNSTEADY = (
+    "it answers one position in different ways, so it was sampled. Return probabilities for exact figures, or if it "
+    "has memory, give it new_game()"
+)
+_BY_HISTORY = f"it may depend on the history, and this game has over {MOST_HISTORIES:,} of those, so it was sampled"
+_HAS_MEMORY = "it has memory, so it was sampled"
+_NEEDS_NEW_GAME = (
+    "it has reset() and its answers depend on earlier ones, so it seems to have memory. Give it new_game(), which "
+    "returns a new function of an observation and a mask for each game"
+)
+_WHOLE_TRIAL_GAMES = 3
 _TRIAL_GAMES = 200
 _TRIAL_POSITIONS = 500
 _TRIAL_REPEATS = 4
@@ -64,8 +76,7 @@ def _agents(setting: Setting, names: list[str], luck: str = "", exact: bool = Fa
             ]
             own, bout = [agent for agent in agents if agent.own_code], task_of(setting).bouts[0]
             for agent in own:  # its first answer may load a model, and with it torch
-                for state in _positions(bout)[:1]:
-                    agent.policy(bout).choices(state)
+                _some_answers(agent.policy(bout), bout, 1)
             drew = stack.enter_context(seeded(luck, [agent.source for agent in own])) if own else bool
             yield agents
             if exact and drew():
@@ -73,6 +84,22 @@ def _agents(setting: Setting, names: list[str], luck: str = "", exact: bool = Fa
     except TooSlow as error:
         TOO_SLOW.append(error)
         raise
+
+
+def _some_answers(policy: Policy[Any], bout: Bout, most: int, order: int = 0) -> list[Any]:
+    """Its choices at up to `most` positions, or if it must follow a game, in a few games against random play.
+
+    Positions are asked in another `order` each time, which shows up an agent that remembers the last one.
+    """
+    if not isinstance(policy, Remembering | ByHistory):
+        states = _positions(bout)[:most]
+        found = {state: policy.choices(state) for state in random.Random(order).sample(states, len(states))}
+        return [found[state] for state in states]
+    answers: list[Any] = []
+    for number, side in islice(product(range(_WHOLE_TRIAL_GAMES), Side), most):
+        policies = {side: policy, side.other: fixed_opponent("random").policy(bout.solved)}
+        play_match(bout, policies, f"trial {number}", lambda _, __, choices: answers.append(choices))
+    return answers
 
 
 @lru_cache(maxsize=2)
@@ -95,13 +122,21 @@ def optimum(setting: Setting) -> dict[Side, float]:
 
 def trial(setting: Setting, agent: str) -> dict[str, Any]:
     """Why an agent's figures can't be exact, if they can't, or else a hash of some of its answers."""
-    bout = task_of(setting).bouts[0]
+    bouts = task_of(setting).bouts
     with _agents(setting, [agent], "trial") as (tried,):
-        policy = tried.policy(bout)
+        policy = tried.policy(bouts[0])
         with seeded("trial", [tried.source]) as drew:
-            answers = {repr([policy.choices(state) for state in _positions(bout)]) for _ in range(_TRIAL_REPEATS)}
+            answers = {repr(_some_answers(policy, bouts[0], _TRIAL_POSITIONS, n)) for n in range(_TRIAL_REPEATS)}
             sampled = UNSTEADY if len(answers) > 1 else DRAWS if drew() else None
-    return {"sampled": sampled, "remembers": isinstance(policy, Remembering), "answers": sampled or digest(*answers)}
+            if isinstance(policy, Remembering):
+                sampled = _HAS_MEMORY
+            elif isinstance(policy, ByHistory) and not policy.weighable:
+                sampled = "a bot gives one move at a time, so it was sampled"
+            elif isinstance(policy, ByHistory) and not all(map(few_histories, bouts)):
+                sampled = _BY_HISTORY
+            elif sampled and not drew() and hasattr(tried.source, "reset"):
+                raise AgentFailed(_NEEDS_NEW_GAME)
+    return {"sampled": sampled, "answers": digest(*answers) if len(answers) == 1 else sampled}
 
 
 def score_part(setting: Setting, agent: str, bout: int, part: list[int], exploit: bool) -> dict[Side, Record]:

@@ -20,16 +20,17 @@ from ...bouts.observation import BID_ACTIONS
 from ...files.text import check_format, decode, read_bytes, write_whole
 from ...rules import BadInput
 from ...rules.errors import nearest, pick, quote
-from .network import ACTIVATIONS, Floats, Layers, Network
+from .network import ACTIVATIONS, Floats, Layers, Network, Scaling
 
-FORMAT = 2
+FORMAT = 3
 RUN_POLICY = "policy.safetensors"  # in a run's folder
 _MOST_BYTES = 200_000_000
 _SINCE_FORMAT_2 = {"activation": "relu", "masked": True}
+_SCALING = [f"scaling.{part}" for part in Scaling._fields]  # tensors, since format 3
 _KEYS = {"observation": str, "actions": str, "sorts_grapplers": bool, "activation": str, "masked": bool, "about": dict}
 _KIND_WORDS = {str: "text", bool: "true or false", dict: "an object"}
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "U8": "u1"}
-_MAKERS = ("grapplewise", "numpy", "torch", "gymnasium", "stable-baselines3", "sb3-contrib")
+_MAKERS = ("grapplewise", "numpy", "torch", "gymnasium", "stable-baselines3", "sb3-contrib", "numba", "open_spiel")
 _NOT_PICKLES = (
     "a network is a .safetensors file or a run's folder. Pickled models, such as Stable-Baselines3's .zip, are never "
     "loaded, since they can run any code. If you trust this one, load it yourself and call "
@@ -56,12 +57,19 @@ def layer_tensors(layers: Layers) -> dict[str, Floats]:
     }
 
 
+def scaling_tensors(scaling: Scaling | None) -> dict[str, NDArray[Any]]:
+    return dict(zip(_SCALING, map(np.ascontiguousarray, scaling), strict=True)) if scaling else {}
+
+
 def save_network(network: Network, path: Path, weights: bytes | None = None) -> None:
-    """In format 1 if that can hold it, so that the first release reads it too. `weights` is its layers as a file."""
+    """In the first format that can hold it, so that earlier releases read it. `weights` is its tensors as a file."""
     later = {key: value for key, usual in _SINCE_FORMAT_2.items() if (value := getattr(network, key)) != usual}
-    card = {"format": FORMAT if later or weights else 1, "observation": network.observation, "actions": network.actions}
+    format = 3 if network.scaling else 2 if later or weights else 1
+    card: dict[str, Any] = {"format": format, "observation": network.observation, "actions": network.actions}
     card |= {"sorts_grapplers": network.sorts_grapplers, **later, "about": network.about}
-    write_whole(path, weights or safetensors.numpy.save(layer_tensors(network.layers)))
+    write_whole(
+        path, weights or safetensors.numpy.save(layer_tensors(network.layers) | scaling_tensors(network.scaling))
+    )
     write_whole(path.with_suffix(".json"), json.dumps(card, indent=2) + "\n")
 
 
@@ -78,11 +86,14 @@ def load_network(source: str | os.PathLike[str]) -> Network:
 def _parsed(path: Path, weights: bytes, card_text: bytes) -> Network:
     """Remembered, so that a file's policies in many bouts share one network, and their calls can be batched."""
     try:
-        layers = _layers(read_tensors(weights))
+        tensors = read_tensors(weights)
+        scales = [tensors.pop(name) for name in _SCALING if name in tensors]
+        layers = _layers(tensors)
+        scaling = _scaling(scales, layers[0][0].shape[1]) if scales else None
     except BadInput as error:
         raise error.at(str(path)) from None
     try:
-        return Network(layers, **_card(card_text, path.with_suffix(".json")))
+        return Network(layers, scaling=scaling, **_card(card_text, path.with_suffix(".json")))
     except BadInput as error:
         raise error.at(str(path.with_suffix(".json"))) from None
 
@@ -136,6 +147,15 @@ def _card(text: bytes, path: Path) -> dict[str, Any]:
     if card["sorts_grapplers"] and card["actions"] != BID_ACTIONS.version:
         raise BadInput(f"sorts_grapplers needs the actions {quote(BID_ACTIONS.version)}, not {quote(card['actions'])}")
     return {key: card[key] for key in _KEYS} | {"activation": pick(str(card["activation"]), ACTIVATIONS, "activation")}
+
+
+def _scaling(tensors: list[NDArray[Any]], size: int) -> Scaling:
+    if [each.shape for each in tensors] != [(size,), (size,), (1,)]:
+        raise BadInput(f"it needs {_SCALING[0]} and {_SCALING[1]} of {size} numbers each, and {_SCALING[2]} of one")
+    mean, deviation, clip = (each.astype(np.float64) for each in tensors)
+    if not (np.isfinite([mean, deviation]).all() and (deviation > 0).all() and clip[0] > 0):
+        raise BadInput("its scaling must be finite, with a deviation and a clip above 0")
+    return Scaling(mean, deviation, clip)
 
 
 def _layers(tensors: Mapping[str, Floats]) -> Layers:

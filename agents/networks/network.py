@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +22,24 @@ ACTIVATIONS: Mapping[str, Callable[[Floats], Floats]] = {
 }
 
 
+class Scaling(NamedTuple):
+    """Observations as `VecNormalize` changes them. `clip` has one number: the largest size that is kept."""
+
+    mean: NDArray[np.float64]
+    deviation: NDArray[np.float64]
+    clip: NDArray[np.float64]
+
+    def apply(self, observations: Observations) -> Observations:
+        return np.asarray(np.clip((observations - self.mean) / self.deviation, -self.clip, self.clip), np.float32)
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """A perceptron with `activation` between its `layers`, each (weight[outputs, inputs], bias). It rates each action.
 
     With `sorts_grapplers` it sees a bidding's grapplers strongest first, so what it knows of one holds for all.
     One that is not `masked` was trained without masks, so a masked choice of its own is played as not acting.
+    `scaling` comes before the first layer. It is not multiplied into that layer, which could not clip.
     """
 
     layers: Layers
@@ -37,10 +49,12 @@ class Network:
     about: Mapping[str, Any] = field(default_factory=dict)
     activation: str = "relu"
     masked: bool = True
+    scaling: Scaling | None = None
 
     def logits(self, observations: Observations, masks: Masks | bool = True) -> Floats:
         """One row for each observation, with minus infinity for a masked action."""
         signal, places = by_strength(observations) if self.sorts_grapplers else (observations, None)
+        signal = self.scaling.apply(signal) if self.scaling else signal
         for number, (weight, bias) in enumerate(self.layers):
             signal = (ACTIVATIONS[self.activation](signal) if number else signal) @ weight.T
             signal += bias

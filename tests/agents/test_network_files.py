@@ -45,7 +45,7 @@ def test_format_1_opens_and_is_saved_as_it_was(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"format": 3}, "later Grapplewise"),
+        ({"format": 4}, "later Grapplewise"),
         ({"observation": "bidding-v2"}, "trained on observations 'bidding-v2'"),
         ({"actions": "15-moves-0"}, "actions '15-moves-0'"),
         ({"observation": None}, "observation is missing"),

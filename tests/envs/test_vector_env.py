@@ -180,7 +180,7 @@ def test_the_compiled_batch_plays_as_the_plain_environment_does(bouts, opponent,
     assert batch.endings(batch.every).tolist() == [list(episode.ending.values()) for episode in episodes]
 
 
-@pytest.mark.parametrize("opponent", ["adaptive"])
+@pytest.mark.parametrize("opponent", ["adaptive", "own_agents:every_other"])
 def test_an_opponent_that_remembers_plays_in_a_batch_as_it_does_alone(opponent):
     rng, bout = Random(0), BOUT
     batch, policy = make_batch([bout], 40, "target", [opponent]), make_policy(opponent, bout)
