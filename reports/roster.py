@@ -51,7 +51,7 @@ def _stats(fighter: Fighter) -> str:
     parts += [] if fighter.attack_bonus is None else [f"attack bonus {fighter.attack_bonus:+}"]
     parts += [f"armed: {fighter.weapon.name} ({fighter.weapon.damage})"] if fighter.weapon else []
     parts += filter(None, [fighter.size, fighter.hold_damage and f"hold damage {fighter.hold_damage}"])
-    return ", ".join([*parts, *["proficient"] * fighter.proficient])
+    return ", ".join([*parts, *["proficient"] * fighter.proficient, *filter(None, [fighter.pronoun])])
 
 
 def _working(fighter: Fighter, rules: HouseRules, group: int) -> str:

@@ -53,15 +53,22 @@ def turn_words(moment: Moment, moves: Sequence[Move], mid_turn: bool = False) ->
     return f"{pays} to raise {_FOR[moment.step]} from {state.now.total} to {state.now.total + paid.total()}"
 
 
-def story(history: History) -> tuple[tuple[Line, ...], ...]:
-    """The lines of each entry in force. Each part of a turn that was entered in parts is mended as the whole turn."""
-    entries, first = [], 0
-    for place, played in enumerate(history.played):
+def story(history: History, since: int = 0) -> tuple[tuple[Line, ...], ...]:
+    """The lines of each entry in force, but for the first `since`.
+
+    Each part of a turn that was entered in parts is mended as the whole turn.
+    """
+    entries, first = [], sum(map(len, history.played[:since]))
+    last = history.played[since - 1][-1] if since else None
+    turn = history.turn_start(first - 1) if history.mid_turn(since) else first
+    for place, played in enumerate(history.played[since:], start=since):
         lines = tell(played, history.mid_turn(place), first)
-        if history.mid_turn(place) and lines and lines[0].at == first:
-            lines = (lines[0]._replace(at=history.turn_start(first)), *lines[1:])
+        if last and played[0].continues(last) and lines and lines[0].at == first:
+            lines = (lines[0]._replace(at=turn), *lines[1:])
         entries.append(lines)
-        first += len(played)
+        for beat in played:
+            turn = turn if last and beat.continues(last) else first
+            last, first = beat, first + 1
     return tuple(entries)
 
 

@@ -98,6 +98,12 @@ class Reader:
         self.reads = dict(reads)
         self._begin_contest()
 
+    def copy(self) -> "Reader":
+        """One that goes on from here without changing this one."""
+        twin = Reader(self.reads)
+        twin.shown, twin._spent_in_turn = dict(self.shown), self._spent_in_turn
+        return twin
+
     def _begin_contest(self) -> None:
         self.shown = dict.fromkeys(Side, Shown())
         self._spent_in_turn = False

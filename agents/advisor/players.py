@@ -1,7 +1,8 @@
 """What the logs say of each player. There is no other store: a player is a name in a log's settings."""
 
 import logging
-from collections import Counter
+import threading
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...bouts.replay import History, Journal
+from ...bouts.replay.history import Played
 from ...files.log import recent_logs
 from ...files.log.acts import Moved, Reads, Settings
 from ...files.log.deleted import every_log
@@ -59,12 +61,34 @@ def first_reads(history: History) -> dict[Side, Read]:
     return {side: Read.of(dict(recorded[side])) if recorded[side] else reads[side] for side in Side}
 
 
+class _ReaderAfter(NamedTuple):
+    entry: Played  # held, so that no other takes its id
+    reads: dict[Side, Read]
+    reader: Reader
+
+
+# The readers after recent entries, so that advice need not go through a long fight from its start.
+_readers: OrderedDict[int, _ReaderAfter] = OrderedDict()
+_readers_lock = threading.Lock()
+_READERS_KEPT = 1000
+
+
 def reader_at(history: History) -> Reader:
     """What is believed now. It is worked out from the entries in force, so an undo takes back what was learned."""
-    reader = Reader(first_reads(history))
-    for beat in history.beats:
-        if isinstance(beat.what, Move):
-            reader.see(history.scenario_at(beat.before), beat.before.bidding, beat.what)
+    reads, played = first_reads(history), history.played
+    with _readers_lock:
+        kept = ((count, _readers.get(id(played[count - 1]))) for count in range(len(played), 0, -1))
+        known = ((count, each.reader) for count, each in kept if each and each.reads == reads)
+        since, reader = next(known, (0, Reader(reads)))
+    reader = reader.copy()
+    for entry in played[since:]:
+        for beat in entry:
+            if isinstance(beat.what, Move):
+                reader.see(history.scenario_at(beat.before), beat.before.bidding, beat.what)
+        with _readers_lock:
+            _readers[id(entry)] = _ReaderAfter(entry, reads, reader.copy())
+            if len(_readers) > _READERS_KEPT:
+                _readers.popitem(last=False)
     return reader
 
 

@@ -1,6 +1,7 @@
 """The conversation: show the fight, read a line, enter it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ...agents.advisor.advice import Advice
@@ -9,7 +10,7 @@ from ...bouts.replay import History
 from ...files import load_scenario
 from ...reports import live
 from ...reports.review import review_text
-from ...reports.story import settings_words
+from ...reports.story import settings_words, story
 from ...rules import BadInput
 from ...rules.bhakashal.fight import Step
 from ...solver.progress import notices
@@ -221,7 +222,8 @@ class Session:
         """Whatever has happened in any fight since it was last told."""
         for index, fight in enumerate(self.table.fights):
             view, seen = fight.view(), self._seen.get(fight.path)
-            lines, known = screen.numbered(view), screen.numbered(seen) if seen else []
+            shared = view.history.shared_with(seen.history) if seen else 0
+            lines, known = ([*chain(*story(each.history, shared))] if each else [] for each in (view, seen))
             same = next((place for place, pair in enumerate(zip(lines, known, strict=False)) if len({*pair}) > 1), None)
             news = [line.text for line in lines[len(known) if same is None else same :]]
             if not news and seen and seen.number != view.number and isinstance(view.history.last, Undo):

@@ -93,6 +93,13 @@ class History(NamedTuple):
         """Whether the first so many entries in force end part-way through a turn of points."""
         return entries > 0 and self.played[entries - 1][-1].leaves_turn_open
 
+    def shared_with(self, other: "History") -> int:
+        """How many entries in force the two are known to start with. An entry is the same only after the same ones."""
+        count = min(len(self.played), len(other.played))
+        while count and self.played[count - 1] is not other.played[count - 1]:
+            count -= 1
+        return count
+
     def settings_at(self, entry: int) -> Settings:
         return self.played[entry][0].settings
 

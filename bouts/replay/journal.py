@@ -16,6 +16,7 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path, self._file = path, LogFile(path)
+        self._lines: list[str] = []  # those that `history` has taken in
         self.refresh()
 
     @classmethod
@@ -29,8 +30,7 @@ class Journal:
 
     def refresh(self) -> None:
         """Take up what another process has added."""
-        if found := self._file.read(_replayed):
-            self.history = found
+        self._file.read(self._replay)
 
     def add(self, entry: Entry, tap: str | None = None) -> None:
         """All of it is saved, or `BadInput` says why none is."""
@@ -38,18 +38,20 @@ class Journal:
         later = _after(self.history, line)  # so that no line is written that can't be read
         self._file.append(line)
         self.history = later
+        self._lines.append(line.strip())
 
-
-def _replayed(lines: list[tuple[int, str]]) -> History:
-    scenario, settings = read_first(lines[0][1] if lines else "")
-    history = History.of(scenario, settings)
-    for number, line in lines[1:]:
-        try:
-            history = _after(history, line)
-        except BadInput as error:
-            mend = f"The lines before it are sound: a copy of the first {number - 1} will open"
-            raise BadInput(f"line {number}: {error}\n{mend}") from None
-    return history
+    def _replay(self, lines: list[tuple[int, str]]) -> None:
+        """Only the new lines, unless an earlier one has changed."""
+        texts = [line for _, line in lines]
+        known = len(self._lines) if texts[: len(self._lines)] == self._lines else 0
+        history = self.history if known else History.of(*read_first(texts[0] if texts else ""))
+        for number, line in lines[known or 1 :]:
+            try:
+                history = _after(history, line)
+            except BadInput as error:
+                mend = f"The lines before it are sound: a copy of the first {number - 1} will open"
+                raise BadInput(f"line {number}: {error}\n{mend}") from None
+        self.history, self._lines = history, texts
 
 
 def _after(history: History, line: str) -> History:

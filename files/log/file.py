@@ -31,6 +31,7 @@ class LogFile:
     def __init__(self, path: Path) -> None:
         self.path, self.cut_off = path, False
         self._data: bytes | None = None
+        self._stamp: tuple[int, ...] | None = None
 
     @staticmethod
     def create(line: str, path: Path | None, title: str, suffix: str = SUFFIX) -> Path:
@@ -47,8 +48,13 @@ class LogFile:
 
     def read(self, reader: Callable[[list[tuple[int, str]]], T]) -> T | None:
         """What `reader` makes of the whole lines and their numbers, or None if the file has not changed."""
-        with self.opened("rb", "read") as (_, data):
+        with suppress(OSError):
+            if self._stamp == _stamp(self.path.stat()):
+                return None
+        with self.opened("rb", "read") as (file, data):
+            stamp = _stamp(os.fstat(file.fileno()))
             if data == self._data:
+                self._stamp = stamp
                 return None
         try:
             text = _text(data)
@@ -57,12 +63,13 @@ class LogFile:
             found = reader(lines[: len(lines) - cut_off])
         except BadInput as error:
             raise error.at(str(self.path)) from None
-        self._data, self.cut_off = data, cut_off
+        self._data, self._stamp, self.cut_off = data, stamp, cut_off
         return found
 
     def append(self, line: str) -> None:
         """`Stale` if anyone has written since it was last read."""
         with self.opened("r+b", "written") as (file, data):
+            self._stamp = None
             if data != self._data:
                 raise Stale
             kept = data[: max(data.rfind(b"\n"), data.rfind(b"\r")) + 1] if self.cut_off else data
@@ -78,7 +85,7 @@ class LogFile:
                 with suppress(OSError):
                     file.truncate(len(kept))
                 raise
-            self._data, self.cut_off = kept + added, False
+            self._data, self._stamp, self.cut_off = kept + added, _stamp(os.fstat(file.fileno())), False
 
     def rewrite(self, edit: Callable[[str], str]) -> bool:
         """Put `edit` of its text in its place, whole or not at all, and say whether that differs. Its time is kept."""
@@ -106,13 +113,18 @@ class LogFile:
     def opened(self, mode: str, done: str) -> Iterator[tuple[FileIO, bytes]]:
         try:
             with _locked(self.path, mode) as file:
-                data = b""
-                while len(data) <= MOST_BYTES and (part := file.read(1 << 16)):
+                data, size = b"", os.fstat(file.fileno()).st_size
+                while len(data) <= MOST_BYTES and (part := file.read(max(1 << 16, min(size, MOST_BYTES + 1)))):
                     data += part
                 yield file, data
         except OSError as error:
             lost = ". This entry was not made, and those before it are safe" if done == "written" else ""
             raise BadInput(f"{self.path}: can't be {done}: {error.strerror}{lost}") from None
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    """It changes with the file, and saves reading it. A line is added only after the bytes are compared too."""
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _text(data: bytes) -> str:

@@ -144,9 +144,10 @@ def _cell_stats(entry: Entry, column: Column, cell: str, rules: HouseRules) -> l
     """A name, a class or a whole stat line may hold several: `Oska (Merc 2)`, `2nd level Kutya Spider`."""
     if column.key == "name":
         entry.name = unwrapped(cell) if cell[0] == "#" else cell
-        name, _, cell = cell.partition("(")
+        name, bracket, rest = cell.partition("(")
+        cell = bracket + rest
         keys = {each.key for each in phrases(cell, rules)}
-        if not (name and keys & {"class", "people", "level"}) or keys & {*UNUSED} - {"mark"}:
+        if not (name and keys & {"class", "people", "level", "pronoun"}) or keys & {*UNUSED} - {"mark"}:
             return []
         entry.name = name.strip()
     elif column.key == "class":

@@ -142,7 +142,7 @@ def _ends_unpunctuated(clause: Sequence[Phrase], index: int, place: _Place) -> b
 
 def _in_field(phrase: Phrase, field: Phrase) -> Phrase:
     is_armed = field.label.casefold().startswith(("att", "melee", "ranged"))
-    is_kept = phrase.key in (*UNUSED, "hold_damage", "proficient") and not (
+    is_kept = phrase.key in (*UNUSED, "hold_damage", "proficient", "pronoun") and not (
         phrase.key == "number" and _is_spells(field)
     )
     if is_kept or (phrase.key == "weapon" and is_armed):

@@ -26,6 +26,7 @@ _READERS: Mapping[str, Callable[[str], Read]] = {
     "aac": values.ascending_armour_class,
     "count": values.count,
     "size": values.size,
+    "pronoun": values.pronoun,
     "hold_damage": values.dice,
     "weapon": values.weapon,
     "proficient": values.yes_or_no,

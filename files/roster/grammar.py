@@ -80,6 +80,7 @@ _SHEET_SCORE = (
 )
 _SAVES = r"(?:paraly[sz]ation|poison|death(?: magic)?|petrifi?c?a[ct]+ion|polymorph|breath(?: weapon)?|spells?|rod)"
 _CODE = rf"(?-i:{_any([*words.CLASS_LETTERS, 'MU', 'M-U', 'I', 'A', 'D'])})"
+_PRONOUN = _any(words.PRONOUNS)
 _SKILL = r"(?:grappl(?:ing|e)|wrestling|martial[ -]arts?)"
 _PROFICIENT = r"prof(?:icien(?:t|cy)\b|\b\.?)"
 _WEAPON = _any(words.WEAPONS.keys() - {"chain"})  # which alone is armour
@@ -132,6 +133,9 @@ _RULES: list[tuple[str | None, str]] = [
         "size",
         rf"(?P<label>{_any(each for each in words.SIZES if each[3:])})(?: {_any(words.CREATURE_TYPES)}\b|{_ALONE})",
     ),
+    ("pronoun", rf"(?P<label>pronouns?)\b{_IS}(?P<value>[^\W\d]+(?:/[^\W\d]+)*)"),
+    ("pronoun", rf"(?P<value>{_PRONOUN}(?:/{_PRONOUN})+\b)"),
+    ("pronoun", rf"(?:(?<=[,;] )|(?<= \()|(?<=^\())(?P<value>he|she|they|it){_ALONE}"),
     ("player", rf"(?:player|played by)\b{_IS}(?P<value>[^\W\d][\w'’-]*(?: (?-i:[A-Z][a-z'’-]+)\b(?![ :]*[+-]?\d))*)"),
     (
         "proficient",

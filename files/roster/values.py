@@ -9,7 +9,7 @@ from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bonus import classic_modifier
 from ...rules.bhakashal.weapons import Weapon, read_dice
 from ...rules.errors import BadInput, pick, quote
-from .words import NOTHING, NUMBER_WORDS, ORDINALS, SIZES, WEAPONS, check_slip
+from .words import NOTHING, NUMBER_WORDS, ORDINALS, PRONOUNS, SIZES, WEAPONS, check_slip
 
 _MOST_UNSIGNED = 3  # above this, a number with no sign may be an ability score
 _UNARMOURED = 10  # whether AC descends or ascends
@@ -237,6 +237,12 @@ def dice(text: str) -> Read:
 def size(text: str) -> Read:
     word = _aside(text)[0].casefold()
     return Read(SIZES.get(word) or pick(word, dict.fromkeys(SIZES.values()), "size"))
+
+
+def pronoun(text: str) -> Read:
+    """The first of `she/her` or `she/they`."""
+    first = re.split(r"[/, ]", text.casefold())[0]
+    return Read(PRONOUNS.get(first) or pick(first, dict.fromkeys(PRONOUNS.values()), "pronoun"))
 
 
 def weapon(text: str) -> Read:

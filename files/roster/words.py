@@ -52,6 +52,7 @@ WORDED = _spellings(
     proficient="proficient|grappling proficiency|grapple proficiency|martial arts|martial arts proficiency"
     "|grappling prof|grapple prof",
     size="size|sz",
+    pronoun="pronoun|pronouns",
     player="player|played by|player name",
 ) | dict.fromkeys(_words("class|cls|cl|character class"), "class")
 _HEADINGS = _spellings(number="#|no|nr|num|number|n", stats="stats|stat line|statline|stat block|statblock")
@@ -105,6 +106,7 @@ ORDINALS = _words("zeroth|first|second|third|fourth|fifth|sixth|seventh|eighth|n
 SIZES = _spellings(
     tiny="tiny|t", small="small|s", medium="medium|med|m|man-sized", large="large|l", huge="huge|h|gargantuan|g"
 )
+PRONOUNS = _spellings(he="he|him|his", she="she|her|hers", they="they|them|their|theirs", it="it|its")
 CREATURE_TYPES = _words(
     "humanoid|beast|giant|monstrosity|undead|fiend|dragon|construct|aberration|elemental|fey|ooze|plant|celestial|animal"
 )
@@ -194,7 +196,7 @@ def _by_near(kind: str, known: Iterable[str]) -> dict[str, tuple[str, str]]:
 
 
 _LABELS = [word for word, key in NUMBERED.items() if key in ("hp", "max_hp", "level", "hd", "ac", *ABILITIES)]
-_WORDY = _words("class|size|weapon|hold damage")
+_WORDY = _words("class|size|weapon|hold damage|pronoun")
 _SKILLS = _words("martial arts|grappling|wrestling|proficient|proficiency|hold damage|constriction")
 _SLIPS = {
     "denial": _by_near("word", ["without", "save", "saves"]) | {"no": ("word", "no")},

@@ -277,3 +277,46 @@ def test_a_sheets_bare_scores_need_the_switch():
 def test_hp_over_the_maximum_is_otherwise_refused(hp):
     with pytest.raises(BadInput, match="maximum"):
         parse_roster(f"Ilse, hp {hp}")
+
+
+@pytest.mark.parametrize(
+    ("text", "pronoun"),
+    [
+        ("Oska (she/her), hp 9", "she"),
+        ("Oska (she), hp 9", "she"),
+        ("Oska she/they hp 9", "she"),
+        ("Oska, they, hp 9", "they"),
+        ("Oska (hp 9; He/Him/His)", "he"),
+        ("Oska, hp 9, it", "it"),
+        ("Oska, hp 9, SA bite, pronoun: it", "it"),
+        ("Oska\nPronouns: they/them\nHP 9", "they"),
+        ("Oska (she/her)\nHP 9", "she"),
+        ("Name,Pronouns,HP\nOska,She / Her,9", "she"),
+        ("Name,HP\nOska (he),9", "he"),
+        ("Name,Oska\nHP,9\nPronoun,it", "it"),
+        ("Name,Pronoun,HP\nOska,,9", None),
+        ("Oska, hp 9, notes: lost it", None),
+        ("Oska, AC 10. She has 9 HP", None),
+    ],
+)
+def test_a_pronoun(text, pronoun):
+    assert parse_roster(text).fighters == (Fighter("Oska", 9, pronoun=pronoun),)
+
+
+def test_a_pronoun_in_a_name_is_only_a_name():
+    found = parse_roster("Cousin It, hp 9\nIt, hp 4\nShe, hp 3").fighters
+    assert [(each.name, each.pronoun) for each in found] == [("Cousin It", None), ("It", None), ("She", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Oska, hp 9, pronoun: xe", "unknown pronoun"),
+        ("Name,Pronoun,HP\nOska,F,9", "Use one of: he, she, they, it"),
+        ("Name,Pronon,HP\nOska,she,9", "Did you mean 'pronoun'"),
+        ("Oska (she), hp 9, he/him", "given twice"),
+    ],
+)
+def test_a_pronoun_that_is_not_known_is_refused(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        parse_roster(text)
