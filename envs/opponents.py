@@ -25,9 +25,17 @@ class Opponent:
         # Agents are built on the environments, so they are looked up only when one is used.
         self.agent: NamedAgent = import_module("..agents.registry", __package__).load_agent(source)
         self._policies: OrderedDict[Bout, Policy[Any]] = OrderedDict()
-        policy = self.policy(bout)
+        self._written, policy = self._files_written(), self.policy(bout)
         self.remembers = isinstance(policy, Remembering)
         self.decide = policy.decide if isinstance(policy, Observing) and not policy.bids_only else None
+
+    def is_from(self, source: Any) -> bool:
+        """Whether loading `source` would give this again. A file that has been written since is another opponent."""
+        same = source is self.source or (isinstance(source, str) and source == self.source)
+        return same and self._written == self._files_written()
+
+    def _files_written(self) -> list[int]:
+        return [path.stat().st_mtime_ns for path in self.agent.files if path.is_file()]
 
     def policy(self, bout: Bout) -> Policy[Any]:
         if bout not in self._policies:

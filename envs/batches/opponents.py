@@ -48,7 +48,7 @@ class Opponents:
 
     def give(self, place: int, source: Any) -> None:
         """Every later episode at this place is against `source`."""
-        same = (number for number, known in self._known.items() if known.source is source)
+        same = (number for number, known in self._known.items() if known.is_from(source))
         self._given[place] = next(same, NOBODY) or self._numbers([source])[0]
 
     def source(self, place: int) -> Any:

@@ -1,6 +1,8 @@
 """Our vector environments beside the libraries' own, `SyncVectorEnv` and `DummyVecEnv`, through the same calls."""
 
+import os
 import pickle
+import shutil
 from copy import deepcopy
 from functools import partial
 
@@ -16,6 +18,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import DummyVecEnv
+from support import DATA
 
 from grapplewise.agents import SelfPlay
 from grapplewise.envs import BoutVecEnv, get_task
@@ -235,6 +238,21 @@ def test_bout_vec_env_gets_and_sets_each_environments_own():
     env.set_options([{"bout": 4}, {"bout": 9}, {"bout": 2}])
     env.reset()
     assert env.get_attr("bout") == [bouts[4], bouts[9], bouts[2]] and not env.has_attr("nothing")
+
+
+def test_an_opponent_is_loaded_once_for_all_environments_and_again_when_its_file_is_new(tmp_path):
+    env, path = BoutVecEnv(get_task("duel-bid-v0").training, 50, "target"), tmp_path / "rival.safetensors"
+    scaled = []
+    for number, sample in enumerate(("policy-2", "policy-3")):
+        for suffix in (".safetensors", ".json"):
+            shutil.copy(DATA / "formats" / f"{sample}{suffix}", path.with_suffix(suffix))
+        os.utime(path, (number, number))
+        for place in range(50):
+            env.set_attr("opponent", f"{tmp_path}/{path.name}", place)
+        env.reset()
+        ((opponent, _),) = env.batch.opponents.among(env.batch.every)
+        scaled.append(opponent.decide.__self__.scaling is not None)
+    assert scaled == [False, True]
 
 
 def test_a_generator_that_is_set_fixes_the_dice():
