@@ -55,7 +55,7 @@ def typing(tmp_path, capsys, monkeypatch):
         ("alley", "1 6 19 19 18 5; mend 5 9; story", "  5  Myk, grapple: 9 + 7 = 16."),
         ("alley", "1 6 1 20 20 20; skip; 3 4 5 6; mend 12 boost 19", "Byam makes the save"),
         ("alley", "open FIGHTS/mob.toml; send myk; fight byam; fight", "[2] GM: Myk joins the grapplers from fight 1"),
-        ("alley", "open FIGHTS/mob.toml; send loga to bren as ally; undo", "[1] Undone: GM: Loga leaves for fight 2"),
+        ("alley", "open FIGHTS/mob.toml; send loga to bren as ally; undo", "[1] The move between fights is undone."),
         ("alley", "open FIGHTS/mob.toml; fight 1; 1 6 1 1 1 1; skip", "Fight 2: A mob of eight"),
         ("swarm", "force; wound ogre; 1", "Orc loses 1 HP"),
         ("swarm", "hold back keep ogre; 7", "The Pin Total is 7"),
