@@ -1,12 +1,14 @@
-"""Ten fights at once through `serve`, on loopback: errors, lost entries, the waits, and the first start."""
+"""Ten fights at once through `serve`, on loopback: errors, lost entries, the waits, taps, and the first start."""
 
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -15,15 +17,19 @@ from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from random import Random
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from typing import Any
 
 from grapplewise.bouts.replay import Journal
+from grapplewise.files.log import find_log
 
 TABLES = 10
 ENTRIES = 60  # at each table, in as many fights as that takes
 PAUSE = 0.5  # between a table's taps, on average: several times as fast as people play
 SCENARIO = "alley"
+TAPPED = ["alley", "mercenaries", "spiders", "zero-levels"]
+TAPPED_FIGHTS = 15
+CHIPS = 3  # the moves that the page shows above the dice
 
 
 @dataclass
@@ -113,6 +119,51 @@ def measure(title: str, pause: float) -> None:
         print(f"  {error}")
 
 
+def taps_for(view: Any, moves: list[str]) -> int:
+    """What the page needs for this turn of a player's: nothing if the next tap says it, a key, or Advice and Do it."""
+    if moves == ["pass"] and (view["dice_skip"] or view["offers"][0]["pass"]):
+        return 0
+    keys = [offer["moves"] for offer in (view["offers"][1 : 1 + CHIPS] if view["dice_skip"] else view["offers"])]
+    return 1 if ([move for move in moves if move != "pass"] or moves) in keys else 2
+
+
+def count_taps() -> None:
+    """The AI runs the grapplers, and the player takes the advice."""
+    rounds: list[int] = []
+    with tempfile.TemporaryDirectory() as folder, server(Path(folder)) as port:
+        line, tally, rng = HTTPConnection("127.0.0.1", port, timeout=120), Tally(), Random(1)
+        for scenario in TAPPED * TAPPED_FIGHTS:
+            view, _ = call(line, tally, "fights", {"line_up": {"scenario": scenario}, "settings": {"seed": 1}}, 201)
+            path, taps = f"fights/{view['id']}", Counter[int]()
+            while not view["ending"]:
+                act = (
+                    {"act": "dice", "dice": [rng.choice(view["rolls"][0]["keys"])["die"]]} if not view["side"] else None
+                )
+                tip = None if act else call(line, tally, f"{path}/advice")[0]
+                taps[view["round"]] += taps_for(view, tip["moves"]) if tip else 0
+                act = act or {"act": "move", "moves": tip["moves"]}
+                view, _ = call(line, tally, path, {"number": view["number"], "acts": [act]})
+            rounds += taps.values()
+    within = sum(count <= 2 for count in rounds) / len(rounds)
+    print(f"Taps beside the dice, in {len(rounds)} rounds: mean {mean(rounds):.1f}, at most two in {within:.0%}")
+
+
+def first_screen() -> None:
+    """The first and the second load, with many fights and groups saved."""
+    for saved in (10, 1000):
+        with tempfile.TemporaryDirectory() as folder:
+            data = Path(folder)
+            (data / "fights").mkdir()
+            (data / "library").mkdir()
+            for number in range(saved):
+                shutil.copy(find_log("byam"), data / "fights" / f"{number}.jsonl")
+                (data / "library" / f"{number}.txt").write_text("3x Guard, Mercenary 1, hp 6\n")
+            with server(data) as port, closing(HTTPConnection("127.0.0.1", port, timeout=600)) as line:
+                wait_until_ready(port)
+                first, second = (call(line, Tally(), "home")[1] for _ in range(2))
+        print(f"The first screen, with {saved} fights and {saved} groups: {first:.2f} s, then {second:.2f} s")
+
+
 def first_start() -> None:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder)
@@ -127,4 +178,6 @@ def run() -> None:
     print(f"{'':24}{'entries':>8}{'errors':>7}{'astray':>9}{'advice':>20}{'entry':>20}")
     measure(f"a tap each {PAUSE} s", PAUSE)
     measure("no pause", 0)
+    count_taps()
+    first_screen()
     first_start()

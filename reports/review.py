@@ -53,9 +53,18 @@ def _turns(decision: Graded) -> tuple[str, str | None]:
     return played or "", better or None
 
 
+def _result(review: Review) -> str:
+    """One who is down counts as held, but is not called so."""
+    if review.ending is None:
+        return "The fight is not over yet."
+    reason = review.ending.reason
+    down = reason == f"{review.scenario.setup.target.name} is down"
+    return f"Result: {reason}." if down else f"Result: {review.result} ({reason})."
+
+
 def headline(review: Review) -> list[str]:
     """The result, each side's skill and luck, and whether it is an estimate."""
-    lines = [f"Result: {review.result} ({review.ending.reason})." if review.ending else "The fight is not over yet."]
+    lines = [_result(review)]
     for side in Side:
         own = [decision for decision in review.decisions if decision.side is side]
         sound, lost = sum(not decision.given_away for decision in own), hp_text(review.given_away(side), review.exact)

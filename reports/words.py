@@ -110,7 +110,7 @@ def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
     """For example: arrest (if held, Korr is taken prisoner): 6 rounds, bound after 2 more in a hold, 1 pursuit."""
     story, setup = STORIES[str(scenario.story)], scenario.setup
     own = [f"the {side}" for side in Side if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
-    text = f"{scenario.story} (if held, {story.if_held.format(name=setup.target.name)})"
+    text = f"{scenario.story} ({if_held_text(scenario)})"
     if whole_fight and story.encounter(setup):
         text += f": {encounter_text(setup.encounter)}, {'dead' if story.deadly else 'knocked out'} at 0 HP"
     return text + (f"; the motive of {listed(own)} is not the story's." if own else ".")
@@ -130,11 +130,20 @@ def encounter_text(encounter: Encounter) -> str:
     return ", ".join(part for part in parts if isinstance(part, str))
 
 
-def gives_up_text(what: str = "this answer") -> str:
-    """For the first lines of anything that is decided by the grapplers' leaving before any die."""
+def if_held_text(scenario: AnyScenario) -> str:
+    """What the scenario's story has at stake, as a clause."""
+    return f"if held, {STORIES[str(scenario.story)].if_held.format(name=scenario.setup.target.name)}"
+
+
+def gives_up_text(what: str = "this answer", flag: bool = True) -> str:
+    """For the first lines of anything that is decided by the grapplers' leaving before any die.
+
+    A card or a report is read away from the command line, so it names no `flag`.
+    """
+    how = "name a story with --story" if flag else "choose a story"
     return (
         f"The grapplers give up before any die is rolled, and that decides {what}: by their motive, the fight costs "
-        f"more than it is worth. To have them attack, name a story with --story ({listed(list(STORIES), 'or')})."
+        f"more than it is worth. To have them attack, {how} ({listed(list(STORIES), 'or')})."
     )
 
 

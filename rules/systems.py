@@ -66,6 +66,7 @@ class System(NamedTuple):
     solve_text: Part = _ours("reports.game_answer:solve_text")
     odds: Part | None = None  # of one contest, if it has such a thing
     odds_text: Part | None = None
+    throws: Part | None = None  # the real dice behind a roll that its game knows only by the outcome
     contest: str = "one contest"  # what `odds` is about
     contest_results: tuple[Result, ...] = tuple(Result)
 
@@ -88,6 +89,7 @@ TABLE: dict[str, System] = {
         alike_rounds=True,
         solve=_ours("agents.advisor.swarm:solve"),
         solve_text=_ours("reports.swarm:solve_text"),
+        throws=_ours("reports.throws:swarm_throws"),
     ),
     "mecha": System(
         _ours("rules.mecha:Setup"),
@@ -96,6 +98,7 @@ TABLE: dict[str, System] = {
         solve_text=_ours("reports.mecha:solve_text"),
         odds=_ours("agents.advisor.mecha:odds"),
         odds_text=_ours("reports.mecha:odds_text"),
+        throws=_ours("reports.throws:mecha_throws"),
         contest="one grab by the first machine",
         contest_results=(Result.STANDOFF, Result.HELD),
     ),

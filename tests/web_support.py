@@ -1,6 +1,5 @@
 """Servers and a browser for the page's tests. Everything listens and connects on loopback only."""
 
-import math
 import os
 import re
 import shutil
@@ -86,15 +85,48 @@ def until(found, seconds=180):
     return answer
 
 
+_BROKEN_WORDS = """() => {
+    const broken = [], root = document.querySelector("dialog[open]") ?? document.body;
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), range = document.createRange();
+    while (texts.nextNode()) {
+        if (texts.currentNode.parentElement.closest(".unseen, code")) continue;
+        for (const word of texts.currentNode.data.matchAll(/[\\p{L}\\d]+/gu)) {
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word[0]);
+        }
+    }
+    const wide = [...document.querySelectorAll("html, main, #table, #pad, #choice, #sheet-body")];
+    return [...broken, ...wide.filter((node) => node.scrollWidth > node.clientWidth).map((node) => `#${node.id}`)];
+}"""
+_GO = """(to) => new Promise((done) => {
+    if (location.hash.slice(1) === to) return done();
+    addEventListener("hashchange", () => done());
+    location.hash = to;
+})"""
+# Stamped by the test, so that a slow machine makes no double tap into two, and a quick one no two taps into one.
+_STAMPS = """
+    window.sinceLastTap = 1000;
+    let now = 0;
+    addEventListener("click", () => (now += window.sinceLastTap), true);
+    Object.defineProperty(PointerEvent.prototype, "timeStamp", { get: () => now });
+"""
+
+
 class Phone:
-    """A GM's thumb on one tab. It notes every script error, policy breach, and request to anywhere else."""
+    """A GM's thumb on one tab of a small phone. It notes script errors, policy breaches and requests to elsewhere."""
 
     def __init__(self, browser, link, touch=True):
-        size = {"width": 375, "height": 553} if touch else {"width": 1200, "height": 800}
+        size = {"width": 320, "height": 568} if touch else {"width": 1200, "height": 800}
         self.context = browser.new_context(viewport=size, has_touch=touch, is_mobile=touch)
-        self.page, self.faults, self._last = self.context.new_page(), [], (0, 0)
-        own = link[: link.index("/", len("http://"))]
-        self.page.set_default_timeout(_MOST_MS)
+        self.context.add_init_script(_STAMPS)
+        self.context.set_default_timeout(_MOST_MS)
+        self.link, self.faults, self.taps = link, [], 0
+        self.open(link)
+
+    def open(self, link):
+        """A new tab."""
+        self.page, own = self.context.new_page(), link[: link.index("/", len("http://"))]
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
         self.page.on("request", lambda sent: sent.url.startswith((own, "data:")) or self.faults.append(sent.url))
@@ -108,53 +140,85 @@ class Phone:
         assert failed or self.faults == []
 
     def button(self, name):
-        top = self.page.locator("#sheet") if self.page.locator("#sheet").is_visible() else self.page
-        return top.get_by_role("button", name=name, exact=isinstance(name, str)).and_(
-            self.page.locator(":not([aria-disabled])")
-        )
+        """In the sheet, if one is open. A line of the story can be named only by a pattern."""
+        top = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        able = ":not([aria-disabled], .story *)" if isinstance(name, str) else ":not([aria-disabled])"
+        return top.get_by_role("button", name=name, exact=isinstance(name, str)).and_(self.page.locator(able))
 
-    def middle(self, name):
-        (button := self.button(name)).scroll_into_view_if_needed()
-        box = button.bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def tap(self, name):
-        spot = self.middle(name)
-        if math.dist(spot, self._last) < 40:
-            self.page.wait_for_timeout(300)  # any sooner, and it would be a double tap
-        self.button(name).tap()
-        self._last = spot
+    def tap(self, *names):
+        for name in names:
+            self.button(name).first.click()
+            self.taps += 1
 
     def enter(self, *names):
         """Tap buttons that each make one entry. A number is a die."""
         for name in names:
             number = self.number
             self.tap(str(name) if isinstance(name, int) else name)
-            self.reach(number + 1)
+            self.page.wait_for_selector(f'#fight:not([data-number="{number}"]) #deck[aria-busy="false"]')
 
     def fighter(self, name):
-        self.page.wait_for_timeout(300)  # or it might be a double tap
-        self.page.locator("#fighters button", has_text=name).tap()
+        self.page.locator("#fighters button", has_text=name).click()
 
     def other(self, words):
         """A move from the list of them all, where each also says what it does."""
         self.tap("Other")
         self.enter(re.compile(f"^{words}"))
 
+    def spend(self, points):
+        """A turn from the sheet that has a box for each kind of point."""
+        self.tap("Other")
+        for label, count in points.items():
+            self.page.get_by_label(label, exact=True).fill(str(count))
+        self.enter("Play this turn")
+
     def reach(self, number):
         self.page.wait_for_selector(f'#fight[data-number="{number}"] #deck[aria-busy="false"]')
 
-    def start(self, line_up, ai="none", scenario=""):
-        self.page.wait_for_selector("#roles textarea", state="attached")
-        self.page.get_by_label("Start from a scenario").select_option(scenario)
+    def go(self, fragment):
+        self.page.evaluate(_GO, fragment)
+        self.page.wait_for_selector({"": "#home", "/new": "#setup"}.get(fragment, f'#fight[data-id="{fragment}"]'))
+
+    def get(self, path):
+        return self.context.request.get(self.link.replace("/?", f"/api/{path}?")).json()
+
+    def post(self, path, **body):
+        """As another device would."""
+        answer = self.context.request.post(self.link.replace("/?", f"/api/{path}?"), data=body)
+        assert answer.ok, answer.text()
+        return answer.json()
+
+    def fight(self, line_up, beside=None, **settings):
+        """Open a new fight, without the form."""
+        name = self.post("fights", line_up=line_up, settings={"ai": "none", **settings}, beside=beside)["id"]
+        self.go(name)
+        return name
+
+    def start(self, line_up, ai="none", scenario=None):
+        """Fill in the form for a new fight."""
+        if "/new" not in self.page.evaluate("location.hash"):
+            self.go("/new")
+        self.read()
+        if scenario is not None:
+            self.page.get_by_label("Start from a line-up").select_option(scenario)
+            self.read()
+        self.more(True)
         for role in ("target", "grapplers", "allies"):
             if role in line_up:
                 self.page.locator(f"textarea[name={role}]").fill(line_up[role])
-        self.page.get_by_label("The AI runs").select_option(ai)
-        if changes := line_up.get("changes"):
-            self.page.locator("#more").evaluate("(more) => (more.open = true)")
-            for place, value in changes.items():
-                self.page.locator(f'[name="{place}"]').fill(value)
+        self.page.locator("#settings").get_by_label("The AI runs").select_option(ai)
+        self.read()
+        for place, value in line_up.get("changes", {}).items():
+            box = self.page.locator(f'[name="{place}"]')
+            box.fill(value) if box.evaluate("(box) => box.tagName") == "INPUT" else box.select_option(value)
+            self.read()
+        self.more(False)
+
+    def more(self, shown):
+        self.page.locator("#more").evaluate("(more, shown) => (more.open = shown)", shown)
+
+    def pick(self, role, name):
+        self.page.locator(f"#role-{role} .chips").get_by_role("button", name=name, exact=True).click()
         self.read()
 
     def read(self):
@@ -163,20 +227,20 @@ class Phone:
 
     def begin(self):
         self.page.locator("#start").click()
-        self.page.wait_for_selector("#fighters li")
+        self.page.wait_for_selector("#fight:not([hidden]) #fighters li")
 
     @property
     def name(self):
         return self.page.get_attribute("#fight", "data-id")
 
     def sees(self, selector):
-        """Whether it is wholly on the screen, with nothing over it."""
-        return self.page.locator(selector).first.evaluate(
-            """(node) => {
+        """Whether all that match are wholly on the screen, with nothing over them."""
+        return self.page.locator(selector).evaluate_all(
+            """(nodes) => nodes.length > 0 && nodes.every((node) => {
                 const { left, right, top, bottom } = node.getBoundingClientRect();
                 const shows = (y) => node.contains(document.elementFromPoint((left + right) / 2, y));
                 return shows(top + 2) && shows(bottom - 2);
-            }"""
+            })"""
         )
 
     @property
@@ -195,12 +259,9 @@ class Phone:
         return [int(text.split()[-1]) if text else None for text in self.texts("#fighters .score")]
 
     @property
-    def fits(self):
-        """Whether nothing needs scrolling to sideways."""
-        return self.page.evaluate(
-            """[document.documentElement, ...document.querySelectorAll("#fighters, #told, #sheet-body")]
-            .every((node) => node.scrollWidth <= Math.min(node.clientWidth, 375))"""
-        )
+    def spoilt(self):
+        """The words that are broken across lines, and the parts of the page that scroll sideways."""
+        return self.page.evaluate(_BROKEN_WORDS)
 
 
 def served(*files):

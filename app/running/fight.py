@@ -11,15 +11,16 @@ from pathlib import Path
 
 from ...agents.advisor.advice import Advice
 from ...agents.advisor.live import LiveAdvisor
-from ...agents.advisor.players import with_reads
+from ...agents.advisor.players import is_name, known_players, reader_at, with_reads
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
 from ...bouts.replay import History, Journal
 from ...files.log import Stale
-from ...files.log.acts import Entry, Join, Mended, Redo, Remove, Rename, Settings, Undo
+from ...files.log.acts import Entry, Join, Mended, Reads, Redo, Remove, Rename, Settings, Undo
 from ...files.tables import from_table, to_table
+from ...reports.aloud import learned_reason
 from ...reports.live import reasons
 from ...rules import BadInput, Move
-from ...rules.errors import pick, quote
+from ...rules.errors import fold, pick, quote
 from ...solver.bidding.opponents import FIXED_NAMES
 from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
@@ -142,14 +143,35 @@ class RunningFight:
             return None
         return self._advisor.advise(history, self._agent(history.settings), rng_at(history), why)
 
-    def why(self, at: int) -> list[tuple[str, str]]:
-        """The reasons for and against the turn on the story's line `at`, as labels and sentences."""
+    def explained(self, at: int) -> tuple[History, Advice]:
+        """The fight before the turn on the story's line `at`, and that turn as advice would have weighed it."""
         history = self.history
-        turn = history.turn(at)
-        if not (moves := [beat.what for beat in turn if isinstance(beat.what, Move)]):
+        if not (moves := [beat.what for beat in history.turn(at) if isinstance(beat.what, Move)]):
             raise BadInput("that line is no decision, so it has no reason")
         then = history.before(history.turn_start(at))
-        return reasons(self._advisor.explain(then, self._agent(history.settings), moves))
+        return then, self._advisor.explain(then, self._agent(history.settings), moves)
+
+    def why(self, at: int) -> list[tuple[str, str]]:
+        """The reasons for and against the turn on the story's line `at`, as labels and sentences."""
+        return reasons(self.explained(at)[1])
+
+    def learned(self, history: History, advice: Advice) -> str | None:
+        """The reason for an advised bid, if it would be another against a player of whom nothing is known."""
+        if not advice.live.reading or advice.moves != advice.live.best:
+            return None
+        beats = history.beats
+        start = max((place for place, beat in enumerate(beats) if not beat.before.bidding), default=0)
+        unknown = history._replace(played=(tuple(beats[start:]),), settings=replace(history.settings, reads=Reads()))
+        if (
+            reader_at(unknown).reads == reader_at(history).reads
+            or (usual := self._advisor.best(unknown)) == advice.moves
+        ):
+            return None
+        bidders = (row for row in View(history).fighters if row.side is not advice.side and row.score is not None)
+        row = next(bidders)
+        person = row.player if row.player and is_name(row.player) else None
+        known = {fold(player.name): player for player in known_players()} if person else {}
+        return learned_reason(advice, usual, person or row.name, known.get(fold(person or "")))
 
     def enter(self, *requests: Request, number: int | None = None, tap: str | None = None) -> View:
         """Make one entry, with the AI's replies. If `number` is given, the log must still be at that entry.

@@ -18,16 +18,21 @@ from .view import View
 
 def joining(text: str, view: View, ally: bool = False) -> tuple[list[Join], list[str]]:
     """Those whom stat lines or a stock monster's name describe, and what was assumed or ignored in reading them."""
+    check_joining(view, text)
+    rules = view.scenario.setup.house_rules
+    roster = parse_roster(text, rules)
+    fighters = numbered_on(roster.fighters, (row.name for row in view.fighters))
+    return [Join(fighter, ally) for fighter in fighters], [*doubts(roster), *reading_notes(fighters, rules)]
+
+
+def check_joining(view: View, text: str) -> None:
+    """`BadInput` if nobody can join now, or `text` names nobody."""
     if "join" not in view.overrules:
         raise BadInput("the fight is over" if view.ending else f"nobody can join a {view.scenario.system} fight")
     if not text.strip():
         raise BadInput(
             "the stat line is missing. As in: Tor, Spider 2, hp 7, DEX +1. A stock monster needs only its name"
         )
-    rules = view.scenario.setup.house_rules
-    roster = parse_roster(text, rules)
-    fighters = numbered_on(roster.fighters, (row.name for row in view.fighters))
-    return [Join(fighter, ally) for fighter in fighters], [*doubts(roster), *reading_notes(fighters, rules)]
 
 
 def numbered_on(fighters: Iterable[Fighter], names: Iterable[str]) -> list[Fighter]:

@@ -124,7 +124,7 @@ class Scene:
                 self._take_back(moved[0])
                 return fight.view()
             for request in requests:
-                if isinstance(request, Undo | Mend) and (gone := self._gone_on(index)):
+                if isinstance(request, Undo | Mend) and (gone := self.gone_on(index)):
                     name, later = next(iter(gone.items()))
                     raise BadInput(f"{name} has gone on to fight {later + 1}, so this one can't be changed now")
                 if isinstance(request, Join):
@@ -134,14 +134,14 @@ class Scene:
             return view if view.number == fight.history.number else fight.view()
 
     def movable(self, index: int) -> list[Row]:
-        """Who may leave a fight: anyone who is standing, but its target only once it is over and he is not held."""
-        now, gone = self._fight(index).history.now, self._gone_on(index)
-        return [row for row in _present(now) if row.name not in gone and (row.role != "target" or _is_free(now, row))]
+        """Who may leave a fight, and has not begun another."""
+        gone = self.gone_on(index)
+        return [row for row in movable(self._fight(index).history.now) if row.name not in gone]
 
-    def _gone_on(self, index: int) -> dict[str, int]:
+    def gone_on(self, index: int) -> dict[str, int]:
         """Those who came out of this fight and began another, each with that one's number."""
-        fights = _now(self.fights)
-        names = {fold(row.name): row.name for row in _present(fights[index]) if _is_free(fights[index], row)}
+        fights, here = _now(self.fights), self._fight(index).history.now
+        names = {fold(row.name): row.name for row in _present(here) if _is_free(here, row)}
         others = (each for each, now in enumerate(fights) if each > index or not now.over)
         return {names[fold(row.name)]: each for each in others for row in fights[each].rows if fold(row.name) in names}
 
@@ -169,7 +169,7 @@ class Scene:
             if not isinstance(here, FightMoment):
                 raise BadInput(f"nobody can leave a {here.setup.SYSTEM} fight for another")
             if who not in (row.who for row in self.movable(index)):
-                stays = rows[who] in _present(here) and rows[who].name not in self._gone_on(index)
+                stays = rows[who] in _present(here) and rows[who].name not in self.gone_on(index)
                 cause = "must get free first" if stays else "is out of the fight"
                 raise BadInput(f"{rows[who].name} {cause}")
             ally = rows[who].side is Side.TARGET if ally is None else ally
@@ -245,6 +245,11 @@ def _now(fights: Sequence[RunningFight]) -> list[Moment]:
 
 def _is_last(transfer: Transfer, history: History) -> bool:
     return transfer in last_transfers(history.changes)
+
+
+def movable(moment: Moment) -> list[Row]:
+    """Anyone who is standing, but the target only once the fight is over and he is not held."""
+    return [row for row in _present(moment) if row.role != "target" or _is_free(moment, row)]
 
 
 def _is_free(moment: Moment, row: Row) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from ...bouts.replay import Beat, History
+from ...bouts.replay import Beat, History, Moment
 from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
 from ...reports.bidding import said, standing_text
 from ...reports.moves import does
@@ -70,6 +70,11 @@ class View:
     def dice_skip(self) -> bool:
         """Whether one die is taken for the first of `rolls`, and not refused because it could be a skipped move's."""
         return bool(self.rolls) and rival_roll(self.history) is None
+
+    @property
+    def way_to_dice(self) -> list[Moment]:
+        """The decisions that dice would skip, and last the roll itself."""
+        return [*self.moment.ahead()]
 
     @cached_property
     def lines(self) -> tuple[tuple[Line, ...], ...]:

@@ -109,7 +109,7 @@ class Table:
         """As in: korr to byam, or: guard 2 to 1 as ally. Give the fight that he goes to."""
         scene = self.the_scene()
         rows = [(index, row) for index, fight in enumerate(scene.fights) for row in fight.history.now.rows]
-        here = [(index, row) for index, row in rows if row.place != "gone"]
+        here = [(index, row) for index, row in rows if row.place != "gone" and row.name not in scene.gone_on(index)]
         source, row = here[words.name([row.name for _, row in here])]
         words.skip("to")
         others = [index for index in range(len(scene.fights)) if index != source]

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...rules import Side
 from ...rules.errors import quote
-from .library import Kind
 
 Role = Literal["target", "grapplers", "allies"]
+Kind = Literal["group", "line-up"]
 NOT_JSON = "the request is not a valid JSON object"
 _MOST_ACTS = 8
 _MOST_PICKS = 100
@@ -20,15 +20,20 @@ class Body(BaseModel):
 
 
 class Pick(Body):
-    """A fighter from a saved group. With no group, he is a stock monster."""
+    """A fighter from a saved `group`, or as he came out of a `fight`. With neither, he is a stock monster."""
 
-    role: Role
+    role: Role = "grapplers"
     group: str = ""
+    fight: str = ""
     name: str
 
 
 class LineUp(Body):
-    """With no `grabbed`, not even an empty one, a lone text of either side may hold the target and then the rest."""
+    """With no `grabbed`, not even an empty one, a lone text of either side may hold the target and then the rest.
+
+    `hp` and `players` give, by name, what a fighter was read with and what the GM set in its place. They lapse once
+    he is read with something else. `tables` has the fighters of a system with no stat lines, as its files do.
+    """
 
     scenario: str = ""
     target: str = ""
@@ -36,9 +41,9 @@ class LineUp(Body):
     allies: str = ""
     picks: Annotated[list[Pick], Field(max_length=_MOST_PICKS)] = []
     grabbed: str | None = None
-    hp: dict[str, int] = {}
-    players: dict[str, str] = {}
-    carry: bool = False
+    hp: dict[str, tuple[int, int]] = {}
+    players: dict[str, tuple[str, str]] = {}
+    tables: dict[Role, list[dict[str, Any]]] = {}
     changes: dict[str, str] = {}
 
 
@@ -55,8 +60,24 @@ class Entry(Body):
 
 
 class Joiner(Body):
-    line: str
+    """A stat line, or a saved fighter. With `classic`, the line's ability scores are read by the classic table."""
+
+    line: str = ""
+    pick: Pick | None = None
     ally: bool = False
+    classic: bool = False
+
+
+class Deletion(Body):
+    scene: bool = False
+
+
+class PartyChange(Body):
+    """`version` is that of the party as it was last seen."""
+
+    version: str
+    hp: dict[str, int] = {}
+    rest: bool = False
 
 
 class Subject(Body):
@@ -68,12 +89,16 @@ class Subject(Body):
 
 
 class LibraryChange(Body):
-    act: Literal["save", "delete", "restore"]
+    """With a `version`, a group is replaced only if it still has that one."""
+
+    act: Literal["save", "rename", "delete", "restore"]
     kind: Kind
     name: str
     text: str = ""
     line_up: LineUp = LineUp()
     replace: bool = False
+    version: str | None = None
+    to: str = ""
 
 
 def fault(errors: Sequence[Any]) -> str:

@@ -36,7 +36,7 @@ def fight_odds(scenario: Table, progress_file: str = "") -> Table:
             }
             for result, name in setup.RESULT_NAMES.items()
         ],
-        "costs": "On average his side loses {} HP, and theirs {}.".format(*lost),
+        "costs": "On average {}'s side loses {} HP, and the other side {}.".format(setup.target.name, *lost),
         "notes": _notes(found, "the whole fight"),
     }
 
@@ -69,19 +69,26 @@ def _notes(answer: Answer, of: str, whole_fight: bool = True) -> list[str]:
     return labelled([*assumed(answer.scenario, whole_fight), ("Basis", basis_text(answer.basis, of))])
 
 
+def _dark(html: str) -> str:
+    """Dark on any screen, as the page is, and still light on paper."""
+    return html.replace("@media screen and (prefers-color-scheme: dark)", "@media screen", 1)
+
+
 def card(scenario: Table, side: str, progress_file: str) -> str:
     from ...agents.card import make_card
     from ...files.scenario import load_scenario
     from ...reports.card import card_html
 
-    return card_html(make_card(load_scenario(scenario), side=Side(side), progress=progress_writer(progress_file)))
+    return _dark(
+        card_html(make_card(load_scenario(scenario), side=Side(side), progress=progress_writer(progress_file)))
+    )
 
 
 def report(scenario: Table, progress_file: str) -> str:
     from ...files.scenario import load_scenario
     from ...reports.report import report_html
 
-    return report_html(load_scenario(scenario), progress=progress_writer(progress_file))
+    return _dark(report_html(load_scenario(scenario), progress=progress_writer(progress_file)))
 
 
 def review(log: str, progress_file: str) -> Table:

@@ -5,7 +5,9 @@
 - `mend`: `at`, and `dice` or `moves`.
 - `hp`, `score`, `player`: `who`, and the key of that name.
 - `bonus`: `who`, `roll`, `change`. `range`: `who`, `low`, `high`. `first`: `side`. `remove`: `who`.
-- `join`: a stat `line`, `ally`. `send`: `who`, `to` (a fight of the scene), `ally`.
+- `throw`: `dice`, a sum for each of the fight's `throws`, and 0 for one that a miss leaves out.
+- `join`: a stat `line` or a `pick` of `group` and `name`, and `ally`.
+- `send`: `who`, `to` (a fight of the scene), `ally`.
 - `rename`: `title`. `settings`: `ai`, `strength`, `dice`, `seed`.
 - `skip`, `undo`, `redo`, `replay`: none.
 """
@@ -23,7 +25,9 @@ from ...rules.fields import Limits
 from .. import running
 from ..running import Settings, View
 from .bodies import Entry, Joiner
-from .fights import Fights, OpenFight
+from .fights import OpenFight
+from .offers import thrown
+from .picks import Arrival, Stores, arrivals_of
 
 _PLAIN: Mapping[str, type[running.Request]] = {
     "dice": running.Dice,
@@ -39,7 +43,7 @@ _PLAIN: Mapping[str, type[running.Request]] = {
     "remove": running.Remove,
     "range": running.HpRange,
 }
-_OTHERS = ("move", "join", "mend", "settings", "player", "send")
+_OTHERS = ("move", "throw", "join", "mend", "settings", "player", "send")
 _Moves = Annotated[tuple[str, ...], Limits(1, MOST_POINTS)]
 
 
@@ -54,6 +58,11 @@ class _Mend:
     at: int
     dice: tuple[int | running.Total, ...] = ()
     moves: _Moves | None = None
+
+
+@dataclass(frozen=True)
+class _Throw:
+    dice: Annotated[tuple[int, ...], Limits(0, 8)]
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,7 @@ def read_settings(table: Table) -> Settings:
     return settings if "strength" in table else replace(settings, strength=default_strength(settings.ai))
 
 
-def make_entry(fights: Fights, fight: OpenFight, entry: Entry) -> View:
+def make_entry(stores: Stores, fight: OpenFight, entry: Entry) -> View:
     tap = entry.tap or None
     # Before the acts are read, since what they name may have gone with the position that they were meant for.
     if repeated := fight.running.repeated(entry.number, tap):
@@ -84,16 +93,35 @@ def make_entry(fights: Fights, fight: OpenFight, entry: Entry) -> View:
     match acts:
         case [("send", keys)]:
             send = from_table(_Send, keys)
-            other = fights.fight(send.to)
+            other = stores.fights.fight(send.to)
             if not (fight.scene and other.scene and other.scene.path == fight.scene.path):
                 raise BadInput("a fighter can go only to another fight of his scene")
             fight.scene.move(fight.place, send.who, other.place, send.ally)
+            stores.party.enter(other, stores.party.members_in(fight.name) & {view.fighters[send.who].name})
             return fight.running.view()
         case [("player", keys)]:
             named = from_table(_Player, keys)
             return fight.running.name_player(named.who, named.player)
-    requests = [request for name, keys in acts for request in _requests(fight, view, name, keys)]
-    return fight.enter(*requests, number=entry.number, tap=tap)
+    requests: list[running.Request] = []
+    arrivals: list[Arrival] = []
+    for name, keys in acts:
+        if name == "join":
+            arrivals += (joined := arrivals_of(stores, view, Joiner.model_validate(keys)))
+            requests += [each.join for each in joined]
+        else:
+            requests += _requests(fight, view, name, keys)
+    view = fight.enter(*requests, number=entry.number, tap=tap)
+    return _welcomed(stores, fight, view, arrivals)
+
+
+def _welcomed(stores: Stores, fight: OpenFight, view: View, arrivals: list[Arrival]) -> View:
+    """Those who have joined keep their players, and their place in the party."""
+    stores.party.enter(fight, {each.join.fighter.name for each in arrivals if each.in_party})
+    players = {each.join.fighter.name: each.player for each in arrivals}
+    for row in view.fighters:
+        if players.get(row.name):
+            view = fight.running.name_player(row.who, players[row.name])
+    return view
 
 
 def _named(act: dict[str, Any]) -> tuple[str, Table]:
@@ -108,9 +136,8 @@ def _requests(fight: OpenFight, view: View, name: str, keys: Table) -> list[runn
         case "move":
             turn = from_table(_Turn, keys)
             return [running.Play(tuple(map(view.move, turn.moves)), turn.done)]
-        case "join":
-            joiner = Joiner.model_validate(keys)
-            return list(running.joining(joiner.line, view, joiner.ally)[0])
+        case "throw":
+            return [running.Dice((thrown(view.moment, from_table(_Throw, keys).dice),))]
         case "mend":
             mend = from_table(_Mend, keys)
             if bool(mend.dice) == bool(mend.moves):

@@ -1,14 +1,15 @@
 """The fights that the page may name, and the scenes that they are in. It never gives a path."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...bouts.replay import Journal, Row
-from ...files.log import delete_log, deleted_logs, restore_log
-from ...files.log.places import SCENE_SUFFIX, saved_scenes
+from ...bouts.replay import History, Journal
+from ...files.log import SUFFIX, delete_log, deleted_logs, restore_log
+from ...files.log.acts import Remove
+from ...files.log.places import SCENE_SUFFIX, fights_folder, saved_scenes
 from ...files.log.scenes import SceneFile, scene_of
 from ...files.tables import Table
 from ...rules import BadInput
@@ -17,14 +18,8 @@ from ..running import Request, RunningFight, Scene, Settings, View, saved_logs
 from ..running.scene import apart
 from .guard import Refused
 
+LISTED_AT_ONCE = 20
 _MOST_OPEN = 16
-
-
-class Left(NamedTuple):
-    """How a fighter came out of the fight with this title."""
-
-    hp: int
-    title: str
 
 
 class OpenFight(NamedTuple):
@@ -45,7 +40,7 @@ class OpenFight(NamedTuple):
 class _Summary(NamedTuple):
     stamp: tuple[int, int]  # the file's time and size
     listed: Table
-    fighters: Sequence[Row] = ()
+    hp: Mapping[str, int] = {}
 
 
 class Fights:
@@ -61,37 +56,42 @@ class Fights:
                 raise BadInput(f"{path}: another file is named {path.stem} too. Rename one of them")
             self._given[path.stem] = Journal(path).path.resolve()
 
-    def _logs(self) -> dict[str, Path]:
-        given = {name: path for name, path in self._given.items() if path.exists()}
-        return given | {path.stem: path for path in saved_logs() if path.stem not in given}
-
     def _log(self, name: str) -> Path:
-        if (path := self._logs().get(name)) is None:
-            raise Refused(404, "There is no such fight on this computer.")
-        return path
+        path = self._given.get(name) or fights_folder() / f"{name}{SUFFIX}"
+        with suppress(OSError, ValueError):
+            if path.stem == name and path.is_file():  # a name with a folder in it is not its path's stem
+                return path
+        raise Refused(404, "There is no such fight on this computer.")
 
-    def listed(self) -> list[Table]:
-        """Every fight, the one last played first. A log that can't be read is listed with the cause."""
-        in_scenes = set()
+    def listed(self, skip: int = 0) -> tuple[list[Table], int]:
+        """Some fights, the one last played first, and how many are older. Only these are replayed.
+
+        A log that can't be read is listed with the cause.
+        """
+        given = [path for path in self._given.values() if path.exists()]
+        logs = [*given, *(path for path in saved_logs() if path.stem not in self._given)]
+        scenes: dict[Path, int] = {}
         for path in saved_scenes():
             with suppress(BadInput):
-                in_scenes |= {member.log.resolve() for member in SceneFile(path).members}
-        return [self._summary(path).listed | {"scene": path.resolve() in in_scenes} for path in self._logs().values()]
+                members = SceneFile(path).members
+                scenes |= {member.log.resolve(): len(members) for member in members}
+        found, older = self._some(logs, skip)
+        return [each | {"scene": scenes.get(path.resolve(), 0)} for path, each in found.items()], older
 
-    def deleted(self) -> list[Table]:
-        return [self._summary(path).listed for path in deleted_logs()]
+    def deleted(self, skip: int = 0) -> tuple[list[Table], int]:
+        """As `listed`."""
+        found, older = self._some(deleted_logs(), skip)
+        return list(found.values()), older
 
-    def left(self) -> dict[tuple[str, int], Left]:
-        """By name and maximum HP: how each fighter stands in the last fight that he began, and did not move on from."""
-        found = {}
-        # A name starts with the minute in which its fight began, which a later mend or renaming doesn't change.
-        oldest_first = saved_logs()[::-1]
-        for path in sorted(oldest_first, key=lambda path: path.stem[: len("2000-01-01-1200")]):
-            summary = self._summary(path)
-            for row in summary.fighters:
-                if row.place != "gone":
-                    found[row.name, row.max_hp] = Left(row.hp, summary.listed["title"])
-        return found
+    def _some(self, logs: Sequence[Path], skip: int) -> tuple[dict[Path, Table], int]:
+        shown = logs[skip : skip + LISTED_AT_ONCE]
+        return {path: self._summary(path).listed for path in shown}, max(0, len(logs) - skip - len(shown))
+
+    def hp(self, name: str) -> Mapping[str, int]:
+        """As `last_hp`, and nothing if the fight is gone or can't be read."""
+        with suppress(Refused):
+            return self._summary(self._log(name)).hp
+        return {}
 
     def _summary(self, path: Path) -> _Summary:
         """A log is replayed again only when it has changed."""
@@ -107,7 +107,7 @@ class Fights:
             else:
                 view = View(Journal(path).history)
                 listed |= {"title": view.title, "standing": standing(view), "open": not view.ending}
-                found = _Summary(stamp, listed, view.fighters)
+                found = _Summary(stamp, listed, last_hp(view.history))
         except (BadInput, OSError) as error:
             found = _Summary(stamp, listed | {"standing": str(error).removeprefix(f"{path}: ")})
         self._summaries[path] = found
@@ -125,8 +125,9 @@ class Fights:
         added = scene.add(scenario, settings)
         return OpenFight(scene.fights[added].path.stem, scene.fights[added], scene)
 
-    def again(self, name: str) -> OpenFight:
-        return self._started(self.fight(name).running.again().begun())
+    def again(self, name: str, scenario: AnyScenario) -> OpenFight:
+        """A new fight with that one's settings."""
+        return self._started(self.fight(name).running.again(scenario).begun())
 
     def _started(self, running: RunningFight) -> OpenFight:
         self._keep(running)
@@ -152,14 +153,17 @@ class Fights:
                 del self._open[next(iter(self._open))]
             return kept
 
-    def delete(self, name: str) -> str:
+    def delete(self, name: str, whole_scene: bool) -> str:
         """A fight, or the whole scene that it is in. Gives the name to restore it by."""
         log = self._log(name)
-        path = scene_of(log) or log
+        scene = scene_of(log)
+        if scene and not whole_scene:
+            found = Scene(scene, begin=False)
+            found.without(found.index(log))
         with self._lock:
-            self._open.pop(path, None)
-            self._open.pop(log, None)
-            return delete_log(path).stem
+            # A fight that was kept before it joined the scene still waits for the scene's round.
+            self._open.clear()
+            return delete_log(scene if scene and whole_scene else log).stem
 
     def restore(self, name: str) -> None:
         if (path := next((each for each in deleted_logs() if each.stem == name), None)) is None:
@@ -169,3 +173,13 @@ class Fights:
 
 def standing(view: View) -> str:
     return view.ending.reason if view.ending else f"round {view.round} of {view.rounds}" if view.round else "under way"
+
+
+def last_hp(history: History) -> dict[str, int]:
+    """Everyone's HP, by name. One who has left has what he left with."""
+    left = {
+        beat.before.rows[beat.what.who].name: beat.before.hp[beat.what.who]
+        for beat in history.beats
+        if isinstance(beat.what, Remove)
+    }
+    return {row.name: left.get(row.name, row.hp) if row.place == "gone" else row.hp for row in history.now.rows}

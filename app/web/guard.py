@@ -28,15 +28,15 @@ _HEADERS = {
 
 
 class Refused(Exception):
-    """A request that gets this HTTP status, and the reason in plain words."""
+    """A request that gets this HTTP status, and the reason in plain words. With `scores`, the classic table helps."""
 
-    def __init__(self, status: int, reason: str) -> None:
+    def __init__(self, status: int, reason: str, scores: bool = False) -> None:
         super().__init__(reason)
-        self.status = status
+        self.status, self._offers = status, {"scores": True} if scores else {}
 
     def response(self, request: Request) -> Response:
         if request.scope["path"].startswith("/api/"):
-            return JSONResponse({"error": str(self)}, self.status)
+            return JSONResponse({"error": str(self)} | self._offers, self.status)
         return PlainTextResponse(str(self), self.status)
 
 

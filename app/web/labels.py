@@ -1,5 +1,6 @@
 """A plain label and a line of help for each thing that the page lets a GM set."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ class Label(NamedTuple):
 
 _SWITCHES = {
     "encounter.rounds": Label("Rounds", "Then help arrives, and the fight ends as it stands."),
-    "encounter.pursuits": Label("Times they catch him up", "How often the grapplers catch a target who flees."),
+    "encounter.pursuits": Label("Pursuits", "How often the grapplers catch a target who flees."),
     "encounter.morale": Label(
         "Morale", "What the grapplers need on a d20 to stay when one of them goes down.", {"none": "Never checked"}
     ),
@@ -26,14 +27,14 @@ _SWITCHES = {
         {"false": "They only grapple", "true": "They may attack"},
     ),
     "encounter.secure": Label(
-        "Rounds to bind him", "A hold kept for this many more rounds ends the fight.", {"none": "They have no rope"}
+        "Rounds to bind", "A hold kept for this many more rounds ends the fight.", {"none": "They have no rope"}
     ),
     "encounter.start": Label(
-        "How it starts",
+        "The start",
         "A surprised target has no free attack in the first round, and the grapplers spend first.",
-        {"free": "They close in", "surprised": "By surprise", "held": "Already in a hold"},
+        {"free": "Free", "surprised": "Surprised", "held": "Held"},
     ),
-    "encounter.pin_total": Label("Pin Total at the start", "For a swarm that already has hold of him."),
+    "encounter.pin_total": Label("Pin Total at the start", "For a swarm that already has a hold."),
     "house_rules.bidding": Label(
         "Spending HP",
         "How long the sides may outbid each other in a contest.",
@@ -46,8 +47,8 @@ _SWITCHES = {
     ),
     "house_rules.no_critical_while_held": Label(
         "Held, and nobody has a critical",
-        "One who slips out this way gets no free action.",
-        {"hold": "He stays held", "release": "He slips out"},
+        "Slipping out this way earns no free action.",
+        {"hold": "The target stays held", "release": "The target slips out"},
     ),
     "house_rules.one_critical_each": Label(
         "One critical each",
@@ -61,12 +62,12 @@ _SWITCHES = {
     ),
     "house_rules.boost": Label(
         "A held target's boost",
-        "What a made save does to his bonus. Byam's +11 becomes +14, +17 or +22.",
+        "What a made save does to the bonus. Byam's +11 becomes +14, +17 or +22.",
         {"step": "The next multiplier", "example": "Half as much again", "stacked": "Multiplied a second time"},
     ),
     "house_rules.leaver_rolls": Label(
         "A holder who steps out to strike",
-        "The book's example lets him roll, and its text does not.",
+        "The book's example lets that holder roll, and its text does not.",
         {"false": "Misses that contest", "true": "Still rolls in it"},
     ),
     "house_rules.hp_on_initiative": Label(
@@ -100,20 +101,20 @@ _SWITCHES = {
         {"true": "It counts", "false": "It doesn't count"},
     ),
     "house_rules.ability_scores": Label(
-        "STR 16 in a stat line",
+        "Ability scores",
         "By the classic table, 13 to 15 is +1, 16 or 17 is +2, and 18 is +3.",
         {"refused": "Refused: give modifiers", "classic": "Read by the classic table"},
     ),
-    "house_rules.normal_attackers": Label("Attackers who can reach him", "Twice this many may grapple."),
+    "house_rules.normal_attackers": Label("Attackers who can reach the defender", "Twice this many may grapple."),
     "house_rules.to_hit": Label(
         "The swarm's to-hit bonus",
         "Which of the trained attackers' bonuses their one roll adds.",
         {"average": "The average", "highest": "The highest", "lowest": "The lowest"},
     ),
     "house_rules.struggle": Label(
-        "He struggles",
-        "His allies may dive in from the same round.",
-        {"once_grappled": "Once he starts a round grappled", "first_round": "From the first round"},
+        "The defender struggles",
+        "Allies may dive in from the same round.",
+        {"once_grappled": "Once a round starts grappled", "first_round": "From the first round"},
     ),
     "house_rules.die": Label("Sides of the die", "For every roll."),
     "house_rules.armour_modifier": Label(
@@ -140,6 +141,22 @@ _STRENGTHS = {
     "random": Label("Random", "Makes any legal move."),
 }
 
+_FIELDS = {
+    "count": "How many",
+    "hp": "HP",
+    "ac": "AC, ascending",
+    "bab": "Base attack bonus",
+    "str_score": "STR score",
+    "str": "STR modifier",
+    "fixed_damage": "Fixed grapple damage",
+    "attacks": "Attacks while free",
+    "to_hit": "To-hit bonus",
+    "punch": "Damage of a punch",
+    "gear": "Restraining gear",
+    "close_distance": "Roll needed to close in",
+    "grappling": "Grappling at the start",
+}
+
 _STORIES = {"brawl": "A brawl", "arrest": "An arrest", "subdue": "A capture", "prey": "A hunt", "death": "To the death"}
 
 
@@ -161,6 +178,28 @@ def switch_json(place: str, values: list[str]) -> Table:
         "values": [[value, label.values.get(value, _spaced(value))] for value in values],
         "empty": label.values.get("none", ""),
     }
+
+
+def plain(message: str) -> str:
+    """A message that names a switch in backticks, with the page's own label for it."""
+
+    def label(found: re.Match[str]) -> str:
+        place, _, value = found[1].partition("=")
+        if place not in _SWITCHES:
+            return found[1]
+        return f"“{': '.join(filter(None, [switch_words(place), _switch(place).values.get(value, value)]))}”"
+
+    return re.sub(r"`([^`]+)`", label, message)
+
+
+def offers_scores(message: str) -> bool:
+    """Whether a refusal says that the classic table would read the line."""
+    return "ability_scores=classic" in message
+
+
+def field_words(key: str) -> str:
+    """The label for a key of a fighter who has no stat line."""
+    return _FIELDS.get(key) or _spaced(key)
 
 
 def strengths_json(names: list[str]) -> list[Table]:

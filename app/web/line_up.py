@@ -1,23 +1,24 @@
 """From the form that sets up a fight to its scenario, and to what the GM should check."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, get_args
 
 from ...files.roster import Reading, Roster, parse_roster, roster_scenario
 from ...files.roster.names import numbered
-from ...files.scenario import STAND_INS, change_scenario, load_scenario
+from ...files.scenario import STAND_INS, change_scenario, load_scenario, scenario_table
 from ...files.tables import to_table
 from ...reports.words import listed
 from ...rules import BadInput
-from ...rules.bhakashal.templates import MONSTERS
-from ...rules.errors import pick, quote
 from ...rules.systems import system_of
 from ...solver.scenario import AnyScenario
-from .bodies import LineUp, Pick, Role
-from .fights import Left
-from .library import PARTY, Library
+from .bodies import LineUp, Role
+from .guard import Refused
+from .labels import plain, switch_words
+from .library import PARTY, Cast
+from .party import Member
+from .picks import Picker, Stores
 from .switches import changed
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -29,15 +30,13 @@ def fighters_of(scenario: AnyScenario, role: Role) -> tuple[Any, ...]:
 
 
 class ReadLineUp:
-    """As much of a form as can be read. Where a side is `missing` or has a problem, `scenario` has stand-ins.
+    """As much of a form as can be read. Where a side is `missing` or has a problem, `scenario` has stand-ins."""
 
-    `left` is how each fighter, by name and maximum HP, came out of his last fight.
-    """
-
-    def __init__(self, form: LineUp, library: Library, left: Mapping[tuple[str, int], Left]) -> None:
-        self.form, self._library, self._left = form, library, left
-        self.base = library.scenario(form.scenario) if form.scenario else None
-        self.scenario, self.unused = changed(self.base or load_scenario(STAND_INS), form.changes)
+    def __init__(self, form: LineUp, stores: Stores) -> None:
+        self.form = form
+        self.base: AnyScenario | None
+        self.base, self._cast = stores.library.scenario(form.scenario) if form.scenario else (None, Cast())
+        self.scenario, self.refused, self.unused = changed(self.base or load_scenario(STAND_INS), form.changes)
         self.takes_rosters = system_of(self.scenario.setup).bidding
         self.readings: dict[Role, list[Reading]] = {role: [] for role in ROLES}
         self.problems: dict[Role, str] = {}
@@ -46,53 +45,76 @@ class ReadLineUp:
         self.candidates: list[str] = []  # if several were given as the one who is grabbed
         self.skipped: list[str] = []
         self.left_out: list[str] = []  # sentences
-        self.carried: list[str] = []
-        self._groups: dict[str, Roster] = {}
+        self.in_party: dict[str, Member] = {}
+        self.namesakes: set[str] = set()  # those who are not of the party, and have the name of one who is
+        self.as_read: dict[str, tuple[int, str]] = {}  # by name: his HP and player, before the GM set any
         if self.takes_rosters:
+            self._picker = Picker(stores, self.scenario.setup.house_rules)
             self._read_sides()
             self._place_fighters()
-        self._set_hp()
+            self._bring_party()
+            self._set_hp()
+        elif form.tables:
+            self._place_tables()
         self.missing = [role for role in ROLES[:2] if not (self.base or self.readings[role])]
 
     @property
     def error(self) -> str | None:
+        """Why the fight can't start."""
+        for place, cause in self.refused.items():
+            return f"{switch_words(place)}: {cause}"
         for role, cause in self.problems.items():
-            return f"{role}: {cause}"
+            return f"{role}: {plain(cause)}"
         if self.missing:
             return "choose who is grabbed" if self.missing[0] == "target" else "choose who grabs"
         return None
 
     def whole(self) -> AnyScenario:
+        """The scenario, ready to fight."""
         if self.error:
             raise BadInput(self.error)
+        for member in self.in_party.values():
+            member.ready()
         return self.scenario
+
+    def to_save(self) -> tuple[AnyScenario, Cast]:
+        """For another evening, so without the party's wounds. The party also has its own record of who plays."""
+        if self.error:
+            raise BadInput(self.error)
+        players = tuple(
+            pair for pair in self.players.items() if pair[0] not in self.in_party or pair[1] != self._player(pair[0])
+        )
+        rested = {name: member.reading.fighter.max_hp for name, member in self.in_party.items()}
+        return self._with_hp(rested), Cast(players, tuple(self.in_party))
 
     @property
     def players(self) -> dict[str, str]:
         """By the name of the fighter that each plays."""
-        read = {each.fighter.name: each.player for role in ROLES for each in self.readings[role]}
-        names = [each.name for role in ROLES for each in fighters_of(self.scenario, role)]
-        return {name: player for name in names if (player := self.form.players.get(name, read.get(name, "")))}
+        found = {}
+        for name, (_, read) in self.as_read.items():
+            was, given = self.form.players.get(name, (read, read))
+            found[name] = given if was == read else read
+        return {name: player for name, player in found.items() if player}
 
-    def last_fight(self, fighter: Any) -> Left | None:
-        """How he was left, if that was with less than all his HP."""
-        most = getattr(fighter, "max_hp", fighter.hp)
-        found = self._left.get((fighter.name, most))
-        return found if found and found.hp < most else None
+    def _player(self, name: str) -> str:
+        return self.in_party[name].reading.player
 
     @contextmanager
     def _noting(self, role: Role) -> Iterator[None]:
         try:
             yield
-        except BadInput as error:
+        except (BadInput, Refused) as error:
             self.problems.setdefault(role, str(error))
 
     def _read_sides(self) -> None:
         given: list[tuple[Role, Reading, int | None]] = []
+        members: dict[int | None, Member] = {}
         for index, each in enumerate(self.form.picks):
             self.lost_picks.append(index)
             with self._noting(each.role):
-                given.append((each.role, self._picked(each), index))
+                member = self._picker.member(each)
+                given.append((each.role, member.reading, index))
+                members |= {index: member} if self._picker.in_party(each) else {}
                 self.lost_picks.pop()
         for role in ROLES:
             with self._noting(role):
@@ -102,21 +124,14 @@ class ReadLineUp:
                     self.skipped += roster.skipped
         names = [reading.fighter.name for _, reading, _ in given]
         for (role, reading, place), name in zip(given, numbered(names) if self.form.picks else names, strict=True):
+            if place in members and name != reading.fighter.name:
+                self.problems.setdefault(role, f"another fighter is named {reading.fighter.name} too")
+            elif place in members:
+                self.in_party[name] = members[place]
             self.readings[role].append(replace(reading, fighter=replace(reading.fighter, name=name)))
             if place is not None:
                 self.picked[name] = place
         self._choose_target()
-
-    def _picked(self, choice: Pick) -> Reading:
-        rules = self.scenario.setup.house_rules
-        if not choice.group:
-            return parse_roster(pick(choice.name, MONSTERS, "monster"), rules).readings[0]
-        if choice.group not in self._groups:
-            self._groups[choice.group] = self._library.group(choice.group, rules)
-        for reading in self._groups[choice.group].readings:
-            if reading.fighter.name == choice.name:
-                return reading
-        raise BadInput(f"{quote(choice.name)} is no longer in {quote(choice.group)}")
 
     def _choose_target(self) -> None:
         """Of a whole sheet, one is grabbed. The rest grab him if nobody else does."""
@@ -144,29 +159,70 @@ class ReadLineUp:
                 _placed(empty, {role: rosters[role]})
             if role in self.problems:
                 del rosters[role]
-        self.scenario = _placed(self.scenario, rosters)
+        with self._noting("grapplers"):
+            self.scenario = _placed(self.scenario, rosters)
         setup = self.scenario.setup
         for gone in (each for each in before.encounter.criticals if each not in setup.encounter.criticals):
             self.left_out.append(f"{gone.name} was {gone.by}'s own critical, so it is left out.")
         if rosters:
-            more = f" and {len(setup.grapplers) - 1} more" if setup.grapplers[1:] else ""
-            self.scenario = replace(self.scenario, title=f"{setup.target.name} against {setup.grapplers[0].name}{more}")
+            self._name_it()
+
+    def _place_tables(self) -> None:
+        """Each side alone, so that a fault is shown where it was made."""
+        for role, tables in self.form.tables.items():
+            with self._noting(role):
+                sides = {role: tables[0] if role == "target" and len(tables) == 1 else tables}
+                try:
+                    setup = load_scenario(scenario_table(self.scenario) | sides).setup
+                except BadInput as error:
+                    raise BadInput(str(error).removeprefix(f"{role}: ")) from None
+                self.scenario = self.scenario.with_fighters(setup)
+        self._name_it()
+
+    def _name_it(self) -> None:
+        setup = self.scenario.setup
+        more = f" and {len(setup.grapplers) - 1} more" if setup.grapplers[1:] else ""
+        self.scenario = replace(self.scenario, title=f"{setup.target.name} against {setup.grapplers[0].name}{more}")
+
+    def _bring_party(self) -> None:
+        """A saved line-up's own characters are the party's as they are today, with their players."""
+        party: dict[str, Member] = {}
+        with suppress(BadInput) if not self._cast.party else self._noting("target"):
+            party = self._picker.group(PARTY)
+        read = {each.fighter.name: each.player for role in ROLES for each in self.readings[role]}
+        setup, players = self.scenario.setup, dict(self._cast.players)
+        names = [fighter.name for fighter in setup.fighters]
+        saved = {name: party[name] for name in self._cast.party if name in party.keys() - read.keys()}
+        self.in_party = {name: member for name, member in (self.in_party | saved).items() if name in names}
+        self.namesakes = party.keys() & read.keys() - self.in_party.keys()
+        read |= {name: member.reading.player for name, member in saved.items() if name not in players}
+
+        def present(fighter: Any) -> Any:
+            member = self.in_party.get(fighter.name)
+            return replace(member.reading.fighter, hp=max(1, member.hp)) if member else fighter
+
+        if self.in_party:
+            lists = {role: tuple(map(present, getattr(setup, role))) for role in ROLES[1:]}
+            self.scenario = self.scenario.with_fighters(replace(setup, target=present(setup.target), **lists))
+        self.as_read = {
+            each.name: (each.hp, (players | read).get(each.name, "")) for each in self.scenario.setup.fighters
+        }
 
     def _set_hp(self) -> None:
-        """The party may bring its wounds from the last fight, and the GM may set anyone's HP."""
-        changes = {}
-        for role in ROLES:
-            for number, fighter in enumerate(fighters_of(self.scenario, role), start=1):
-                hp, place = None, self.picked.get(fighter.name)
-                if place is not None and self.form.picks[place].group == PARTY and (left := self.last_fight(fighter)):
-                    down = ", and would start with 1" * (left.hp == 0)
-                    self.carried.append(f"{fighter.name} left “{left.title}” with {left.hp} HP{down}.")
-                    hp = max(1, left.hp) if self.form.carry else None
-                if (hp := self.form.hp.get(fighter.name, hp)) is not None:
-                    most = getattr(fighter, "max_hp", hp)  # the name may since have passed to a weaker fighter
-                    changes["target.hp" if role == "target" else f"{role}.{number}.hp"] = min(hp, most)
-        if changes:
-            self.scenario = change_scenario(self.scenario, changes)
+        """The party's HP are set in the party."""
+        given = (
+            (name, *self.form.hp[name]) for name in self.as_read.keys() & self.form.hp.keys() - self.in_party.keys()
+        )
+        self.scenario = self._with_hp({name: hp for name, was, hp in given if was == self.as_read[name][0]})
+
+    def _with_hp(self, hp: Mapping[str, int]) -> AnyScenario:
+        changes = {
+            "target.hp" if role == "target" else f"{role}.{number}.hp": max(1, min(hp[fighter.name], fighter.max_hp))
+            for role in ROLES
+            for number, fighter in enumerate(fighters_of(self.scenario, role), start=1)
+            if fighter.name in hp
+        }
+        return change_scenario(self.scenario, changes) if changes else self.scenario
 
 
 def _placed(base: AnyScenario, rosters: Mapping[Role, Roster]) -> AnyScenario:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from ...files.scenario import change_scenario
 from ...files.tables import Typed, seldom_keys, to_table
@@ -35,16 +35,24 @@ def switch_values(scenario: AnyScenario) -> dict[str, str]:
     return {f"{part}.{key}": str(tables[part].get(key, "none")).lower() for part, key in places}
 
 
-def changed(base: AnyScenario, changes: Mapping[str, str]) -> tuple[AnyScenario, list[str]]:
-    """The scenario with those changes that its system has, and the labels of the others."""
+class Changed(NamedTuple):
+    """`refused` has the cause for each change that can't be made. `unused` names other systems' switches."""
+
+    scenario: AnyScenario
+    refused: dict[str, str]
+    unused: list[str]
+
+
+def changed(base: AnyScenario, changes: Mapping[str, str]) -> Changed:
+    """The scenario with those changes that it can take."""
     own = [*_STAKES, *switches(base.system)]
     known = dict.fromkeys([*own, *(place for system in TABLE for place in switches(system))])
     asked: dict[str, Any] = {pick(place, known, "setting"): Typed(value) for place, value in changes.items()}
-    try:
-        scenario = change_scenario(base, {place: value for place, value in asked.items() if place in own})
-    except BadInput as error:
-        for place in asked:
-            if str(error).startswith(start := place.replace(".", ": ") + ": "):
-                raise BadInput(str(error).removeprefix(start)).at(switch_words(place)) from None
-        raise
-    return scenario, [switch_words(place) for place in asked if place not in own]
+    made, refused = {}, {}
+    for place in filter(own.__contains__, asked):
+        try:
+            change_scenario(base, {place: asked[place]})
+            made[place] = asked[place]
+        except BadInput as error:
+            refused[place] = str(error).removeprefix(place.replace(".", ": ") + ": ")
+    return Changed(change_scenario(base, made), refused, [switch_words(place) for place in asked if place not in own])

@@ -68,7 +68,7 @@ def face(card: Card) -> Face:
     return Face(
         title=card.scenario.title or f"{setup.target.name} against {listed([each.name for each in setup.grapplers])}",
         subtitle=", ".join(filter(None, [f"Card for {whose}", made])),
-        warning=gives_up_text("this card") if lines.gives_up else "",
+        warning=gives_up_text("this card", flag=False) if lines.gives_up else "",
         grids=[_grid(card, side) for side in (tactics.side, tactics.side.other)],
         key=_key(setup),
         rules=[words.rule(rule) for rule in tactics.rules],

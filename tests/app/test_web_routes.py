@@ -2,7 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from itertools import product
+from math import prod
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +19,7 @@ from grapplewise.agents import odds
 from grapplewise.agents.advisor.questions import outlook
 from grapplewise.app.running import RunningFight, Settings, saved_logs
 from grapplewise.app.web import fights
+from grapplewise.app.web.offers import thrown
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.files.roster import pasted_scenario
@@ -121,7 +127,7 @@ _WORDS = st.sampled_from(["pass", "pay 0", "target", "grapple", "alley", "Oska, 
 _KEYS = st.sampled_from(
     "who hp dice total moves done line side roll change low high score ai seed strength "  # noqa: SIM905
     "scenario target grapplers changes encounter.rounds motives.target fight line_up at to ally player "
-    "title picks role group name allies kind text act".split()
+    "title picks role group name allies kind text act pick tables rest".split()
 )
 _VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(-2, 6) | st.integers() | st.floats() | _WORDS,
@@ -145,6 +151,7 @@ _ACTS = st.sampled_from(
         "rename",
         "player",
         "send",
+        "throw",
         "x",
     ]
 )
@@ -163,6 +170,7 @@ def test_any_request_gets_an_answer_or_a_reason(page):
             ("/api/line-up", keys),
             ("/api/fights", anything),
             ("/api/library", keys),
+            ("/api/party", keys),
             (fight, entry),
         ):
             answer = page.post(path, content=json.dumps(body), headers={"content-type": "application/json"})
@@ -233,7 +241,7 @@ def test_every_unfinished_fight_is_listed_and_any_can_be_renamed_run_again_delet
     assert (page.get(first).json(), listed("deleted")) == (before, {})
 
 
-def test_a_scene_refuses_one_fighter_in_two_fights_and_is_deleted_whole(page):
+def test_a_scene_refuses_one_fighter_in_two_fights_and_can_be_deleted_whole(page):
     first = begin(page)
     refused = page.post("/api/fights", json={"line_up": DUEL, "beside": first.rpartition("/")[2]})
     assert ("Ansa is in fight 1 already" in refused.json()["error"], page.get(first).json()["scene"]) == (True, None)
@@ -243,7 +251,7 @@ def test_a_scene_refuses_one_fighter_in_two_fights_and_is_deleted_whole(page):
     astray = page.post(first, json={"number": 0, "acts": [{"act": "send", "who": 1, "to": lone}]})
     assert "only to another fight of his scene" in astray.json()["error"]
 
-    deleted = page.post(f"{second}/delete", json={}).json()["id"]
+    deleted = page.post(f"{second}/delete", json={"scene": True}).json()["id"]
     assert [each["id"] for each in page.get("/api/home").json()["fights"]] == [lone]
     page.post(f"/api/fights/{deleted}/restore", json={})
     assert len(page.get(second).json()["scene"]["grapples"]) == 2
@@ -271,6 +279,48 @@ def test_other_systems_run_to_their_end(page, scenario):
         view = enter(page, fight, act)
     assert view["ending"]["name"] in load_scenario(scenario).setup.RESULT_NAMES.values()
     assert "has no card" in page.post("/api/papers/card", json={"fight": view["id"]}).json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "opening"),
+    [
+        ({"scenario": "swarm", "changes": {"encounter.pin_total": "3"}}, []),
+        ({"scenario": "mecha"}, ["restrain 0 right_arm"]),
+    ],
+)
+def test_real_throws_give_each_outcome_as_often_as_the_game_does(page, scenario, opening):
+    fight = begin(page, scenario)
+    for move in opening:
+        enter(page, fight, {"act": "move", "moves": [move]})
+    moment = Journal(saved_logs()[0]).history.now
+
+    def sums(throw):
+        handfuls = [(int(count or 1), int(sides)) for count, sides in re.findall(r"(\d*)d(\d+)", throw["dice"])]
+        return Counter(map(sum, product(*(range(1, sides + 1) for count, sides in handfuls for _ in range(count)))))
+
+    found, throws = Counter(), [sums(throw) for throw in page.get(fight).json()["throws"]]
+    for shown in product(*throws):
+        found[thrown(moment, shown)] += prod(
+            each[total] / each.total() for each, total in zip(throws, shown, strict=True)
+        )
+    assert found == pytest.approx(dict(moment.fight.chances(moment.state)))
+    refused = page.post(fight, json={"number": len(opening), "acts": [{"act": "throw", "dice": [21] * len(throws)}]})
+    assert "must be from 1 to 20, not 21" in refused.json()["error"]
+
+
+@pytest.mark.parametrize("ai", ["target", "grapplers"])
+def test_every_turn_on_offer_can_be_played_and_every_headline_has_a_reason(page, ai):
+    rng, fight = Random(1), begin(page, {"scenario": "byam"}, ai=ai, seed=1)
+    view, reasons = page.get(fight).json(), []
+    while not view["ending"]:
+        moment = Journal(saved_logs()[0]).history.now
+        for offer in view["offers"]:
+            reduce(lambda now, move: now.after(now.move(move)), ["pass"] * offer["pass"] + offer["moves"], moment)
+        if view["headline"]:
+            reasons.append(page.get(f"{fight}/advice?at={view['headline']['at']}").json()["because"])
+        act = {"act": "move", "moves": [rng.choice(view["choices"][:2])["move"]]} if view["side"] else dice()
+        view = enter(page, fight, {"act": "skip"} if view["step"] == "give_up" else act)
+    assert reasons and all(re.fullmatch(r"[A-Z][^.%]+\.", reason) for reason in reasons)
 
 
 def test_the_docs_list_every_route_and_no_other():

@@ -1,11 +1,14 @@
 """Setting a fight up, and the library, through the routes."""
 
+import shutil
+
 import pytest
-from web_support import BYAM, DUEL, KUTYA, begin, enter, served
+from web_support import BYAM, DUEL, KUTYA, begin, served
 
 from grapplewise.app.running import strengths
 from grapplewise.app.web.labels import _STRENGTHS, _SWITCHES
 from grapplewise.app.web.switches import switches
+from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
 from grapplewise.files.roster import load_roster
 from grapplewise.rules.systems import TABLE
@@ -76,7 +79,7 @@ def test_a_bad_value_is_named_by_its_label_and_another_systems_switch_is_set_asi
     assert read(page, DUEL | {"changes": {"house_rules.hp_cap": "x"}}, 400)["error"].startswith("Most HP on one roll: ")
     found = read(page, DUEL | {"scenario": "swarm", "changes": {"house_rules.hp_cap": "2", "encounter.rounds": "2"}})
     assert (found["unused"], found["switches"]["encounter.rounds"]) == (["Most HP on one roll"], "2")
-    assert (found["takes_rosters"], found["fighters"][0]["name"]) == (False, "Sir Aldous")
+    assert (found["fighters"], found["forms"]["target"]["tables"][0]["name"]) == ([], "Sir Aldous")
 
 
 def test_half_a_line_up_is_read_as_far_as_it_goes(page):
@@ -113,30 +116,9 @@ def test_the_party_is_an_ordinary_roster_whose_players_reach_the_fight(page, tmp
     ]
 
 
-def test_hp_carry_from_the_last_fight_only_when_asked(page):
-    library(page, "save", "Party", text=PARTY)
-    form = {"picks": picks(target="Byam", allies="Ansa"), "grapplers": "Brel, hp 3"}
-    fight = begin(page, form)
-    enter(
-        page,
-        fight,
-        {"act": "hp", "who": 0, "hp": 7},
-        {"act": "hp", "who": 2, "hp": 0},
-        {"act": "hp", "who": 1, "hp": 2},
-    )
-
-    def hp(**more):
-        return [each["hp"] for each in read(page, form | more)["fighters"]]
-
-    assert (hp(), hp(carry=True), hp(carry=True, hp={"Byam": 9})) == ([12, 3, 14], [7, 3, 1], [9, 3, 1])
-    assert read(page, form)["carried"][1].endswith("with 0 HP, and would start with 1.")
-    enter(page, fight, {"act": "undo"})
-    assert hp(carry=True) == [12, 3, 14]
-
-
 def test_nothing_saved_is_lost_by_replacing_or_deleting(page):
     def texts(found):
-        return {group["name"]: group["text"] for group in found["groups"]}
+        return {name: page.get(f"/api/library/{name}").json()["text"] for name in found["groups"]}
 
     library(page, "save", "Dock thugs", text="2x Thug, hp 4")
     assert "already" in library(page, "save", "dock THUGS", status=400, text="Oska, hp 2")["error"]
@@ -159,9 +141,10 @@ def test_files_put_in_the_folder_by_hand_are_offered_or_say_why_not(page, tmp_pa
     (tmp_path / "library").mkdir()
     (tmp_path / "library/party.csv").write_bytes("Name;Player;HP\r\nZoë;Sam;9\r\n".encode("cp1252"))
     (tmp_path / "library/notes.txt").write_text("Buy dice.")
-    party, notes = page.get("/api/home").json()["library"]["groups"]
-    assert (party["name"], party["fighters"]) == ("Party", [{"name": "Zoë", "player": "Sam"}])
-    assert notes["error"].startswith("no fighters were found")
+    home = page.get("/api/home").json()
+    (zoe,) = home["party"]["characters"]
+    assert (home["library"]["groups"], zoe["name"], zoe["player"]) == (["Party", "notes"], "Zoë", "Sam")
+    assert page.get("/api/library/notes").json()["error"].startswith("no fighters were found")
     gone = read(page, DUEL | {"picks": picks(allies="Byam")}, 400)
     assert (gone["lost_picks"], "no longer in" in gone["problems"]["allies"]) == ([0], True)
 
@@ -173,3 +156,52 @@ def test_a_saved_line_up_is_an_ordinary_scenario(page, tmp_path):
     assert (saved.story, saved.setup.house_rules.bidding, saved.setup.allies[0].name) == ("brawl", "single", "Tor")
     assert roles(read(page, {"scenario": "Tavern"})) == roles(read(page, form))
     assert "a scenario already" in library(page, "save", "Alley", "line-up", 400, line_up=form)["error"]
+
+
+def test_renaming_never_takes_anothers_name(page):
+    for name in ("Thugs", "Guards"):
+        library(page, "save", name, text=f"2x {name}, hp 4")
+    library(page, "save", "Tavern", "line-up", line_up=DUEL)
+    assert "already" in library(page, "rename", "Thugs", status=400, to="guards")["error"]
+    assert "a scenario already" in library(page, "rename", "Tavern", "line-up", 400, to="alley")["error"]
+    library(page, "rename", "Thugs", status=400, to="../up")
+    assert library(page, "rename", "Thugs", to="THUGS v1.2")["groups"] == ["Guards", "THUGS v1.2"]
+
+
+def test_a_saved_group_with_ability_scores_fights_as_it_was_shown(page):
+    shown = library(page, "save", "Party", text="Byam, hp 9, STR 16")["fighters"][0]["bonus"]
+    assert read(page, {"picks": picks(target="Byam"), "grapplers": "Brel, hp 3"})["fighters"][0]["bonus"] == shown == 2
+
+
+@pytest.mark.parametrize("system", ["swarm", "mecha"])
+def test_another_systems_fighters_come_back_from_its_forms_unchanged(page, tmp_path, system):
+    forms = read(page, {"scenario": system})["forms"]
+    tables = {role: form["tables"] for role, form in forms.items()}
+    library(page, "save", "Mine", "line-up", line_up={"scenario": system, "tables": tables})
+    assert load_scenario(tmp_path / "library/Mine.toml").setup == load_scenario(system).setup
+
+
+def test_the_first_screen_reads_only_the_newest_fights_and_no_group(page, tmp_path, monkeypatch):
+    begin(page)
+    (log,) = (tmp_path / "fights").iterdir()
+    (tmp_path / "library").mkdir()
+    for number in range(44):
+        shutil.copy(log, log.with_stem(f"copy-{number}"))
+        (tmp_path / f"library/{number}.txt").write_text("Oska, hp 2")
+    opened, real = [], Journal.__init__
+    monkeypatch.setattr(Journal, "__init__", lambda journal, path: opened.append(path) or real(journal, path))
+    monkeypatch.setattr("grapplewise.app.web.library.load_roster", None)
+    home = page.get("/api/home").json()
+    assert (len(opened), len(home["fights"]), home["older"], len(home["library"]["groups"])) == (20, 20, 25, 44)
+    older = [page.get(f"/api/fights?skip={skip}").json() for skip in (20, 40)]
+    assert len({each["id"] for part in (home, *older) for each in part["fights"]}) == 45
+
+
+def test_what_a_killed_server_left_half_written_is_removed_at_the_next_start(page, tmp_path):
+    library(page, "save", "Thugs", text="2x Thug, hp 4")
+    parts = [tmp_path / "library/.Thugs.txt.77.part", tmp_path / "library/deleted/.Thugs.txt.77.part"]
+    for part in parts:
+        part.write_text("2x Th")
+    with served() as restarted:
+        assert restarted.get("/api/library/Thugs").json()["text"] == "2x Thug, hp 4\n"
+    assert not any(part.exists() for part in parts)

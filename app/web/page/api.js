@@ -5,7 +5,11 @@ import { byId, pause } from "./dom.js";
 const RETRY_MS = 1000;
 const GIVE_UP_MS = 20000;
 const POLL_MS = 400;
-const NO_ANSWER = "No answer from the computer. Is `grapplewise serve` still running?";
+const NO_ANSWER = "No answer from the computer. Is Grapplewise still running there?";
+const OFFLINE = "No answer from the computer. Taps will wait.";
+const LINK_ENDED = "This link has ended. Scan the new code on the computer. Taps will wait.";
+const FORBIDDEN = 403;
+export const STALE = 409;
 
 export const fightPath = (id) => `fights/${encodeURIComponent(id)}`;
 export const fightLink = (id) => `#${encodeURIComponent(id)}`;
@@ -45,8 +49,10 @@ export async function ask(path, body, wanted = () => true) {
       byId("offline").hidden = true;
       return answer;
     } catch (error) {
-      byId("offline").hidden = error instanceof Refusal;
-      if (error instanceof Refusal) throw error;
+      const waits = !(error instanceof Refusal) || error.status === FORBIDDEN;
+      byId("offline").textContent = error.status === FORBIDDEN ? LINK_ENDED : OFFLINE;
+      byId("offline").hidden = !waits;
+      if (!waits) throw error;
       await pause(RETRY_MS);
       if (!wanted()) throw new Refusal(0, NO_ANSWER);
     }

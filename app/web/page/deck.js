@@ -1,102 +1,93 @@
-// What is under the thumb: the large line, its four buttons, and a pad of dice, points or moves.
+// What is under the thumb: the question, and a pad of dice or whole turns.
 
 import { fightLink } from "./api.js";
-import { compilingBar } from "./compiling.js";
 import { showDocument } from "./documents.js";
 import { button, byId, capital, el, patch } from "./dom.js";
 import { runAgain } from "./home.js";
-import { asksOutcome, diceLabel, dicePad, moveKey, movePad, pad, pointPad, rollText } from "./pad.js";
+import { asksOutcome, asRoll, dicePad, offerKey, rollText, turnPad } from "./pad.js";
 import { rescueButtons } from "./scene.js";
-import { otherSheet, typedDice, whySheet } from "./turn_sheets.js";
+import { grabAgain } from "./setup.js";
+import { adviceSheet, otherSheet, typedDice } from "./turn_sheets.js";
+
+const MOST_CHIPS = 3;
+const PASS = { act: "move", moves: ["pass"] };
 
 export function showDeck(fight) {
-  byId("deck").className = fight.view.side ?? "";
-  const [label, keys] = padFor(fight);
-  patch(byId("call"), call(fight));
-  patch(byId("actions"), actions(fight));
-  patch(byId("pad"), label, keys);
-  byId("pad").setAttribute("aria-label", label.textContent);
+  const [choice, ask, pad] = partsOf(fight);
+  byId("deck").className = fight.deciding ? fight.view.side : "";
+  patch(byId("choice"), choice);
+  patch(byId("ask"), ask);
+  patch(byId("pad"), pad);
+  byId("pad").setAttribute("aria-label", byId("ask").firstChild?.textContent ?? "");
 }
 
-/** Whether the GM can go on here, as far as this tab can tell. */
-export const isLive = ({ view, blind }) => !(blind || view.ending || view.scene?.waiting);
-const isDeciding = (fight) => isLive(fight) && fight.view.side && !fight.rolling;
+const key = (name, words, act, kind = "button") => el(kind, { "data-key": name, onclick: act }, words);
+const question = (title, note) => el("p", {}, el("b", {}, title), " ", note && el("span.note", {}, note));
 
-function call(fight) {
-  const { view, tip } = fight;
-  const headline = (line, prompt) => [el("p.line", {}, line), el("p.prompt", {}, prompt)];
-  if (fight.blind) return [el("p.line.working", {}, "Saving"), compilingBar()];
-  if (view.ending) return headline(capital(view.ending.name), view.ending.reason);
-  if (view.scene?.waiting) return headline(`Round ${view.scene.round} is over here`, "The rest of the scene is still in it.");
-  if (!isDeciding(fight)) {
-    const [roll] = fight.rolls;
-    // The terminal's ways to answer are no use where there are keys.
-    const asked = view.prompt.replace(/ Give the (die|dice), or yes or no\.$/, "");
-    return [el("p.line", {}, capital(roll.title)), rollText(roll) ? el("p.prompt", {}, rollText(roll)) : el("p", {}, asked)];
-  }
-  return [
-    el("p.prompt", {}, view.standing ?? view.prompt),
-    tip ? el("p.line.advice", {}, tip.instruction) : [el("p.line.working", {}, "Thinking"), compilingBar()],
-    tip?.outcome && tip.moves.length > 1 && el("p", {}, `Then ${tip.outcome}`),
-    tip?.does && el("p.read.does", {}, tip.does),
-    tip?.read && el("p.read", {}, tip.read),
-    tip && el("p.note.basis", {}, tip.basis, tip.depends && ` ${tip.depends}`),
-  ];
+function partsOf(fight) {
+  const { view } = fight;
+  if (fight.blind) return [null, el("p.working", {}, "One moment"), null];
+  if (view.ending || view.scene?.waiting) return [null, null, el("div.moves", {}, afterwards(fight))];
+  if (!fight.deciding) return [null, ...rolling(fight)];
+  const onOffer = ({ moves, words, pass }) => fight.move(words, ...(pass ? [PASS] : []), { act: "move", moves });
+  const prompt = view.standing ?? view.prompt;
+  const help = fight.advising
+    ? fight.tip && key("do", "Do it", () => onOffer({ moves: fight.tip.moves, words: fight.tip.aloud }), "button.main")
+    : key("advice", "Advice", () => adviceSheet(fight));
+  const tools = [help, key("other", "Other", () => otherSheet(fight))];
+  if (!view.dice_skip) return [null, [el("p.prompt", {}, prompt), tools], turnPad(view, onOffer)];
+  // Most rounds nobody acts here, and then the next die is the only tap.
+  const chips = view.offers.slice(1, 1 + MOST_CHIPS).map((offer) => offerKey(offer, onOffer));
+  const [roll] = fight.rolls;
+  const asked = question(`If not, ${roll.title}`, rollText(roll) || "Tap how it came out");
+  return [[el("p.prompt", {}, prompt), el("div.chips", {}, chips)], [asked, tools], diePad(fight, roll)];
 }
 
-function actions(fight) {
-  const { view, tip } = fight;
-  // Not `disabled`, which would drop the keyboard's place each time that advice is awaited.
-  const key = (kind, name, words, able, act) =>
-    el(kind, { "data-key": name, "aria-disabled": !able && "true", onclick: () => able && act() }, words);
-  const undo = key("button.repeats", "undo", "Undo", view.can_undo || fight.busy, () => fight.undo());
-  const next = view.scene?.next;
-  if (next && (view.ending || view.scene.waiting)) {
-    const go = () => (location.hash = fightLink(next.id));
-    return [key("button.main.most", "do", `On to ${next.name}`, true, go), undo];
-  }
-  if (view.ending) {
-    return [key("button.main.most", "do", "Review the fight", true, () => showDocument("review", { fight: fight.id })), undo];
-  }
-  const live = isLive(fight);
-  if (!view.side || fight.rolling) {
-    const outcomes = asksOutcome(fight.rolls[0]);
+const diePad = (fight, roll) =>
+  dicePad(
+    roll,
+    (die, words) => fight.die(roll, die, words),
+    () => typedDice(fight),
+  );
+
+function rolling(fight) {
+  const rollForMe = key("roll", "Roll for me", () => fight.move("Roll for me", { act: "dice" }));
+  const throwing = fight.nextThrow;
+  if (throwing) {
+    const roll = asRoll(throwing);
     return [
-      key("button.more", "roll", "Roll for me", live, () => fight.move("Roll for me", { act: "dice" })),
-      key("button", "other", "Type", live && !fight.busy && !outcomes, () => typedDice(fight)),
-      undo,
+      [question(roll.title, roll.sum), !fight.thrown.length && rollForMe],
+      dicePad(
+        roll,
+        (sum) => fight.throw(sum),
+        () => typedDice(fight),
+      ),
     ];
   }
-  const doIt = () => fight.move(tip.instruction, { act: "move", moves: tip.moves });
-  return [
-    key("button.main", "do", "Do it", live && tip && !fight.busy, doIt),
-    key("button", "other", "Other", live, () => otherSheet(fight)),
-    key("button", "why", "Why", live && tip, () => whySheet(fight)),
-    undo,
-  ];
+  const [roll] = fight.rolls;
+  const type = !asksOutcome(roll) && key("other", "Type", () => typedDice(fight));
+  const asked = asksOutcome(roll)
+    ? el("p.prompt", {}, fight.view.prompt)
+    : question(capital(roll.title), rollText(roll));
+  return [[asked, rollForMe, type], diePad(fight, roll)];
 }
 
-function padFor(fight) {
+function afterwards(fight) {
   const { view } = fight;
-  if (fight.blind || (view.scene?.waiting && !view.ending)) return pad("", "moves", []);
-  if (view.ending) {
-    const again = button("Run it again", () => runAgain(fight.id).catch(({ message }) => fight.tell(message)));
-    return pad("To play on: Undo. To correct it: tap a line of the story", "moves", [
-      rescueButtons(fight),
-      again,
-      el("a.button", { href: "#" }, "New fight"),
-    ]);
-  }
-  const onMove = ({ move, words }) => fight.move(words, { act: "move", moves: [move] });
-  // Dice stay up only where they can't be taken for those of a move on offer. HP seldom go on initiative.
-  const skippable = view.dice_skip && (!view.by_points || (view.step === "race" && !fight.midTurn));
-  if (isDeciding(fight) && !skippable) {
-    if (!view.by_points) return movePad("Or tap what happens", view.choices, onMove);
-    const onPoint = (point) => fight.point(point);
-    return pointPad("Or tap what is spent, a point a tap", view, onPoint, moveKey(view.choices[0], onMove), fight.busy);
-  }
-  const [roll] = fight.rolls;
-  const label = isDeciding(fight) ? `Or skip to the dice. ${roll.title}` : diceLabel(roll);
-  const onDie = (die, words) => fight.die(roll, die, words);
-  return dicePad(label, roll, onDie, () => typedDice(fight));
+  const next = view.scene?.next;
+  const onward = next && key("do", `On to ${next.name}`, () => (location.hash = fightLink(next.id)), "button.main");
+  if (!view.ending) return onward;
+  const review = () => showDocument("review", { fight: fight.id });
+  const name = view.fighters[0].name;
+  return [
+    rescueButtons(fight),
+    onward || key("do", "Review the fight", review, "button.main"),
+    view.free.includes(name) && button(`${name} is grabbed again`, () => grabAgain(view)),
+    el(
+      "div.pair",
+      {},
+      button("Run it again", () => runAgain(fight.id).catch(({ message }) => fight.tell(message))),
+      el("a.button", { href: "#/new" }, "New fight"),
+    ),
+  ];
 }

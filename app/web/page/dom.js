@@ -49,7 +49,7 @@ function patchChildren(parent, model) {
 
 function patchElement(old, fresh) {
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+  for (const { name, value } of fresh.attributes) if (name !== "style") old.setAttribute(name, value);
   old.onclick = fresh.onclick;
   patchChildren(old, fresh);
 }
@@ -68,12 +68,18 @@ export function progress(words, share) {
 }
 
 /** With − and +, since a phone's keyboard covers half the screen and may have no minus. */
-export function stepper(label, name, value) {
-  const box = el("input", { name, id: `number-${name}`, type: "number", step: 1, value, autocomplete: "off" });
+export function stepper(label, name, value, min = null) {
+  const box = el("input", { name, id: `number-${name}`, type: "number", step: 1, min, value, autocomplete: "off" });
   const step = (by, sign, words) =>
     el("button.repeats", { type: "button", "aria-label": `${label}: ${words}`, onclick: () => box.stepUp(by) }, sign);
   const caption = el("label", { for: box.id }, label);
   return el("div.stepper", {}, caption, step(-1, "−", "one less"), box, step(1, "+", "one more"));
+}
+
+export function healthBar({ hp, max_hp }) {
+  const left = el("span");
+  left.style.width = `${(100 * hp) / max_hp}%`;
+  return el("span.health", {}, left);
 }
 
 /** Fill `node`, or hide it if there is nothing to show. */

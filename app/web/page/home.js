@@ -1,42 +1,55 @@
-// The first screen's list of fights, and what can be done with one.
+// The first screen: the party, the fights, and what can be done with a fight.
 
 import { ask, askOnce, fightLink, fightPath } from "./api.js";
 import { button, byId, capital, el, field, fill, show } from "./dom.js";
 import { librarySheet } from "./library.js";
-import { showSetup } from "./setup.js";
+import { showParty } from "./party.js";
 import { openSheet, sheetForm, tryInSheet } from "./sheet.js";
 
-const MOST_GOING = 2; // or the form for a new fight would be off a phone's screen
+const MOST_GOING = 3; // or the party would be off a phone's screen
 
-let home = null;
-let beside = "";
-
-/** `adding` names a fight, if the new one is to be in its scene. */
-export async function showHome(adding) {
-  beside = adding;
-  show(byId("just-deleted"));
-  await reload();
+export async function showHome() {
+  homeNotice();
+  await reloadHome();
 }
 
-async function reload() {
-  home = await ask("home");
-  const open = home.fights.filter((fight) => fight.open);
-  const finished = home.fights.filter((fight) => !fight.open);
-  fill(byId("going"), open.slice(0, MOST_GOING).map(fightRow));
-  folded("unfinished", "More unfinished fights", open.slice(MOST_GOING).map(fightRow));
-  folded("finished", "Finished fights", finished.map(fightRow));
-  folded("deleted", "Deleted fights", home.deleted.map(deletedRow));
-  byId("saved").hidden = Boolean(beside) || !(home.fights.length || home.deleted.length);
-  const other = home.fights.find((fight) => fight.id === beside);
-  if (beside && !other) throw new Error("There is no such fight on this computer.");
-  showSetup(home, other, reload);
-  return home;
+async function reloadHome() {
+  const home = await ask("home");
+  const going = home.fights.filter((fight) => fight.open).slice(0, MOST_GOING);
+  const earlier = home.fights.filter((fight) => !going.includes(fight));
+  show(byId("going"), going.map(fightRow));
+  folded("earlier", earlier.map(fightRow), home.older && olderRow(home.fights.length, false));
+  folded("deleted", home.deleted.map(deletedRow), home.older_deleted && olderRow(home.deleted.length, true));
+  showParty(home, reloadHome, homeNotice);
+  byId("library").onclick = () => librarySheet(home.library, reloadHome);
 }
 
-function folded(id, words, rows) {
-  byId(id).firstElementChild.textContent = `${words} (${rows.length})`;
-  fill(byId(id).lastElementChild, rows);
+/** `act` is what a button beside the words does, such as taking the change back. */
+function homeNotice(words, label, act) {
+  async function onclick() {
+    homeNotice();
+    await act().catch((error) => (byId("home-problem").textContent = capital(error.message)));
+    await reloadHome();
+  }
+  if (words) byId("home-problem").textContent = "";
+  show(byId("home-notice"), words && [el("span", {}, words), button(label, onclick)]);
+}
+
+function folded(id, rows, older) {
+  fill(byId(id).lastElementChild, rows, older || null);
   byId(id).hidden = !rows.length;
+}
+
+function olderRow(skip, deleted) {
+  async function more() {
+    const { fights, older } = await ask(`fights?skip=${skip}&deleted=${deleted}`);
+    row.replaceWith(
+      ...fights.map(deleted ? deletedRow : fightRow),
+      older ? olderRow(skip + fights.length, deleted) : "",
+    );
+  }
+  const row = el("li", {}, button("Show older ones", more));
+  return row;
 }
 
 function about({ title, standing, played, scene }) {
@@ -47,42 +60,36 @@ function about({ title, standing, played, scene }) {
 
 function fightRow(fight) {
   const more = button("⋯", () => fightSheet(fight), { "aria-label": `Run again, rename or delete: ${fight.title}` });
-  return el("li", {}, el("a", { href: fightLink(fight.id) }, about(fight)), more);
+  return el(fight.open ? "li.open" : "li", {}, el("a", { href: fightLink(fight.id) }, about(fight)), more);
 }
+
+const restore = (id) => askOnce(`${fightPath(id)}/restore`, {});
 
 function deletedRow(fight) {
-  return el("li", {}, el("span", {}, about(fight)), restoreButton(fight));
+  const failed = (error) => (byId("home-problem").textContent = capital(error.message));
+  const bringBack = button("Bring back", () => restore(fight.id).then(showHome, failed));
+  return el("li", {}, el("span", {}, about(fight)), bringBack);
 }
 
-function restoreButton({ id }) {
-  async function restore() {
-    try {
-      await askOnce(`${fightPath(id)}/restore`, {});
-      show(byId("just-deleted"));
-      await reload();
-    } catch (error) {
-      byId("home-problem").textContent = capital(error.message);
-    }
-  }
-  return button("Bring back", restore);
-}
-
-/** A new fight of the same fighters, as they were at the start. */
+/** A new fight of the same fighters: the party as it is now, and the others as they began. */
 export async function runAgain(id) {
   location.hash = fightLink((await askOnce(`${fightPath(id)}/again`, {})).id);
 }
 
-function fightSheet({ id, title }) {
+function fightSheet({ id, title, scene }) {
   async function rename(fields) {
     const { number } = await askOnce(fightPath(id));
     await askOnce(fightPath(id), { number, acts: [{ act: "rename", title: fields.title.value }] });
-    await reload();
+    await reloadHome();
   }
-  async function remove() {
-    const deleted = await askOnce(`${fightPath(id)}/delete`, {});
-    await reload();
-    show(byId("just-deleted"), el("span", {}, `Deleted: ${title}`), restoreButton(deleted));
-  }
+  const remove = (words, whole) =>
+    button(words, () =>
+      tryInSheet(async () => {
+        const deleted = await askOnce(`${fightPath(id)}/delete`, { scene: whole });
+        await reloadHome();
+        homeNotice(`Deleted: ${whole ? `all ${scene} grapples` : title}`, "Bring back", () => restore(deleted.id));
+      }),
+    );
   const box = el("input", { name: "title", value: title, maxlength: 200, autocomplete: "off" });
   openSheet(title, [
     sheetForm(rename, el("div.with-button", {}, field("Its name", box), el("button", {}, "Rename"))),
@@ -90,10 +97,13 @@ function fightSheet({ id, title }) {
       "div.pair",
       {},
       button("Run it again", () => tryInSheet(() => runAgain(id))),
-      button("Delete", () => tryInSheet(remove)),
+      remove(scene ? "Delete this grapple" : "Delete", false),
     ),
+    scene > 0 && remove(`Delete the scene: all ${scene} grapples`, true),
     el("p.note", {}, "Running it again starts a new fight and keeps this one. A deleted fight can be brought back."),
   ]);
 }
 
-byId("library").addEventListener("click", () => home && librarySheet(home, reload));
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden && !byId("home").hidden) reloadHome().catch(() => {});
+});

@@ -1,35 +1,47 @@
-// The odds of a line-up: of the whole fight, and of one contest.
+// The odds of a line-up: a bar that follows each change, and a sheet with the rest.
 
 import { slowly } from "./api.js";
 import { byId, el, fill, patch, progress } from "./dom.js";
+import { openSheet } from "./sheet.js";
+
+const bar = byId("odds");
 
 export function clearOdds() {
-  for (const id of ["fight-odds", "contest-odds", "odds-line"]) fill(byId(id));
-  byId("contest").hidden = true;
+  bar.hidden = true;
+  fill(bar);
 }
 
 /** `documents` are the kinds that this line-up's system has. */
-export function showOdds(line_up, documents, wanted) {
-  async function part(kind, node, draw) {
-    node.classList.add("stale");
-    const waiting = (_, share) =>
-      node.querySelector("table") || patch(node, progress("Working out the odds.", share));
-    try {
-      const odds = await slowly(kind, { line_up }, wanted, waiting);
-      if (!odds) return;
-      fill(node, draw(odds));
-    } catch (error) {
-      if (!wanted()) return;
-      fill(node, el("p.doubt", {}, `No odds: ${error.message}`));
-      if (kind === "fight-odds") fill(byId("odds-line"));
-    }
-    node.classList.remove("stale");
+export async function showOdds(line_up, documents, wanted) {
+  bar.hidden = false;
+  bar.classList.add("stale");
+  if (!bar.querySelector(".bar")) patch(bar, el("span.working", {}, "Working out the odds"));
+  try {
+    const odds = await slowly("fight-odds", { line_up }, wanted);
+    if (!odds) return;
+    patch(bar, inShort(odds));
+    bar.onclick = () => oddsSheet(odds, documents.includes("odds") && line_up);
+  } catch (error) {
+    if (!wanted()) return;
+    patch(bar, el("span.doubt", {}, `No odds: ${error.message}`));
+    bar.onclick = null;
   }
-  part("fight-odds", byId("fight-odds"), wholeFight);
-  const contest = byId("contest");
-  contest.hidden = !documents.includes("odds");
-  contest.ontoggle = () => contest.open && !contest.hidden && part("odds", byId("contest-odds"), oneContest);
-  contest.ontoggle();
+  bar.classList.remove("stale");
+}
+
+function inShort({ exact, results }) {
+  const shares = results.map(({ result, p }) => {
+    const share = el(`span.${result}`);
+    share.style.flexGrow = p;
+    return share;
+  });
+  const words = results
+    .filter(({ p }) => p)
+    .map(({ result, name, percent }) => [el(`b.${result}`, {}, `${name} ${percent}`), " "]);
+  return [
+    el("span.bar", { "data-key": results.map(({ p }) => p).join() }, shares),
+    el("span.shares", {}, words, !exact && el("span", {}, "An estimate")),
+  ];
 }
 
 function table(heads, results, cells) {
@@ -37,39 +49,41 @@ function table(heads, results, cells) {
     el(
       "tr",
       {},
-      el(`th.${each.result}`, { scope: "row" }, each.words),
+      el("th", { scope: "row" }, each.words),
       cells(each).map((cell) => el("td", {}, cell)),
     );
   const top = heads.map((head) => el("th", { scope: "col" }, head));
   return el("table", {}, el("tr", {}, top), results.map(row));
 }
 
-const folded = (notes) =>
+const assumed = (notes) =>
   el(
     "details",
     {},
-    el("summary.note", {}, "What this assumes"),
+    el("summary", {}, "What this assumes"),
     notes.map((note) => el("p.note", {}, note)),
   );
 
-function wholeFight({ exact, results, costs, notes }) {
-  const shares = results.map(({ result, p }) => {
-    const share = el(`span.${result}`);
-    share.style.flexGrow = p;
-    return share;
-  });
-  const inShort = results.map(({ result, name, percent }) => [el(`span.${result}`, {}, name, " ", percent), " "]);
-  fill(byId("odds-line"), !exact && el("span", {}, "Estimate "), inShort);
-  return [
-    el("h3", {}, "The odds"),
-    el("div.bar", { "aria-hidden": "true" }, shares),
+function oddsSheet({ exact, results, costs, notes }, line_up) {
+  const contest = el("div.column", { id: "contest-odds" }, progress("Working out the odds.", null));
+  async function ontoggle() {
+    const odds = await slowly("odds", { line_up }, wanted).catch((error) =>
+      fill(contest, el("p.doubt", {}, error.message)),
+    );
+    if (odds) fill(contest, oneContest(odds));
+  }
+  const wanted = openSheet("The odds", [
     table(["The whole fight", exact ? "Best play" : "Estimate"], results, ({ percent }) => [el("b", {}, percent)]),
-    el("p.note", {}, costs),
-    folded(notes),
-  ];
+    el("p", {}, costs),
+    assumed(notes),
+    line_up && el("details", { ontoggle }, el("summary", {}, "The odds of one contest"), contest),
+  ]);
 }
 
 function oneContest({ exact, wont_quit, results, notes }) {
   const heads = ["One contest", exact ? "Best play" : "Estimate", "No HP spent", wont_quit];
-  return [table(heads, results, (each) => [el("b", {}, each.best_play), each.no_spend, each.wont_quit]), folded(notes)];
+  return [
+    table(heads, results, (each) => [el("b", {}, each.best_play), each.no_spend, each.wont_quit]),
+    assumed(notes),
+  ];
 }

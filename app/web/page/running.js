@@ -3,13 +3,12 @@
 // A tap names the entry that it follows. When one goes in, those behind it are moved on to follow it, so only an
 // entry from another tab or the terminal, or a tap that no longer fits, keeps one out. Then the GM is told which.
 
-import { ask, askOnce, fightPath, Refusal } from "./api.js";
+import { ask, askOnce, fightPath, Refusal, STALE } from "./api.js";
 import { pause } from "./dom.js";
 import { load, store } from "./stored.js";
 
 const FOLLOW_MS = 1500;
 const PATIENCE_MS = 1500;
-const STALE = 409;
 const MOVED_ON = "the fight had already moved on";
 
 const fights = new Map(); // they go on sending when the GM turns to another
@@ -19,20 +18,30 @@ export function runningFight(id) {
   return fights.get(id);
 }
 
-/** The kinds of tap are "die", "point", "move", "undo" (or redo), "mend", "settings" and "overrule". */
+/** By fight: the taps that are not in its log yet. They outlive the tab, and whichever tab is next opened sends them. */
+const waitingTaps = () => load("taps") ?? {};
+
+export function sendWaitingTaps() {
+  for (const id of Object.keys(waitingTaps())) runningFight(id).resume();
+}
+
+/** The kinds of tap are "die", "move", "undo" (or redo), "mend", "settings" and "overrule". */
 class RunningFight {
   view = null;
-  tip = null;
+  tip = null; // the advice, where the GM has to move for the NPCs
+  reason = null; // for the AI's last move
+  thrown = []; // the real dice so far, of a roll that takes several
   problem = "";
   #taps; // the first is on its way
   #watchers = new Map(); // by a tap's id: the sheet that waits to hear of it
+  #explained = null; // the headline that `reason` is for
   #sending = false;
   #onChange = null;
 
   constructor(id) {
     this.id = id;
     this.path = fightPath(id);
-    this.#taps = load("sessionStorage", `taps.${id}`) ?? [];
+    this.#taps = waitingTaps()[id] ?? [];
   }
 
   /** `onChange` is called whenever there is something new to show. */
@@ -46,6 +55,13 @@ class RunningFight {
     }
     this.#send();
     this.#follow(() => this.#onChange === mine);
+  }
+
+  /** Send what an earlier tab left waiting, though the fight is not on screen. */
+  async resume() {
+    const view = await ask(this.path).catch(() => null);
+    this.view ??= view;
+    if (this.view) this.#send();
   }
 
   close() {
@@ -83,8 +99,22 @@ class RunningFight {
     return this.#has("die");
   }
 
-  get midTurn() {
-    return this.view.mid_turn || this.#has("point");
+  /** Whether the GM can go on here, as far as this tab can tell. */
+  get live() {
+    return !(this.blind || this.view.ending || this.view.scene?.waiting);
+  }
+
+  get deciding() {
+    return this.live && Boolean(this.view.side) && !this.rolling;
+  }
+
+  /** Whether it is for the NPCs to decide, and the AI has not moved for them. */
+  get advising() {
+    return this.deciding && this.view.npcs_turn;
+  }
+
+  get nextThrow() {
+    return this.view.throws?.[this.thrown.length];
   }
 
   /** The rolls still to be tapped in, so that the pad moves on without waiting for the server. */
@@ -96,12 +126,18 @@ class RunningFight {
     return this.#taps.some(({ kind }) => kinds.includes(kind));
   }
 
+  /** At a decision, a die says that nobody acts. */
   die({ who, name, title }, die, words = die) {
-    this.#add({ kind: "die", words: `${title} ${words}`, acts: [{ act: "dice", dice: [die] }], who, name });
+    const acts = [...(this.deciding ? [{ act: "skip" }] : []), { act: "dice", dice: [die] }];
+    this.#add({ kind: "die", words: `${title} ${words}`, acts, who, name });
   }
 
-  point({ move, words }) {
-    this.#add({ kind: "point", words, acts: [{ act: "move", moves: [move], done: false }] });
+  /** A miss leaves out the throw after it. The roll is entered once it is whole. */
+  throw(sum) {
+    const { hits_on } = this.nextThrow ?? {};
+    this.thrown.push(sum, ...(sum < hits_on ? [0] : []));
+    if (this.nextThrow) this.#onChange?.();
+    else this.move(`Dice ${this.thrown.join(" ")}`, { act: "throw", dice: this.thrown.splice(0) });
   }
 
   move(words, ...acts) {
@@ -110,7 +146,8 @@ class RunningFight {
 
   /** A tap that has not been sent is simply taken out of the queue. */
   undo() {
-    if (this.#taps.length > 1 && this.#taps.at(-1).kind !== "undo") this.#keep(this.#taps.slice(0, -1));
+    if (this.thrown.splice(0).length) this.#onChange?.();
+    else if (this.#taps.length > 1 && this.#taps.at(-1).kind !== "undo") this.#keep(this.#taps.slice(0, -1));
     else this.#add({ kind: "undo", words: "Undo", acts: [{ act: "undo" }] });
   }
 
@@ -148,8 +185,9 @@ class RunningFight {
   }
 
   #keep(taps) {
+    const { [this.id]: _, ...others } = waitingTaps();
+    store("taps", taps.length ? { ...others, [this.id]: taps } : others);
     this.#taps = taps;
-    store("sessionStorage", `taps.${this.id}`, taps);
     this.#onChange?.();
   }
 
@@ -167,6 +205,7 @@ class RunningFight {
         this.#taps = behind.filter((next) => !unfit.includes(next)).map(movedOn);
         this.#show(view);
         this.#heard(tap)?.resolve(view);
+        if (view.interrupted) this.#refuse([tap], "the AI acted first");
         this.#refuse(unfit, "the fight went another way");
       } catch (error) {
         const stale = error.status === STALE;
@@ -175,7 +214,7 @@ class RunningFight {
         const falls = (next) => next === tap || (stale ? next.number <= tap.number : bothDice(next, tap));
         const fallen = this.#taps.filter(falls);
         this.#taps = this.#taps.filter((next) => !falls(next));
-        this.#refuse(fallen, stale ? MOVED_ON : error.message);
+        this.#refuse(stale && sentByAnotherTab(this.id, tap) ? [] : fallen, stale ? MOVED_ON : error.message);
       }
       this.#keep(this.#taps);
     }
@@ -201,20 +240,27 @@ class RunningFight {
   #show(view) {
     if (view.number < this.view?.number || JSON.stringify(view) === JSON.stringify(this.view)) return;
     const moved = view.number !== this.view?.number;
+    if (JSON.stringify(view.headline) !== this.#explained) this.reason = this.#explained = null;
     this.view = view;
-    if (moved) this.tip = null;
+    if (moved) [this.tip, this.thrown] = [null, []];
     this.#onChange?.();
-    if (moved && view.side) this.#advise().catch((error) => this.tell(error.message));
+    if (moved && this.#onChange) this.#explain().catch((error) => this.tell(error.message));
   }
 
-  async #advise() {
-    const { number } = this.view;
+  /** Fetch what the headline needs. Advice to the players is worked out only when it is asked for. */
+  async #explain() {
+    const { number, headline, npcs_turn, ending } = this.view;
     const current = () => this.view?.number === number;
-    const tip = await ask(`${this.path}/advice`, null, current).catch((error) => {
-      if (current()) throw error;
-    });
-    if (!current() || tip?.number !== number) return;
-    this.tip = tip;
+    if (npcs_turn) {
+      const tip = await ask(`${this.path}/advice?why=true`, null, current).catch((error) => {
+        if (current()) throw error;
+      });
+      if (current() && tip?.number === number) this.tip = tip;
+    } else if (headline && !ending && this.#explained !== JSON.stringify(headline)) {
+      this.#explained = JSON.stringify(headline);
+      const reason = await ask(`${this.path}/advice?at=${headline.at}`).catch(() => null);
+      if (this.#explained === JSON.stringify(headline)) this.reason = reason;
+    }
     this.#onChange?.();
   }
 
@@ -224,6 +270,10 @@ class RunningFight {
   }
 }
 
+/** Two tabs may both have found it waiting. The one that sends it takes it out of the browser's store. */
+const sentByAnotherTab = (fight, { id }) =>
+  load("taps") !== null && !waitingTaps()[fight]?.some((tap) => tap.id === id);
+
 const bothDice = (...taps) => taps.every(({ kind }) => kind === "die");
 
 /** Whether `next` still means what the GM meant, now that `tap` has taken the fight from `before` to `view`. */
@@ -231,9 +281,11 @@ function follows(next, diceAhead, tap, before, view) {
   if (next.kind === "mend") return tap.kind === "overrule";
   if (next.kind === "die") {
     const roll = view.rolls[diceAhead];
-    return roll?.who === next.who && roll.name === next.name && (!view.side || (tap.kind === "overrule" && view.step === before.step));
+    return (
+      roll?.who === next.who &&
+      roll.name === next.name &&
+      (!view.side || (tap.kind === "overrule" && view.step === before.step))
+    );
   }
-  if (next.kind !== "point" && next.kind !== "move") return true;
-  const same = view.step === before.step && view.side === before.side;
-  return same && (tap.kind === "overrule" || view.mid_turn);
+  return next.kind !== "move" || (tap.kind === "overrule" && view.step === before.step && view.side === before.side);
 }

@@ -27,7 +27,9 @@ export function sendButtons(fight, { who, name }) {
   const ways = scene.grapples
     .filter((other) => other.id !== id && other.open)
     .map((to) => [send(to, true, `${name} helps ${to.name}`), send(to, false, `${name} grabs ${to.name}`)]);
-  return ways.length > 0 && [el("h3", {}, "To another grapple, with his HP and conditions"), el("div.pair", {}, ways)];
+  return (
+    ways.length > 0 && [el("h3", {}, "To another grapple, with the same HP and conditions"), el("div.pair", {}, ways)]
+  );
 }
 
 /** When a fight has ended, its target is the likeliest to come to another's help. */

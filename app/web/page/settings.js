@@ -4,7 +4,7 @@ import { el, field, options } from "./dom.js";
 
 const SIDES = [
   ["grapplers", "The grapplers"],
-  ["target", "The one who is grabbed, and his friends"],
+  ["target", "The one who is grabbed, and any allies"],
   ["none", "Nobody: it only advises"],
   ["both", "Both sides"],
 ];
@@ -36,12 +36,3 @@ export const readSettings = ({ ai, dice, strength }) => ({
   dice: dice.value,
   ...(strength.value && { strength: strength.value }),
 });
-
-/** `known` are [name, what the AI has seen of him]. */
-export function playerField(player, known) {
-  const box = el("input", { name: "player", value: player, list: "known-players", maxlength: 60, autocomplete: "off" });
-  const seen = known.find(([name]) => name === player)?.[1];
-  const help = seen || "The AI learns how each player spends. Or say cautious, typical or stubborn.";
-  const suggested = known.map(([name]) => el("option", { value: name }));
-  return [field("Played by", box, help), el("datalist", { id: "known-players" }, suggested)];
-}

@@ -1,15 +1,15 @@
-// What the browser keeps through a reload. It may refuse to, and then only that is lost.
+// What the browser keeps when a tab is closed. It may refuse to, and then only that is lost.
 
-export function load(storage, key) {
+export function load(key) {
   try {
-    return JSON.parse(window[storage].getItem(`grapplewise.${key}`));
+    return JSON.parse(localStorage.getItem(`grapplewise.${key}`));
   } catch {
     return null;
   }
 }
 
-export function store(storage, key, value) {
+export function store(key, value) {
   try {
-    window[storage].setItem(`grapplewise.${key}`, JSON.stringify(value));
+    localStorage.setItem(`grapplewise.${key}`, JSON.stringify(value));
   } catch {}
 }

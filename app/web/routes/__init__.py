@@ -17,7 +17,10 @@ from ..compiling import Compiling
 from ..documents import KINDS
 from ..fights import Fights
 from ..guard import Guard, Refused
+from ..labels import offers_scores, plain
 from ..library import Library
+from ..party import Party
+from ..picks import Stores
 from ..work_queue import WorkQueue
 from .documents import document_routes
 from .fights import fight_routes
@@ -36,7 +39,8 @@ async def _refusal(request: Request, error: Exception) -> Response:
         case HTTPException():
             refusal = Refused(error.status_code, error.detail)
         case _:
-            refusal = Refused(409 if isinstance(error, Stale) else 400, str(error))
+            status = 409 if isinstance(error, Stale) else 400
+            refusal = Refused(status, plain(str(error)), scores=offers_scores(str(error)))
     return refusal.response(request)
 
 
@@ -44,6 +48,8 @@ def make_app(files: Sequence[Path] = (), token: str | None = None, compile_first
     """`files` are scenarios and logs to offer beside those in the data folder."""
     scenarios = [path for path in files if path.suffix.casefold() == ".toml"]
     library, fights = Library(scenarios), Fights([path for path in files if path not in scenarios])
+    stores = Stores(library, Party(library, fights), fights)
+    library.tidy()
     queues, compiling = {kind: WorkQueue() for kind in KINDS}, Compiling()
 
     @asynccontextmanager
@@ -56,9 +62,9 @@ def make_app(files: Sequence[Path] = (), token: str | None = None, compile_first
 
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lifespan)
     app.include_router(page_routes(compiling))
-    app.include_router(setup_routes(library, fights))
-    app.include_router(fight_routes(library, fights))
-    app.include_router(document_routes(library, fights, queues, compiling))
+    app.include_router(setup_routes(stores))
+    app.include_router(fight_routes(stores))
+    app.include_router(document_routes(stores, queues, compiling))
     for kind in (BadInput, Refused, RequestValidationError, ValidationError, HTTPException):
         app.add_exception_handler(kind, _refusal)
     return Guard(app, token)

@@ -14,10 +14,9 @@ from ....solver.cache import digest
 from .. import documents
 from ..bodies import Subject
 from ..compiling import Compiling
-from ..fights import Fights
 from ..guard import Refused
-from ..library import Library
 from ..line_up import ReadLineUp
+from ..picks import Stores
 from ..work_queue import JobState, WorkQueue
 
 _COMPILED = ("odds", "card", "report")
@@ -27,15 +26,13 @@ _PRINTED_POLICY = (
 )
 
 
-def document_routes(
-    library: Library, fights: Fights, queues: Mapping[str, WorkQueue], compiling: Compiling
-) -> APIRouter:
+def document_routes(stores: Stores, queues: Mapping[str, WorkQueue], compiling: Compiling) -> APIRouter:
     router = APIRouter()
 
     @router.post("/api/papers/{kind}")
     def document(kind: str, subject: Subject) -> Response:
         kind = pick(kind, queues, "document")
-        job, instant = _job(library, fights, kind, subject)
+        job, instant = _job(stores, kind, subject)
         # Another process would only compile the same code again. The evaluator's comes first.
         if not compiling.ready and (compiling.share == 0 if instant else kind in _COMPILED):
             return JSONResponse(JobState("waiting", progress=compiling.share)._asdict())
@@ -56,10 +53,10 @@ def document_routes(
     return router
 
 
-def _job(library: Library, fights: Fights, kind: str, subject: Subject) -> tuple[Job, bool]:
+def _job(stores: Stores, kind: str, subject: Subject) -> tuple[Job, bool]:
     """And whether it takes so little time that it needs no other process."""
     if subject.fight is not None:
-        running = fights.fight(subject.fight).running
+        running = stores.fights.fight(subject.fight).running
         view = running.view()
         if kind == "review":
             return Job(
@@ -69,7 +66,7 @@ def _job(library: Library, fights: Fights, kind: str, subject: Subject) -> tuple
     elif kind == "review":
         raise BadInput("fight is missing")
     else:
-        scenario = ReadLineUp(subject.line_up, library, fights.left()).whole()
+        scenario = ReadLineUp(subject.line_up, stores).whole()
     if kind not in documents.documents_of(scenario):
         raise BadInput(f"a {scenario.system} fight has no {kind} here")
     table = scenario_table(scenario)

@@ -1,71 +1,89 @@
 """Starting a fight, running it, and putting it away."""
 
+from typing import Annotated
+
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
-from ....files.roster import parse_roster
-from ....files.roster.sides import roster_rules
 from ....files.tables import Table
-from ....reports.live import advice_json
-from ..bodies import Entry, Joiner, NewFight
+from ....reports.aloud import aloud, because
+from ....reports.live import advice_json, reasons
+from ...running import View
+from ..bodies import Deletion, Entry, Joiner, NewFight
 from ..entries import make_entry, read_settings
-from ..fights import Fights, OpenFight
-from ..library import Library
+from ..fights import OpenFight
+from ..library_views import roster_json
 from ..line_up import ReadLineUp
-from ..setup_views import roster_json
+from ..picks import Stores, joiners
 from ..views import view_json
 
 _MOST_ADVISING = 12  # of the 40 threads that serve requests, so that entries always find one
 
 
-def _started(fight: OpenFight) -> Response:
-    return JSONResponse(view_json(fight, fight.running.view()), 201)
-
-
-def fight_routes(library: Library, fights: Fights) -> APIRouter:
+def fight_routes(stores: Stores) -> APIRouter:
     router, advising = APIRouter(prefix="/api/fights"), CapacityLimiter(_MOST_ADVISING)
+    _, party, fights = stores
+
+    def shown(fight: OpenFight, view: View | None = None, status: int = 200) -> Response:
+        view = view or fight.running.view()
+        return JSONResponse(view_json(fight, view) | {"party": party.follow(fight)}, status)
+
+    @router.get("")
+    def listed(skip: Annotated[int, Query(ge=0)] = 0, deleted: bool = False) -> Response:
+        found, older = fights.deleted(skip) if deleted else fights.listed(skip)
+        return JSONResponse({"fights": found, "older": older})
 
     @router.post("")
     def start(new: NewFight) -> Response:
-        read = ReadLineUp(new.line_up, library, fights.left())
+        read = ReadLineUp(new.line_up, stores)
         settings = read_settings({"players": read.players} | new.settings)
-        return _started(fights.start(read.whole(), settings, new.beside))
+        fight = fights.start(read.whole(), settings, new.beside)
+        party.enter(fight, read.in_party)
+        return shown(fight, status=201)
 
     @router.get("/{name}")
     def view(name: str, at: int | None = None) -> Response:
         fight = fights.fight(name)
-        return JSONResponse(view_json(fight, fight.running.view(at=at)))
+        return shown(fight, fight.running.view(at=at))
 
     @router.post("/{name}")
     def enter(name: str, entry: Entry) -> Response:
         fight = fights.fight(name)
-        return JSONResponse(view_json(fight, make_entry(fights, fight, entry)))
+        return shown(fight, make_entry(stores, fight, entry))
 
     @router.get("/{name}/advice")
     async def advice(name: str, why: bool = False, at: int | None = None) -> Response:
         def advise() -> Table | None:
             running = fights.fight(name).running
-            if at is not None:
-                return {"why": running.why(at)}
             history = running.history
-            found = running.advice(history, why)
-            return advice_json(found, why) | {"number": history.number} if found else None
+            history, found = (history, running.advice(history, why)) if at is None else running.explained(at)
+            if found is None:
+                return None
+            told = advice_json(found) | {"number": history.number, "aloud": aloud(history.now, found.moves)}
+            if why or at is not None:
+                learned = running.learned(history, found)
+                told |= {"because": learned or because(found), "learned": bool(learned), "why": reasons(found)}
+            return told
 
         return JSONResponse(await to_thread.run_sync(advise, limiter=advising))
 
     @router.post("/{name}/joiner")
     def joiner(name: str, asked: Joiner) -> Response:
-        rules = roster_rules(fights.fight(name).running.view().scenario)
-        return JSONResponse(roster_json(parse_roster(asked.line, rules), rules))
+        return JSONResponse(roster_json(*joiners(stores, fights.fight(name).running.view(), asked)))
 
     @router.post("/{name}/again")
     def again(name: str) -> Response:
-        return _started(fights.again(name))
+        scenario, _ = fights.fight(name).running.history.rerun()
+        members = party.members_in(name)
+        fight = fights.again(name, party.brought_into(scenario, members))
+        party.enter(fight, members)
+        return shown(fight, status=201)
 
     @router.post("/{name}/delete")
-    def delete(name: str) -> Response:
-        return JSONResponse({"id": fights.delete(name)})
+    def delete(name: str, asked: Deletion) -> Response:
+        party.catch_up()  # a deleted fight's wounds stay
+        return JSONResponse({"id": fights.delete(name, asked.scene)})
 
     @router.post("/{name}/restore")
     def restore(name: str) -> Response:

@@ -1,32 +1,52 @@
-"""The first screen: what is on offer, a line-up, and the library."""
+"""The first screens: the party, the library, what is on offer, and a line-up."""
+
+from contextlib import nullcontext
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from ....files.tables import Table
-from ..bodies import LibraryChange, LineUp
-from ..fights import Fights
-from ..library import Library
+from ..bodies import LibraryChange, LineUp, PartyChange
+from ..library import PARTY
+from ..library_views import group_json, library_json, party_json, players_json
 from ..line_up import ReadLineUp
-from ..setup_views import library_json, line_up_json, offers_json, roster_json, scenarios_json
+from ..picks import Stores
+from ..setup_views import line_up_json, offers_json
 
 
-def setup_routes(library: Library, fights: Fights) -> APIRouter:
+def setup_routes(stores: Stores) -> APIRouter:
     router = APIRouter(prefix="/api")
+    library, party, fights = stores
 
     @router.get("/home")
     def home() -> Response:
-        kept = {"scenarios": scenarios_json(library), "library": library_json(library)}
-        return JSONResponse(offers_json() | kept | {"fights": fights.listed(), "deleted": fights.deleted()})
+        (listed, older), (deleted, older_deleted) = fights.listed(), fights.deleted()
+        scenarios = [{"name": name, "title": title} for name, title in library.titles().items()]
+        kept = {"scenarios": scenarios, "library": library_json(library), "party": party_json(party)}
+        lists = {"fights": listed, "older": older, "deleted": deleted, "older_deleted": older_deleted}
+        return JSONResponse(offers_json() | kept | lists)
 
     @router.get("/offers")
     def offers() -> Response:
         return JSONResponse(offers_json())
 
+    @router.get("/players")
+    def players() -> Response:
+        return JSONResponse(players_json())
+
     @router.post("/line-up")
     def line_up(form: LineUp) -> Response:
-        read = ReadLineUp(form, library, fights.left())
+        read = ReadLineUp(form, stores)
         return JSONResponse(line_up_json(read) | {"error": read.error}, 400 if read.error else 200)
+
+    @router.post("/party")
+    def change_party(change: PartyChange) -> Response:
+        party.set_hp(change.version, change.hp, change.rest)
+        return JSONResponse(party_json(party))
+
+    @router.get("/library/{name}")
+    def group(name: str) -> Response:
+        return JSONResponse(group_json(library, name))
 
     @router.post("/library")
     def change_library(change: LibraryChange) -> Response:
@@ -35,11 +55,14 @@ def setup_routes(library: Library, fights: Fights) -> APIRouter:
             library.delete(change.kind, change.name)
         elif change.act == "restore":
             library.restore(change.kind, change.name)
+        elif change.act == "rename":
+            library.rename(change.kind, change.name, change.to)
         elif change.kind == "group":
-            read = roster_json(library.save_group(change.name, change.text, change.replace))
-        else:  # for another evening, so without tonight's wounds
-            scenario = ReadLineUp(change.line_up, library, {}).whole()
-            library.save_line_up(change.name, scenario, change.replace)
+            with party.being_edited() if change.name == PARTY else nullcontext():
+                library.save_group(change.name, change.text, change.replace, change.version)
+            read = group_json(library, change.name)
+        else:
+            library.save_line_up(change.name, *ReadLineUp(change.line_up, stores).to_save(), change.replace)
         return JSONResponse(library_json(library) | read)
 
     return router
