@@ -82,7 +82,7 @@ def _hp_worth(answer: FightAnswer) -> list[str]:
     for worth, alike in groupby(zip(answer.scenario.setup.fighters, shown, strict=True), key=itemgetter(1)):
         first, *others = (fighter.name for fighter, _ in alike)
         kinds.append((f"{first} to {others[-1]}" if others[1:] else listed([first, *others]), worth))
-    meaning = "what losing it before the fight would cost his side"
+    meaning = "what losing it before the fight would cost that side"
     lines = [f"What one HP is worth{_estimated(answer)} at each HP total ({meaning}):"]
     for highest in range(max(map(len, shown)), 0, -_TOTALS_A_LINE):
         totals = range(highest, max(0, highest - _TOTALS_A_LINE), -1)

@@ -117,7 +117,7 @@ def _jacks(beats: list[Beat]) -> list[str]:
     before, after = beats[0].before, beats[-1].after
     payers = {who: before.setup.fighters[who] for who in map(_payer, beats) if who is not None}
     return [
-        f"{fighter.name} is below half, so he takes the Jack."
+        f"{fighter.name} is below half, and takes the Jack."
         for who, fighter in sorted(payers.items())
         if fighter.jack(after.hp[who]) > fighter.jack(before.hp[who])
     ]

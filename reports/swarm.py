@@ -44,7 +44,7 @@ def _plan(plan: Plan) -> str:
     text = f"{needed} {LIKELY:.0%}."
     if plan.pinned_in_the_end is None:
         return text
-    text += f" With no round limit this swarm pins him {percent(plan.pinned_in_the_end)} of the time"
+    text += f" With no round limit this swarm pins the defender {percent(plan.pinned_in_the_end)} of the time"
     if plan.rounds_to_the_end is None:
         return f"{text}."
     return f"{text}, and the fight lasts {counted(plan.rounds_to_the_end, 'round')} on average."

@@ -53,7 +53,7 @@ def typed_bid(
     setup, encounter = scenario.setup, scenario.setup.encounter
     boosts, pursuits = boosts or 0, encounter.pursuits if pursuits is None else pursuits
     _check("round", round, 1, encounter.rounds, "For a longer fight, add `encounter.rounds=N`")
-    _check("boosts", boosts, 0, sheet.boost_tries(setup), "He has as many tries as the higher of his STR and DEX")
+    _check("boosts", boosts, 0, sheet.boost_tries(setup), "The target has as many tries as the higher of STR and DEX")
     _check("pursuits", pursuits, 0, encounter.pursuits, "For more, add `encounter.pursuits=N`")
     if exact and (sheet.full(setup) or cannot_solve(setup)):
         parts = ", ".join(cannot_solve(setup))

@@ -127,7 +127,7 @@ def _check_rolling(setup: bhakashal.Setup, flag: str, typed: Numbers, hp: Sequen
     if not hp[0]:
         raise BadInput(f"`hp`: {setup.target.name} has 0 HP and is down, so there is no contest")
     if allies := [setup.fighters[who].name for who in setup.friends if typed[who] is not None]:
-        raise BadInput(f"{flag}: {allies[0]} is an ally, and doesn't roll in a contest. Put - for him")
+        raise BadInput(f"{flag}: {allies[0]} is an ally, and doesn't roll in a contest. Put - in that place")
     if (count := sum(number is not None for number in typed[1:])) > MOST_ROLLING:
         raise BadInput(f"{flag}: {count} grapplers roll, and at most {MOST_ROLLING} can. Put - for the others")
     if typed[0] is None or all(number is None for number in typed[1:]):

@@ -26,7 +26,7 @@ _STRENGTH = (
     "random, or any that arena takes."
 )
 _DICE = "typed (the default, but for --ai both; Enter rolls them) or rolled."
-_PLAYER = "Who plays a fighter, so that the AI remembers him; or cautious, typical or stubborn. Repeatable."
+_PLAYER = "Who plays a fighter, so that the AI remembers that player; or cautious, typical or stubborn. Repeatable."
 _LOG = "Where to save the fight. By default, a new file in your data folder."
 _RESUME = "Go on with a log or a scene, given in place of SCENARIO or by --log; without one, with the last played."
 _AGAIN = "Run a fight again from its start: the log given in place of SCENARIO, or else the last played."

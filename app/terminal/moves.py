@@ -286,7 +286,9 @@ class LineReader:
             if self.requests and self._by in able:
                 able = {self._by or 0}
             if len(able) != 1:
-                example = f"Name him first, as in: {names[min(able)]} {verb} {clause.times}" if able else "None can"
+                example = (
+                    f"Name the fighter first, as in: {names[min(able)]} {verb} {clause.times}" if able else "None can"
+                )
                 raise BadInput(f"which grappler {'pays' if verb == 'pay' else 'spends the excess'}? {example}")
             (by,) = able
         if verb == "lower" and at is None:

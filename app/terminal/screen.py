@@ -37,19 +37,19 @@ replay           put back what a mend left out, once it fits again
 undo 2, redo     take entries back, or put them back"""
 _OVERRULES = """\
 hp byam 7        overrule HP; +2 or -2 changes it
-bonus myk +1     change his grapple rolls from now on; 0 ends it
+bonus myk +1     change Myk's grapple rolls from now on; 0 ends it
                  (or: bonus myk attack +1; damage; save; initiative)
 score loga 28    overrule a score that is on the table
 first byam       who opens the bidding, in place of initiative
 add ogre         a grappler joins. Or: add Tor, Spider 2, hp 7, DEX +1
 add ally ...     a friend of the target's joins
 remove myk       a grappler or an ally leaves
-range byam 6-10  all that the other side knows of his HP; off ends it
-player byam Sam  who plays him; or cautious, typical, stubborn or none"""
+range byam 6-10  all that the other side knows of those HP; off ends it
+player byam Sam  who plays Byam; or cautious, typical, stubborn or none"""
 _REST = """\
 open gate.toml   start another fight in the same scene
 fight, fight 2   list the scene's fights; go to one
-send korr to 2   move a fighter to another fight, with his HP
+send korr to 2   move a fighter to another fight, with the same HP
 
 ai SIDE          who the AI runs: target, grapplers, both or none
 strength NAME    adaptive, exact, all-in, cheapest-lead:2, never, ...

@@ -13,6 +13,7 @@
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -95,9 +96,10 @@ def make_entry(stores: Stores, fight: OpenFight, entry: Entry) -> View:
             send = from_table(_Send, keys)
             other = stores.fights.fight(send.to)
             if not (fight.scene and other.scene and other.scene.path == fight.scene.path):
-                raise BadInput("a fighter can go only to another fight of his scene")
+                raise BadInput("a fighter can go only to another fight of the same scene")
             fight.scene.move(fight.place, send.who, other.place, send.ally)
-            stores.party.enter(other, stores.party.members_in(fight.name) & {view.fighters[send.who].name})
+            with suppress(BadInput):  # he has moved, and the answer will say that the party is not being kept
+                stores.party.enter(other, stores.party.members_in(fight.name) & {view.fighters[send.who].name})
             return fight.running.view()
         case [("player", keys)]:
             named = from_table(_Player, keys)

@@ -12,7 +12,6 @@ from ...files.log.acts import (
     SetBonus,
     SetHp,
     SetScore,
-    Settings,
     Undo,
     spelt,
 )
@@ -109,7 +108,7 @@ def _notice(view: View) -> str:
     history = view.history
     if isinstance(history.last, Mended) and not last_transfers(history.changes):
         return "Corrected. The story is as it now stands."
-    return view.said[0] if isinstance(history.last, Undo | Settings | Rename) else ""
+    return view.said[0] if isinstance(history.last, Undo | Rename) else ""
 
 
 def _reason(view: View) -> str:

@@ -110,7 +110,7 @@ def _key(setup: bhakashal.Setup) -> str:
     cap = "" if rules.hp_cap is None else f", or more than {rules.hp_cap} HP a roll"
     by = ", by how many roll" * (len(setup.grapplers) > 1)
     dice = f"Bonus/lowest die for a critical ({rules.critical}){by}."
-    return f"{dice} Jack is below half HP. Nobody pays below his floor{cap}."
+    return f"{dice} Jack is below half HP. Nobody pays below the floor{cap}."
 
 
 def _worth_is(card: Card) -> str:

@@ -65,12 +65,12 @@ class HabitWords(Voice):
         armed = ", of those with a small weapon," * habit.one_handed
         who = self._name(habit.who or 1) if habit.who or not self.many else f"the holder with the fewest HP{armed}"
         how = "strike one-handed" if habit.one_handed else "step out and strike"
-        crowd = [f"{habit.least_holders} or more hold him"] * bool(habit.least_holders)
+        crowd = [f"{habit.least_holders} or more are holding"] * bool(habit.least_holders)
         tries = f"in a hold, {who} tries to {how}{self._when(habit, *crowd)}"
         return [
             tries,
             self._save(self.habits.grapplers_saves),
-            outside or "he rejoins next round" * (not habit.one_handed),
+            outside or "that one rejoins next round" * (not habit.one_handed),
         ]
 
     def _victim(self) -> list[str]:

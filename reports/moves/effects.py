@@ -53,7 +53,7 @@ def _damage(setup: Setup, state: State, blow: Blow) -> Iterator[str]:
     yield f"{victim}, who has {hp} HP, takes {span(min(now), max(now))}, not {span(min(was), max(was))}"
     old, new = (sum(p for dealt, p in chances.items() if dealt >= hp) for chances in (was, now))
     if percent(old, False) != percent(new, False):
-        yield f"that puts him down {percent(new, False)} of the time, not {percent(old, False)}"
+        yield f"that puts {setup.fighters[blow.at].pronouns.him} down {percent(new, False)} of the time, not {percent(old, False)}"
 
 
 def _aftermath(fight: Fight, state: State, blow: Blow) -> Iterator[str]:
@@ -63,7 +63,7 @@ def _aftermath(fight: Fight, state: State, blow: Blow) -> Iterator[str]:
     if effect.lasts:
         rounds = [total for total, _ in _effect_dice(setup, state, blow)]
         if not max(rounds):
-            yield f"with his DEX, {victim} is out of it at once"
+            yield f"{victim} has the DEX to be out of it at once"
             return
         yield f"it lasts {span(min(rounds), max(rounds))} round{'s' * (max(rounds) > 1)}"
         marked = give(state, blow.at, effect.lasts)
@@ -77,7 +77,7 @@ def _aftermath(fight: Fight, state: State, blow: Blow) -> Iterator[str]:
     elif effect.follows and later.step is Step.STRAY:
         yield blow_text(setup, later, later.blow)
     elif effect.follows is Follows.BREAK_OFF and not blow.by:
-        yield f"if he runs, {flight_text(fight, later.go(Step.BREAK_OFF))}"
+        yield f"if {setup.target.name} runs, {flight_text(fight, later.go(Step.BREAK_OFF))}"
 
 
 def _conditions(setup: Setup, before: State, after: State, blow: Blow) -> Iterator[str]:
@@ -91,7 +91,7 @@ def _conditions(setup: Setup, before: State, after: State, blow: Blow) -> Iterat
         friends = (who for who in setup.members(setup.side_of(blow.by)) if who != blow.by and before.hp[who])
         follow = min((Blow(who, at) for who in friends), key=lambda each: to_hit(setup, after, each))
         was, now = (on(to_hit(setup, state, follow)) for state in (before, after))
-        yield f"{name_of(setup, follow.by)} hits him on {now}, not {was}"
+        yield f"{name_of(setup, follow.by)} hits {victim} on {now}, not {was}"
     if "winded" in new:
         full, half = (damage_span(setup, after, Blow(at, blow.by, winded=winded)) for winded in (False, True))
         yield f"{victim} does {half}, not {full}"
@@ -102,7 +102,7 @@ def _conditions(setup: Setup, before: State, after: State, blow: Blow) -> Iterat
     actions = zip(setup.encounter.timed_actions, before.timed, after.timed, strict=False)
     yield from (f"{victim} loses {action.name}" for action, was, now in actions if was is not now)
     if "fewer_thrown" in new:
-        yield f"{victim} loses his {sheet.thrown(setup, before, at)[0].name}"
+        yield f"{victim} loses a {sheet.thrown(setup, before, at)[0].name}"
 
 
 def _action_lost(setup: Setup, state: State, who: int) -> str:
@@ -111,21 +111,21 @@ def _action_lost(setup: Setup, state: State, who: int) -> str:
     if not who:
         return "can't boost or strike then, but still rolls in a contest"
     if who in state.holders:
-        return "can't strike then, but keeps his grip"
+        return "can't strike then, but keeps a grip"
     return "can't strike then, or roll in a fresh contest"
 
 
 def flight_text(fight: Fight, state: State) -> str:
     """What comes of the target's running from a state in which he may."""
     setup, blows = fight.setup, dict[int, list[str]]()
-    later = fight.after(state, Move("flee", 0))
+    later, he = fight.after(state, Move("flee", 0)), setup.target.pronouns.he
     while later.step is Step.OPPORTUNITY:
         striking = fight.after(later, fight.moves(later)[1])
         blows.setdefault(to_hit(setup, striking, striking.blow), []).append(name_of(setup, later.now.who))
         later = fight.after(later, PASS)
     if later.pursuits < state.pursuits:
-        end = f"they catch him up, with {counted(later.pursuits, 'pursuit')} left"
+        end = f"they catch up, with {counted(later.pursuits, 'pursuit')} left"
     else:
-        end = "he gets away, and the fight is over" if later.step is Step.OVER else "he can't get away yet"
+        end = f"{he} gets away, and the fight is over" if later.step is Step.OVER else f"{he} can't get away yet"
     hits = "; ".join(f"{listed(names)} on {on(die)}" for die, names in blows.items())
-    return f"his back can be hit ({hits}), and then {end}" if blows else f"nobody strikes at him: {end}"
+    return f"there are blows from behind ({hits}), and then {end}" if blows else f"nobody strikes: {end}"

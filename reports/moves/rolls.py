@@ -69,14 +69,14 @@ def changes(setup: Setup, before: State, after: State, who: int, foe: int) -> It
         old, new = (damage_span(setup, state, blow) for state in (before, after))
         if old != new:
             weapon = sheet.struck_with(setup, after, blow).name
-            yield f"{name_of(setup, blow.by)} does {new} with his {weapon}, not {old}"
+            yield f"{name_of(setup, blow.by)} does {new} with the {weapon}, not {old}"
     was, now = (sheet.grapple_bonus(setup, state, who) for state in (before, after))
     if was != now:
         yield f"{name} grapples at {signed(now)}, not {signed(was)}"
     side = setup.side_of(who)
     was, now = (sheet.initiative_modifier(setup, state, side) for state in (before, after))
     if was != now:
-        whose = name if side is Side.TARGET or len(before.standing) == 1 else "his side"
+        whose = name if side is Side.TARGET or len(before.standing) == 1 else "the grapplers"
         yield f"initiative for {whose} is d6 {signed(now)}, not {signed(was)}"
     if stuck(before, who) != stuck(after, who) and who not in setup.friends:
         can = "can't" if stuck(after, who) else "can again"

@@ -65,17 +65,16 @@ def _jacks(setup: Setup, state: State, paid: list[Move]) -> Iterator[str]:
 def _not_acting(fight: Fight, state: State) -> Iterator[str]:
     setup, step, name = fight.setup, state.step, name_of(fight.setup, state.now.who)
     if step is Step.BOOST:
-        yield f"he keeps {_tries(sheet.boost_tries(setup) - state.boosts)}"
+        yield f"{setup.target.name} keeps {_tries(sheet.boost_tries(setup) - state.boosts)}"
     if step in _BEFORE_A_CONTEST and not state.melee:
         yield contest_text(setup, state)
     elif step in _STAYING:
         left = setup.encounter.rounds - state.round
-        yield (
-            f"he stays in the fight, with {counted(left, 'round')} to come" if left else "he is still there at the end"
-        )
+        stays = f"stays in the fight, with {counted(left, 'round')} to come" if left else "is still there at the end"
+        yield f"{setup.target.name} {stays}"
     elif step is Step.RECOVER:
         kept = (CONDITIONS[move.detail].words for move in fight.moves(state)[1:])
-        yield f"{name} keeps his action, and his trouble: {'; '.join(kept)}"
+        yield f"{name} keeps the action, and the trouble: {'; '.join(kept)}"
     elif step is Step.OVERBEAR:
         yield "it changes no roll"
     else:
@@ -99,49 +98,49 @@ def _acting(fight: Fight, state: State, move: Move) -> Iterator[str]:
         case "boost":
             was, now = (signed(sheet.grapple_bonus(setup, state._replace(boosted=up), 0)) for up in (False, True))
             yield f"{save_text(setup, later)}, and then grapples at {now}, not {was}, in this contest"
-            yield f"that leaves him {_tries(sheet.boost_tries(setup) - later.boosts)}"
+            yield f"that leaves {setup.target.pronouns.him} {_tries(sheet.boost_tries(setup) - later.boosts)}"
         case "rejoin":
             yield contest_text(setup, state._replace(holders=(*state.holders, who)))
         case "haul":
             last = state.holders == (move.at,)
             then = f"{setup.target.name} is free" if last else f"{name_of(setup, move.at)} is out of this contest"
-            yield f"{name_of(setup, who)} pulls him off on {on(to_critical(setup, state, who))}, and then {then}"
+            yield f"{name_of(setup, who)} pulls {name_of(setup, move.at)} off on {on(to_critical(setup, state, who))}, and then {then}"
         case "use":
             yield from _timed(setup, state, USE.index(move))
         case "recover":
             foe = 0 if who in setup.gang else state.standing[0]
-            yield "it takes his action this round"
+            yield f"it takes {name_of(setup, who)}'s action this round"
             yield from changes(setup, state, remove(state, who, move.detail), who, foe)
             if move.detail == "impaled" and (wound := find(state, who, move.detail)):
-                yield f"he stops losing {wound.value} HP a round"
+                yield f"{setup.fighters[who].pronouns.he} stops losing {wound.value} HP a round"
         case "melee":
             yield "there is no contest this round, and everyone has one attack"
             yield from (blow_text(setup, state, Blow(by, 0)) for by in sheet.attackers(state)[:1])
         case "overbear":
-            yield f"{setup.target.name} is off his mount" if sheet.mounted(setup, state, 0) else "it changes no roll"
+            yield f"{setup.target.name} is dismounted" if sheet.mounted(setup, state, 0) else "it changes no roll"
 
 
 def _strike(setup: Setup, state: State, later: State, move: Move) -> Iterator[str]:
     if later.step is not Step.SAVE:
         yield f"{blow_text(setup, later, later.blow)}. {name_of(setup, move.at)} has {state.hp[move.at or 0]} HP"
         if later.step is Step.STRAY:
-            yield "he is blinded, so it may fall on anyone"
+            yield f"{name_of(setup, move.by)} is blinded, so it may fall on anyone"
         return
     who = move.by or 0
     yield f"{save_text(setup, later)}, and then strikes: {blow_text(setup, state, Blow(who, 0))}"
     if move.verb == "step_out":
         rest = tuple(holder for holder in state.holders if holder != who)
         outside = state._replace(holders=rest, leaver=who if setup.house_rules.leaver_rolls else None)
-        yield f"with him outside, {contest_text(setup, outside)}"
+        yield f"with {setup.fighters[who].pronouns.him} outside, {contest_text(setup, outside)}"
 
 
 def _timed(setup: Setup, state: State, index: int) -> Iterator[str]:
     action, begun = setup.encounter.timed_actions[index], state.with_timed(index, Timed.BEGUN)
     (_, delay), *_ = sheet.initiative_dice(setup, begun)
     lost = "lost" if action.spell else "interrupted"
-    yield f"his initiative is d6 {signed(delay)}. If a grappler is lower and then holds him, it is {lost}"
+    yield f"{setup.target.name}'s initiative is d6 {signed(delay)}. If a grappler is lower and then holds {setup.target.pronouns.him}, it is {lost}"
     if action.wins:
-        yield "if it takes effect, the fight is over and he is free"
+        yield f"if it takes effect, the fight is over and {setup.target.pronouns.he} is free"
     if action.heals:
         yield f"it heals {action.heals}, up to {setup.target.max_hp - state.hp[0]} HP"
     foe = next(who for who in setup.members(Side.GRAPPLERS) if state.hp[who])

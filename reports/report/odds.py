@@ -24,7 +24,7 @@ def lead(found: Findings) -> str:
     rest = "; the rest are stand-offs" if fight.p[Result.STANDOFF] else ""
     return f"{gives_up_text('the whole fight', flag=False)} " * fight.gives_up + (
         f"If both sides play well, {name} gets away from {share(fight.p[Result.ESCAPED], fight.exact)} of fights and "
-        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}. In a single contest he escapes "
+        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}. In a single contest {found.scenario.setup.target.pronouns.he} escapes "
         f"{share(contest.p[Result.ESCAPED], contest.exact)} of the time."
     )
 
@@ -63,7 +63,7 @@ def _fighters(found: Findings) -> Exhibit:
         kind = f"{fighter.class_name or 'level'} {fighter.level}"
         hp = str(fighter.hp) if fighter.hp == fighter.max_hp else f"{fighter.hp}/{fighter.max_hp}"
         table.append([f"{fighter.name}, {kind}", hp, f"{bonus:+d}", str(max(1, setup.house_rules.critical - bonus))])
-    caption = "The target comes first. Each needs this much from his d20 and his HP for a critical."
+    caption = "The target comes first. Each needs this much from a d20 and HP for a critical."
     caption += f" Not in the first contest: {listed(found.contest.waiting)}." * bool(found.contest.waiting)
     return Exhibit("Who fights", caption, Basis(True, "by the rules, with everyone rolling"), table)
 

@@ -18,14 +18,14 @@ from .basis import of_positions
 
 _HUES = {Side.TARGET: "Blues", Side.GRAPPLERS: "Oranges"}
 _HOW_TO_READ = (
-    "The dice are down, and a fighter is short of the lead. A number is the HP that his side should pay now, and a "
-    "darker cell gains more over conceding. A dot says to concede. In a blank cell he can't close the gap without "
-    "passing his floor or the cap. The dashed line is half HP. Fighters who aren't named rolled too low to matter."
+    "The dice are down, and a fighter is short of the lead. A number is the HP that the side should pay now, and a "
+    "darker cell gains more over conceding. A dot says to concede. In a blank cell the gap can't be closed without "
+    "passing the floor or the cap. The dashed line is half HP. Fighters who aren't named rolled too low to matter."
 )
 _DOLLAR_AUCTION = (
-    "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put him "
-    "off, pay a point short to settle for a tie, or concede a small gap because he has more HP to spare. A typical "
-    "player, who is our guess at people's habits, ignores such threats and stops at a limit of his own."
+    "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put off "
+    "the rival, pay a point short to settle for a tie, or concede a small gap when the rival has more HP to spare. A typical "
+    "player, who is our guess at people's habits, ignores such threats and stops at a personal limit."
 )
 
 

@@ -25,7 +25,7 @@ _ORDINALS = ("1st", "2nd", "3rd")
 def hp_section(found: Findings) -> Section:
     meaning = (
         "An HP costs 1 at face value (the dashed line). It costs more if it takes its owner below half, or leaves "
-        "him less to bid with later. Each point is what his side would lose if he started the fight one HP lower."
+        "less to bid with later. Each point is what the side would lose if that fighter started one HP lower."
     )
     return Section("What an HP is worth", [meaning], [_hp_exhibit(found, side) for side in Side])
 
@@ -44,7 +44,7 @@ def _hp_exhibit(found: Findings, side: Side) -> Exhibit:
     name = setup.fighters[who].name
     caption = f"The dearest takes {name} from {hp} to {hp - 1}, and costs {number(own[who][hp], exact)}."
     if hp != setup.hp[who]:
-        caption += f" The first that he loses costs {number(own[who][setup.hp[who]], exact)}."
+        caption += f" The first to go costs {number(own[who][setup.hp[who]], exact)}."
     chart = Chart(partial(_draw_hp, setup, own))
     return Exhibit(f"To {side_name(setup, side)}", caption, found.worths, table, chart)
 
@@ -75,7 +75,7 @@ def edges_section(found: Findings) -> Section:
     elif sheet.boost_tries(found.scenario.setup):
         paragraphs.append(f"{name} gets no boost: a fight of one round has no hold to break.")
     else:
-        paragraphs.append(f"{name} gets no boost: he has no STR or DEX bonus.")
+        paragraphs.append(f"{name} gets no boost, having no STR or DEX bonus.")
     return Section("Initiative and boosts", paragraphs, exhibits)
 
 
@@ -97,10 +97,10 @@ def _boosts(found: Findings) -> Exhibit:
         axes = figure.subplots()
         bars = axes.bar(tries, worths, 0.55, color=SIDE_COLOURS[Side.TARGET])
         axes.bar_label(bars, [*map(number, worths)], padding=2)
-        axes.set(xlabel="Try that he has left", ylabel="Worth of having it (HP)", xlim=(-0.8, len(tries) - 0.2))
+        axes.set(xlabel="Try that is left", ylabel="Worth of having it (HP)", xlim=(-0.8, len(tries) - 0.2))
         axes.set_ylim(1.2 * min(0, *worths), 1.2 * max(0.1, *worths))
 
-    caption = f"What each try adds to the fight's worth for {name}, if all who can are holding him as round 2 starts."
+    caption = f"What each try adds to the fight's worth for {name}, if all who can are holding on as round 2 starts."
     table = [
         ["Try", "Worth (HP)"],
         *([each, number(worth, found.worths.exact)] for each, worth in zip(tries, worths, strict=True)),

@@ -77,7 +77,7 @@ CASES = [
         {"step_out": replace(ALWAYS, least_holders=3)},
         HELD.go(Step.HOLDER),
         [Move("step_out", 2)],
-        "the holder with the fewest HP tries to step out and strike if 3 or more hold him.",
+        "the holder with the fewest HP tries to step out and strike if 3 or more are holding.",
     ),
     (
         GANG,

@@ -58,7 +58,7 @@ def test_dice_are_echoed_as_sums_and_may_be_totals(alley):
     assert view.said[1:3] == ("Byam, grapple: 19 + 11 = 30.", "Myk, grapple: 19 + 7 = 26.")
     assert [row.score for row in view.fighters] == [30, 26, 24, 13]
     view = alley.enter(pay(0, 7))
-    assert view.said == ("Byam pays 7 HP (12 → 5). Byam is below half, so he takes the Jack.",)
+    assert view.said == ("Byam pays 7 HP (12 → 5). Byam is below half, and takes the Jack.",)
     assert (view.fighters[0].jack, view.side) == (True, Side.GRAPPLERS)
 
 
@@ -110,7 +110,7 @@ def test_one_undo_takes_back_an_entry_with_the_ais_replies(tmp_path):
     fight = started(duel(), tmp_path / "log", ai="grapplers", strength="all-in")
     before = fight.enter(Dice((1, 6, 19, 17)))
     after = fight.enter(Play((PASS,)))
-    assert after.said[1] == "AI: Brel pays 3 HP (4 → 1). Brel is below half, so he takes the Jack."
+    assert after.said[1] == "AI: Brel pays 3 HP (4 → 1). Brel is below half, and takes the Jack."
     assert after.state.hp == (4, 1)
     assert position(fight.enter(Undo())) == position(before)
 

@@ -249,7 +249,7 @@ def test_a_scene_refuses_one_fighter_in_two_fights_and_can_be_deleted_whole(page
     assert [each["name"] for each in page.get(first).json()["scene"]["grapples"]] == ["Ansa", "Tor"]
     lone = page.get(begin(page)).json()["id"]
     astray = page.post(first, json={"number": 0, "acts": [{"act": "send", "who": 1, "to": lone}]})
-    assert "only to another fight of his scene" in astray.json()["error"]
+    assert "only to another fight of the same scene" in astray.json()["error"]
 
     deleted = page.post(f"{second}/delete", json={"scene": True}).json()["id"]
     assert [each["id"] for each in page.get("/api/home").json()["fights"]] == [lone]

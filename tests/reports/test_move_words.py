@@ -52,16 +52,19 @@ def test_stun_gives_the_die_that_the_next_blow_really_needs():
 @pytest.mark.parametrize(
     ("key", "words"),
     [
-        ("extra_damage", "Brel, who has 6 HP, takes 2 to 12, not 1 to 6. That puts him down 67% of the time, not 17%."),
+        (
+            "extra_damage",
+            "Brel, who has 6 HP, takes 2 to 12, not 1 to 6. That puts Brel down 67% of the time, not 17%.",
+        ),
         ("slam", "takes 3 to 10, not 1 to 6."),
-        ("disarm", "Brel does 1 to 3 with his fist, not 1 to 6."),
+        ("disarm", "Brel does 1 to 3 with the fist, not 1 to 6."),
         ("knock_down", "Ansa hits Brel on 11, not 13. Brel hits Ansa on 15, not 13. Brel grapples at +4, not +6."),
-        ("collide", "Initiative for his side is d6 +4, not +0."),
+        ("collide", "Initiative for the grapplers is d6 +4, not +0."),
         ("wind", "Brel does 1 to 3, not 1 to 6."),
         ("numb", "He can still grapple, chase and flee. Brel would have done 1 to 6 with each."),
         ("disorient", "Brel can't strike then, or roll in a fresh contest."),
         ("dodge", "Ansa hits Brel on 11 for 1 to 6"),
-        ("knock_back", "If he runs, his back can be hit (Corm on 7)"),
+        ("knock_back", "If Ansa runs, there are blows from behind (Corm on 7)"),
     ],
 )
 def test_an_effect_says_what_it_changes(key, words):
@@ -82,7 +85,7 @@ def test_every_effect_has_its_rule_and_what_it_changes_in_this_fight():
         if key != "set_up":  # he has no ally
             told = does(moment, effects.CHOICES[key])
             assert told.startswith(rule.does)
-            assert re.search(r"\d|Brel|If he runs", told.removeprefix(rule.does)), key
+            assert re.search(r"\d|Brel|If Ansa runs", told.removeprefix(rule.does)), key
 
 
 def test_a_top_up_says_what_it_buys():

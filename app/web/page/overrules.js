@@ -73,9 +73,9 @@ export function fighterSheet(fight, who) {
   );
   const open = fighter.overrules.length > 0;
   openSheet(fighter.name, [
-    learnedOf(fighter.player, "p", true),
     sendButtons(fight, fighter),
     open ? form : el("p.note", {}, NONE_NOW),
+    learnedOf(fighter.player, "p.note", true),
   ]);
 }
 

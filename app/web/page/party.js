@@ -69,7 +69,7 @@ export function characterSheet(name, party, changed) {
       stepper(`HP, of ${max_hp}`, "hp", hp),
       el("button.main", {}, "Save"),
       el("p.note", {}, `${capital(stats)}. Grapples at ${signed(bonus)}.`),
-      learnedOf(player, "p", true),
+      learnedOf(player, "p.note", true),
     ),
   );
 }

@@ -4,11 +4,12 @@ import { button, byId, capital, el, field, fill, options, patch, stepper } from 
 import { draft, pick, sameSource, setChange } from "./draft.js";
 import { echoList } from "./echoes.js";
 import { tableList } from "./fighter_forms.js";
-import { savedSheet, statLines } from "./library.js";
+import { readGroup, savedSheet, statLines } from "./library.js";
 import { characterSheet } from "./party.js";
 import { learnedOf, playerField } from "./players.js";
 import { closeSheet, openSheet, sheetForm } from "./sheet.js";
 
+const MOST_GROUPS = 5; // the rest are under Saved
 const ROLES = {
   target: ["Who is grabbed", "Or a stat line: Ansa, hp 9, STR +1"],
   grapplers: ["By whom", "Or stat lines: 2x Thug, hp 4"],
@@ -78,7 +79,29 @@ function chips(role) {
   const party =
     role === "grapplers" ? [] : home.party.characters.map(({ name }) => [{ group: home.library.party }, name]);
   const freed = scene.filter(([, name]) => !party.some((member) => member[1] === name));
-  return [...party, ...freed].map(chip);
+  const groups = role === "grapplers" ? home.library.groups.filter((name) => name !== home.library.party) : [];
+  return [[...party, ...freed].map(chip), groups.slice(0, MOST_GROUPS).map(groupChip)];
+}
+
+/** A whole group grabs, or is taken out again. */
+function groupChip(group) {
+  const inGroup = (each) => each.role === "grapplers" && each.group === group;
+  const pressed = draft.line_up.picks.some(inGroup);
+  async function onclick() {
+    if (pressed) {
+      draft.line_up.picks = draft.line_up.picks.filter((each) => !inGroup(each));
+      return form.changed();
+    }
+    const { fighters, error } = await readGroup(group).catch(({ message }) => ({ error: message }));
+    if (error) byId("line-up-problem").textContent = `${group}: ${error}`;
+    else
+      choose(
+        "grapplers",
+        { group },
+        fighters.map(({ name }) => name),
+      );
+  }
+  return button(group, onclick, { "aria-pressed": String(pressed), "data-key": group });
 }
 
 function sources(role) {
@@ -138,9 +161,9 @@ function fighterSheet({ name, hp, max_hp, player, stats, working, as_read: [read
       apply,
       stepper("HP at the start", "hp", hp),
       playerField(player),
-      learnedOf(player, "p", true),
       el("button.main", {}, "Apply"),
       el("p.note", {}, `${capital(stats)}. Grapple bonus: ${working}.`),
+      learnedOf(player, "p.note", true),
     ),
   );
 }

@@ -26,7 +26,7 @@ export async function showSetup(beside) {
   scene = grapples.flatMap(({ id, free }) => free.map((name) => [{ fight: id }, name]));
   if (beside !== draft.beside) clearFighters(); // they are in that scene, or were meant for it
   draft.beside = beside;
-  byId("new-title").textContent = beside ? "Next grapple" : "New fight";
+  byId("new-title").textContent = beside ? "New grapple" : "New fight";
   byId("back").href = beside ? fightLink(beside) : "#";
   show(byId("set-aside"));
   clearOdds();

@@ -5,7 +5,7 @@ import { dicePad, rollText } from "./pad.js";
 import { fillSheet, openSheet, sheetProblem, tryInSheet } from "./sheet.js";
 import { diceSheet, everyTurn, reasonBlock } from "./turn_sheets.js";
 
-/** Each line once, and then what the last entry did if that was an undo, a mend or a setting. */
+/** Each line once, and then what the last entry did if that was an undo, a mend or a new name. */
 export function storyItems(fight, but = () => false) {
   const { lines, notice } = fight.view;
   const item = (latest) => (line) => el(latest ? "li.latest" : "li", {}, storyLine(fight, line));
@@ -50,7 +50,7 @@ async function mendSheet(fight, title, { at, text }, keys) {
   }
 }
 
-const lineAt = ({ view }, at) => view.lines.flat().find((line) => line.at === at);
+const lineAt = ({ view }, at) => view.lines.flat().findLast((line) => line.at !== null && line.at <= at);
 
 function dieSheet(fight, at) {
   mendSheet(fight, "Correct this die", lineAt(fight, at), ({ rolls: [roll] }, mend) => {

@@ -1,5 +1,6 @@
 """Starting a fight, running it, and putting it away."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
@@ -9,6 +10,7 @@ from fastapi.responses import JSONResponse
 from ....files.tables import Table
 from ....reports.aloud import aloud, because
 from ....reports.live import advice_json, reasons
+from ....rules import BadInput
 from ...running import View
 from ..bodies import Deletion, Entry, Joiner, NewFight
 from ..entries import make_entry, read_settings
@@ -82,7 +84,8 @@ def fight_routes(stores: Stores) -> APIRouter:
 
     @router.post("/{name}/delete")
     def delete(name: str, asked: Deletion) -> Response:
-        party.catch_up()  # a deleted fight's wounds stay
+        with suppress(BadInput):  # a damaged party is shown on the first screen
+            party.catch_up()  # a deleted fight's wounds stay
         return JSONResponse({"id": fights.delete(name, asked.scene)})
 
     @router.post("/{name}/restore")

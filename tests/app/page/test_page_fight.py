@@ -36,7 +36,7 @@ def the_hold(phone):
     assert phone.texts("#fighters .place")[:2] == [" held", " holding"]
     phone.enter("Loga tries to step out and strike.", 13, re.compile("^Loga pays 3 HP"), 7, 2)
     assert phone.hp == [8, 8, 5, 9]
-    phone.enter("Byam tries to boost his bonus.", 12, re.compile("^Byam pays 2 HP"), 16, 7, 19)
+    phone.enter(re.compile("^Byam tries to boost"), 12, re.compile("^Byam pays 2 HP"), 16, 7, 19)
     assert phone.scores == [30, 13, 25, None]
     phone.enter("The grapplers spend nothing.", "Byam flees.")  # he leads, so he needs no tap to pass
 
@@ -49,7 +49,7 @@ def the_potion_and_the_throw(phone):
     phone.enter(17, 12, 7, 17)
     phone.spend({"Excess spent on Loga": 5})
     assert phone.scores == [28, 19, 14, 20]
-    phone.enter("The grapplers spend nothing.", "Byam strikes Loga with his fist.", 14)
+    phone.enter("The grapplers spend nothing.", re.compile("^Byam strikes Loga .* fist"), 14)
     phone.enter(re.compile("^Byam chooses Throw"), 8, 4, "Byam lets them go.")
 
 

@@ -60,6 +60,9 @@ def test_a_saved_line_up_opens_as_it_was_saved_with_its_players_and_can_be_renam
     assert phone.get("library/Toughs")["text"] == "2x Thug, hp 4\n"
     phone.tap("Close")
 
+    phone.start({})
+    phone.tap("Toughs")
+    page.wait_for_selector("#role-grapplers .name:text-is('Thug 2')")
     phone.start({}, scenario="The ford")
     assert (names(phone), page.input_value('[name="encounter.rounds"]')) == (["Ansa", "Brel"], "1")
     phone.tap("Put it back")
