@@ -74,7 +74,7 @@ def _for_a_bid(advice: Advice) -> str:
         below = "half HP" if floor == "half" else f"{floor} HP"
         return f"{own} can't take the lead without going below {below}"
     if reading and reading.price is not None and chance_to_pay(reading.read, reading.price) > 0.5:
-        return f"{other} would probably pay to take the lead back"
+        return f"{other} would probably outbid {own}"
     return "the lead costs more than it is likely to win"
 
 

@@ -17,7 +17,7 @@ from .bodies import LineUp, Role
 from .guard import Refused
 from .labels import plain, switch_words
 from .library import PARTY, Cast
-from .party import Member
+from .party import Member, swapped_in
 from .picks import Picker, Stores
 from .switches import changed
 
@@ -190,20 +190,14 @@ class ReadLineUp:
         with suppress(BadInput) if not self._cast.party else self._noting("target"):
             party = self._picker.group(PARTY)
         read = {each.fighter.name: each.player for role in ROLES for each in self.readings[role]}
-        setup, players = self.scenario.setup, dict(self._cast.players)
-        names = [fighter.name for fighter in setup.fighters]
+        names, players = [fighter.name for fighter in self.scenario.setup.fighters], dict(self._cast.players)
         saved = {name: party[name] for name in self._cast.party if name in party.keys() - read.keys()}
         self.in_party = {name: member for name, member in (self.in_party | saved).items() if name in names}
         self.namesakes = party.keys() & read.keys() - self.in_party.keys()
         read |= {name: member.reading.player for name, member in saved.items() if name not in players}
-
-        def present(fighter: Any) -> Any:
-            member = self.in_party.get(fighter.name)
-            return replace(member.reading.fighter, hp=max(1, member.hp)) if member else fighter
-
-        if self.in_party:
-            lists = {role: tuple(map(present, getattr(setup, role))) for role in ROLES[1:]}
-            self.scenario = self.scenario.with_fighters(replace(setup, target=present(setup.target), **lists))
+        if self.in_party:  # one who is down is shown, but can't start
+            present = [replace(each.reading.fighter, hp=max(1, each.hp)) for each in self.in_party.values()]
+            self.scenario = swapped_in(self.scenario, present)
         self.as_read = {
             each.name: (each.hp, (players | read).get(each.name, "")) for each in self.scenario.setup.fighters
         }

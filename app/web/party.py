@@ -144,14 +144,8 @@ class Party:
         """The scenario, with these characters as the party now has them."""
         if not names:
             return scenario
-        setup = scenario.setup
-        members = self.members(setup.house_rules)
-
-        def present(fighter: Fighter) -> Fighter:
-            return members[fighter.name].ready().fighter if fighter.name in members.keys() & names else fighter
-
-        lists = {role: tuple(map(present, getattr(setup, role))) for role in ("grapplers", "allies")}
-        return scenario.with_fighters(replace(setup, target=present(setup.target), **lists))
+        members = self.members(scenario.setup.house_rules)
+        return swapped_in(scenario, [member.ready().fighter for name, member in members.items() if name in names])
 
     def members_in(self, fight: str) -> set[str]:
         """Those whose HP this fight writes."""
@@ -184,6 +178,15 @@ class Party:
                     hp = {"here": there[row.name], "party": record.hp(row.name)}
                     differ.append({"who": row.who, "name": row.name, "fighting": fighting} | hp)
         return {"differ": differ, "version": party_version(record.members)}
+
+
+def swapped_in(scenario: AnyScenario, fighters: Collection[Fighter]) -> AnyScenario:
+    """The scenario, with each of these in the place of the fighter of the same name."""
+    setup, named = scenario.setup, {fighter.name: fighter for fighter in fighters}
+    lists = {
+        role: tuple(named.get(each.name, each) for each in getattr(setup, role)) for role in ("grapplers", "allies")
+    }
+    return scenario.with_fighters(replace(setup, target=named.get(setup.target.name, setup.target), **lists))
 
 
 def party_version(members: Mapping[str, Member]) -> str:
