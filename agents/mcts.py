@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..bouts.bout import Bout
+from ..cache import digest
 from ..envs.open_spiel import SpielGame, SpielState
 from ..rules import Move
-from ..solver.cache import digest
 
 
 class Mcts:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import cache, partial
 from os.path import isdir, isfile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..bouts.bout import Bout
 from ..bouts.policies import NamedAgent
 from ..rules import BadInput, Policy
+from ..rules.bhakashal.fight import Fight
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
 from ..solver.reads import TYPICAL, Read
@@ -56,7 +57,7 @@ def _scripted(bout: Bout) -> Policy[Any]:
 
     if bout.is_contest or not bout.has_bidding:
         raise BadInput("scripted: it plays only whole Bhakashal fights")
-    return Scripted(bout.bidding_game)
+    return Scripted(cast(Fight, bout.engine), bout.motives)
 
 
 def _adaptive(bout: Bout) -> Policy[Any]:

@@ -13,7 +13,7 @@ from grapplewise.rules import CHANCE, Side
 from grapplewise.rules.game import draw
 from grapplewise.solver import Scenario
 from grapplewise.solver.budget import Work
-from grapplewise.solver.fight.lookahead import Lookahead
+from grapplewise.solver.fight.solver import FightSolver
 from grapplewise.solver.outlook import ANY_MARK, Outlook
 from grapplewise.solver.scenario import BhakashalScenario
 
@@ -39,7 +39,7 @@ def miss(one: Outlook, other: Outlook) -> float:
     return 100 * max(abs(chance - other.p[result]) for result, chance in one.p.items())
 
 
-def against_best_play(exact: Lookahead, estimate: Lookahead, side: Side, fights: int) -> tuple[float, list[float]]:
+def against_best_play(exact: FightSolver, estimate: FightSolver, side: Side, fights: int) -> tuple[float, list[float]]:
     """What `side` gives away in a fight, in percent of its stake, and the miss of the chances quoted at each turn."""
     game, motive, given, misses = exact.game, exact.motives[side], 0.0, []
     for seed in range(fights):

@@ -11,7 +11,7 @@ import numpy as np
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE, Move, Policy, Side
-from grapplewise.rules.bhakashal.fight import State
+from grapplewise.rules.bhakashal.fight import Position
 from grapplewise.rules.game import draw, play_out
 from grapplewise.solver.fight.estimated.fight import EstimatedFight
 from grapplewise.solver.fight.estimated.playouts import BATCH, SharedDice, play
@@ -28,15 +28,15 @@ PLAYED, AGAINST, ADVISED = 2000, 60, 3
 class Against(EstimatedFight):
     """The evaluator in one seat and a `rival` in the other, so that their fights too can have the luck taken out."""
 
-    def __init__(self, advisor: FightAdvisor, side: Side, rival: Policy[State]) -> None:
+    def __init__(self, advisor: FightAdvisor, side: Side, rival: Policy[Position]) -> None:
         super().__init__(advisor.fight, advisor.scenario.motives)
         self._side, self._rival = side, rival
 
-    def turn(self, state: State) -> list[Move]:
+    def turn(self, state: Position) -> list[Move]:
         return super().turn(state) if self.game.mover(state) is self._side else [self._rival.choices(state)[0][0]]
 
 
-def leads(advisor: FightAdvisor, rival: Policy[State], fights: int) -> list[list[float]]:
+def leads(advisor: FightAdvisor, rival: Policy[Position], fights: int) -> list[list[float]]:
     """By seat, for each set of dice: what it gets more than `rival` does there, in percent of the stake."""
     start, motives, ends = advisor.game.start(), advisor.scenario.motives, {}
     for side in Side:

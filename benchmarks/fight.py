@@ -5,7 +5,7 @@ import os
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from grapplewise.solver.cache import cache_folder
+from grapplewise.cache import cache_folder
 
 from ._measure import grapplewise
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 from ..files.scenario import ScenarioSource, load_scenario
 from ..rules import BadInput, Game, Move, Result, Side, bhakashal
 from ..rules.bhakashal.fight import Fight
+from ..rules.compiled import load
 from ..rules.errors import pick, quote
 from ..rules.systems import need_bidding, system_of
 from ..solver.budget import EXACT_BUDGET, Work
@@ -60,6 +61,7 @@ class Bout:
         if self.is_contest:
             self.encoder, self.actions = BiddingEncoder(self.bidding_game), BID_ACTIONS
         elif self.has_bidding:
+            load()
             self.encoder, self.actions = fight_layout(self.bidding_game)
         else:
             self.encoder, self.actions = FeatureEncoder(engine, self.motives, scenario.system), Actions(engine.actions)

@@ -6,7 +6,6 @@ from random import Random
 from typing import Any, TypeVar
 
 from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
-from ..rules.bhakashal.fight import Fight
 from ..rules.dice import D20
 from ..rules.errors import pick, quote
 from ..rules.game import SIDES, draw
@@ -100,8 +99,6 @@ class Episode:
                 later = game.after_roll(state, self._given_roll(state))
             elif (chances := game.chances(state)) is not D20:
                 later = game.after_roll(state, draw(chances, rng))
-            elif isinstance(engine := self.bout.engine, Fight):
-                later = engine.after_d20s(state, self._d20)
             else:
                 later = game.after_roll(state, self._d20())
             if not minds_all:

@@ -193,13 +193,13 @@ class FightEncoder(FeatureEncoder):
 
     def __init__(self, game: SolvedGame[Any], name: str, fixed: Sequence[float]) -> None:
         super().__init__(game, game.motives, name, fixed)
-        self._bidding, self._features = BiddingEncoder(game), cast(Fight, game.engine).packed_features
+        self._bidding, self._features = BiddingEncoder(game), cast(Fight, game.engine).layout.packed
 
     def pack(self, state: Any) -> bytes:
-        bidding = state.now.bidding
+        bidding = state.bidding
         if bidding:
-            return self._heads[bidding.turn] + self._features(state) + self._bidding.pack(bidding)
-        return self._heads[self.game.mover(state)] + self._features(state) + self._NO_BIDDING
+            return self._heads[bidding.turn] + self._features(state.state) + self._bidding.pack(bidding)
+        return self._heads[self.game.mover(state)] + self._features(state.state) + self._NO_BIDDING
 
 
 def fight_layout(game: SolvedGame[Any]) -> tuple[Encoder, Actions]:

@@ -14,10 +14,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..cache import source_digest
 from ..rules import Move, Policy
 from ..rules.bhakashal.fight import Fight
 from ..solver.bidding.batch import BatchPolicy, Positions
-from ..solver.cache import source_digest
 from ..solver.reads import Read
 from ..solver.scenario import AnyScenario
 from .bout import Bout
@@ -131,7 +131,7 @@ class InFight:
         self.bids = bids or self._rest
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
-        return (self.bids if state.now.bidding else self._rest).choices(state)
+        return (self.bids if state.bidding else self._rest).choices(state)
 
 
 def as_played(answers: NDArray[Any], masks: Masks) -> NDArray[Any]:

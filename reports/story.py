@@ -15,7 +15,7 @@ from ..solver.bidding.turn import Turn
 from .bidding import said, side_does, turn_text
 from .words import listed, sentence
 
-_FOR = {"save_top_up": "the save", "attack_top_up": "the attack", "haul_top_up": "the haul"}
+_FOR = {Step.SAVE_TOP_UP: "the save", Step.ATTACK_TOP_UP: "the attack", Step.HAUL_TOP_UP: "the haul"}
 _BY = {
     "ai": "AI: ",
     "ai-contest": "AI (weighing this contest alone): ",
@@ -47,10 +47,10 @@ def turn_words(moment: Moment, moves: Sequence[Move], mid_turn: bool = False) ->
         return moment.words.move(state, moves[0])
     names, hp = [fighter.name for fighter in setup.fighters], state.hp
     pays = listed([f"{names[who]} pays {points} HP ({hp[who]} → {hp[who] - points})" for who, points in paid.items()])
-    if race := state.now.race:
+    if race := state.race:
         score = race.scores[any(paid)]
         return f"{pays} to lower initiative from {score} to {score - paid.total()}"
-    return f"{pays} to raise {_FOR[moment.step]} from {state.now.total} to {state.now.total + paid.total()}"
+    return f"{pays} to raise {_FOR[state.step]} from {state.state.now.total} to {state.state.now.total + paid.total()}"
 
 
 def story(history: History, since: int = 0) -> tuple[tuple[Line, ...], ...]:
@@ -88,7 +88,7 @@ def _act(beats: list[Beat], mid_turn: bool, at: int) -> Iterator[Line]:
         yield from (Line(" ".join(_narrated(beat)), place, "die") for place, beat in enumerate(beats, start=at))
     elif not isinstance(act, acts.Moved):
         yield Line(" ".join([f"GM: {overrule_words(first)}.", *_ended(first)]))
-    elif act.by == "skipped" and act.step == Step.GIVE_UP:  # whatever follows shows that they pressed on
+    elif act.by == "skipped" and act.step == str(Step.GIVE_UP):  # whatever follows shows that they pressed on
         yield Line(" ".join(_upshot(beats)))
     else:
         moves = [beat.what for beat in beats if isinstance(beat.what, Move)]

@@ -1,6 +1,6 @@
 """Backward induction over any game: the plain solver that every fast one is tested against."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Generic
 
 from ..rules import CHANCE, BadInput, Game, Move, Policy, Side
@@ -19,6 +19,7 @@ class Search(Generic[State]):
     """The subgame-perfect equilibrium of `game`, solved as it is asked about. It is also a `Policy`.
 
     A side in `fixed` follows that policy and the other responds best; with both fixed, it evaluates the pair exactly.
+    A `valuer` gives the outlook of each state at which the search is to stop, and None for the others.
     """
 
     def __init__(
@@ -27,11 +28,12 @@ class Search(Generic[State]):
         motives: Motives,
         fixed: Mapping[Side, Policy[State]] | None = None,
         most_states: int = 5_000_000,
+        valuer: Callable[[State], Outlook | None] | None = None,
     ) -> None:
         self.game = game
         self.motives = motives
         self.fixed = fixed or {}
-        self.most_states = most_states
+        self.most_states, self.valuer = most_states, valuer
         self.solved: dict[State, Outlook] = {}
         self._minds_all = motives.target.hurt == motives.grapplers.hurt == 1
 
@@ -44,7 +46,11 @@ class Search(Generic[State]):
             here, branches = stack.pop()
             if branches is not None:
                 solved[here] = self._back_up(here, branches)
-            elif here not in solved:
+            elif here in solved:
+                continue
+            elif self.valuer and (known := self.valuer(here)):
+                solved[here] = known
+            else:
                 if len(solved) + len(stack) > self.most_states:
                     raise TooLarge(f"this game has more than {self.most_states:,} positions: too many to search")
                 branches = self._branches(here)

@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-import numpy as np
-
-from ...rules import Move, Result
-from ...rules.bhakashal.fight import Fight, State, sheet
+from ...rules import Move
+from ...rules.bhakashal.fight import Fight, Position
 from ...solver.answer import Basis
 from ...solver.bidding.endings import Endings
 from ...solver.budget import EXACT_BUDGET, Work
-from ...solver.fight.estimated import playouts
 from ...solver.fight.estimated.fight import EstimatedFight
 from ...solver.fight.estimated.limits import unfamiliar
 from ...solver.fight.exact.limits import cannot_solve, left_out
 from ...solver.fight.exact.solved import SolvedFight
-from ...solver.fight.lookahead import Lookahead
+from ...solver.fight.solver import FightSolver
 from ...solver.outlook import Outlook
 from ...solver.playouts import Sample
 from ...solver.progress import Progress
@@ -47,11 +44,13 @@ class FightAdvisor:
         self.fight = Fight(self.scenario.setup)
         self.game = SolvedGame(self.fight, scenario.motives)
         setup = self.fight.setup
-        self._exact, self._solvable = exact, not (estimate or sheet.full(setup) or cannot_solve(setup))
+        self._exact, self._solvable = (
+            exact,
+            not (estimate or setup.house_rules.effects == "full" or cannot_solve(setup)),
+        )
         self._budget = fight_budget(setup.encounter.rounds, exact) if wait or exact else _AT_ONCE
         self._tables = lru_cache(maxsize=2)(self._tables_up_to)
         self._unfamiliar = unfamiliar(setup, scenario.motives)
-        self._correction = lru_cache(maxsize=16)(self._new_correction)
 
     def _tables_up_to(self, tops: tuple[int, ...]) -> SolvedFight | None:
         tables = SolvedFight(self.fight, self.scenario.motives, tops)
@@ -69,11 +68,11 @@ class FightAdvisor:
         return EstimatedFight(self.fight, self.scenario.motives)
 
     @property
-    def solver(self) -> Lookahead:
+    def solver(self) -> FightSolver:
         """The one that serves the fight's start."""
         return self._solver_for(self.fight.start())
 
-    def _solver_for(self, state: State) -> Lookahead:
+    def _solver_for(self, state: Position) -> FightSolver:
         if self._solvable:
             setup = self.fight.setup
             healed = any(map(int.__gt__, state.hp, setup.hp))
@@ -82,7 +81,7 @@ class FightAdvisor:
                 return tables
         return self._estimate
 
-    def prepare(self, progress: Progress | None = None, state: State | None = None) -> None:
+    def prepare(self, progress: Progress | None = None, state: Position | None = None) -> None:
         """Solve the exact tables now, if they are used: for the whole fight, or only from `state` on."""
         state = state or self.fight.start()
         if isinstance(tables := self._solver_for(state), SolvedFight):
@@ -90,58 +89,45 @@ class FightAdvisor:
         if progress:
             progress(1.0)
 
-    def method(self, state: State | None = None) -> Basis:
+    def method(self, state: Position | None = None) -> Basis:
         """How advice for `state` is got; by default, for the start."""
         setup = self.fight.setup
-        ignored = () if sheet.full(setup) else left_out(setup)
+        ignored = () if setup.house_rules.effects == "full" else left_out(setup)
         if isinstance(self._solver_for(state or self.fight.start()), SolvedFight):
             return Basis(True, left_out=ignored)
-        return Basis(False, _LEARNED + self._caution(", so its chances lean on a few playouts"), left_out=ignored)
+        return Basis(False, _LEARNED + self._caution(", so its chances may be further off"), left_out=ignored)
 
     def _caution(self, so: str) -> str:
         return f". It was not trained on {' or '.join(self._unfamiliar)}{so}" if self._unfamiliar else ""
 
-    def outlook(self, state: State) -> Outlook:
+    def outlook(self, state: Position) -> Outlook:
         """How the fight ends from any state, a roll or the end included."""
-        return self._corrected(state, self._solver_for(state).outlook(state))
+        return self._solver_for(state).outlook(state)
 
-    def after_turn(self, state: State, moves: Sequence[Move]) -> Outlook:
+    def after_turn(self, state: Position, moves: Sequence[Move]) -> Outlook:
         """How the fight ends after any legal turn."""
-        return self._corrected(state, self._solver_for(state).after_turn(state, moves))
+        return self._solver_for(state).after_turn(state, moves)
 
-    def options(self, state: State) -> list[tuple[Move, Outlook]]:
+    def options(self, state: Position) -> list[tuple[Move, Outlook]]:
         """Each move of the solved game, and how the fight ends after it."""
         return [(move, self.after_turn(state, [move])) for move in self.game.moves(state)]
 
-    def choices(self, state: State) -> Sequence[tuple[Move, float]]:
+    def choices(self, state: Position) -> Sequence[tuple[Move, float]]:
         return self._solver_for(state).choices(state)
 
-    def turn(self, state: State) -> list[Move]:
+    def turn(self, state: Position) -> list[Move]:
         """The best move; or every point of the best bid or top-up, with the closing pass if the engine asks for one."""
         return self._solver_for(state).turn(state)
 
-    def endings(self, state: State) -> Endings:
+    def endings(self, state: Position) -> Endings:
         """How the fight goes on from each way that the bidding in `state` can end, below a floor too."""
-        if state.now.bidding is None:
+        if state.bidding is None:
             raise ValueError("there is no bidding")
-        return self._solver_for(state).endings(state, state.now.bidding)
+        return self._solver_for(state).endings(state)
 
     def played_out(self, progress: Progress | None = None, fights: int | None = None) -> tuple[Sample, Basis]:
-        """The evaluator's own fights from the start: so many `fights`, or else as many as take a few seconds."""
-        estimate = EstimatedFight(self.fight, self.scenario.motives)
-        work = None if fights else playouts.WORK * (2 if self._unfamiliar else 1)
-        sample, played = playouts.played_out(estimate, self.fight.start(), progress, work, fights)
+        """The evaluator's own fights from the start: so many `fights`, or else enough for a margin of 2 points."""
+        sample, played = self._estimate.played_out(self.fight.start(), progress, fights)
         method = f"{played:,} fights played by a learned evaluator, with most of their luck taken out"
         method += self._caution(", so it may play them poorly")
         return sample, self.method()._replace(exact=False, method=method, margin=sample.margin)
-
-    def _corrected(self, state: State, outlook: Outlook) -> Outlook:
-        """Every option in a state is moved alike, so the order and the gaps stay the evaluator's."""
-        if not self._unfamiliar or max(outlook.p.values()) == 1 or isinstance(self._solver_for(state), SolvedFight):
-            return outlook
-        moved, results = np.add(outlook, self._correction(state)), len(Result)
-        chances = np.maximum(moved[:results], 0)
-        return Outlook._make((*(chances / chances.sum()).tolist(), *moved[results:].tolist()))
-
-    def _new_correction(self, state: State) -> Outlook:
-        return playouts.correction(EstimatedFight(self.fight, self.scenario.motives), state)

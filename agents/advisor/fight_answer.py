@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from ...rules import CHANCE, Move, Policy, Side
 from ...rules.bhakashal import Contest
 from ...rules.bhakashal.bidding import Bidding, Stage
-from ...rules.bhakashal.fight import Fight, State, Step
-from ...rules.bhakashal.fight.steps import settle
+from ...rules.bhakashal.fight import Fight, Position, Step
 from ...solver.answer import Basis, Option, Solution, plain, ranked, tidy
 from ...solver.bidding.table import table_work
 from ...solver.fight.exact.limits import cannot_solve, left_out
@@ -23,7 +22,7 @@ from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
 from .fight_advisor import FightAdvisor
 
-_SECONDS_TO_ESTIMATE, _SECONDS_A_FIGHT = 8.0, 0.04
+_SECONDS_TO_ESTIMATE, _SECONDS_A_FIGHT = 2.0, 0.002
 _SLOWEST_BIDDING, _HIGH_ROLL = 0.1, 16  # past so many seconds for such a roll, many perfect fights take too long
 _SIMPLE = (
     "it has simple effects, so every critical is Extra Damage, and there are no martial saves, no natural 1 or 20, and "
@@ -119,7 +118,7 @@ def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, figh
     return _SECONDS_TO_ESTIMATE
 
 
-def quick_player(advisor: FightAdvisor) -> tuple[Policy[State], Basis]:
+def quick_player(advisor: FightAdvisor) -> tuple[Policy[Position], Basis]:
     """The best play for both sides that is quick enough for many fights, and whose play that is."""
     setup = advisor.fight.setup
     if advisor.method().exact:
@@ -155,13 +154,13 @@ def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     @cache
     def worths(who: int) -> dict[int, float]:
         side = fight.setup.side_of(who)
-        states = (fight.start(start.with_hp(who, hp).hp) for hp in range(start.hp[who] + 1))
+        states = (fight.start((*start.hp[:who], hp, *start.hp[who + 1 :])) for hp in range(start.hp[who] + 1))
         values = (advisor.solver.outlook(state).value(side, motives[side], since) for state in states)
         value = list(accumulate(values, max))
         return {hp: tidy(value[hp] - value[hp - 1]) for hp in range(1, len(value))}
 
     # Alike fighters are weighed once, unless only one of them has room to roll.
-    rolling = fight.setup.first_to_roll(start.standing, start.standing)
+    rolling = fight.setup.first_to_roll(start.standing)
     kinds = [
         (replace(fighter, name=""), fight.setup.side_of(who), who in rolling)
         for who, fighter in enumerate(fight.setup.fighters)
@@ -169,7 +168,7 @@ def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     return tuple(dict(worths(kinds.index(kind))) for kind in kinds)
 
 
-def _situations(fight: Fight) -> list[tuple[str, Step, State]]:
+def _situations(fight: Fight) -> list[tuple[str, Step, Position]]:
     start, name = fight.start(), fight.setup.target.name
     if start.held:
         return [("at the start", step, start) for step in (Step.HOLDER, Step.BOOST)]
@@ -179,7 +178,7 @@ def _situations(fight: Fight) -> list[tuple[str, Step, State]]:
         (f"if {name} wins the contest", Step.ESCAPE, start),
     ]
     if fight.setup.encounter.rounds > 1:
-        held = fight.at_round(2, holders=fight.setup.first_to_roll(start.standing, start.standing))
+        held = fight.at_round(2, holders=fight.setup.first_to_roll(start.standing))
         found += [(f"if {name} is held", step, held) for step in (Step.HOLDER, Step.BOOST)]
     return found
 
@@ -188,7 +187,7 @@ def _choices(advisor: FightAdvisor) -> tuple[Choice, ...]:
     fight, motives, choices = advisor.fight, advisor.scenario.motives, []
     since = Outlook.at(fight, fight.start())
     for when, step, round_start in _situations(fight):
-        state = settle(fight.setup, round_start.go(step))
+        state = fight.at_step(round_start, step)
         if state.step is not step or len(advisor.game.moves(state)) < 2:  # the rules or a motive leave no choice
             continue
         side, ((best, _),) = Side(str(fight.mover(state))), advisor.choices(state)

@@ -11,7 +11,6 @@ from ...bouts.replay import Beat, History, Journal, Moment
 from ...files.log import find_log
 from ...files.log.acts import Chooser, Join, Moved, Overrule, Remove, spelt
 from ...rules import Move, Side
-from ...rules.bhakashal.fight import sheet
 from ...rules.game import Ending
 from ...rules.systems import system_of
 from ...solver.answer import EXACT, Answer, Basis, by_side, gap
@@ -139,7 +138,9 @@ class _Books:
         start, setup = history.start, history.start.setup
         self._history, self.beats, self._motives = history, history.beats, history.first.motives
         self._live, self._estimate = LiveAdvisor(), estimate
-        self._wait = not estimate and (history.settings.wait or (system_of(setup).bidding and not sheet.full(setup)))
+        self._wait = not estimate and (
+            history.settings.wait or (system_of(setup).bidding and setup.house_rules.effects == "simple")
+        )
         self._advisor(start).prepare(progress)
         self.mark = Outlook.at(start.fight, start.state)  # what losses are counted from
         self.decisions: list[Graded] = []

@@ -46,22 +46,22 @@ def typed_bid(
         return weigh(scenario, position, opponent, budget=budget)
 
     # Imported here, since advice on one contest must start quickly.
-    from ...rules.bhakashal.fight import sheet
     from ...solver.fight.exact.limits import cannot_solve
     from .fight_advisor import FightAdvisor
 
     setup, encounter = scenario.setup, scenario.setup.encounter
     boosts, pursuits = boosts or 0, encounter.pursuits if pursuits is None else pursuits
     _check("round", round, 1, encounter.rounds, "For a longer fight, add `encounter.rounds=N`")
-    _check("boosts", boosts, 0, sheet.boost_tries(setup), "The target has as many tries as the higher of STR and DEX")
+    _check("boosts", boosts, 0, setup.target.boost_tries, "The target has as many tries as the higher of STR and DEX")
     _check("pursuits", pursuits, 0, encounter.pursuits, "For more, add `encounter.pursuits=N`")
-    if exact and (sheet.full(setup) or cannot_solve(setup)):
+    if exact and (setup.house_rules.effects == "full" or cannot_solve(setup)):
         parts = ", ".join(cannot_solve(setup))
         mend = f"and not with {parts}" if parts else "so add `house_rules.effects=simple`"
         raise BadInput(f"`exact`: a whole fight is exact only for simple effects, {mend}")
     stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, exact, wait=True)
-    state = advisor.fight.in_bidding(round, position.bidding, boosts=boosts, pursuits=pursuits)
-    state = state._replace(hp=position.bidding.hp + position.allies_hp)
+    state = advisor.fight.in_bidding(
+        round, position.bidding, boosts=boosts, pursuits=pursuits, allies_hp=position.allies_hp
+    )
     advisor.prepare(notices("Solving the rest of the fight"), state=state)
     advice = weigh(scenario, position, opponent, advisor.endings(state), budget, Outlook.at(advisor.fight, state))
     basis = Basis.weakest([advisor.method(state), advice.basis])

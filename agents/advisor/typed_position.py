@@ -80,10 +80,10 @@ def read_position(
 
 def _rolling(setup: bhakashal.Setup, hp: Sequence[int]) -> list[int]:
     """Whom a short list is for. Where all the grapplers have room there is none, so a missed number is noticed."""
-    if len(setup.first_to_roll(setup.gang, setup.gang)) == len(setup.gang):
+    if len(setup.first_to_roll(setup.gang)) == len(setup.gang):
         return [0, *setup.gang]
     standing = [who for who in setup.gang if hp[who]]
-    return [0, *setup.first_to_roll(standing, standing)]
+    return [0, *setup.first_to_roll(standing)]
 
 
 def _by_fighter(

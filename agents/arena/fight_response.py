@@ -6,7 +6,7 @@ roll at once, by the compiled code that the batch environment plays.
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ...bouts.observation import SEATS, BiddingEncoder, Ints, Masks, Observation
 from ...bouts.policies import InFight, NamedAgent, Observing
 from ...rules import CHANCE, PASS, Side
 from ...rules.bhakashal.bidding import BIDS, NO_ROLL, Bidding, Stage
-from ...rules.bhakashal.fight import State, Step
+from ...rules.bhakashal.fight import Fight, Position, Step
 from ...rules.dice import D20
 from ...rules.game import SIDES
 from ...solver.bidding.endings import Floats
@@ -41,19 +41,19 @@ def exploited(bout: Bout, agent: NamedAgent, side: Side) -> float:
     return bout.worth(_Response(bout, agent, side).outlook(bout.start), side)
 
 
-class _Response(Search[State]):
+class _Response(Search[Position]):
     def __init__(self, bout: Bout, agent: NamedAgent, side: Side) -> None:
         super().__init__(bout.game, bout.motives, {side: agent.policy(bout)})
         self.bout, self.agent, self.side = bout, agent, side
-        self._biddings: dict[State, _Biddings] = {}
+        self._biddings: dict[Position, _Biddings] = {}
 
-    def _branches(self, state: State) -> list[Branch[State]]:
+    def _branches(self, state: Position) -> list[Branch[Position]]:
         if state.step is not Step.CONTEST:
             return super()._branches(state)
         self._biddings[state] = biddings = _Biddings(self, state)
         return [(later, 1.0, None) for later in biddings.endings]
 
-    def _back_up(self, state: State, branches: list[Branch[State]]) -> Outlook:
+    def _back_up(self, state: Position, branches: list[Branch[Position]]) -> Outlook:
         if state.step is not Step.CONTEST:
             return super()._back_up(state, branches)
         return self._biddings.pop(state).back_up(np.array([self.solved[later] for later, _, _ in branches]))
@@ -73,7 +73,7 @@ class _Level(NamedTuple):
 class _Biddings:
     """All that can follow the dice of the contest that begins at `state`."""
 
-    def __init__(self, response: _Response, state: State) -> None:
+    def __init__(self, response: _Response, state: Position) -> None:
         self.bout, self.side, policy = response.bout, response.side, response.fixed[response.side]
         self.policy = policy = policy.bids if isinstance(policy, InFight) else policy
         self.game = self.bout.bidding_game
@@ -88,22 +88,22 @@ class _Biddings:
             rows[:, FIXED_SIDE], rows[:, LIMIT] = SIDES.index(self.side), habits.limits[0]
         self.at_random = response.agent.at_random
         self._sight = _Sight(self, policy.bout) if isinstance(policy, Observing) and not policy.bids_only else None
-        self.endings: list[State] = []
+        self.endings: list[Position] = []
         self._ending_of: dict[tuple[int, ...], int] = {}
         self.levels: list[_Level] = []
         rows, self.roots = self._after(rows, np.full(len(rows), kernels.NO_MOVE))
         while len(rows):
             rows = self._follow(rows)
 
-    def _rolls(self, state: State, chance: float) -> Iterator[tuple[State, float]]:
+    def _rolls(self, state: Position, chance: float) -> Iterator[tuple[Position, float]]:
         if self.game.mover(state) is not CHANCE:
             yield state, chance
             return
         for roll, own in self.game.chances(state):
             yield from self._rolls(self.game.after_roll(state, roll), chance * own)
 
-    def state(self, bidding: Bidding) -> State:
-        return State(bidding.hp, *self.root[1:]).doing(self.root.now._replace(bidding=bidding))
+    def state(self, bidding: Bidding) -> Position:
+        return cast(Fight, self.bout.engine).with_bidding(self.root, bidding)
 
     def _bidding(self, row: Ints) -> Bidding:
         return row_state(self.game, self.start, self.contests, row)

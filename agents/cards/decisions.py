@@ -6,40 +6,42 @@ from random import Random
 from typing import NamedTuple
 
 from ...rules import CHANCE, PASS, Move, Side
-from ...rules.bhakashal.fight import State, Step
-from ...rules.bhakashal.fight.rounds import GIVE_UP
+from ...rules.bhakashal.fight import Position, Step
+from ...rules.bhakashal.fight.actions import GIVE_UP
 from ...rules.game import draw
-from ...solver.fight.estimated.fight import EstimatedFight
-from ...solver.fight.lookahead import Lookahead
 from ...solver.fight.scripted import Scripted
+from ...solver.fight.solver import FightSolver
 from ...solver.outlook import ANY_MARK
 from ...solver.progress import Progress
 
-_MOST_MOVES, _MOST_JUDGED, _MOST_FIGHTS = 3000, 11_000, 150  # it stops at whichever comes first
+_MOST_MOVES, _MOST_FIGHTS = 3000, 150  # it stops at whichever comes first
 _HELD_STARTS = 5  # one fight in so many starts with the target held, so that the card covers a hold that is rare
 _RARE = 0.1  # the weight of those, and of what follows once the advisor would have given up
 
 
 class Decision(NamedTuple):
-    state: State
+    state: Position
     weight: float  # times a fight
 
 
 class Decisions:
     """`side` follows the advisor against the scripted fighter. `contests` are the biddings, as they open."""
 
-    def __init__(self, solver: Lookahead, side: Side, progress: Progress) -> None:
+    def __init__(self, solver: FightSolver, side: Side, progress: Progress) -> None:
         self.solver, self.game, self.side = solver, solver.game, side
         self.stake = self.game.motives[side].stake
-        self._scripted, self._values = Scripted(self.game), dict[tuple[State, tuple[Move, ...]], float]()
-        met, work, started, fights = defaultdict[State, float](float), 0, 0, 0
+        self._scripted, self._values = (
+            Scripted(solver.fight, solver.motives),
+            dict[tuple[Position, tuple[Move, ...]], float](),
+        )
+        met, work, started, fights = defaultdict[Position, float](float), 0, 0, 0
         self._contests: list[Decision] = []
-        while (done := max(work / _MOST_MOVES, self._judged / _MOST_JUDGED, started / _MOST_FIGHTS)) < 1:
+        while (done := max(work / _MOST_MOVES, started / _MOST_FIGHTS)) < 1:
             progress(done)
             started += 1
             setup = self.game.setup
             held = started % _HELD_STARTS == 2 and setup.encounter.rounds > 1
-            start = solver.fight.at_round(2, holders=setup.first_to_roll(setup.gang, setup.gang)) if held else None
+            start = solver.fight.at_round(2, holders=setup.first_to_roll(setup.gang)) if held else None
             fights += not held
             for state, weight in self._played(start or self.game.start(), _RARE if held else 1, Random(started)):
                 work += len(self.game.moves(state)) * (state not in met)
@@ -49,18 +51,14 @@ class Decisions:
         for state, weight in met.items():
             self._by_step[state.step].append(Decision(state, weight / fights))
 
-    @property
-    def _judged(self) -> int:
-        return self.solver.work if isinstance(self.solver, EstimatedFight) else 0
-
-    def _played(self, state: State, weight: float, rng: Random) -> Iterator[tuple[State, float]]:
+    def _played(self, state: Position, weight: float, rng: Random) -> Iterator[tuple[Position, float]]:
         game, grapples = self.game, rng.random() < 0.5  # the scripted fighter would always use his weapon
         while (mover := game.mover(state)) is not None:
             if mover is CHANCE:
                 state = game.after_roll(state, draw(game.chances(state), rng))
                 self._contests += [Decision(state, weight)] * (state.step is Step.BIDDING)
                 continue
-            if mover is not self.side or state.now.bidding or len(game.moves(state)) == 1:
+            if mover is not self.side or state.bidding or len(game.moves(state)) == 1:
                 closes = grapples and state.step is Step.APPROACH
                 state = game.after(state, PASS if closes else self._scripted.choices(state)[0][0])
                 continue
@@ -73,7 +71,7 @@ class Decisions:
     def at(self, steps: Iterable[Step]) -> list[Decision]:
         return [decision for step in steps for decision in self._by_step[step]]
 
-    def value(self, state: State, turn: tuple[Move, ...]) -> float:
+    def value(self, state: Position, turn: tuple[Move, ...]) -> float:
         """Giving up never looks the better choice where the advisor would fight on."""
         if (value := self._values.get((state, turn))) is None:
             value = self.solver.after_turn(state, turn).value(self.side, self.game.motives[self.side], ANY_MARK)

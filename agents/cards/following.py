@@ -5,34 +5,31 @@ from typing import cast
 
 from ...rules import PASS, Move, Side
 from ...rules.bhakashal.bidding import PAY
-from ...rules.bhakashal.fight import EXTRA_DAMAGE, State, Step, sheet
-from ...rules.bhakashal.fight.effects import CHOICES
-from ...rules.bhakashal.fight.flight import FLEE
-from ...rules.bhakashal.fight.grapple import OVERBEAR, race_of
-from ...rules.bhakashal.fight.melee import MELEE
-from ...rules.bhakashal.fight.rounds import BOOST, GIVE_UP, USE
+from ...rules.bhakashal.fight import Fight, Position, Step, attacks, sheet
+from ...rules.bhakashal.fight.actions import BOOST, CHOICES, EXTRA_DAMAGE, FLEE, GIVE_UP, MELEE, OVERBEAR, USE
 from ...rules.bhakashal.fight.state import BY_POINTS, Timed, Why
+from ...rules.bhakashal.initiative import Race
 from ...rules.game import SIDES
 from ...solver.solved import SolvedGame
 from .tactics import Habit, Habits
 
 
-def watched_hp(state: State) -> int:
+def watched_hp(state: Position) -> int:
     """The HP that a habit looks at: the gang's for giving up, and else the target's."""
-    return sum(state.hp[1 : state.first_ally]) if state.step is Step.GIVE_UP else state.hp[0]
+    return sum(state.hp[1 : state.state.first_ally]) if state.step is Step.GIVE_UP else state.hp[0]
 
 
-def _now(habit: Habit | None, state: State) -> bool:
+def _now(habit: Habit | None, state: Position) -> bool:
     return habit is not None and habit.fits(state.round, watched_hp(state))
 
 
 class Follower:
     """Nobody pays below `floors`, which by default are the game's."""
 
-    def __init__(self, game: SolvedGame[State], habits: Habits, floors: Sequence[int] = ()) -> None:
+    def __init__(self, game: SolvedGame[Position], habits: Habits, floors: Sequence[int] = ()) -> None:
         self.game, self.setup, self.habits, self.floors = game, game.setup, habits, floors or game.floors
 
-    def turn(self, state: State) -> tuple[Move, ...]:
+    def turn(self, state: Position) -> tuple[Move, ...]:
         """One move, or every point that it pays on a roll."""
         move, game = self.move(state), self.game
         if move == PASS or state.step not in BY_POINTS:
@@ -41,14 +38,14 @@ class Follower:
         goes_on = later.step is state.step and game.mover(later) is game.mover(state)
         return (move, *self.turn(later)) if goes_on else (move,)
 
-    def move(self, state: State) -> Move:
+    def move(self, state: Position) -> Move:
         """The first legal one of those that the card asks for. With none, it doesn't act."""
         moves = self.game.moves(state)
         return next((move for move in self._wanted(state, moves) if move and move in moves), moves[0])
 
-    def _wanted(self, state: State, moves: Sequence[Move]) -> Sequence[Move | None]:
-        habits, now = self.habits, state.now
-        match now.step:
+    def _wanted(self, state: Position, moves: Sequence[Move]) -> Sequence[Move | None]:
+        habits, now = self.habits, state.state.now
+        match state.step:
             case Step.GIVE_UP:
                 return [GIVE_UP] * _now(habits.give_up, state)
             case Step.APPROACH:
@@ -58,7 +55,7 @@ class Follower:
             case Step.BREAK_OFF:
                 return [FLEE] * _now(habits.break_off, state)
             case Step.OVERBEAR:
-                return [OVERBEAR] * sheet.mounted(self.setup, state, 0)
+                return [OVERBEAR] * sheet.mounted(cast(Fight, self.game.engine).facts, state.state, 0)
             case Step.RECOVER:
                 return moves[1:] if habits.recovers else ()
             case Step.RACE:
@@ -79,7 +76,7 @@ class Follower:
                 return [None if _now(habits.stay, state) else FLEE, action, self._blow(state, moves)]
         return [self._blow(state, moves)]
 
-    def _blow(self, state: State, moves: Sequence[Move]) -> Move | None:
+    def _blow(self, state: Position, moves: Sequence[Move]) -> Move | None:
         victim, hp = self.habits.victim, state.hp
 
         def order(move: Move) -> tuple[bool, int, bool]:
@@ -89,13 +86,13 @@ class Follower:
 
         return min((move for move in moves if move.verb in ("strike", "throw")), key=order, default=None)
 
-    def _spare(self, state: State, who: int, spent: int) -> int:
+    def _spare(self, state: Position, who: int, spent: int) -> int:
         return self.game.rules.may_pay(state.hp[who], spent, self.floors[who])
 
-    def _for_initiative(self, state: State, moves: Sequence[Move]) -> Move | None:
-        race, timed = race_of(state), Timed.BEGUN in state.timed
+    def _for_initiative(self, state: Position, moves: Sequence[Move]) -> Move | None:
+        race, timed = cast(Race, state.race), Timed.BEGUN in state.timed
         place = SIDES.index(cast(Side, race.turn))
-        wins_ties = not place and (timed or state.melee)
+        wins_ties = not place and (timed or state.state.melee)
         price = race.scores[place] - race.scores[1 - place] + (not wins_ties)
         spares = {who: self._spare(state, who, race.spent[who]) for who in (move.by or 0 for move in moves[1:])}
         most = self.habits.action_initiative if timed else self.habits.initiative
@@ -103,19 +100,19 @@ class Follower:
             return None
         return PAY[max(spares, key=spares.__getitem__)]
 
-    def _tops_up(self, state: State) -> bool:
-        habits, now = self.habits, state.now
+    def _tops_up(self, state: Position) -> bool:
+        habits, now = self.habits, state.state.now
         limits = {now.need: habits.grapplers_saves if now.who in self.setup.gang else habits.target_saves}
-        if now.step is Step.ATTACK_TOP_UP:
-            limits = {sheet.HALF_HIT: habits.hits, sheet.FULL_HIT: habits.hits, now.need: habits.criticals}
-        elif now.step is Step.HAUL_TOP_UP:
+        if state.step is Step.ATTACK_TOP_UP:
+            limits = {attacks.HALF_HIT: habits.hits, attacks.FULL_HIT: habits.hits, now.need: habits.criticals}
+        elif state.step is Step.HAUL_TOP_UP:
             limits = {now.need: habits.hauls}
-        elif now.why is Why.RESIST and habits.resists is not None:
+        elif now.why == Why.RESIST and habits.resists is not None:
             limits = {now.need: habits.resists}
-        spare = self._spare(state, now.who, now.spent)
+        spare = self._spare(state, now.who, now.spent[now.who])
         return any(0 < goal - now.total <= min(most, spare) for goal, most in limits.items())
 
-    def _stepping_out(self, state: State, moves: Sequence[Move]) -> Move | None:
+    def _stepping_out(self, state: Position, moves: Sequence[Move]) -> Move | None:
         habit = self.habits.step_out
         if not (habit and _now(habit, state) and len(state.holders) >= habit.least_holders):
             return None

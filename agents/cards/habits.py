@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...rules import Side
-from ...rules.bhakashal.fight import EXTRA_DAMAGE, State, Step
+from ...rules.bhakashal.fight import Position, Step
+from ...rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from ...rules.bhakashal.fight.state import Why
 from ...solver.progress import Progress, part
 from ...solver.scenario import BhakashalScenario
@@ -120,9 +121,9 @@ class Fitter:
             worths[Topic.EFFECTS] = -fmean(self.gain(effects=(key,), effects_at_back=()) for key in keys)
         return Lines(self.habits, worths, contest_stakes(self.decisions), advisor.method().exact, gives_up(advisor))
 
-    def _comes_up(self, topic: Topic, state: State) -> bool:
+    def _comes_up(self, topic: Topic, state: Position) -> bool:
         if state.step is Step.SAVE_TOP_UP:
-            return topic is Topic.SAVES and state.now.why is Why.RESIST
+            return topic is Topic.SAVES and state.state.now.why == Why.RESIST
         verbs = {move.verb for move in self.decisions.game.moves(state)}
         return {Topic.ACTION: "use" in verbs, Topic.RUNNING: "flee" in verbs, Topic.HAULING: bool(state.holders)}.get(
             topic, True
@@ -153,7 +154,7 @@ class Fitter:
         self._choose_when("action", [replace(ALWAYS, who=n) for n in range(len(setup.encounter.timed_actions))])
         for name in ("boost", "stay", "break_off", "melee", "give_up"):
             self._choose_when(name, [ALWAYS])
-        ways = product((0, *setup.first_to_roll(setup.gang, setup.gang)), (False, True), (0, 3, 4))
+        ways = product((0, *setup.first_to_roll(setup.gang)), (False, True), (0, 3, 4))
         self._choose_when("step_out", [Habit(0, ANY, 0, ANY, *way) for way in ways])
         self._choose("stay_out", [True])
 

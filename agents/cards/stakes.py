@@ -9,10 +9,9 @@ import numpy as np
 
 from ...rules import Result, Side, bhakashal
 from ...rules.bhakashal.bidding import members
-from ...rules.bhakashal.fight import State
-from ...rules.bhakashal.fight.grapple import after_result
+from ...rules.bhakashal.fight import Position, overrules
 from ...rules.game import WIN
-from ...solver.fight.lookahead import Lookahead
+from ...solver.fight.solver import FightSolver
 from ...solver.motives import Motive, Motives
 from ...solver.outlook import ANY_MARK
 from .decisions import Decision, Decisions
@@ -31,10 +30,12 @@ class Stakes(NamedTuple):
     motives: Motives  # for one of them, as if it were the whole game
 
 
-def is_last(setup: bhakashal.Setup, state: State) -> bool:
+def is_last(setup: bhakashal.Setup, state: Position) -> bool:
     """Whether the fight would end if the target were held after this round."""
     encounter = setup.encounter
-    return state.round >= encounter.rounds or (encounter.secure is not None and state.held_for >= encounter.secure)
+    return state.round >= encounter.rounds or (
+        encounter.secure is not None and state.state.held_for >= encounter.secure
+    )
 
 
 def contest_stakes(decisions: Decisions) -> Mapping[Kind, Stakes]:
@@ -49,15 +50,14 @@ def contest_stakes(decisions: Decisions) -> Mapping[Kind, Stakes]:
     return found
 
 
-def _motive(solver: Lookahead, side: Side, contests: Sequence[Decision]) -> Motive:
+def _motive(solver: FightSolver, side: Side, contests: Sequence[Decision]) -> Motive:
     """The stake is what a win gains over a loss, in HP that are paid now."""
     motive, rows = solver.motives[side], []
     for state, _ in contests:
-        payer = max(members(side, state.first_ally), key=state.hp.__getitem__)
-        paid = state.with_hp(payer, max(1, state.hp[payer] - _PAID))
+        payer = max(members(side, solver.setup.gang.stop), key=state.hp.__getitem__)
+        paid = overrules.set_hp(solver.fight, state, payer, max(1, state.hp[payer] - _PAID))
         ends = [(state, WIN[side.other]), (state, Result.STANDOFF), (state, WIN[side]), (paid, WIN[side])]
-        branches = [solver.step(start, after_result(solver.setup, start, result), 1) for start, result in ends]
-        rows.append([outlook.value(side, motive, ANY_MARK) for outlook in solver.seen(branches)])
+        rows.append([solver.after_result(start, result).value(side, motive, ANY_MARK) for start, result in ends])
     lost, drawn, won, poorer = np.average(rows, axis=0, weights=[weight for _, weight in contests]).tolist()
     if won <= lost:
         return replace(motive, stake=0)

@@ -11,7 +11,7 @@ from ...files.tables import from_table, keys_of
 from ...rules import BadInput, Side
 from ...rules.bhakashal.bidding import MOST_GRAPPLERS
 from ...rules.bhakashal.extras import MOST_EXTRAS
-from ...rules.bhakashal.fight.effects import CHOICES
+from ...rules.bhakashal.fight.actions import CHOICES
 from ...rules.errors import pick
 from ...rules.fields import HitPoints, Limits
 

@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...cache import digest, source_digest
 from ...rules import BadInput
-from ...solver.cache import digest, source_digest
 
 Reply = dict[str, Any]  # {"result": ...} or {"error": "..."}
 _PACKAGE = Path(__file__).parents[2]

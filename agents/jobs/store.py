@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ...cache import digest
 from ...files.folders import data_folder
 from ...files.text import check_format, write_whole
 from ...rules import BadInput
-from ...solver.cache import digest
 from .job import Job, Reply
 
 FORMAT = 1

@@ -10,8 +10,8 @@ from ...bouts.bout import Bout
 from ...bouts.episode import one_of
 from ...bouts.rosters import Rosters
 from ...rules import BadInput, bhakashal
+from ...solver.fight.random_fights import random_fight
 from ...solver.motives import MOTIVES, Motive, Motives
-from .evaluator.fights import random_fight
 
 _Item = TypeVar("_Item")
 _OWN, _CHANGED, _SMALL, _ANY = range(4)

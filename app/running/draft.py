@@ -114,7 +114,7 @@ class Draft:
             if not (turn_open and move in later.moves):
                 raise BadInput(_refusal(start, later, move, moves[:count].count(move)))
             later = later.after(move)
-        self.do(Moved(start.step, tuple(map(spelt, start.closed(moves) if done else moves)), by))
+        self.do(Moved(str(start.step), tuple(map(spelt, start.closed(moves) if done else moves)), by))
 
     def skip_to(self, goal: Moment) -> None:
         while self.moment != goal:
@@ -130,7 +130,7 @@ class Draft:
 
     def _ai_plays(self) -> None:
         assert self._think is not None
-        self.do(Moved(self.moment.step, tuple(map(spelt, self._think(self.history))), "ai"))
+        self.do(Moved(str(self.moment.step), tuple(map(spelt, self._think(self.history))), "ai"))
 
     def _dice(self, dice: Sequence[int | Total]) -> None:
         if len(dice) > _MOST_DICE:
@@ -155,7 +155,7 @@ class Draft:
         rolls = self.moment.rolls
         if rolls[0].count > 1 and len(dice) > 1:
             dice = [_summed(rolls[0], dice)]
-        self.do(Rolled(self.moment.step, tuple(map(_die, rolls, dice))))
+        self.do(Rolled(str(self.moment.step), tuple(map(_die, rolls, dice))))
         return dice[len(rolls) :]
 
     def _skip_to_dice(self, dice: Sequence[int | Total], spare: bool = False) -> None:
@@ -182,7 +182,7 @@ class Draft:
         for count, _ in enumerate(self.moment.rolls):
             dice.append(draw(later.fight.chances(later.state), rng_at(self.history, count)))
             later = later.after(dice[-1])
-        self.do(Rolled(self.moment.step, tuple(dice), "seed"))
+        self.do(Rolled(str(self.moment.step), tuple(dice), "seed"))
 
 
 def _whose_roll(moment: Moment) -> str:

@@ -10,6 +10,8 @@ from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal import initiative
 from ...rules.bhakashal.bidding import NO_ROLL
 from ...rules.bhakashal.fight import Step, sheet
+from ...rules.bhakashal.fight.criticals import effect_of
+from ...rules.bhakashal.fight.state import Player
 from ...rules.errors import quote
 from ..running import Dice, Play, Total
 from ..running.draft import Draft, Unclear
@@ -49,7 +51,7 @@ def detail_name(moment: Moment, move: Move) -> str:
     if move.verb == "use":
         return str(setup.encounter.timed_actions[int(move.detail) - 1].name)
     if move.detail.startswith("own_"):
-        return sheet.effect(setup, moment.state.blow._replace(effect=move.detail)).words
+        return effect_of(move.detail, setup.encounter.criticals, setup.house_rules).words
     return "roll" if move.verb == "roll_effect" else move.detail.replace("_", " ")
 
 
@@ -151,7 +153,8 @@ class LineReader:
             return Dice(tuple(dice))  # the contest's
         if not len(faces) == len(dice) == 2:
             raise BadInput(f"initiative is tied. Give two d6, or who won: {names_at(tied)[0]} or grapplers")
-        modifiers = sheet.initiative_modifiers(tied.fight.setup, tied.state)
+        sides = Player.TARGET, Player.GRAPPLERS
+        modifiers = [sheet.initiative_modifier(tied.fight.facts, tied.state.state, side) for side in sides]
         target, grapplers = map(initiative.score, faces, modifiers)
         if target == grapplers:
             raise BadInput(f"tied again, at {target}. Roll once more")
@@ -282,7 +285,7 @@ class LineReader:
         state, names = moment.state, names_at(moment)
         moves = [move for move in moment.fight.moves(state) if move.verb == verb]
         if by is None:
-            able = {state.now.who} if side is Side.TARGET else {move.by for move in moves if move.by is not None}
+            able = {state.who} if side is Side.TARGET else {move.by for move in moves if move.by is not None}
             if self.requests and self._by in able:
                 able = {self._by or 0}
             if len(able) != 1:
@@ -292,7 +295,7 @@ class LineReader:
                 raise BadInput(f"which grappler {'pays' if verb == 'pay' else 'spends the excess'}? {example}")
             (by,) = able
         if verb == "lower" and at is None:
-            scores = state.now.bidding.scores if state.now.bidding else ()
+            scores = state.bidding.scores if state.bidding else ()
             others = [0] if by else [who for who, score in enumerate(scores) if who and score != NO_ROLL] or [1]
             if len(others) > 1:
                 raise BadInput(f"lower whom? As in: lower {names[others[0]]} {clause.times}")
@@ -310,7 +313,7 @@ def _fits(clause: _Clause, move: Move, moment: Moment) -> bool:
     verb, by, other, _ = clause
     if move == PASS:
         return verb == "pass" and (by is None or _decides(by, moment))
-    actor = moment.state.now.who if move.by is None else move.by
+    actor = moment.state.who if move.by is None else move.by
     return (
         move.verb.removeprefix("roll_") == verb
         and (by in (None, actor) or (move.by is None and verb != "effect" and by in moment.setup.gang))

@@ -6,7 +6,7 @@ from ...files.log.acts import Moved
 from ...reports.columns import columns
 from ...reports.story import Line
 from ...rules.bhakashal.fight import Step
-from ...rules.bhakashal.fight.rounds import GIVE_UP
+from ...rules.bhakashal.fight.actions import GIVE_UP
 from ...rules.errors import quote
 from ...rules.systems import system_of
 from ..running import Row, Scene, View

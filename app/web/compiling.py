@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from ...agents.jobs.job import code_version
-from ...solver.cache import cache_folder
+from ...cache import cache_folder
 
 Step = tuple[int, Callable[[], object]]  # its rough part of the work, and the work
 

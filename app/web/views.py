@@ -37,7 +37,7 @@ def view_json(fight: OpenFight, view: View) -> Table:
         "settings": to_table(view.settings),
         "round": view.round,
         "rounds": view.rounds,
-        "step": view.step,
+        "step": str(view.step),
         "side": view.side,
         "prompt": view.prompt,
         "standing": view.standing,

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from ...files.log import acts
 from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal.bidding import NO_ROLL, Bidding
-from ...rules.bhakashal.fight import Roll, State, Step, overrules, sheet
+from ...rules.bhakashal.fight import Position, Roll, Step, overrules, sheet
 from ...rules.bhakashal.fight.state import BY_POINTS
 from ...rules.systems import words_for
 from .moment import Moment, Row
@@ -31,7 +31,7 @@ class Doubt(NamedTuple):
 class FightMoment(Moment):
     """`left` has those who went to another fight after this one had ended."""
 
-    state: State
+    state: Position
     doubts: tuple[Doubt, ...] = ()
     left: tuple[int, ...] = ()
 
@@ -52,8 +52,8 @@ class FightMoment(Moment):
         return [self._row(who) for who in range(len(self.hp))]
 
     def _row(self, who: int) -> Row:
-        now, side, hp = self.state.now, self.setup.side_of(who), self.believed(who)
-        scores = now.bidding.scores if now.bidding else now.scores if now.step is Step.CONTEST else ()
+        side, hp = self.setup.side_of(who), self.believed(who)
+        scores = self.state.scores if self.step in (Step.CONTEST, Step.BIDDING) else ()
         score = scores[who] if who < len(scores) and scores[who] != NO_ROLL else None
         name, left, max_hp, jack, place, conditions = self.fight.status(self.state, who)
         place = "gone" if who in self.left else place
@@ -69,7 +69,7 @@ class FightMoment(Moment):
 
     @property
     def bidding(self) -> Bidding | None:
-        return self.state.now.bidding
+        return self.state.bidding
 
     @property
     def by_points(self) -> bool:
@@ -77,8 +77,8 @@ class FightMoment(Moment):
 
     @property
     def contest_dice(self) -> int | None:
-        begun = self.state.now.scores or self.state.melee
-        return None if begun else 1 + len(sheet.rollers(self.setup, self.state))
+        begun = self.state.scores or self.state.state.melee
+        return None if begun else 1 + sheet.rollers(self.fight.facts, self.state.state).bit_count()
 
     @property
     def overrules(self) -> tuple[str, ...]:

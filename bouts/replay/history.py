@@ -37,7 +37,7 @@ def _beats(moment: Moment, acts: Iterable[Act], settings: Settings) -> Iterator[
     for act in acts:
         parts = act.moves if isinstance(act, Moved) else act.dice if isinstance(act, Rolled) else [act]
         for part in parts:
-            if isinstance(act, Moved | Rolled) and act.step != moment.step:
+            if isinstance(act, Moved | Rolled) and act.step != str(moment.step):
                 raise BadInput(f"this is for the step {act.step}, and the fight is at {moment.step}")
             what = moment.move(part) if isinstance(part, str) else part
             beat = Beat(moment, what, moment.after(what), act, settings)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from ...files.log.acts import Overrule, spelt
 from ...rules import CHANCE, PASS, BadInput, Move, Side
 from ...rules.bhakashal.bidding import Bidding
-from ...rules.bhakashal.fight import Roll
+from ...rules.bhakashal.fight import Roll, Step
 from ...rules.errors import pick, quote
 from ...rules.words import Words
 
@@ -60,8 +60,8 @@ class Moment:
         return self.words.round(self.state)
 
     @property
-    def step(self) -> str:
-        """What the fight is waiting for, as a log names it."""
+    def step(self) -> Step | str:
+        """What the fight is waiting for. A log names it by its `str`."""
         return "over" if self.over else "move" if self.side else "roll"
 
     @property

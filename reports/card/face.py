@@ -9,7 +9,6 @@ from ...agents.cards.rivals import Gain
 from ...rules import Side, bhakashal
 from ...rules.bhakashal.bidding import MOST_ROLLING
 from ...rules.bhakashal.bonus import grapple_bonus, group_bonus
-from ...rules.bhakashal.fight import sheet
 from ...rules.bhakashal.fighter import Fighter
 from ...rules.dice import D20
 from ...solver.solved import floors
@@ -150,7 +149,7 @@ def gain_text(gain: Gain) -> str:
 def _grid(card: Card, side: Side) -> Grid:
     setup = card.scenario.setup
     if side is Side.TARGET:
-        columns = {"Plain": (0, False)} | ({"Boosted": (0, True)} if sheet.boost_tries(setup) > 0 else {})
+        columns = {"Plain": (0, False)} | ({"Boosted": (0, True)} if setup.target.boost_tries > 0 else {})
     else:
         sizes = range(min(len(setup.grapplers), MOST_ROLLING), 0, -1)
         columns = {_SIZES[size - 1]: (group_bonus(size, setup.house_rules), False) for size in sizes}

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from ...agents.cards.habits import Topic
 from ...agents.cards.tactics import ANY, Habit, Habits
 from ...rules import Side, bhakashal
-from ...rules.bhakashal.fight import EXTRA_DAMAGE, sheet
+from ...rules.bhakashal.fight import attacks
+from ...rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from ...rules.bhakashal.fight.criticals import effect_of
 from ..bidding import said
 from ..words import counted, listed
@@ -52,7 +53,7 @@ class HabitWords(Voice):
     def _boosts(self) -> list[str]:
         if not (habit := self.habits.boost):
             return []
-        tries = sheet.boost_tries(self.setup)
+        tries = self.setup.target.boost_tries
         return [f"when held, try one{self._when(habit)} ({tries} a day)", self._save(self.habits.target_saves)]
 
     def _save(self, most: int) -> str:
@@ -97,7 +98,7 @@ class HabitWords(Voice):
 
     def _blows(self) -> list[str]:
         hits, criticals = self.habits.hits, self.habits.criticals
-        lines = [f"{sheet.HALF_HIT} (a half hit)", f"{sheet.FULL_HIT} (a hit)"] * bool(hits)
+        lines = [f"{attacks.HALF_HIT} (a half hit)", f"{attacks.FULL_HIT} (a hit)"] * bool(hits)
         if hits and hits == criticals:
             return [f"{_pay(hits)} to raise an attack to {listed([*lines, 'a critical'], 'or')}"]
         return [
@@ -115,7 +116,7 @@ class HabitWords(Voice):
         else:
             won = "run when you win a contest" + (f", but strike instead{self._when(stay)}" if stay else "")
         if not break_off:
-            return [won, "don’t run under their blows" * bool(won and sheet.full(self.setup))]
+            return [won, "don’t run under their blows" * bool(won and self.setup.house_rules.effects == "full")]
         return [won, f"when free at the end of a round, run under their blows{self._when(break_off)}"]
 
     def _giving_up(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...agents.advisor.fight_advisor import FightAdvisor
 from ...agents.advisor.fight_answer import quick_player
 from ...rules import CHANCE, Policy, Result, Side
-from ...rules.bhakashal.fight import Fight, State, Step, sheet
+from ...rules.bhakashal.fight import Fight, Position, Step
 from ...rules.game import draw
 from ...solver.answer import Basis
 from ...solver.outlook import Z95, Outlook
@@ -58,7 +58,7 @@ def play_fights(advisor: FightAdvisor, most: int, progress: Progress) -> Played:
     return played
 
 
-def _play(fight: Fight, policy: Policy[State], rng: Random) -> tuple[State, int, int]:
+def _play(fight: Fight, policy: Policy[Position], rng: Random) -> tuple[Position, int, int]:
     """The last state, the rounds held and the turns taken."""
     state, rounds, turns = fight.start(), 0, 0
     while (mover := fight.mover(state)) is not None:
@@ -75,14 +75,14 @@ def _play(fight: Fight, policy: Policy[State], rng: Random) -> tuple[State, int,
 def by_opener(advisor: FightAdvisor) -> dict[Side, Outlook]:
     """How the fight ends once each side has won the first round's initiative, with no HP lost yet."""
     start = advisor.fight.start()
-    return {side: advisor.solver.outlook(start._replace(first=side).go(Step.CONTEST)) for side in Side}
+    return {side: advisor.solver.outlook(advisor.fight.at_step(start, Step.CONTEST, side)) for side in Side}
 
 
 def boost_worths(advisor: FightAdvisor) -> list[float]:
     """What his first try at a boost, his second and so on are worth to a target who is held as round 2 starts."""
     fight, motive = advisor.fight, advisor.scenario.motives.target
     setup, since = fight.setup, Outlook.at(fight, fight.start())
-    tries, holders = sheet.boost_tries(setup), setup.first_to_roll(setup.gang, setup.gang)
+    tries, holders = setup.target.boost_tries, setup.first_to_roll(setup.gang)
     if setup.encounter.rounds == 1:
         return []
     states = (fight.at_round(2, holders=holders, boosts=tries - left) for left in range(tries + 1))

@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 from ...rules import PASS, Side, bhakashal
 from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage, resolve, side_of
-from ...rules.bhakashal.fight.state import put
 from ...rules.game import WIN
 from ...solver.bidding.position import SolvedPosition
 from ...solver.budget import BUDGET, Work
@@ -17,6 +16,11 @@ _EFFORT = Work(0.02, BUDGET.memory)  # for one position of the several hundred
 _LEAST_GAPS, _MOST_GAPS, _MOST_TOTALS = 6, 12, 14
 
 Kind = Literal["alone", "outbid", "second"]
+
+
+def put(numbers: tuple[int, ...], place: int, number: int) -> tuple[int, ...]:
+    """The numbers, with one of them changed."""
+    return (*numbers[:place], number, *numbers[place + 1 :])
 
 
 class Situation(NamedTuple):

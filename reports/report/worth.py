@@ -8,7 +8,6 @@ from itertools import cycle
 from matplotlib.figure import FigureBase
 
 from ...rules import Side, bhakashal
-from ...rules.bhakashal.fight import sheet
 from ...solver.answer import Answer
 from ...solver.outlook import TOLERANCE
 from ..bidding import side_name
@@ -72,7 +71,7 @@ def edges_section(found: Findings) -> Section:
     paragraphs = [f"Whoever wins initiative spends first. Left to the dice, that is {name} {chance} of the time."]
     if found.boosts:
         exhibits.append(_boosts(found))
-    elif sheet.boost_tries(found.scenario.setup):
+    elif found.scenario.setup.target.boost_tries:
         paragraphs.append(f"{name} gets no boost: a fight of one round has no hold to break.")
     else:
         paragraphs.append(f"{name} gets no boost, having no STR or DEX bonus.")

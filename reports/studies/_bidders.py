@@ -140,7 +140,7 @@ def _answers(bout: Bout, side: Side, policies: Mapping[Side, Policy[Any]], rng: 
         move = draw(policies[mover].choices(state), rng)
         if isinstance(agent, Remembering):
             agent.see(state, move)
-        if state.now.bidding and state.now.bidding.stage is Stage.ANSWERING:
+        if state.bidding and state.bidding.stage is Stage.ANSWERING:
             answers += mover is side and move != PASS
             if move == PASS:
                 yield answers

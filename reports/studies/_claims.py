@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...files.scenario import load_scenario
 from ...files.sweep import Question, Value
 from ...rules import Result, Side, bhakashal
-from ...rules.bhakashal.fight import Blow, sheet
+from ...rules.bhakashal.fight import Blow, attacks
 from ...rules.dice import D20
 from ...rules.game import WIN
 from ...solver.bidding.contest import SolvedContest
@@ -88,7 +88,8 @@ def criticals_are_harder() -> Claim:
     cases = []
     for (name, changes), ac in product(_TARGETS.items(), (8, 10, 2)):
         setup = _alley({**changes, "group": 1, "grapplers.ac": ac}).setup
-        aim, bonus = sheet.aim(setup, setup.fight().start(), Blow(0, 1)), setup.bonuses(setup.hp)[0]
+        fight = setup.fight()
+        aim, bonus = attacks.aim(fight.facts, fight.start().state, Blow(0, 1)), setup.bonuses(setup.hp)[0]
         blow = sum(p for die, p in D20 if die + aim.bonus >= aim.critical)
         grapple = sum(p for die, p in D20 if die + bonus >= setup.house_rules.critical)
         cases.append(Case(f"{name}, against AC {ac}", blow - grapple, blow > grapple + 1e-9, _percents(blow, grapple)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 from typing import Final, NamedTuple
 
 from ..game import PASS, Ending, Move, Result, Side
@@ -12,6 +13,7 @@ MOST_GRAPPLERS: Final = 12
 MOST_ALLIES: Final = 4
 # The score of a fighter who is down or outside the hold: no HP could make it a critical.
 NO_ROLL: Final = -100_000
+RESULTS: Final = tuple(Result)  # wherever a result is a number
 
 _GRAPPLERS = range(1, MOST_GRAPPLERS + 1)
 PAY: Final = tuple(Move("pay", who) for who in range(1 + MOST_GRAPPLERS + MOST_ALLIES))
@@ -111,3 +113,18 @@ def resolve(scores: Sequence[int], held: bool, rules: HouseRules) -> Ending:
         return Ending(_TIES.get(rules.tie, unchanged), f"one critical each, tied at {target}")
     reason = f"one critical each, and {max(target, rival)} beats {min(target, rival)}"
     return Ending(Result.ESCAPED if target > rival else Result.HELD, reason)
+
+
+@cache
+def verdicts(rules: HouseRules, held: bool) -> tuple[tuple[int, ...], ...]:
+    """The place in `RESULTS` for each kind of standing, so that no compiled code has to know the switches.
+
+    Rows: the target has no critical, or has one. Columns: he is above the grapplers' one critical (or they have none),
+    level with it, below it, or faces two. With no critical, he is level with grapplers who have none.
+    """
+    miss, critical = rules.critical - 1, rules.critical
+    standings = [
+        [(miss, miss), (miss, miss), (miss, critical), (miss, critical, critical)],
+        [(critical + 1, critical), (critical, critical), (critical, critical + 1), (critical, critical, critical)],
+    ]
+    return tuple(tuple(RESULTS.index(resolve(scores, held, rules).result) for scores in row) for row in standings)

@@ -2,24 +2,24 @@
 
 from ..game import Move
 from ..words import Words
-from .fight import Fight, State
+from .fight import Fight, Position
 
 
-class FightWords(Words[State]):
+class FightWords(Words[Position]):
     game: Fight
 
-    def round(self, state: State) -> int:
+    def round(self, state: Position) -> int:
         return state.round
 
-    def deed(self, state: State, move: Move) -> str:
+    def deed(self, state: Position, move: Move) -> str:
         return self.game.words(state, move)
 
     move = deed  # its clauses say who acts
 
-    def dice(self, state: State) -> str:
+    def dice(self, state: Position) -> str:
         return self.game.prompt(state).text
 
     asks = dice
 
-    def narrate(self, before: State, entry: Move | int, after: State) -> list[str]:
-        return self.game.narrate(before, entry, after)
+    def narrate(self, before: Position, entry: Move | int, after: Position) -> list[str]:
+        return self.game.narrate(before, entry)

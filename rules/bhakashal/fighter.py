@@ -108,6 +108,11 @@ class Fighter:
         return (self.level + 1) // 2 if self.attack_bonus is None else self.attack_bonus
 
     @property
+    def boost_tries(self) -> int:
+        """How many boosts he may try in a day."""
+        return max(0, self.str_mod, self.dex_mod)
+
+    @property
     def size_rank(self) -> int:
         """From 0 for tiny. One who has no size is medium."""
         return get_args(Size).index(self.size or "medium")

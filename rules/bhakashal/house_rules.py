@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from ..compiled import compiled
 from ..fields import Limits, Seldom
 
 Multiplier = Annotated[float, Limits(0, 10)]
+
+
+@compiled
+def may_pay(hp: int, spent: int, floor: int, cap: int) -> int:
+    """How many more HP a fighter can put on a roll that he has already spent `spent` on. A `cap` below 0 is none."""
+    return max(0, hp - floor if cap < 0 else min(hp - floor, cap - spent))
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,5 @@ class HouseRules:
         return hash((self.bidding, self.hp_cap, self.critical))  # every bonus is looked up by it
 
     def may_pay(self, hp: int, spent: int, floor: int = 1) -> int:
-        """How many more HP a fighter can put on a roll that he has already spent `spent` on."""
-        above = hp - floor
-        return max(0, above if self.hp_cap is None else min(above, self.hp_cap - spent))
+        """`may_pay`, under these rules."""
+        return may_pay(hp, spent, floor, -1 if self.hp_cap is None else self.hp_cap)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..dice import D6
+from ..compiled import compiled
 from ..game import PASS, SIDES, Move, Side
 from .bidding import PAY, members, side_of
 from .fighter import Fighter
@@ -16,15 +16,25 @@ def modifier(side: Iterable[tuple[Fighter, int]]) -> int:
     return max(fighter.jack(hp) - fighter.dex_mod for fighter, hp in side)
 
 
+@compiled
 def score(die: int, modifier: int) -> int:
     return max(1, die + modifier)
+
+
+@compiled
+def ways_to_win(own: int, other: int) -> int:
+    """On how many of the 36 rolls the side with the modifier `own` is lower."""
+    ways = 0
+    for own_die in range(1, 7):
+        for other_die in range(1, 7):
+            ways += score(own_die, own) < score(other_die, other)
+    return ways
 
 
 @cache
 def target_first(target: int, grapplers: int) -> float:
     """The chance that the target wins, from the two modifiers, with no HP spent and ties rolled again."""
-    gaps = [score(theirs, grapplers) - score(his, target) for his, _ in D6 for theirs, _ in D6]
-    wins, losses = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+    wins, losses = ways_to_win(target, grapplers), ways_to_win(grapplers, target)
     return wins / (wins + losses) if wins + losses else 0.5
 
 

@@ -14,8 +14,10 @@ from .bidding import MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING
 from .bonus import check_multipliers, grapple_bonus, group_bonus, known_people, with_known_class
 from .extras import MOST_EXTRAS, Manoeuvre, TimedAction
 from .fighter import Fighter
+from .groups import group_of, listed
 from .house_rules import HouseRules
 from .notes import reading_notes
+from .ranks import covered, first_four
 
 _ENGINE = Part("grapplewise.rules.bhakashal.fight:Fight")  # loaded on use, since advice on one contest must start fast
 
@@ -145,24 +147,20 @@ class Setup:
         return reading_notes(self.fighters, self.house_rules)
 
     @cached_property
-    def has_outsiders(self) -> bool:
-        """Whether some grapplers may be left out of a fresh contest."""
-        ranked = not self.house_rules.second_rank_grapples and any(one.second_rank for one in self.grapplers)
-        return len(self.grapplers) > MOST_ROLLING or ranked
+    def second_rank(self) -> int:
+        """The group of grapplers who stand in it."""
+        return group_of(who for who in self.gang if self.fighters[who].second_rank)
 
-    def in_second_rank(self, who: int, standing: Sequence[int]) -> bool:
-        """Whether this grappler has anyone in front of him."""
-        return self.fighters[who].second_rank and not all(self.fighters[other].second_rank for other in standing)
-
-    def first_to_roll(self, standing: Sequence[int], ready: Sequence[int]) -> list[int]:
-        """Who rolls in a fresh contest, of the grapplers who are `ready`: the first four in the front rank."""
-        if not self.has_outsiders:
-            return list(ready)
-        return [who for who in ready if not self.in_second_rank(who, standing)][:MOST_ROLLING]
+    def first_to_roll(self, standing: Sequence[int]) -> list[int]:
+        """Who rolls in a fresh contest: the first four of those standing in the front rank."""
+        group = group_of(standing)
+        return listed(
+            first_four(group & ~(0 if self.house_rules.second_rank_grapples else covered(self.second_rank, group)))
+        )
 
     def among(self, grapplers: Sequence[int] | None = None) -> "Setup":
         """One contest's fighters alone: the target and these grapplers, by default those who roll at the start."""
-        chosen = self.first_to_roll(self.gang, self.gang) if grapplers is None else grapplers
+        chosen = self.first_to_roll(self.gang) if grapplers is None else grapplers
         if len(chosen) == len(self.fighters) - 1:
             return self
         encounter = replace(self.encounter, criticals=())
@@ -179,16 +177,6 @@ class Setup:
     @cached_property
     def _halves(self) -> dict[Side, list[tuple[int, int]]]:
         return {side: [(who, self.fighters[who].half) for who in self.members(side)] for side in Side}
-
-    @cached_property
-    def remembered(self) -> dict[object, Any]:
-        """Room for what the fight's rules have worked out about these fighters."""
-        return {}
-
-    @cached_property
-    def can_parry(self) -> bool:
-        """Whether anyone has a weapon that betters its holder's AC."""
-        return any(one.second_weapon or (one.weapon and one.weapon.pole_arm) for one in self.fighters)
 
     def bonuses(self, hp: Sequence[int], rolling: int | None = None) -> tuple[int, ...]:
         """The target's bonus and each grappler's, when `rolling` of them roll: by default, all who are standing."""

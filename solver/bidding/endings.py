@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Result, Side, bhakashal
-from ...rules.bhakashal.bidding import Bidding, resolve
+from ...rules.bhakashal import bidding
+from ...rules.bhakashal.bidding import RESULTS, Bidding, resolve
 from ..budget import Work
 from ..kernels.arrays import COLUMNS, Floats, Ints, Keys
 from ..motives import Motives
@@ -17,7 +18,6 @@ from ..solved import SolvedGame
 
 __all__ = ["RESULTS", "Endings", "Floats", "Ints", "Keys"]
 
-RESULTS = tuple(Result)
 _SHORT_KEYS = 1 << 16
 
 
@@ -26,11 +26,13 @@ class Endings:
 
     Endings that both sides rank as equal are one. A side's key for an ending holds its own rank in the upper half and
     the other side's in the lower, so `swapped` turns it into the other side's. `keys` are the target's, and `ranked`
-    lists the outlooks by the target's rank.
+    lists the outlooks by the target's rank. With `floors`, they don't tell apart HP below those.
     """
 
-    def __init__(self, outlooks: Floats, offsets: Sequence[Ints], motives: Motives) -> None:
-        self.offsets = offsets
+    def __init__(
+        self, outlooks: Floats, offsets: Sequence[Ints], motives: Motives, floors: tuple[int, ...] = ()
+    ) -> None:
+        self.offsets, self.floors = offsets, floors
         listed = outlooks.reshape(-1, COLUMNS)
         target, examples = _ranks(listed, Side.TARGET, motives)
         self.ranked: Floats = listed[examples]
@@ -115,14 +117,5 @@ def contest_endings_work(budgets: Sequence[int]) -> tuple[Work, int]:
 
 @cache
 def verdicts(rules: bhakashal.HouseRules, held: bool) -> Ints:
-    """The rules' result for each kind of standing, so that no kernel has to know the switches.
-
-    Rows: the target has no critical, or has one. Columns: he is above the grapplers' one critical (or they have none),
-    level with it, below it, or faces two. With no critical, he is level with grapplers who have none.
-    """
-    miss, critical = rules.critical - 1, rules.critical
-    standings = [
-        [(miss, miss), (miss, miss), (miss, critical), (miss, critical, critical)],
-        [(critical + 1, critical), (critical, critical), (critical, critical + 1), (critical, critical, critical)],
-    ]
-    return np.array([[RESULTS.index(resolve(scores, held, rules).result) for scores in row] for row in standings])
+    """The rules' table of results, as the kernels take it."""
+    return np.array(bidding.verdicts(rules, held))

@@ -7,6 +7,7 @@ from ...rules.bhakashal.bidding import Bidding, Stage, members
 from ..budget import EXACT_BUDGET, Work
 from ..outlook import Outlook
 from ..reads import Read
+from ..solved import SolvedGame
 from . import estimate, habit_response
 from .batch import Rival
 from .endings import Endings, ended
@@ -51,6 +52,8 @@ class SolvedPosition:
         endings: Endings | None = None,
         soonest: bool = False,
     ) -> None:
+        if endings and endings.floors:
+            game = SolvedGame(game.engine, game.motives, tuple(map(max, game.floors, endings.floors)))
         self.game, self.root, self.against, self.endings = game, root, against, endings
         self._responder, self._soonest, self._budget = responder or root.turn, soonest, budget
         self._later: SolvedPosition | None = None

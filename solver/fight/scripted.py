@@ -2,63 +2,103 @@
 
 from collections.abc import Sequence
 
-from ...rules import PASS, Move, Side
-from ...rules.bhakashal.bidding import PAY, Bidding, members
-from ...rules.bhakashal.fight import EXTRA_DAMAGE, State, Step, sheet
-from ...rules.bhakashal.fight.state import TOP_UPS
-from ..bidding.leads import cheapest_lead
-from ..solved import SolvedGame
+from ...rules import Move
+from ...rules.bhakashal.fight import Fight, Position, sheet
+from ...rules.bhakashal.fight.conditions import Condition
+from ...rules.bhakashal.fight.criticals import EXTRA_DAMAGE
+from ...rules.bhakashal.fight.moves import Verb, act_of, code_for, move_of
+from ...rules.bhakashal.fight.state import TARGET, TOP_UPS, State, Step, is_grappler, side_of
+from ...rules.bhakashal.groups import first, size
+from ...rules.compiled import compiled, linked, load, new
+from ..motives import Motives
+from .match import Match, Moves, list_moves, match_of
+from .plans import PASS, Plan, hp_paid, plan_lead
 
 _BID_SHARE = 0.4  # of the stake: the most that it pays in one contest
 _TOP_UP_SHARE = 0.15
-_FIRST_CHOICES = ("rejoin", "boost", "use")
+_NONE = -1
 
 
 class Scripted:
     """A `Policy` for both sides. It never gives up, and keeps to its motive's floors."""
 
-    def __init__(self, game: SolvedGame[State]) -> None:
-        self.game, self.setup = game, game.setup
+    def __init__(self, fight: Fight, motives: Motives) -> None:
+        load()
+        self._match = match_of(fight, motives)
 
-    def choices(self, state: State) -> Sequence[tuple[Move, float]]:
-        return [(self._move(state), 1.0)]
+    def choices(self, position: Position) -> Sequence[tuple[Move, float]]:
+        return [(move_of(scripted_move(self._match, position.state)), 1.0)]
 
-    def _move(self, state: State) -> Move:
-        moves, step, side = self.game.moves(state), state.now.step, Side(str(self.game.mover(state)))
-        motive = self.game.motives[side]
-        if bidding := state.now.bidding:
-            return self._bid(bidding, motive.stake * _BID_SHARE)
-        if step in TOP_UPS:
-            return self._top_up(state, moves, motive.stake * _TOP_UP_SHARE)
-        if step is Step.EFFECT:
-            return EXTRA_DAMAGE
-        if step is Step.ESCAPE and moves[0].verb == "flee":
-            return moves[0]
-        if step is Step.BREAK_OFF:
-            return moves[-1] if state.melee or state.hp[0] >= self.setup.target.half else PASS
-        if step is Step.APPROACH:  # armed men who are out for blood use their weapons
-            return moves[-1] if motive.spite > 0 and sheet.weapon(self.setup, state, state.standing[0]) else PASS
-        if step is Step.RECOVER:  # a grappler has no use for a weapon that is worth his place in the contest
-            wanted = ("prone", "impaled") if state.now.who in self.setup.gang and not state.melee else None
-            return next((move for move in moves[1:] if not wanted or move.detail in wanted), PASS)
-        if step is Step.OVERBEAR:
-            return moves[-1] if sheet.mounted(self.setup, state, 0) else PASS
-        if step is Step.HOLDER and not (motive.spite > 0 or len(state.holders) > 2):
+
+@linked
+def lead_move(match: Match, state: State, most: float) -> int:
+    """The first point of the cheapest lead, if the side then has paid at most so many HP on this roll."""
+    plan, paid = new(Plan), 0
+    for who in range(state.now.rolled):
+        paid += state.now.spent[who] if side_of(state, who) == state.now.turn else 0
+    return plan.move[0] if plan_lead(match, state, plan) and paid + hp_paid(plan) <= most else PASS
+
+
+@compiled
+def _first_with(moves: Moves, verb: int) -> int:
+    for place in range(moves.count):
+        if act_of(moves.at[place]).verb == verb:
+            return moves.at[place]
+    return _NONE
+
+
+@compiled
+def _recovery(state: State, moves: Moves) -> int:
+    """A grappler has no use for a weapon that is worth his place in the contest."""
+    for place in range(1, moves.count):
+        trouble = act_of(moves.at[place]).at
+        if state.melee or not is_grappler(state, state.now.who) or trouble in (Condition.PRONE, Condition.IMPALED):
+            return moves.at[place]
+    return PASS
+
+
+@compiled
+def _action(match: Match, state: State, moves: Moves) -> int:
+    """Rejoin, boost or begin a timed action; or haul off the last holder, if that is likely; or strike the weakest."""
+    for verb in (Verb.REJOIN, Verb.BOOST, Verb.USE):
+        if _first_with(moves, verb) != _NONE:
+            return _first_with(moves, verb)
+    haul = _first_with(moves, Verb.HAUL) if size(state.holders) == 1 else _NONE
+    if haul != _NONE and sheet.contest_bonus(match.facts, state, state.now.who) + 10 >= match.facts.rules.critical:
+        return haul
+    best, least = moves.at[0], 1 << 30
+    for place in range(moves.count):
+        move = act_of(moves.at[place])
+        if move.verb in (Verb.STRIKE, Verb.THROW, Verb.STEP_OUT) and state.hp[move.at] < least:
+            best, least = moves.at[place], state.hp[move.at]
+    return best
+
+
+@linked
+def scripted_move(match: Match, state: State) -> int:
+    fight, now, wants, moves = match.facts, state.now, match.wants[state.waiting.mover], new(Moves)
+    if now.step == Step.BIDDING:
+        return lead_move(match, state, wants.stake * _BID_SHARE)
+    list_moves(match, state, moves)
+    last = moves.at[moves.count - 1]
+    if now.step in TOP_UPS:  # it buys a save or a haul that is cheap, and never a blow
+        most = min(wants.stake * _TOP_UP_SHARE, state.hp[now.who] - match.floors[now.who])
+        return last if now.step != Step.ATTACK_TOP_UP and now.need - now.total <= most else PASS
+    match now.step:
+        case Step.EFFECT:
+            return code_for(Verb.EFFECT, 0, EXTRA_DAMAGE)
+        case Step.ESCAPE if act_of(moves.at[0]).verb == Verb.FLEE:
+            return moves.at[0]
+        case Step.BREAK_OFF:
+            return last if state.melee or not sheet.jack(fight, state, TARGET) else PASS
+        case Step.APPROACH:  # those who are out for blood use their weapons, unless they have coils
+            leader = first(state.standing)
+            armed = sheet.weapon(fight, state, leader).present and not fight.fighters[leader].coils.count
+            return last if wants.spite > 0 and armed else PASS
+        case Step.RECOVER:
+            return _recovery(state, moves)
+        case Step.OVERBEAR:
+            return last if sheet.mounted(fight, state, TARGET) else PASS
+        case Step.HOLDER if wants.spite <= 0 and size(state.holders) <= 2:
             return PASS
-        first = next((move for verb in _FIRST_CHOICES for move in moves if move.verb == verb), None)
-        hauls = [move for move in moves if move.verb == "haul"] if len(state.holders) == 1 else []
-        blows = [move for move in moves if move.verb in ("strike", "throw", "step_out")]
-        if hauls and sheet.grapple_bonus(self.setup, state, state.now.who) + 10 >= self.game.rules.critical:
-            return hauls[0]
-        return first or min(blows, key=lambda move: state.hp[move.at or 0], default=moves[0])
-
-    def _bid(self, bidding: Bidding, most: float) -> Move:
-        lead = cheapest_lead(bidding, self.game.budgets(bidding), self.game.rules)
-        paid = sum(bidding.spent[who] for who in members(bidding.turn, len(bidding.spent)))
-        return lead.first_move if lead and paid + lead.hp <= most else PASS
-
-    def _top_up(self, state: State, moves: Sequence[Move], most: float) -> Move:
-        """It buys a save or a haul that is within `most`, and never a blow."""
-        who, short = state.now.who, state.now.need - state.now.total
-        affordable = short <= min(most, state.hp[who] - self.game.floors[who])
-        return PAY[who] if affordable and state.now.step is not Step.ATTACK_TOP_UP and PAY[who] in moves else PASS
+    return _action(match, state, moves)

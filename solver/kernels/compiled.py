@@ -12,7 +12,7 @@ import numpy as np
 from numba.core import entrypoints, event
 from numba.extending import intrinsic, register_jitable
 
-from .disk import KernelCache
+from ...rules.compiled.disk import in_our_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _log = logging.getLogger(__name__)
@@ -20,9 +20,9 @@ _log = logging.getLogger(__name__)
 
 def compiled(function: Function, **options: bool) -> Function:
     """Compile at the first call, and keep the code for later runs."""
-    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    kernel._cache = KernelCache(f"{function.__module__.rpartition('.')[2]}.{function.__name__}")
-    return cast(Function, kernel)
+    with in_our_cache() as cached:
+        jit = numba.njit(cache=cached, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+        return cast(Function, jit(function))
 
 
 def compiled_bare(function: Function) -> Function:

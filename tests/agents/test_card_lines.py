@@ -12,7 +12,8 @@ from grapplewise.bouts.bout import Bout
 from grapplewise.reports.card.habits import NEVER, HabitWords
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
-from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Step
+from grapplewise.rules.bhakashal.fight import Step
+from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
 
 FOUND = scenario(
     {"hp": 12, "str": 1, "weapon": "sword"},

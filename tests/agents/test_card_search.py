@@ -18,7 +18,7 @@ from grapplewise.bouts.bout import Bout
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side, bhakashal
 from grapplewise.rules.bhakashal.bidding import PAY, Bidding, Stage
-from grapplewise.rules.bhakashal.fight.rounds import GIVE_UP
+from grapplewise.rules.bhakashal.fight.actions import GIVE_UP
 from grapplewise.rules.game import play_out
 from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup

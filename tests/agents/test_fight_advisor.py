@@ -9,7 +9,8 @@ from support import pair
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, BadInput, Side
-from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Blow, Grade, Step, overrules
+from grapplewise.rules.bhakashal.fight import Blow, Grade, Step, overrules
+from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from grapplewise.rules.bhakashal.fight.state import Task
 from grapplewise.rules.game import draw
 from grapplewise.solver import Outlook

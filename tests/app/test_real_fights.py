@@ -42,12 +42,12 @@ def test_the_grapplers_would_rather_win_the_first_contest_than_lose_it(name):
     game, motive, contests = advisor.game, advisor.scenario.motives.grapplers, 0
     for seed in range(8):
         rng, state = Random(seed), game.start()
-        while (mover := game.mover(state)) is not None and not state.now.bidding:
+        while (mover := game.mover(state)) is not None and not state.bidding:
             if mover is CHANCE:
                 state = game.after_roll(state, draw(game.chances(state), rng))
             else:
                 state = game.after(state, advisor.choices(state)[0][0])
-        if state.now.bidding:
+        if state.bidding:
             after = advisor.solver.bidding(state).unspent
             won, lost = (
                 after[result].value(Side.GRAPPLERS, motive, ANY_MARK) for result in (Result.HELD, Result.ESCAPED)

@@ -17,7 +17,8 @@ from fights import BOOST, FLEE, Table, effect, lower, pay, strike
 from grapplewise.files import load_scenario
 from grapplewise.rules import PASS, Move, Result, Side
 from grapplewise.rules.bhakashal.bidding import NO_ROLL
-from grapplewise.rules.bhakashal.fight import EXTRA_DAMAGE, Step
+from grapplewise.rules.bhakashal.fight import Step
+from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from grapplewise.rules.bhakashal.fight.overrules import set_bonus, set_first, set_hp, set_score
 
 BYAM, MYK, BAMBEL, LOGA = range(4)
@@ -54,7 +55,7 @@ def start():
 def close_in(table, his_die, their_die):
     """The Kutya press on, Byam leaves his potion alone, and nobody spends on initiative."""
     table.play(PASS, PASS, his_die, their_die)
-    race = table.state.now.race.scores
+    race = table.state.race.scores
     table.until(Step.CONTEST)
     assert table.state.first is Side.TARGET
     return race
@@ -76,7 +77,7 @@ def punch_and_boost(table):
 
 def drink(table):
     table.play(FLEE, PASS, POTION, 3, 4, 4, 6)
-    assert table.state.now.race.scores == (6, 5)
+    assert table.state.race.scores == (6, 5)
     table.play(pay(BYAM, 2), PASS)
     assert table.state.first is Side.TARGET
     assert table.hp[BYAM] == 4

@@ -32,7 +32,7 @@ def test_only_an_armed_target_has_a_free_attack_and_he_has_one_before_each_attem
 def test_initiative_takes_dex_and_the_jack_and_a_group_uses_its_worst():
     fight = simple({"dex": 2}, [{"dex": 3}, {"dex": 1}, {"dex": 1, "hp": 3, "max_hp": 9}]).play(PASS)
     assert fight.bonuses == {0: -2, None: 0}
-    assert fight.play(1, 4).state.now.race.scores == (1, 4)
+    assert fight.play(1, 4).state.race.scores == (1, 4)
 
 
 def test_the_side_behind_opens_on_initiative_and_any_member_pays():

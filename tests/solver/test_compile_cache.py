@@ -9,7 +9,7 @@ import numba
 import pytest
 from support import ROOT
 
-from grapplewise.solver.cache import digest, source_digest
+from grapplewise.cache import digest, source_digest
 from grapplewise.solver.kernels.compiled import compiled
 
 

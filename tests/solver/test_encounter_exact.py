@@ -41,7 +41,7 @@ class HopelessRollsAlike(Search):
     def _branches(self, state):
         if state.step is not Step.CONTEST:
             return super()._branches(state)
-        setup, who = self.game.setup, len(state.now.scores)
+        setup, who = self.game.setup, len(state.scores)
         least = setup.house_rules.critical - sheet.grapple_bonus(setup, state, who) - (state.hp[who] - 1)
         return [
             (self.game.after_roll(state, die if die >= least else 1), p, None) for die, p in self.game.chances(state)
@@ -83,7 +83,7 @@ def test_it_equals_the_generic_search_when_a_side_never_retreats(name, staying, 
     offered = {
         move.verb
         for state in search.solved
-        if state.now.step in (Step.GIVE_UP, Step.ESCAPE)
+        if state.step in (Step.GIVE_UP, Step.ESCAPE)
         for move in search.game.moves(state)
     }
     assert offered & {"flee", "give_up"} == {"give_up" if staying == "target" else "flee"}

@@ -1,33 +1,35 @@
 """Fitting the evaluator's weights to examples, by TD(λ). This is the only part of it that needs torch."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ....solver.fight.estimated.network import OUTPUTS, Weights, forward, mean_outputs, scales
-from ....solver.kernels.evaluator_inputs import ROUGH_LOGITS, SIZE
+from ....solver.fight.estimated.inputs import ROUGH_LOGITS, SIZE
+from ....solver.fight.estimated.network import OUTPUTS, WIDTHS, Weights, forward, unit
 from .examples import Examples
 
-_LAMBDA = 0.8  # how much of the next state's outlook comes from the rest of its fight, and not from the network
-_BATCH, _LARGE_BATCH = 1024, 16384
-_RATE, _DECAY, _BLUR = 2e-3, 0.1, 0.08
+_LAMBDA = 0.7  # how much of the next state's outlook comes from the rest of its fight, and not from the network
+_BATCH, _LARGE_BATCH = 1024, 4096
+_DECAY = 0.02
+_unit: Any = unit  # it serves tensors too
 
 
-def first_weights(widths: Sequence[int], seed: int) -> Weights:
+def first_weights(seed: int) -> Weights:
     """They begin by giving the rough chances that are among the inputs, and no losses."""
     rng, weights = np.random.default_rng(seed), {}
-    for layer, (inputs, outputs) in enumerate(pairwise((SIZE, *widths))):
+    for layer, (inputs, outputs) in enumerate(pairwise((SIZE, *WIDTHS))):
         weights[f"{layer}.weight"] = rng.normal(0, math.sqrt((2 if layer else 0.5) / inputs), (inputs, outputs))
         weights[f"{layer}.bias"] = np.zeros(outputs)
     direct = np.zeros((SIZE, OUTPUTS))
     direct[ROUGH_LOGITS : ROUGH_LOGITS + 3, :3] = 0.8 * np.eye(3)
     return weights | {
-        "out.weight": np.zeros((widths[-1], OUTPUTS)),
+        "out.weight": np.zeros((WIDTHS[-1], OUTPUTS)),
         "out.bias": np.zeros(OUTPUTS),
         "direct.weight": direct,
         "least": np.full(SIZE, -np.inf),
@@ -44,15 +46,14 @@ def _rescaled(weights: dict[str, Tensor], shift: Tensor, scale: Tensor) -> dict[
 
 
 def _parts(outputs: Tensor, health: Tensor, motives: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """The chances, and by side the HP lost, the wounds, and the cost that it minds, as `Evaluator` reads them."""
+    """The chances, and by side the HP lost, the wounds, and the cost that it minds, as `judge` reads them."""
     stakes, wound, _, hurt = motives.unbind(1)
-    hp_unit, minded_unit = scales(health[:, :2], stakes)
-    lost, wounds = outputs[:, 3:5] * hp_unit, outputs[:, 5:7]
+    lost, wounds = outputs[:, 3:5] * _unit(health[:, :2]), outputs[:, 5:7]
     return (
         outputs[:, :3].softmax(1),
         lost,
         wounds,
-        torch.where(hurt == 1, lost + wound * wounds, outputs[:, 7:] * minded_unit),
+        torch.where(hurt == 1, lost + wound * wounds, outputs[:, 7:] * _unit(stakes)),
     )
 
 
@@ -77,7 +78,7 @@ def _losses(outputs: Tensor, health: Tensor, motives: Tensor, wanted: Tensor) ->
     lost_error, wound_error = lost - (health[:, :2] - wanted[:, 3:5]), wounds - (wanted[:, 5:7] - health[:, 2:])
     minded_error = minded - (lost - lost_error + wound * (wounds - wound_error) - wanted[:, 7:])
     cost_error = (minded_error - spite * (lost_error + wound.flip(1) * wound_error).flip(1)) / (stakes + 3)
-    rest = (lost_error / scales(health[:, :2], stakes)[0]).square() + 2 * wound_error.square()
+    rest = (lost_error / _unit(health[:, :2])).square() + 2 * wound_error.square()
     # A little cross-entropy keeps up the pull on chances near 0 and 1.
     entropy = -(wanted[:, :3].clamp(0, 1) * outputs[:, :3].log_softmax(1)).sum(1)
     squares = (chances - wanted[:, :3]).square().sum(1) + 2 * cost_error.square().clamp(max=1).sum(1)
@@ -93,7 +94,7 @@ def _judged(weights: dict[str, Tensor], examples: Examples) -> tuple[Tensor, Ten
     """The network's outputs for every example, and the outlook that each should have."""
     inputs, health, motives, additions, last = map(torch.from_numpy, examples)
     with torch.no_grad():
-        outputs = torch.cat([mean_outputs(weights, part.float()) for part in torch.split(inputs, _LARGE_BATCH)])
+        outputs = torch.cat([forward(weights, part.float()) for part in torch.split(inputs, _LARGE_BATCH)])
         return outputs, _returns(_outlooks(outputs, health, motives), additions, last)
 
 
@@ -101,13 +102,6 @@ def error(weights: Weights, examples: Examples) -> float:
     """The mean loss. On self-play, much of it is the luck that is left in the examples."""
     outputs, wanted = _judged(_tensors(weights), examples)
     return float(_losses(outputs, torch.from_numpy(examples.health), torch.from_numpy(examples.motives), wanted).mean())
-
-
-def settled(weights: Weights, examples: Examples) -> Examples:
-    """With each outlook as these weights would teach it, so that a new network can learn from the start."""
-    return examples._replace(
-        additions=_judged(_tensors(weights), examples)[1].numpy(), last=np.ones_like(examples.last)
-    )
 
 
 @contextmanager
@@ -121,18 +115,17 @@ def _without_denormals() -> Iterator[None]:
 
 
 @_without_denormals()
-def fit(weights: Weights, examples: Examples, passes: float, seed: int) -> Weights:
+def fit(weights: Weights, examples: Examples, passes: float, rate: float, seed: int) -> Weights:
     """So many passes of AdamW over the examples, at a rate that falls to nothing. It works on inputs of unit spread."""
     generator = torch.Generator().manual_seed(seed)
     inputs, health, motives, _, _ = map(torch.from_numpy, examples)
-    sample = inputs[torch.randint(len(inputs), (4 * _LARGE_BATCH,), generator=generator)].float()
+    sample = inputs[torch.randint(len(inputs), (16 * _LARGE_BATCH,), generator=generator)].float()
     mean, spread = sample.mean(0), sample.std(0).clamp(min=0.25)
     rescaled = _rescaled(_tensors(weights), mean, spread)
     own = {name: tensor.requires_grad_() for name, tensor in rescaled.items() if "." in name}
     decays = {name: _DECAY * (name[0].isdigit() and tensor.ndim > 1) for name, tensor in own.items()}
     groups = [{"params": [own[name]], "weight_decay": decay} for name, decay in decays.items()]
-    optimiser = torch.optim.AdamW(groups, _RATE, betas=(0.9, 0.99), fused=True)
-    noise = _BLUR * torch.randn((_LARGE_BATCH, SIZE), generator=generator)
+    optimiser = torch.optim.AdamW(groups, rate, betas=(0.9, 0.99), fused=True)
     a_pass = len(inputs) // _BATCH + 1
     steps = math.ceil(passes * a_pass)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 40, 1 - step / steps))
@@ -141,12 +134,13 @@ def fit(weights: Weights, examples: Examples, passes: float, seed: int) -> Weigh
             _, wanted = _judged(_rescaled(own, -mean / spread, 1 / spread), examples)
             batches = torch.randperm(len(inputs), generator=generator).tensor_split(a_pass)
         rows = batches[step % a_pass]
-        # A fight's fixed numbers would let the network learn it by heart, unless they are blurred.
-        blur = noise[torch.randint(len(noise), (len(rows),), generator=generator)]
-        outputs = forward(own, (inputs[rows].float() - mean) / spread + blur)
+        outputs = forward(own, (inputs[rows].float() - mean) / spread)
         optimiser.zero_grad()
         _losses(outputs, health[rows], motives[rows], wanted[rows]).mean().backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         schedule.step()
-    fitted = _rescaled(own, -mean / spread, 1 / spread) | {"least": inputs.amin(0), "most": inputs.amax(0)}
+    fitted = _rescaled(own, -mean / spread, 1 / spread) | {
+        "least": inputs.amin(0).float(),
+        "most": inputs.amax(0).float(),
+    }
     return {name: tensor.detach().numpy() for name, tensor in fitted.items()}

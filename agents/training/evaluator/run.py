@@ -1,12 +1,13 @@
 """A training run of the evaluator, in stages. Everything that a stage makes is a file, so a run goes on from any."""
 
 import logging
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from ....files.text import write_whole
 from ....rules import BadInput
-from ....solver.fight.estimated.network import load_weights, save_weights, stacked
+from ....solver.fight.estimated.network import load_weights, save_weights
 from ...jobs import Job, run_jobs
 from . import learning
 from .examples import Examples, write_examples
@@ -15,16 +16,15 @@ _log = logging.getLogger(__name__)
 
 WEIGHTS = "evaluator.safetensors"  # in a run's folder
 _PARTS = 4  # files of self-play in a stage
-_PASSES = 7  # for a network that is fitted afresh
+_KEPT = 10  # stages whose self-play is learned from
+_RATES = (2e-3, 3e-4)  # of learning, in the first stage and the last
 _RAMP = 4  # the first stages are shorter, since their play is soon out of date
 
 
 class Schedule(NamedTuple):
-    stages: int = 30
-    played: int = 3200  # fights of self-play in a stage, each in a scenario of its own
-    solved: int = 160  # and scenarios for the exact solver
-    widths: tuple[int, ...] = (192, 96, 64)
-    networks: int = 3  # whose mean is the evaluator: the last stage's, and others fitted afresh to its examples
+    stages: int = 60
+    played: int = 8000  # scenarios of self-play in a stage, each fought several times
+    solved: int = 40  # and scenarios for the exact solver
     seed: int = 0
 
 
@@ -55,44 +55,29 @@ def _run(jobs: list[Job], title: str, workers: int | None) -> None:
 
 
 def stage_examples(folder: Path, stage: int) -> Examples:
-    """All that the solver has taught, and the self-play of all but the first fifth of the stages."""
+    """All that the solver has taught, and the latest self-play. Older self-play is deleted."""
+    first = max(1 + stage // 3, stage - _KEPT + 1)
+    for each, part in product(range(1, first), range(1, 1 + _PARTS)):
+        _examples(folder, each, part).unlink(missing_ok=True)
     parts = [
-        (each, part) for each in range(1, stage + 1) for part in range(1 + _PARTS) if not part or each > stage // 5
+        (each, part) for each, part in product(range(1, stage + 1), range(1 + _PARTS)) if not part or each >= first
     ]
     return Examples.joined([Examples.load(_examples(folder, *part)) for part in parts])
-
-
-def fit_afresh(folder: str, stage: int, widths: list[int], seed: int, out: str) -> None:
-    """A job."""
-    examples = learning.settled(load_weights(_weights_after(Path(folder), stage)), stage_examples(Path(folder), stage))
-    write_whole(Path(out), save_weights(learning.fit(learning.first_weights(widths, seed), examples, _PASSES, seed)))
-
-
-def _finish(folder: Path, schedule: Schedule, workers: int | None) -> None:
-    others = {seed: folder / f"afresh-{schedule.stages}-{seed}.safetensors" for seed in range(1, schedule.networks)}
-    shared = {"folder": str(folder), "stage": schedule.stages, "widths": list(schedule.widths)}
-    jobs = [
-        Job(fit_afresh, shared | {"seed": schedule.seed + seed, "out": str(out)}, keep=False)
-        for seed, out in others.items()
-        if not out.exists()
-    ]
-    _run(jobs, "The last fit", workers)
-    paths = [_weights_after(folder, schedule.stages), *others.values()]
-    write_whole(folder / WEIGHTS, save_weights(stacked([*map(load_weights, paths)])))
 
 
 def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None) -> Path:
     """Run the stages that `folder` doesn't have yet, and give the path of the weights."""
     folder.mkdir(parents=True, exist_ok=True)
     if not _weights_after(folder, 0).exists():
-        write_whole(_weights_after(folder, 0), save_weights(learning.first_weights(schedule.widths, schedule.seed)))
+        write_whole(_weights_after(folder, 0), save_weights(learning.first_weights(schedule.seed)))
     for stage in range(1, schedule.stages + 1):
         if _weights_after(folder, stage).exists():
             continue
         _gather(folder, schedule, stage, workers)
         weights, examples = load_weights(_weights_after(folder, stage - 1)), stage_examples(folder, stage)
         unseen = learning.error(weights, Examples.load(_examples(folder, stage, 1)))
-        weights = learning.fit(weights, examples, passes=3 if stage <= _RAMP else 1.5, seed=schedule.seed + stage)
+        rate, passes = _RATES[0] * (_RATES[1] / _RATES[0]) ** (stage / schedule.stages), 3 if stage <= _RAMP else 1
+        weights = learning.fit(weights, examples, passes, rate, schedule.seed + stage)
         write_whole(_weights_after(folder, stage), save_weights(weights))
         _log.info(
             "Stage %d of %d: %s examples. Error on new fights %.4f.",
@@ -101,5 +86,5 @@ def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None
             f"{len(examples.last):,}",
             unseen,
         )
-    _finish(folder, schedule, workers)
+    write_whole(folder / WEIGHTS, _weights_after(folder, schedule.stages).read_bytes())
     return folder / WEIGHTS

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 
 from ....agents.jobs import Job
+from ....cache import digest
 from ....files.scenario import scenario_table
 from ....rules import BadInput
 from ....rules.errors import pick
 from ....rules.systems import system_of
-from ....solver.cache import digest
 from .. import documents
 from ..bodies import Subject
 from ..compiling import Compiling

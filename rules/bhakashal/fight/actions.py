@@ -5,16 +5,21 @@ from functools import cache
 from typing import Final
 
 from ...game import PASS, Move
-from ..bidding import BIDS, MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING, PAY
-from .conditions import CONDITIONS, Ends
-from .effects import CHOICES, ROLL_FOR_EFFECT
-from .flight import FLEE
-from .grapple import OVERBEAR
-from .melee import MELEE
-from .rounds import BOOST, GIVE_UP, USE
+from ..bidding import BIDS, MOST_GRAPPLERS, MOST_ROLLING, PAY
+from ..extras import MOST_EXTRAS
+from .criticals import KEYS
+from .state import SEATS
 
-SEATS: Final = 1 + MOST_GRAPPLERS + MOST_ALLIES
-_RECOVERABLE = [name for name, condition in CONDITIONS.items() if condition.ends is Ends.RECOVERY]
+GIVE_UP: Final = Move("give_up")
+FLEE: Final = Move("flee", 0)
+BOOST: Final = Move("boost", 0)
+OVERBEAR: Final = Move("overbear")
+MELEE: Final = Move("melee")
+USE: Final = tuple(Move("use", 0, detail=str(number + 1)) for number in range(MOST_EXTRAS))
+CHOICES: Final = {key: Move("effect", detail=key) for key in KEYS[1:]}
+EXTRA_DAMAGE: Final = CHOICES["extra_damage"]
+ROLL_FOR_EFFECT: Final = Move("roll_effect")
+_RECOVERABLE = ("jammed", "disarmed", "prone", "impaled")
 
 
 def _beyond_bids(gang: Sequence[int], allies: Sequence[int] = ()) -> tuple[Move, ...]:

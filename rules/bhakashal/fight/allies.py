@@ -1,61 +1,72 @@
 """The target's allies, who act first in each round: a blow at a grappler, or a haul at a holder."""
 
-from collections.abc import Sequence
-
-from ...game import PASS, Move
-from ..setup import Setup
+from ...compiled import compiled
+from ..groups import only
 from . import sheet
-from .blows import TopUp
-from .conditions import able, find, give, remove
-from .state import State, Step, Task
-from .steps import Choice, Rule, Throw, aimed, release, rule_for, strike
+from .conditions import Condition, able, give, has, remove
+from .events import Event, note
+from .facts import Facts
+from .moves import Act, Verb, ask, offer, offer_attacks
+from .state import TARGET, Player, State, Step, afterwards, go, holds, resume
+from .steps import pull_free, strike
 
 
-@rule_for(Step.ALLIES)
-class Allies(Rule):
+@compiled
+def begin_allies(fight: Facts, state: State) -> None:
     """The turn comes to the ally `who`. After the last, the round goes on from where they have left it."""
-
-    def skip(self, setup: Setup, state: State) -> State:
-        if state.now.who < len(state.hp) and not sheet.surprised(setup, state):
-            return state.go(Step.RECOVER, state.now.who)
-        if state.marks and find(state, 0, "freed"):
-            return remove(state, 0, "freed").go(Step.ESCAPE)
-        if state.holders:
-            return state.go(Step.RECOVER, 1)
-        return state.go(Step.APPROACH if setup.encounter.melee else Step.RECOVER)
-
-
-@rule_for(Step.ALLY)
-class Ally(Choice):
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        who = state.now.who
-        if not able(state, who):
-            return (PASS,)
-        blows = (Move("strike", who, at) for at in state.standing)
-        return (PASS, *blows, *(Move("haul", who, at) for at in state.holders))
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        then = Task(Step.ALLIES, state.now.who + 1)
-        if move == PASS:
-            return state.doing(then)
-        blow = aimed(move)
-        return state.interrupt(strike(blow) if move.verb == "strike" else Task(Step.HAUL, blow.by, blow=blow), then)
+    if state.now.who < state.fighters and not sheet.surprised(fight, state):
+        go(state, Step.RECOVER, state.now.who)
+    elif has(state, TARGET, Condition.FREED):
+        remove(state, TARGET, only(Condition.FREED))
+        go(state, Step.ESCAPE, TARGET)
+    elif state.holders:
+        go(state, Step.RECOVER, 1)
+    else:
+        go(state, Step.APPROACH if fight.melee else Step.RECOVER, TARGET)
 
 
-@rule_for(Step.HAUL)
-class Haul(Throw):
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        total = roll + sheet.grapple_bonus(setup, state, state.now.who)
-        return state.doing(state.now._replace(step=Step.HAUL_TOP_UP, total=total, need=setup.house_rules.critical))
+@compiled
+def begin_ally(state: State) -> None:
+    who = state.now.who
+    ask(state, Player.TARGET)
+    if able(state, who):
+        offer_attacks(state, Verb.STRIKE, who, state.standing)
+        for holder in range(1, state.first_ally):
+            if holds(state, holder):
+                offer(state, Verb.HAUL, who, holder)
 
 
-@rule_for(Step.HAUL_TOP_UP)
-class HaulTopUp(TopUp):
-    def stand(self, setup: Setup, state: State) -> State:
-        holder = state.blow.at
-        if state.now.total < state.now.need or holder not in state.holders:
-            return state.resume()
-        if state.holders == (holder,):
-            return give(release(state), 0, "freed").resume()
-        holders = tuple(who for who in state.holders if who != holder)
-        return give(state._replace(holders=holders), holder, "hauled").resume()
+@compiled
+def after_ally(state: State, move: Act) -> None:
+    afterwards(state, Step.ALLIES, state.now.who + 1)
+    if move.verb == Verb.PASS:
+        resume(state)
+        return
+    strike(state, move.by, move.at)
+    if move.verb == Verb.HAUL:
+        state.now.step = Step.HAUL
+
+
+@compiled
+def after_haul(fight: Facts, state: State, die: int) -> None:
+    now = state.now
+    now.step, now.total, now.need = (
+        Step.HAUL_TOP_UP,
+        die + sheet.contest_bonus(fight, state, now.who),
+        fight.rules.critical,
+    )
+
+
+@compiled
+def haul_stands(fight: Facts, state: State) -> None:
+    """On a critical the holder is outside, and may rejoin next round."""
+    holder = state.now.blow.at
+    hauled = state.now.total >= state.now.need and holds(state, holder)
+    note(fight.log, Event.HAUL, holder, hauled, 0)
+    if hauled and state.holders == only(holder):
+        pull_free(fight, state)
+    elif hauled:
+        state.holders &= ~only(holder)
+        give(fight.log, state, holder, Condition.HAULED)
+        note(fight.log, Event.OUTSIDE, holder, 0, 0)
+    resume(state)

@@ -1,144 +1,163 @@
 """Saves and attacks, the HP that tops them up, and damage."""
 
-from collections.abc import Sequence
+from ...compiled import compiled
+from ..bidding import MOST_ROLLING
+from ..groups import nth, only, size
+from . import attacks, effects, sheet
+from .conditions import ON_ATTACKING, ON_BEING_ATTACKED, Condition, give, has, set_up_for, use
+from .criticals import DISARM, EXTRA_DAMAGE, NO_EFFECT
+from .events import Event, note
+from .facts import Facts
+from .moves import Verb, ask, offer, roll
+from .state import (
+    TARGET,
+    Arm,
+    Grade,
+    State,
+    Step,
+    Timed,
+    Why,
+    everyone_standing,
+    go_with_blow,
+    has_begun,
+    is_grappler,
+    resume,
+    side_of,
+    timed_action,
+)
+from .steps import hurt, pay, set_timed, strike
 
-from ...dice import dice
-from ...game import PASS, Move
-from ..bidding import PAY
-from ..setup import Setup
-from . import effects, sheet
-from .conditions import Ends, ending_with, find, give, set_up_by, use
-from .state import IN_HAND, Blow, Grade, State, Step, Task, Timed, Why
-from .steps import Choice, Throw, counted, hurt, rule_for, strike
+
+@compiled
+def next_goal(state: State, total: int) -> int:
+    """The lowest total above this one that would better the roll that is being topped up, or 0 if none would."""
+    need = state.now.need
+    if total >= need:
+        return 0
+    if state.now.step != Step.ATTACK_TOP_UP or total >= attacks.FULL_HIT:
+        return need
+    return min(need, attacks.HALF_HIT if total < attacks.HALF_HIT else attacks.FULL_HIT)
 
 
-class TopUp(Choice):
+@compiled
+def begin_top_up(fight: Facts, state: State) -> None:
     """HP goes on a roll a point at a time, and is asked for only while it could better the result."""
-
-    def goals(self, now: Task) -> tuple[int, ...]:
-        return (now.need,)
-
-    def stand(self, setup: Setup, state: State) -> State:
-        raise NotImplementedError
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        now = state.now
-        if now.total < now.need:
-            reach = now.total + setup.house_rules.may_pay(state.hp[now.who], now.spent)
-            for goal in self.goals(now):
-                if now.total < goal <= reach:
-                    return (PASS, PAY[now.who])
-        return (PASS,)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        if move == PASS:
-            return self.stand(setup, state)
-        now = state.now
-        paid = now._replace(total=now.total + 1, spent=now.spent + (setup.house_rules.hp_cap is not None))
-        return state.with_hp(now.who, state.hp[now.who] - 1).doing(paid)
+    now = state.now
+    ask(state, side_of(state, now.who))
+    if now.total < now.need and next_goal(state, now.total) - now.total <= sheet.budget(fight, state, now.who, 1):
+        offer(state, Verb.PAY, now.who, 0)
 
 
-@rule_for(Step.SAVE)
-class Save(Throw):
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        total = roll + sheet.pending_save_bonus(setup, state)
-        return state.doing(state.now._replace(step=Step.SAVE_TOP_UP, total=total, need=sheet.SAVE))
+@compiled
+def top_up(fight: Facts, state: State) -> None:
+    pay(fight, state, state.now.who)
+    state.now.total += 1
 
 
-@rule_for(Step.SAVE_TOP_UP)
-class SaveTopUp(TopUp):
-    def stand(self, setup: Setup, state: State) -> State:
-        now = state.now
-        made = now.total >= now.need
-        if now.why is Why.RESIST:
-            blow = state.blow._replace(effect="") if made else state.blow
-            return state.doing(Task(Step.DAMAGE, blow.by, blow=blow))
-        if not made:
-            return state.resume()
-        if now.why is Why.BOOST:
-            return state._replace(boosted=True).resume()
-        if now.why is Why.STEP_OUT and len(state.holders) > 1:
-            holders = tuple(who for who in state.holders if who != now.who)
-            state = state._replace(holders=holders, leaver=now.who if setup.house_rules.leaver_rolls else None)
-        return state.doing(strike(Blow(now.who, 0)))
+@compiled
+def after_save(fight: Facts, state: State, die: int) -> None:
+    now = state.now
+    now.step, now.total, now.need = Step.SAVE_TOP_UP, die + sheet.pending_save_bonus(fight, state), sheet.SAVE
 
 
-def in_reach(state: State) -> list[int]:
-    """Whom a blinded attacker may hit: anyone else who is standing."""
-    return [who for who, hp in enumerate(state.hp) if hp and who != state.blow.by]
+@compiled
+def save_stands(fight: Facts, state: State) -> None:
+    now, who = state.now, state.now.who
+    made = now.total >= now.need
+    note(fight.log, Event.SAVE, who, made, 0)
+    if now.why == Why.RESIST:
+        now.blow.effect = NO_EFFECT if made else now.blow.effect
+        go_with_blow(state, Step.DAMAGE, now.blow.by)
+    elif not made:
+        resume(state)
+    elif now.why == Why.BOOST:
+        state.boosted = True
+        resume(state)
+    else:
+        if now.why == Why.STEP_OUT and size(state.holders) > 1:
+            state.holders, state.leaver = state.holders & ~only(who), who if fight.rules.leaver_rolls else 0
+            note(fight.log, Event.OUTSIDE, who, 0, 0)
+        strike(state, who, TARGET)
 
 
-@rule_for(Step.STRAY)
-class Stray(Throw):
-    def skip(self, setup: Setup, state: State) -> State | None:
-        if find(state, state.blow.by, "blinded") and len(in_reach(state)) > 1:
-            return None
-        return state.doing(state.now._replace(step=Step.ATTACK))
-
-    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        return dice(1, len(in_reach(state)))
-
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        blow = state.blow
-        at = in_reach(state)[roll - 1]
-        if (at == 0) != (blow.at == 0):  # his own side is not where he was aiming
-            blow = blow._replace(fleeing=False, behind=False)
-        return state.doing(Task(Step.ATTACK, blow.by, blow=blow._replace(at=at)))
+@compiled
+def in_reach(state: State) -> int:
+    """The group whom a blinded attacker may hit: anyone else who is standing."""
+    return everyone_standing(state) & ~only(state.now.blow.by)
 
 
-@rule_for(Step.ATTACK)
-class Attack(Throw):
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        blow = state.blow
-        bonus, critical = sheet.aim(setup, state, blow)
-        state = counted(state, blow)
-        if state.marks:
-            blow = blow._replace(winded=bool(find(state, blow.by, "winded")))
-            state = _wear(state, blow)
-        if sheet.full(setup):
-            if roll == 1 and blow.arm == IN_HAND and sheet.weapon(setup, state, blow.by):
-                state = give(state, blow.by, "weapon_damaged")
-            elif roll == 20:
-                state = give(state, blow.at, "armour_damaged")
-        return state.doing(Task(Step.ATTACK_TOP_UP, blow.by, total=roll + bonus, need=critical, blow=blow))
+@compiled
+def begin_stray(state: State) -> None:
+    if has(state, state.now.blow.by, Condition.BLINDED) and size(in_reach(state)) > 1:
+        roll(state, 1, size(in_reach(state)))
+    else:
+        state.now.step = Step.ATTACK
 
 
-def _wear(state: State, blow: Blow) -> State:
-    """Use up the conditions that this attack has drawn on."""
-    used = ending_with(state, blow.by, Ends.ATTACKING) + ending_with(state, blow.at, Ends.ATTACKED)
-    if set_up_by(state, blow.at) != blow.by:
-        used += ending_with(state, blow.at, Ends.ALLY_ATTACKS)
-    return use(state, *used)
+@compiled
+def after_stray(state: State, die: int) -> None:
+    blow, at = state.now.blow, nth(in_reach(state), die - 1)
+    if (at == TARGET) != (blow.at == TARGET):  # his own side is not where he was aiming
+        blow.fleeing = blow.behind = False
+    blow.at, state.now.step = at, Step.ATTACK
 
 
-@rule_for(Step.ATTACK_TOP_UP)
-class AttackTopUp(TopUp):
-    def goals(self, now: Task) -> tuple[int, ...]:
-        return (sheet.HALF_HIT, sheet.FULL_HIT, now.need)
+@compiled
+def after_attack(fight: Facts, state: State, die: int) -> None:
+    """The attack uses up the conditions that it has drawn on. A natural 1 damages the weapon, and a 20 the armour."""
+    now, blow = state.now, state.now.blow
+    bonus, critical = attacks.aim(fight, state, blow)
+    if is_grappler(state, blow.by) and state.first_ally > 1 + MOST_ROLLING:
+        state.attackers[blow.at] |= only(blow.by)
+    blow.winded = has(state, blow.by, Condition.WINDED)
+    set_up = only(Condition.SET_UP) if set_up_for(state, blow.at, blow.by) else 0
+    use(fight.log, state, blow.by, ON_ATTACKING)
+    use(fight.log, state, blow.at, ON_BEING_ATTACKED | set_up)
+    if (
+        fight.rules.full_effects
+        and die == 1
+        and blow.arm == Arm.IN_HAND
+        and sheet.weapon(fight, state, blow.by).present
+    ):
+        give(fight.log, state, blow.by, Condition.WEAPON_DAMAGED)
+    if fight.rules.full_effects and die == 20:
+        give(fight.log, state, blow.at, Condition.ARMOUR_DAMAGED)
+    now.step, now.total, now.need = Step.ATTACK_TOP_UP, die + bonus, critical
 
-    def stand(self, setup: Setup, state: State) -> State:
-        if (grade := sheet.grade(state.now.total, state.now.need)) is Grade.MISS:
-            return state.resume()
-        blow = state.blow._replace(grade=grade)
-        if not sheet.full(setup):
-            blow = blow._replace(effect=effects.EXTRA_DAMAGE.detail if blow.grade is Grade.CRITICAL else "")
-        elif blow.grade is Grade.CRITICAL:
-            return state.doing(Task(Step.EFFECT, blow.by, blow=blow))
-        elif blow.grade is Grade.HIT and effects.disarms(setup, state, blow):
-            return effects.chosen(setup, state, blow._replace(effect="disarm"))
-        return state.doing(Task(Step.DAMAGE, blow.by, blow=blow))
+
+@compiled
+def attack_stands(fight: Facts, state: State) -> None:
+    blow = state.now.blow
+    blow.grade = attacks.grade(state.now.total, state.now.need)
+    note(fight.log, Event.ATTACK, blow.by, blow.grade, 0)
+    if blow.grade == Grade.MISS:
+        resume(state)
+    elif not fight.rules.full_effects:
+        blow.effect = EXTRA_DAMAGE if blow.grade == Grade.CRITICAL else NO_EFFECT
+        go_with_blow(state, Step.DAMAGE, blow.by)
+    elif blow.grade == Grade.CRITICAL:
+        go_with_blow(state, Step.EFFECT, blow.by)
+    else:
+        effects.chosen(fight, state, DISARM if blow.grade == Grade.HIT and effects.disarms(fight, state) else NO_EFFECT)
 
 
-@rule_for(Step.DAMAGE)
-class Damage(Throw):
-    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        return sheet.damage_dice(setup, state, state.blow).chances
+@compiled
+def begin_damage(fight: Facts, state: State) -> None:
+    harm = attacks.harm(fight, state, state.now.blow)
+    roll(state, harm.dice, harm.sides)
 
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        blow = state.blow
-        state = hurt(state, blow.at, sheet.damage(setup, state, blow, roll))
-        if state.melee and not blow.at and (action := sheet.begun(setup, state)) and action.spell:
-            state = give(state.with_timed(state.timed.index(Timed.BEGUN), Timed.LOST), 0, "busy")
-        if state.hp[blow.at] and sheet.effect(setup, blow).dice:
-            return state.doing(Task(Step.EFFECT_DICE, blow.by, blow=blow))
-        return effects.land(setup, state, blow)
+
+@compiled
+def after_damage(fight: Facts, state: State, dice: int) -> None:
+    """In a melee, a blow that lands on a caster spoils his spell."""
+    blow = state.now.blow
+    damage = attacks.dealt(attacks.harm(fight, state, blow), dice)
+    note(fight.log, Event.DAMAGE, blow.at, damage, 0)
+    hurt(fight, state, blow.at, damage)
+    if state.melee and blow.at == TARGET and has_begun(state) and fight.timed[timed_action(state, Timed.BEGUN)].spell:
+        set_timed(fight, state, timed_action(state, Timed.BEGUN), Timed.LOST)
+        give(fight.log, state, TARGET, Condition.BUSY)
+    if state.hp[blow.at] and fight.effects[blow.effect].dice.count:
+        go_with_blow(state, Step.EFFECT_DICE, blow.by)
+    else:
+        effects.land(fight, state)

@@ -1,10 +1,14 @@
 """Everything that can linger on a fighter, as data: what it changes, and what uses it up."""
 
-from collections.abc import Mapping
 from enum import Enum, auto
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Self
 
-from .state import Mark, State
+import numpy as np
+
+from ...compiled import Numbered, compiled
+from ..groups import among, first, group_of, only, rest
+from .events import Event, Log, note
+from .state import State
 
 
 class Ends(Enum):
@@ -17,16 +21,18 @@ class Ends(Enum):
     INITIATIVE = auto()
     ROUND = auto()
     LOST_ACTION = auto()  # it costs him his next action
+    LOST_ATTACK = auto()  # it costs him his next attack
     RECOVERY = auto()  # he may spend an action to be rid of it
     RELEASE = auto()
     FLIGHT = auto()
-    LOST_ATTACK = auto()  # it costs him his next attack
 
 
-class Condition(NamedTuple):
+class About(NamedTuple):
     words: str
     ends: Ends = Ends.NEVER
     uses: int = 1
+    counted: bool = False  # it may be given with more uses than that
+    value: str = ""  # what its value means, if it has one
     attack: int = 0  # on his attack rolls
     grapple: int = 0
     initiative: int = 0
@@ -38,19 +44,48 @@ class Condition(NamedTuple):
     leaves: str = ""  # the condition that follows it
 
 
-# The rolls that the GM can put a standing change on. Each is a condition, with the change as its value.
-ROLLS: Final = ("grapple", "attack", "damage", "save", "initiative")
+class Condition(Numbered):
+    """Where a fighter has several that take an action, they take it in this order."""
 
-CONDITIONS: Final[Mapping[str, Condition]] = {
-    "jammed": Condition("weapon jammed", Ends.RECOVERY, no_weapon=True, recovery="frees his weapon", leaves="fixing"),
-    "fixing": Condition("freeing his weapon (+2 to hit him)", Ends.ROUND, exposed=2),
-    "numbed": Condition("numbed (loses actions)", Ends.LOST_ACTION, uses=2),
-    "disarmed": Condition("disarmed", Ends.RECOVERY, no_weapon=True, recovery="picks up his weapon"),
-    "weaponless": Condition("weapon lost", no_weapon=True),
-    "wielding": Condition("holding a snatched weapon"),  # value: 1 + its first owner
-    "no_second_weapon": Condition("second weapon lost"),
-    "fewer_thrown": Condition("short of thrown weapons"),  # value: how many
-    "prone": Condition(
+    about: About
+
+    def __new__(cls, *about: object) -> Self:
+        member = int.__new__(cls, len(cls.__members__) + 1)
+        member._value_, member.about = int(member), About._make(about)
+        return member
+
+    ARMOUR_DAMAGED = About("armour damaged (AC 1 worse)", ac=1)
+    BLINDED = About("blinded (attacks go astray)", Ends.ATTACKING, uses=2)
+    BUSY = About("out of action this round", Ends.ROUND)
+    CHARGED = About("facing a charge", Ends.ROUND, counted=True)
+    CLEAR = About("clear to break off", Ends.FLIGHT)
+    DISARMED = About("disarmed", Ends.RECOVERY, no_weapon=True, recovery="picks up {his} weapon")
+    DISMOUNTED = About("dismounted")
+    DISORIENTED = About("disoriented (loses an action)", Ends.LOST_ACTION)
+    ENTANGLED = About("entangled (loses an action)", Ends.LOST_ACTION, stuck=True, leaves="UNTANGLING")
+    FEWER_THROWN = About("short of thrown weapons", value="how many")
+    FIXING = About("freeing a weapon (+2 to be hit)", Ends.ROUND, exposed=2)
+    FLOORED = About("floored (loses an action)", Ends.LOST_ACTION, stuck=True)
+    FREED = About("pulled free")
+    GM_ATTACK = About("on attack rolls", value="the GM's change")
+    GM_DAMAGE = About("on damage rolls", value="the GM's change")
+    GM_GRAPPLE = About("on grapple rolls", value="the GM's change")
+    GM_INITIATIVE = About("on initiative rolls", value="the GM's change")
+    GM_SAVE = About("on save rolls", value="the GM's change")
+    GONE = About("out of the fight")
+    HAULED = About("hauled off (can't rejoin this round)", Ends.ROUND)
+    IMPALED = About("impaled (bleeds each round)", Ends.RECOVERY, value="HP a round", recovery="pulls the weapon out")
+    JAMMED = About("weapon jammed", Ends.RECOVERY, no_weapon=True, recovery="frees {his} weapon", leaves="FIXING")
+    KNOCKED_BACK = About("knocked back (no blow at the back of who did it)", Ends.ROUND, uses=2, value="1 + who did it")
+    NETTED = About(
+        "netted (−2 to hit and grapple, AC 2 worse)", Ends.ROUND, counted=True, attack=-2, grapple=-2, ac=2, stuck=True
+    )
+    NO_SECOND_WEAPON = About("second weapon lost")
+    NUMB_ARM = About("arm numbed (loses attacks)", Ends.LOST_ATTACK, uses=2)
+    NUMBED = About("numbed (loses actions)", Ends.LOST_ACTION, uses=2)
+    OFF_BALANCE = About("off balance (+4 on initiative)", Ends.INITIATIVE, initiative=4)
+    OVERBORNE = About("overborne", Ends.RELEASE)
+    PRONE = About(
         "prone (−2 to hit and grapple, AC 2 worse)",
         Ends.RECOVERY,
         attack=-2,
@@ -58,103 +93,157 @@ CONDITIONS: Final[Mapping[str, Condition]] = {
         ac=2,
         stuck=True,
         recovery="gets up",
-    ),
-    "clear": Condition("clear to break off", Ends.FLIGHT),
-    "weak_spot": Condition("weak spot showing (the next attack ignores armour)", Ends.ATTACKED),
-    "blinded": Condition("blinded (attacks go astray)", Ends.ATTACKING, uses=2),
-    "winded": Condition("winded (half damage)", Ends.ATTACKING, uses=2),
-    "disoriented": Condition("disoriented (loses an action)", Ends.LOST_ACTION),
-    "stunned": Condition("stunned (AC 10 against the next attack)", Ends.ATTACKED),
-    "off_balance": Condition("off balance (+4 on initiative)", Ends.INITIATIVE, initiative=4),
-    "set_up": Condition("set up (+4 for an ally's attack)", Ends.ALLY_ATTACKS),  # value: see `set_up_by`
-    "weapon_damaged": Condition("weapon damaged (−1 to hit)"),
-    "armour_damaged": Condition("armour damaged (AC 1 worse)", ac=1),
-    "entangled": Condition("entangled (loses an action)", Ends.LOST_ACTION, stuck=True, leaves="untangling"),
-    "untangling": Condition("getting untangled", Ends.ROUND, stuck=True),
-    "netted": Condition(
-        "netted (−2 to hit and grapple, AC 2 worse)", Ends.ROUND, attack=-2, grapple=-2, ac=2, stuck=True
-    ),
-    "impaled": Condition("impaled (bleeds each round)", Ends.RECOVERY, recovery="pulls the weapon out"),  # value: HP
-    "floored": Condition("floored (loses an action)", Ends.LOST_ACTION, stuck=True),
-    "wide_open": Condition("wide open (+4 for the next attack)", Ends.ATTACKED, exposed=4),
-    "dismounted": Condition("dismounted"),
-    "overborne": Condition("overborne", Ends.RELEASE),
-    "busy": Condition("out of action this round", Ends.ROUND),
-    "charged": Condition("facing a charge", Ends.ROUND),
-    "knocked_back": Condition("knocked back (no blow at the back of who did it)", Ends.ROUND, uses=2),  # value: 1 + he
-    "vaulted": Condition("clear to break off", Ends.ROUND, uses=2),
-    "hauled": Condition("hauled off (can't rejoin this round)", Ends.ROUND),
-    "freed": Condition("pulled free"),
-    "numb_arm": Condition("arm numbed (loses attacks)", Ends.LOST_ATTACK, uses=2),
-    "gone": Condition("out of the fight"),
-    **{f"gm_{roll}": Condition(f"on {roll} rolls") for roll in ROLLS},
-}
-_NO_ACTION = {"busy", *(name for name, condition in CONDITIONS.items() if condition.ends is Ends.LOST_ACTION)}
+    )
+    SET_UP = About("set up (+4 for an ally's attack)", Ends.ALLY_ATTACKS, value="who did it, or −1 for the target")
+    STUNNED = About("stunned (AC 10 against the next attack)", Ends.ATTACKED)
+    UNTANGLING = About("getting untangled", Ends.ROUND, stuck=True)
+    VAULTED = About("clear to break off", Ends.ROUND, uses=2)
+    WEAK_SPOT = About("weak spot showing (the next attack ignores armour)", Ends.ATTACKED)
+    WEAPON_DAMAGED = About("weapon damaged (−1 to hit)")
+    WEAPONLESS = About("weapon lost", no_weapon=True)
+    WIDE_OPEN = About("wide open (+4 for the next attack)", Ends.ATTACKED, exposed=4)
+    WIELDING = About("holding a snatched weapon", value="1 + its first owner")
+    WINDED = About("winded (half damage)", Ends.ATTACKING, uses=2)
 
 
-def find(state: State, who: int, name: str) -> Mark | None:
-    for mark in state.marks:
-        if mark.name == name and mark.who == who:
-            return mark
-    return None
+def ending_with(ends: Ends) -> int:
+    """The group of conditions that this uses up."""
+    return group_of(each for each in Condition if each.about.ends is ends)
 
 
-def value(state: State, who: int, name: str) -> int:
-    mark = find(state, who, name)
-    return mark.value if mark else 0
+ON_ATTACKING, ON_BEING_ATTACKED = ending_with(Ends.ATTACKING), ending_with(Ends.ATTACKED)
+ON_INITIATIVE, WITH_THE_ROUND, ON_RELEASE = map(ending_with, (Ends.INITIATIVE, Ends.ROUND, Ends.RELEASE))
+COSTS_AN_ACTION, RECOVERABLE = ending_with(Ends.LOST_ACTION), ending_with(Ends.RECOVERY)
+NO_WEAPON: Final = group_of(each for each in Condition if each.about.no_weapon)
+_STUCK = group_of(each for each in Condition if each.about.stuck)
+_NO_ACTION = COSTS_AN_ACTION | only(Condition.BUSY)
 
 
-def set_up_by(state: State, who: int) -> int | None:
-    """The mark's value is the number of whoever set him up, or −1 for the target."""
-    mark = find(state, who, "set_up")
-    return mark and max(0, mark.value)
+class Modifier(Numbered):
+    """What a condition can change."""
+
+    ATTACK = 0
+    GRAPPLE = auto()
+    INITIATIVE = auto()
+    AC = auto()
+    EXPOSED = auto()
 
 
-def knocked_back_by(state: State, who: int, by: int) -> bool:
-    return value(state, who, "knocked_back") == 1 + by
+# The table above as arrays, by condition. A fighter's `counts` have a place for each that has uses or a value.
+_ALL = [About(""), *(each.about for each in Condition)]
+_MODIFIERS = np.array([[getattr(about, str(kind)) for kind in Modifier] for about in _ALL])
+_USES = np.array([about.uses for about in _ALL])
+_LEAVES = np.array([Condition[about.leaves] if about.leaves else 0 for about in _ALL])
+_KEPT = np.array([[about.uses > 1 or about.counted, bool(about.value)] for about in _ALL])
+_USES_AT, _VALUE_AT = np.where(_KEPT, _KEPT.cumsum().reshape(_KEPT.shape) - 1, -1).T.copy()
 
 
-def suffered(state: State, who: int) -> list[Condition]:
-    return [CONDITIONS[mark.name] for mark in state.marks if mark.who == who]
+@compiled
+def has(state: State, who: int, condition: int) -> bool:
+    return among(condition, state.conditions[who])
 
 
-def ending_with(state: State, who: int, ends: Ends) -> list[Mark]:
-    return [mark for mark in state.marks if mark.who == who and CONDITIONS[mark.name].ends is ends]
+@compiled
+def uses_left(state: State, who: int, condition: int) -> int:
+    """0 if he doesn't have it."""
+    return state.counts[who][_USES_AT[condition]] if _USES_AT[condition] >= 0 else int(has(state, who, condition))
 
 
-def remove(state: State, who: int, *names: str) -> State:
-    return state.with_marks(tuple([mark for mark in state.marks if mark.who != who or mark.name not in names]))
+@compiled
+def value(state: State, who: int, condition: int) -> int:
+    """0 if he doesn't have it, or it has none."""
+    return state.counts[who][_VALUE_AT[condition]] if _VALUE_AT[condition] >= 0 else 0
 
 
-def give(state: State, who: int, name: str, value: int = 0, uses: int | None = None) -> State:
-    """A repeat renews a condition, and never stacks."""
-    mark = Mark(who, name, uses or CONDITIONS[name].uses, value)
-    return state.with_marks(tuple(sorted([mark, *(old for old in state.marks if old.name != name or old.who != who)])))
+@compiled
+def modifier(state: State, who: int, kind: int) -> int:
+    """What all his conditions add to one `Modifier`."""
+    total, conditions = 0, state.conditions[who]
+    while conditions:
+        total, conditions = total + int(_MODIFIERS[first(conditions), kind]), rest(conditions)
+    return total
 
 
-def use(state: State, *marks: Mark) -> State:
-    """The state after one use of each of `marks`."""
-    for who, name, left, worth in marks:
-        if left > 1:
-            state = give(state, who, name, worth, left - 1)
-            continue
-        state = remove(state, who, name)
-        if leaves := CONDITIONS[name].leaves:
-            state = give(state, who, leaves)
-    return state
+@compiled
+def put_condition(state: State, who: int, condition: int, uses: int, worth: int) -> None:
+    """Set a condition, with no event. With no uses, he is rid of it."""
+    state.conditions[who] = (
+        state.conditions[who] | only(condition) if uses else state.conditions[who] & ~only(condition)
+    )
+    if _USES_AT[condition] >= 0:
+        state.counts[who][_USES_AT[condition]] = uses
+    if _VALUE_AT[condition] >= 0:
+        state.counts[who][_VALUE_AT[condition]] = worth
 
 
-def use_all(state: State, ends: Ends) -> State:
-    return use(state, *[mark for mark in state.marks if CONDITIONS[mark.name].ends is ends]) if state.marks else state
+@compiled
+def give_with(log: Log, state: State, who: int, condition: int, uses: int, worth: int) -> None:
+    """With so many uses, or 0 for the usual number, and this value. A repeat renews a condition, and never stacks."""
+    uses = uses or int(_USES[condition])
+    if uses > uses_left(state, who, condition) or worth != value(state, who, condition):
+        note(log, Event.CONDITION, who, condition, uses)
+    put_condition(state, who, condition, uses, worth)
 
 
+@compiled
+def give(log: Log, state: State, who: int, condition: int) -> None:
+    give_with(log, state, who, condition, 0, 0)
+
+
+@compiled
+def remove(state: State, who: int, conditions: int) -> None:
+    """Rid him of a group of conditions."""
+    conditions &= state.conditions[who]
+    while conditions:
+        put_condition(state, who, first(conditions), 0, 0)
+        conditions = rest(conditions)
+
+
+@compiled
+def use(log: Log, state: State, who: int, conditions: int) -> None:
+    """Take one use from each of a group of conditions that he has."""
+    conditions &= state.conditions[who]
+    while conditions:
+        condition, conditions = first(conditions), rest(conditions)
+        left = uses_left(state, who, condition) - 1
+        put_condition(state, who, condition, left, value(state, who, condition) if left else 0)
+        if not left and _LEAVES[condition]:
+            give(log, state, who, int(_LEAVES[condition]))
+
+
+@compiled
+def use_for_all(log: Log, state: State, conditions: int) -> None:
+    for who in range(state.fighters):
+        if state.conditions[who] & conditions:
+            use(log, state, who, conditions)
+
+
+@compiled
+def lose_action(log: Log, state: State, who: int) -> bool:
+    """Use up the first of his conditions that costs an action, and say whether he had one."""
+    owed = state.conditions[who] & COSTS_AN_ACTION
+    if owed:
+        use(log, state, who, only(first(owed)))
+    return owed != 0
+
+
+@compiled
 def able(state: State, who: int) -> bool:
     """Whether he has an action to take."""
-    for mark in state.marks:
-        if mark.who == who and mark.name in _NO_ACTION:
-            return False
-    return state.hp[who] > 0
+    return state.hp[who] > 0 and state.conditions[who] & _NO_ACTION == 0
 
 
+@compiled
 def stuck(state: State, who: int) -> bool:
-    return bool(state.marks) and any(condition.stuck for condition in suffered(state, who))
+    return state.conditions[who] & _STUCK != 0
+
+
+@compiled
+def set_up_for(state: State, who: int, attacker: int) -> bool:
+    """Whether someone else has set him up for this attacker."""
+    return has(state, who, Condition.SET_UP) and max(0, value(state, who, Condition.SET_UP)) != attacker
+
+
+@compiled
+def knocked_back_by(state: State, who: int, by: int) -> bool:
+    return value(state, who, Condition.KNOCKED_BACK) == 1 + by

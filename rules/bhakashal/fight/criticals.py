@@ -1,17 +1,18 @@
 """The combat effects and weapon criticals, as data. `effects.py` has the few mechanisms that act on it."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
+from enum import auto
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from ...compiled import Numbered
 from ..extras import MOST_EXTRAS, Manoeuvre
 from ..house_rules import HouseRules
 from ..weapons import Dice, read_dice
-from .conditions import CONDITIONS
+from .conditions import Condition
 
 
-class Need(Enum):
+class Need(Numbered):
     """What must be so for an effect to apply."""
 
     ARMED = auto()  # the victim is, with a weapon that he can lose
@@ -32,7 +33,7 @@ class Need(Enum):
     MOVABLE = auto()  # the victim is not two sizes larger
 
 
-class Takes(Enum):
+class Takes(Numbered):
     """What changes hands."""
 
     WEAPON = auto()
@@ -40,7 +41,7 @@ class Takes(Enum):
     OWN_WEAPON = auto()  # it stays in the wound
 
 
-class Follows(Enum):
+class Follows(Numbered):
     """What the attacker gets next."""
 
     ANY_ATTACK = auto()
@@ -119,36 +120,36 @@ _RULES: Mapping[str, Effect] = {
     ),
 }
 _DOES = {
-    "jam": "His weapon is useless until he spends an action on it.",
-    "numb": "He loses his next two attacks. He can still grapple, chase and flee.",
-    "disarm": "He drops his weapon, and it takes an action to pick it up.",
-    "snatch_weapon": "You take his weapon. A Mercenary or a Spider strikes with it at once.",
-    "snatch_object": "You take a potion, a second weapon or one that he could throw.",
-    "knock_down": "He is prone (−2 to hit and grapple, AC 2 worse) until he spends an action to get up.",
-    "dodge": "You get another attack, at his back, at +2.",
-    "knock_back": "He can't strike your back if you break off before the next round ends.",
-    "slam": "He takes 1d3+1 more damage.",
-    "weak_spot": "The next attack on him ignores his armour.",
-    "blind": "His next two attacks hit anyone at random, and he can't cast.",
-    "wind": "His next two attacks do half damage.",
-    "disorient": "He loses his next action.",
-    "stun": "He is AC 10 against the next attack.",
-    "collide": "He and another grappler are each 4 worse on their next initiative.",
+    "jam": "The victim's weapon is useless until an action is spent on it.",
+    "numb": "The victim loses the next two attacks, and can still grapple, chase and flee.",
+    "disarm": "The victim drops the weapon, and it takes an action to pick it up.",
+    "snatch_weapon": "You take the victim's weapon. A Mercenary or a Spider strikes with it at once.",
+    "snatch_object": "You take a potion, a second weapon or one for throwing.",
+    "knock_down": "The victim is prone (−2 to hit and grapple, AC 2 worse) until an action is spent on getting up.",
+    "dodge": "You get another attack, from behind, at +2.",
+    "knock_back": "The victim can't strike your back if you break off before the next round ends.",
+    "slam": "The victim takes 1d3+1 more damage.",
+    "weak_spot": "The next attack on the victim ignores armour.",
+    "blind": "The victim's next two attacks hit anyone at random, and no spell can be cast.",
+    "wind": "The victim's next two attacks do half damage.",
+    "disorient": "The victim loses the next action.",
+    "stun": "The victim is AC 10 against the next attack.",
+    "collide": "The victim and another grappler are each 4 worse on their next initiative.",
     "extra_unarmed": "You get a free punch or kick.",
-    "set_up": "The next attack on him by one of your side is at +4.",
+    "set_up": "The next attack on the victim by one of your side is at +4.",
     "extra_attack": "You get another attack, on any opponent.",
     "extra_damage": "The damage dice are doubled.",
     "charge": "The damage dice are doubled.",
-    "dismount": "He is off his mount, and prone.",
+    "dismount": "The victim is off the mount, and prone.",
     "dual_wield": "Your second weapon hits too.",
-    "entangle": "He loses his next action, and can't run until he is loose.",
-    "pull_over": "He is off any mount, and prone.",
-    "large_net": "For 1d3+1 rounds less his DEX he is −2 to hit and grapple, AC 2 worse, and can't run.",
-    "small_net": "For 1d2+1 rounds less his DEX he is −2 to hit and grapple, AC 2 worse, and can't run.",
-    "remain": "It stays in the wound, and does its least damage each round until he pulls it out.",
+    "entangle": "The victim loses the next action, and can't run until loose.",
+    "pull_over": "The victim is off any mount, and prone.",
+    "large_net": "For 1d3+1 rounds less DEX, the victim is −2 to hit and grapple, AC 2 worse, and can't run.",
+    "small_net": "For 1d2+1 rounds less DEX, the victim is −2 to hit and grapple, AC 2 worse, and can't run.",
+    "remain": "It stays in the wound, and does its least damage each round until it is pulled out.",
     "set_against_charge": "The damage dice are doubled.",
-    "sweep": "He falls, loses his next action, and the next attack on him is at +4.",
-    "vault": "He loses his next action, and the next attack on him is at +4.",
+    "sweep": "The victim falls, loses the next action, and the next attack on the victim is at +4.",
+    "vault": "The victim loses the next action, and the next attack on the victim is at +4.",
     "vault_away": "Nobody can strike your back if you break off before the next round ends.",
 }
 EFFECTS: Final[Mapping[str, Effect]] = {key: effect._replace(does=_DOES[key]) for key, effect in _RULES.items()}
@@ -156,18 +157,20 @@ BY_NUMBER: Final = {effect.number: key for key, effect in EFFECTS.items() if eff
 # The GM's own are known by their place in the scenario, so that the list of moves is the same for every fight.
 OWN_KEYS: Final = tuple(f"own_{number + 1}" for number in range(MOST_EXTRAS))
 
-_NO_EFFECT = Effect("no effect")
+KEYS: Final = ("", *EFFECTS, *OWN_KEYS)  # the engine knows an effect by its place here
+NO_EFFECT, DISARM, EXTRA_DAMAGE, NUMB = map(KEYS.index, ("", "disarm", "extra_damage", "numb"))
+EFFECT_COUNT: Final = len(KEYS)
 
 
 def effect_of(key: str, own: Sequence[Manoeuvre], rules: HouseRules) -> Effect:
     """The effect of that key, as the house rules have it."""
     if not key:
-        return _NO_EFFECT
+        return Effect("no effect")
     if key in OWN_KEYS:
         return _own(own[OWN_KEYS.index(key)], rules.numbing_blow == "limb")
     effect = EFFECTS[key]
     if key == "numb" and rules.numbing_blow == "actions":
-        return effect._replace(victim=("numbed",), does="He loses his next two actions.")
+        return effect._replace(victim=("numbed",), does="The victim loses the next two actions.")
     if key == "sweep" and not rules.sweep_leaves_prone:
         return effect._replace(victim=_KNOCKED_FLAT, does=_DOES["vault"])
     if key in ("knock_back", "vault_away") and rules.knock_back_clears == "everyone":
@@ -184,8 +187,8 @@ def _own(manoeuvre: Manoeuvre, numbs_limb: bool) -> Effect:
     left = tuple("numb_arm" if name == "numbed" and numbs_limb else name for name in manoeuvre.conditions)
     parts = (
         manoeuvre.damage and f"The damage is {manoeuvre.damage}.",
-        manoeuvre.extra_damage and f"He takes {manoeuvre.extra_damage} more damage.",
-        left and f"He is left {', '.join(CONDITIONS[name].words for name in left)}.",
+        manoeuvre.extra_damage and f"The victim takes {manoeuvre.extra_damage} more damage.",
+        left and f"The victim is left {', '.join(Condition[name.upper()].about.words for name in left)}.",
     )
     return Effect(
         manoeuvre.name,

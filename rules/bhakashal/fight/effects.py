@@ -1,224 +1,291 @@
 """A critical's one thing more: choosing it, saving against it, and the mechanisms that carry it out."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Final
+from ...compiled import compiled
+from ..groups import among, first, group_of, only, rest
+from . import attacks, sheet
+from .conditions import Condition, give, give_with, has, remove, value
+from .criticals import EFFECT_COUNT, Follows, Need, Takes
+from .facts import Facts
+from .moves import Act, Verb, ask, offer, offer_attacks, roll
+from .state import (
+    TARGET,
+    Arm,
+    Grade,
+    State,
+    Step,
+    Timed,
+    Why,
+    everyone_standing,
+    go,
+    go_with_blow,
+    holds,
+    is_grappler,
+    resume,
+    side_of,
+    timed_action,
+)
+from .steps import foes, hurt, set_timed, shaken, strike
 
-from ...errors import fold
-from ...game import PASS, Move
-from ..setup import Setup
-from . import sheet
-from .conditions import find, give, remove, value
-from .criticals import BY_NUMBER, EFFECTS, OWN_KEYS, Effect, Follows, Need, Takes, effect_of
-from .state import FIST, IN_HAND, SECOND_WEAPON, Blow, Grade, State, Step, Task, Timed, Why
-from .steps import Choice, Throw, foes, hurt, rule_for, shaken, strike
-
-CHOICES: Final = {key: Move("effect", detail=key) for key in (*EFFECTS, *OWN_KEYS)}
-EXTRA_DAMAGE: Final = CHOICES["extra_damage"]
-ROLL_FOR_EFFECT: Final = Move("roll_effect")
-
-_QUICK_HANDED = ("Mercenary", "Spider")
-_ON_HIS_WEAPON = ("jammed", "disarmed", "weaponless", "wielding", "weapon_damaged")
-
-
-def _bystander(state: State, blow: Blow) -> int | None:
-    """Whom the victim is knocked into: the first other grappler."""
-    return next((who for who in state.standing if who not in (blow.by, blow.at)), None)
-
-
-def _robbed(setup: Setup, state: State, who: int) -> State | None:
-    """The state after he loses the first of a potion, a second weapon and a weapon to throw. None if he has none."""
-    if not who and Timed.READY in state.timed:
-        return state.with_timed(state.timed.index(Timed.READY), Timed.LOST)
-    if sheet.other_weapon(setup, state, who) and who not in state.holders:
-        return give(state, who, "no_second_weapon")
-    if not who and sheet.thrown(setup, state, who):
-        return give(state, who, "fewer_thrown", value(state, who, "fewer_thrown") + 1)
-    return None
+_ON_HIS_WEAPON = group_of(
+    (Condition.JAMMED, Condition.DISARMED, Condition.WEAPONLESS, Condition.WIELDING, Condition.WEAPON_DAMAGED)
+)
 
 
-def _can_lose_weapon(setup: Setup, state: State, who: int) -> bool:
-    found = sheet.first_weapon(setup, state, who)
-    return found is not None and not found.natural
+@compiled
+def _bystanders(state: State) -> int:
+    """The other grapplers. The victim is knocked into the first."""
+    return state.standing & ~only(state.now.blow.by) & ~only(state.now.blow.at)
 
 
-_MET: Mapping[Need, Callable[[Setup, State, Blow], object]] = {
-    Need.ARMED: lambda setup, state, blow: _can_lose_weapon(setup, state, blow.at),
-    Need.HANDS: lambda setup, state, blow: not ((own := setup.fighters[blow.by].weapon) and own.natural),
-    Need.ARMOURED: lambda setup, state, blow: (
-        setup.fighters[blow.at].armour or sheet.fighter(setup, state, blow.at).ac < sheet.bare_ac(setup, state, blow.at)
-    ),
-    Need.BELOW_AC_10: lambda setup, state, blow: sheet.armour_class(setup, state, Blow(blow.by, blow.at)) < 10,
-    Need.CARRYING: lambda setup, state, blow: _robbed(setup, state, blow.at),
-    Need.LOOSE: lambda setup, state, blow: not state.holders,
-    Need.ENTANGLED: lambda setup, state, blow: find(state, blow.at, "entangled") or find(state, blow.at, "untangling"),
-    Need.RIDER: lambda setup, state, blow: sheet.mounted(setup, state, blow.at),
-    Need.BYSTANDER: lambda setup, state, blow: _bystander(state, blow),
-    Need.ALLY: lambda setup, state, blow: (
-        (side := state.side_of(blow.by)) is not state.side_of(blow.at)
-        and any(state.hp[who] for who in setup.members(side) if who != blow.by)
-    ),
-    Need.SECOND_WEAPON: lambda setup, state, blow: (
-        blow.arm == IN_HAND and sheet.weapon(setup, state, blow.by) and sheet.second_weapon(setup, state, blow.by)
-    ),
-    Need.CHARGING_MOUNT: lambda setup, state, blow: (
-        sheet.mounted(setup, state, blow.by) and (blow.fleeing or (blow.charge and blow.by))
-    ),
-    Need.MOUNT_IN_A_CHARGE: lambda setup, state, blow: (
-        sheet.mounted(setup, state, blow.by) and (blow.charge or blow.fleeing)
-    ),
-    Need.CHARGED: lambda setup, state, blow: blow.charge and not blow.by,
-    Need.BARE_HANDS: lambda setup, state, blow: sheet.struck_with(setup, state, blow) is sheet.FISTS,
-    Need.MOVABLE: lambda setup, state, blow: sheet.sizes_larger(setup, blow) < 2,
-}
+@compiled
+def _can_lose_weapon(fight: Facts, state: State, who: int) -> bool:
+    own = sheet.first_weapon(fight, state, who)
+    return own.present and not own.natural
 
 
-def possible(setup: Setup, state: State, blow: Blow) -> list[str]:
-    """The effects that this critical can have: combat effects, then the weapon's, then the GM's own."""
-    traits = ("", "dual_wield", *sheet.struck_with(setup, state, blow).criticals)
-    keys = [key for key, effect in EFFECTS.items() if effect.of_weapon in traits]
-    name = fold(setup.fighters[blow.by].name)
-    own = zip(OWN_KEYS, setup.encounter.criticals, strict=False)
-    keys += [key for key, manoeuvre in own if not manoeuvre.by or fold(manoeuvre.by) == name]
-    criticals, rules = setup.encounter.criticals, setup.house_rules
-    return [
-        key for key in keys if all(_MET[need](setup, state, blow) for need in effect_of(key, criticals, rules).needs)
-    ]
+@compiled
+def _has_potion(state: State, who: int) -> bool:
+    return who == TARGET and timed_action(state, Timed.READY) >= 0
 
 
-def disarms(setup: Setup, state: State, blow: Blow) -> bool:
-    """Whether a plain hit with this weapon disarms."""
-    return sheet.struck_with(setup, state, blow).disarms and _can_lose_weapon(setup, state, blow.at)
+@compiled
+def _has_spare_weapon(fight: Facts, state: State, who: int) -> bool:
+    return sheet.other_weapon(fight, state, who).present and not holds(state, who)
 
 
-def chosen(setup: Setup, state: State, blow: Blow) -> State:
-    """The effect is known. A martial or larger victim saves against it before the damage, which it may change."""
-    if blow.effect and sheet.resists(setup, blow):
-        return state.doing(Task(Step.SAVE, blow.at, Why.RESIST, blow=blow))
-    return state.doing(Task(Step.DAMAGE, blow.by, blow=blow))
-
-
-@rule_for(Step.EFFECT)
-class ChooseEffect(Choice):
-    def skip(self, setup: Setup, state: State) -> None:
-        """There is always a choice."""
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, *(CHOICES[key] for key in possible(setup, state, state.blow)), ROLL_FOR_EFFECT)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        if move == ROLL_FOR_EFFECT:
-            return state.doing(state.now._replace(step=Step.EFFECT_ROLL))
-        return chosen(setup, state, state.blow._replace(effect=move.detail))
-
-
-@rule_for(Step.EFFECT_ROLL)
-class RollEffect(Throw):
-    """A d20, rolled again on a 4 or on an effect that can't apply."""
-
-    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        keys = possible(setup, state, state.blow)
-        numbers = [number for number, key in BY_NUMBER.items() if key in keys]
-        return [(number, 1 / len(numbers)) for number in numbers]
-
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        return chosen(setup, state, state.blow._replace(effect=BY_NUMBER[roll]))
-
-
-@rule_for(Step.EFFECT_DICE)
-class EffectDice(Throw):
-    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        dice = sheet.effect(setup, state.blow).dice
-        assert dice is not None
-        return dice.chances
-
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        blow = state.blow
-        total = roll + sheet.effect_dice_bonus(setup, state, blow)
-        if total > 0:
-            lasts = sheet.effect(setup, blow).lasts
-            state = give(state, blow.at, lasts, uses=total) if lasts else hurt(state, blow.at, total)
-        return land(setup, state, blow)
-
-
-def land(setup: Setup, state: State, blow: Blow) -> State:
-    """The damage is done: the rest of the effect follows, and the grapplers may lose heart."""
-    effect = sheet.effect(setup, blow)
-    for name in effect.attacker:
-        state = give(state, blow.by, name)
-    if state.hp[blow.at]:
-        state = _take(setup, _afflict(setup, state, blow, effect), blow, effect)
-    elif blow.at in setup.gang and shaken(setup, state):
-        return state.doing(Task(Step.MORALE, blow=blow if effect.follows else None))
-    return follow_up(setup, state, blow)
-
-
-def follow_up(setup: Setup, state: State, blow: Blow) -> State:
-    following = _following(setup, state, blow, sheet.effect(setup, blow))
-    return state.doing(following) if following else state.resume()
-
-
-def _afflict(setup: Setup, state: State, blow: Blow, effect: Effect) -> State:
-    for name in effect.victim:
-        if name != "dismounted" or setup.fighters[blow.at].mounted:
-            state = give(state, blow.at, name, {"set_up": blow.by or -1, "knocked_back": 1 + blow.by}.get(name, 0))
-    if effect.bystander and (other := _bystander(state, blow)):
-        for name in effect.bystander:
-            state = give(state, other, name)
-    return state
-
-
-def _take(setup: Setup, state: State, blow: Blow, effect: Effect) -> State:
+@compiled
+def _is_met(fight: Facts, state: State, need: int) -> bool:
+    blow = state.now.blow
     by, at = blow.by, blow.at
-    if effect.takes is Takes.OBJECT:
-        return _robbed(setup, state, at) or state
-    if effect.takes is Takes.WEAPON:
-        owner, damaged = sheet.owner(state, at), find(state, at, "weapon_damaged")
-        state = give(remove(state, by, *_ON_HIS_WEAPON), by, "wielding", owner + 1)
-        return _empty_handed(give(state, by, "weapon_damaged") if damaged else state, at)
-    if effect.takes is Takes.OWN_WEAPON:
-        weapon = sheet.struck_with(setup, state, blow)
-        state = give(state, at, "impaled", max(1, weapon.dice.least))
-        if blow.arm != IN_HAND or weapon.missile:
-            return state
-        return _empty_handed(state, by) if sheet.first_weapon(setup, state, by) else give(state, by, "no_second_weapon")
-    return state
+    match need:
+        case Need.ARMED:
+            return _can_lose_weapon(fight, state, at)
+        case Need.HANDS:
+            return not fight.fighters[by].weapon.natural
+        case Need.ARMOURED:
+            return fight.fighters[at].armoured or sheet.form(fight, state, at).ac < attacks.bare_ac(fight, state, at)
+        case Need.BELOW_AC_10:
+            return attacks.armour_class(fight, state, by, at, Arm.IN_HAND, False) < attacks.UNARMOURED
+        case Need.CARRYING:
+            can_throw = at == TARGET and sheet.to_throw(fight, state, 0).present
+            return _has_potion(state, at) or _has_spare_weapon(fight, state, at) or can_throw
+        case Need.LOOSE:
+            return state.holders == 0
+        case Need.ENTANGLED:
+            return has(state, at, Condition.ENTANGLED) or has(state, at, Condition.UNTANGLING)
+        case Need.RIDER:
+            return sheet.mounted(fight, state, at)
+        case Need.BYSTANDER:
+            return _bystanders(state) != 0
+        case Need.ALLY:
+            own_side = state.standing if is_grappler(state, by) else everyone_standing(state) & ~state.standing
+            return side_of(state, by) != side_of(state, at) and own_side & ~only(by) != 0
+        case Need.SECOND_WEAPON:
+            armed = blow.arm == Arm.IN_HAND and sheet.weapon(fight, state, by).present
+            return armed and sheet.dual_wields(fight, state, by)
+        case Need.CHARGING_MOUNT:
+            return sheet.mounted(fight, state, by) and (blow.fleeing or (blow.charge and by != TARGET))
+        case Need.MOUNT_IN_A_CHARGE:
+            return sheet.mounted(fight, state, by) and (blow.fleeing or blow.charge)
+        case Need.CHARGED:
+            return blow.charge and by == TARGET
+        case Need.BARE_HANDS:
+            return attacks.struck_with(fight, state, by, blow.arm).fist
+    return attacks.sizes_larger(fight, by, at) < 2  # MOVABLE
 
 
-def _empty_handed(state: State, who: int) -> State:
-    return give(remove(state, who, *_ON_HIS_WEAPON), who, "weaponless")
+@compiled
+def possible(fight: Facts, state: State) -> int:
+    """The group of effects that this critical can have: combat effects, the weapon's, and the GM's own."""
+    blow = state.now.blow
+    group = attacks.struck_with(fight, state, blow.by, blow.arm).effects | fight.fighters[blow.by].own_effects
+    for effect in range(EFFECT_COUNT):
+        needs = fight.effects[effect].needs if among(effect, group) else 0
+        while needs and _is_met(fight, state, first(needs)):
+            needs = rest(needs)
+        group &= ~only(effect) if needs else ~0
+    return group
 
 
-def _following(setup: Setup, state: State, blow: Blow, effect: Effect) -> Task | None:
-    again = Blow(blow.by, blow.at, fleeing=blow.fleeing, behind=blow.fleeing)
-    if effect.follows is Follows.ANY_ATTACK:
-        return Task(Step.EXTRA_ATTACK, blow.by, blow=again._replace(at=0))
-    if effect.follows is Follows.BREAK_OFF:
-        # Only the free attack has no chance to run coming anyway.
-        before_contest = state.then is not None and state.then.step is Step.RECOVER
-        return Task(Step.BREAK_OFF) if before_contest and not blow.by else None
-    if not state.hp[blow.at]:
-        return None
-    match effect.follows:
-        case Follows.PUNCH:
-            return strike(again._replace(arm=FIST))
-        case Follows.AT_HIS_BACK:
-            return strike(again._replace(behind=True))
-        case Follows.WITH_HIS_WEAPON if setup.fighters[blow.by].class_name in _QUICK_HANDED:
-            return strike(again)
-        case Follows.SECOND_WEAPON:
-            hit = Blow(blow.by, blow.at, SECOND_WEAPON, grade=Grade.HIT, winded=blow.winded)
-            return Task(Step.DAMAGE, blow.by, blow=hit)
-    return None
+@compiled
+def disarms(fight: Facts, state: State) -> bool:
+    """Whether a plain hit with this weapon disarms."""
+    blow = state.now.blow
+    return attacks.struck_with(fight, state, blow.by, blow.arm).disarms and _can_lose_weapon(fight, state, blow.at)
 
 
-@rule_for(Step.EXTRA_ATTACK)
-class ExtraAttack(Choice):
+@compiled
+def chosen(fight: Facts, state: State, effect: int) -> None:
+    """The effect is known. A martial or larger victim saves against it before the damage, which it may change."""
+    blow = state.now.blow
+    blow.effect = effect
+    if effect and attacks.resists(fight, blow.by, blow.at):
+        go_with_blow(state, Step.SAVE, blow.at)
+        state.now.why = Why.RESIST
+    else:
+        go_with_blow(state, Step.DAMAGE, blow.by)
+
+
+@compiled
+def begin_effect(fight: Facts, state: State) -> None:
+    """He chooses the effect, or rolls for it: a d20, rolled again on a 4 or on an effect that can't apply."""
+    effects = possible(fight, state)
+    if state.now.step == Step.EFFECT:
+        ask(state, side_of(state, state.now.who))
+    else:
+        roll(state, 1, 20)
+    while effects:
+        effect, effects = first(effects), rest(effects)
+        if state.now.step == Step.EFFECT:
+            offer(state, Verb.EFFECT, 0, effect)
+        elif fight.effects[effect].number:
+            state.waiting.faces |= only(fight.effects[effect].number)
+    if state.now.step == Step.EFFECT:
+        offer(state, Verb.ROLL_EFFECT, 0, 0)
+
+
+@compiled
+def after_effect(fight: Facts, state: State, move: Act) -> None:
+    if move.verb == Verb.ROLL_EFFECT:
+        state.now.step = Step.EFFECT_ROLL
+    else:
+        chosen(fight, state, move.at)
+
+
+@compiled
+def after_effect_roll(fight: Facts, state: State, die: int) -> None:
+    effect = 1
+    while fight.effects[effect].number != die:
+        effect += 1
+    chosen(fight, state, effect)
+
+
+@compiled
+def begin_effect_dice(fight: Facts, state: State) -> None:
+    dice = fight.effects[state.now.blow.effect].dice
+    roll(state, dice.count, dice.sides)
+
+
+@compiled
+def after_effect_dice(fight: Facts, state: State, dice: int) -> None:
+    """They are more damage, or the rounds that the effect lasts."""
+    blow = state.now.blow
+    total, lasts = dice + attacks.effect_dice_bonus(fight, state, blow), fight.effects[blow.effect].lasts
+    if total > 0 and lasts:
+        give_with(fight.log, state, blow.at, lasts, total, 0)
+    elif total > 0:
+        hurt(fight, state, blow.at, total)
+    land(fight, state)
+
+
+@compiled
+def land(fight: Facts, state: State) -> None:
+    """The damage is done: the rest of the effect follows, and the grapplers may lose heart."""
+    blow, effect = state.now.blow, fight.effects[state.now.blow.effect]
+    _afflict(fight, state, blow.by, effect.attacker)
+    if state.hp[blow.at]:
+        _afflict(fight, state, blow.at, effect.victim)
+        if _bystanders(state):
+            _afflict(fight, state, first(_bystanders(state)), effect.bystander)
+        _take(fight, state, effect.takes)
+    elif is_grappler(state, blow.at) and shaken(fight, state):
+        if effect.follows:
+            go_with_blow(state, Step.MORALE, TARGET)
+        else:
+            go(state, Step.MORALE, TARGET)
+        return
+    follow_up(fight, state)
+
+
+@compiled
+def _afflict(fight: Facts, state: State, who: int, conditions: int) -> None:
+    by = state.now.blow.by
+    while conditions:
+        condition, conditions = first(conditions), rest(conditions)
+        if condition == Condition.SET_UP:
+            give_with(fight.log, state, who, condition, 0, by if by != TARGET else -1)
+        elif condition == Condition.KNOCKED_BACK:
+            give_with(fight.log, state, who, condition, 0, 1 + by)
+        elif condition != Condition.DISMOUNTED or fight.fighters[who].mounted:
+            give(fight.log, state, who, condition)
+
+
+@compiled
+def _empty_hand(fight: Facts, state: State, who: int) -> None:
+    remove(state, who, _ON_HIS_WEAPON)
+    give(fight.log, state, who, Condition.WEAPONLESS)
+
+
+@compiled
+def _rob(fight: Facts, state: State, who: int) -> None:
+    """He loses the first that he has of a potion, a second weapon and a weapon to throw."""
+    if _has_potion(state, who):
+        set_timed(fight, state, timed_action(state, Timed.READY), Timed.LOST)
+    elif _has_spare_weapon(fight, state, who):
+        give(fight.log, state, who, Condition.NO_SECOND_WEAPON)
+    elif who == TARGET and sheet.to_throw(fight, state, 0).present:
+        give_with(fight.log, state, who, Condition.FEWER_THROWN, 0, value(state, who, Condition.FEWER_THROWN) + 1)
+
+
+@compiled
+def _take(fight: Facts, state: State, takes: int) -> None:
+    blow = state.now.blow
+    by, at = blow.by, blow.at
+    if takes == Takes.OBJECT:
+        _rob(fight, state, at)
+    elif takes == Takes.WEAPON:
+        remove(state, by, _ON_HIS_WEAPON)
+        give_with(fight.log, state, by, Condition.WIELDING, 0, 1 + sheet.owner(state, at))
+        if has(state, at, Condition.WEAPON_DAMAGED):
+            give(fight.log, state, by, Condition.WEAPON_DAMAGED)
+        _empty_hand(fight, state, at)
+    elif takes == Takes.OWN_WEAPON:
+        weapon = attacks.struck_with(fight, state, by, blow.arm)
+        give_with(fight.log, state, at, Condition.IMPALED, 0, max(1, weapon.dice.count + weapon.dice.plus))
+        if blow.arm != Arm.IN_HAND or weapon.missile:
+            return
+        if sheet.first_weapon(fight, state, by).present:
+            _empty_hand(fight, state, by)
+        else:
+            give(fight.log, state, by, Condition.NO_SECOND_WEAPON)
+
+
+@compiled
+def follow_up(fight: Facts, state: State) -> None:
+    """What the effect gives the attacker next, if anything."""
+    blow, follows = state.now.blow, fight.effects[state.now.blow.effect].follows
+    by, at, fleeing, winded = blow.by, blow.at, blow.fleeing, blow.winded
+    if follows == Follows.WITH_HIS_WEAPON and not fight.fighters[by].quick_handed:
+        follows = 0
+    # Only the free attack has no chance to run coming anyway.
+    if follows == Follows.BREAK_OFF and by == TARGET and state.then.step == Step.RECOVER:
+        go(state, Step.BREAK_OFF, TARGET)
+    elif follows == Follows.ANY_ATTACK:
+        strike(state, by, TARGET)
+        state.now.step, blow.fleeing, blow.behind = Step.EXTRA_ATTACK, fleeing, fleeing
+    elif not follows or follows == Follows.BREAK_OFF or not state.hp[at]:
+        resume(state)
+    elif follows == Follows.SECOND_WEAPON:
+        strike(state, by, at)
+        state.now.step, blow.arm, blow.grade, blow.winded = Step.DAMAGE, Arm.SECOND_WEAPON, Grade.HIT, winded
+    else:
+        strike(state, by, at)
+        blow.arm = Arm.FIST if follows == Follows.PUNCH else Arm.IN_HAND
+        blow.fleeing, blow.behind = fleeing, fleeing or follows == Follows.AT_HIS_BACK
+
+
+@compiled
+def begin_extra_attack(state: State) -> None:
     """On any opponent. A run of these ends, since each takes a hit and every hit does damage."""
+    by = state.now.who
+    only_the_target = holds(state, by) or (is_grappler(state, by) and state.now.blow.fleeing)
+    ask(state, side_of(state, by))
+    offer_attacks(state, Verb.STRIKE, by, only(TARGET) if only_the_target else foes(state, by))
 
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        by = state.now.who
-        only_the_target = by in state.holders or (by in setup.gang and state.blow.fleeing)
-        return (PASS, *(Move("strike", by, at) for at in ([0] if only_the_target else foes(state, by))))
 
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        return state.resume() if move.at is None else state.doing(strike(state.blow._replace(at=move.at)))
+@compiled
+def after_extra_attack(state: State, move: Act) -> None:
+    if move.verb == Verb.PASS:
+        resume(state)
+    else:
+        state.now.step, state.now.blow.at = Step.STRAY, move.at

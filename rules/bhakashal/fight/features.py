@@ -1,77 +1,180 @@
-"""A state as a list of numbers, in the small layout or in the general one, which has room for any fight."""
+"""A state as a list of numbers, in the small layout or in the general one, which has room for any fight.
 
-from array import array
-from collections.abc import Hashable, Iterable, Sequence
+Trained networks depend on every place here.
+"""
+
+from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import TypeVar
+from typing import Annotated, Final
 
-from ...game import Side
-from ..bidding import MOST_ROLLING, NO_ROLL, Stage
+from ...compiled import Byte, Flag, Record, Short, Single, compiled, linked, record
+from ..bidding import MOST_ROLLING, NO_ROLL
 from ..bonus import multiplier
 from ..extras import MOST_EXTRAS
+from ..groups import among, first, only, rest
 from ..setup import Setup
-from . import sheet
-from .actions import SEATS, seats
-from .conditions import CONDITIONS
-from .effects import CHOICES
-from .state import Blow, State, Step, Task, Timed, Why
+from ..weapons import read_dice
+from .actions import seats
+from .conditions import Condition, uses_left, value
+from .criticals import EFFECT_COUNT
+from .facts import FISTS, MARTIAL
+from .state import SEATS, Arm, Player, State, Step, Timed, Why
 
-_Key = TypeVar("_Key", bound=Hashable)
-_LATER_STEPS = (Step.APPROACH, Step.ALLY, Step.HAUL_TOP_UP, Step.MELEE, Step.HAUL, Step.COILS, Step.ALLIES)
+MOST_NUMBERS: Final = 2048
+_MARKS = """jammed fixing numbed disarmed weaponless wielding no_second_weapon fewer_thrown prone clear weak_spot
+blinded winded disoriented stunned off_balance set_up weapon_damaged armour_damaged entangled untangling netted impaled
+floored wide_open dismounted overborne busy charged knocked_back vaulted hauled freed gone gm_grapple gm_attack
+gm_damage gm_save gm_initiative"""
+# The small layout has no place for these. It shows two of the conditions as the one that they are like.
+_GENERAL_STEPS = (Step.APPROACH, Step.ALLY, Step.HAUL_TOP_UP, Step.MELEE, Step.HAUL, Step.COILS, Step.ALLIES)
+_GENERAL_REASONS = (Why.SPELL, Why.BOUND)
+_GENERAL_CONDITIONS = (Condition.KNOCKED_BACK, Condition.VAULTED, Condition.HAULED, Condition.FREED)
 _EMPTY_SEAT = [0.0] * 22
-_ANSWERING, _ON_D20S = Stage.ANSWERING, (Step.CONTEST, Step.BIDDING)  # Python 3.11 is slow to look up a member
-_LATER_REASONS = (Why.SPELL, Why.BOUND)
-# The small layout shows each of these in the place of a like condition, or not at all.
-_LATER_CONDITIONS = {"knocked_back": "clear", "vaulted": "clear", "hauled": None, "freed": None}
 
 
-class _Layout:
-    """The place of each number."""
+@record
+class Numbers(Record):
+    """Room for the numbers, or a view of where they are wanted."""
 
-    def __init__(self, general: bool) -> None:
-        self._next = count()
-        places, fighters = self._places, range(SEATS if general else 1 + MOST_ROLLING)
-        steps = [step for step in Step if general or step not in _LATER_STEPS]
-        reasons = [why for why in Why if general or why not in _LATER_REASONS]
-        conditions = [name for name in CONDITIONS if name != "numb_arm" and (general or name not in _LATER_CONDITIONS)]
-        self.round, self.rounds_left, self.boosts, self.pursuits, self.boosted, self.held = self._run(6)
-        self.answering, self.total, self.need, self.thrown, self.then_who, self.routed = self._run(6)
-        self.arm, self.fleeing, self.behind, self.charge, self.grade, self.winded = self._run(6)
-        self.first, self.turn = places(Side), places(Side)
-        self.hp, self.half, self.jack, self.holding, self.leaver, self.rolled = map(self._run, [len(fighters)] * 6)
-        self.score, self.spent, self.who, self.by, self.at = map(self._run, [len(fighters)] * 5)
-        self.step, self.then, self.why, self.effect = places(steps), places(steps), places(reasons), places(CHOICES)
-        self.timed = places((index, progress) for index in range(MOST_EXTRAS) for progress in Timed)
-        self.marks = places((seat, name) for seat in fighters for name in conditions)
-        self.marks |= {(seat, "numb_arm"): self.marks[seat, "numbed"] for seat in fighters}
+    at: Annotated[list[Single], MOST_NUMBERS]
+
+
+@record
+class Places(Record):
+    """Where each number goes, or the first of a run that has one for each seat or kind."""
+
+    round: Short
+    rounds_left: Short
+    boosts: Short
+    pursuits: Short
+    boosted: Short
+    held: Short
+    answering: Short
+    total: Short
+    need: Short
+    thrown: Short
+    then_who: Short
+    routed: Short
+    arm: Short
+    fleeing: Short
+    behind: Short
+    charge: Short
+    grade: Short
+    winded: Short
+    first: Short
+    turn: Short
+    hp: Short
+    half: Short
+    jack: Short
+    holding: Short
+    leaver: Short
+    rolled: Short
+    score: Short
+    spent: Short
+    who: Short
+    by: Short
+    at: Short
+    step: Annotated[list[Short], len(Step)]
+    then: Annotated[list[Short], len(Step)]
+    why: Annotated[list[Short], len(Why)]
+    effect: Short
+    timed: Short
+    marks: Annotated[list[Annotated[list[Short], 1 + len(Condition)]], SEATS]
+    held_for: Short
+    melee: Short
+    met: Short
+    queue: Short
+    attacked: Short
+    attackers: Short
+    length: Short
+
+
+def _places(general: bool) -> Places:
+    places, numbers = Places(), count()
+    fighters = SEATS if general else 1 + MOST_ROLLING
+
+    def run(length: int, names: Iterable[str]) -> None:
+        for name in names:
+            setattr(places, name, min(next(numbers) for _ in range(length)))
+
+    names = list(Places.__annotations__)
+    run(1, names[: names.index("first")])
+    run(2, ("first", "turn"))
+    run(fighters, names[names.index("hp") : names.index("step")])
+    for table, kinds, extra in (
+        (places.step, list(Step)[1:], _GENERAL_STEPS),
+        (places.then, list(Step)[1:], _GENERAL_STEPS),
+        (places.why, list(Why), _GENERAL_REASONS),
+    ):
+        for kind in (kind for kind in kinds if general or kind not in extra):
+            table[kind] = next(numbers)
+    run(EFFECT_COUNT - 1, ["effect"])
+    run(MOST_EXTRAS * (len(Timed) - 1), ["timed"])
+    for marks in places.marks[:fighters]:
+        for condition in (Condition[name.upper()] for name in _MARKS.split()):
+            marks[condition] = next(numbers) if general or condition not in _GENERAL_CONDITIONS else 0
+        marks[Condition.NUMB_ARM] = marks[Condition.NUMBED]
+        if not general:
+            marks[Condition.KNOCKED_BACK] = marks[Condition.VAULTED] = marks[Condition.CLEAR]
+    if general:
+        run(1, ("held_for", "melee", "met"))
+        run(SEATS, ("queue", "attacked", "attackers"))
+    run(1, ["length"])
+    return places
+
+
+_PLACES = {general: _places(general) for general in (False, True)}
+
+
+@record
+class Layout(Record):
+    """One fight's."""
+
+    places: Places
+    general: Flag
+    rounds: Byte
+    critical: Short
+    seat: Annotated[list[Byte], SEATS]  # by fighter
+    half: Annotated[list[Short], SEATS]
+
+
+class Features:
+    """Most of the numbers are 0 at any time, so only the others are written over a copy of the `blank`.
+
+    The `general` layout ends with the fighters' numbers and the encounter's, so that one policy can serve any fight.
+    """
+
+    def __init__(self, setup: Setup, general: bool) -> None:
+        seated: Sequence[int] = seats(len(setup.grapplers), len(setup.allies)) if general else range(SEATS)
+        places, halves = _PLACES[general], tuple(fighter.half for fighter in setup.fighters)
+        seat = tuple(seated.index(who) for who in range(len(halves)))
+        self.layout = Layout(places, general, setup.encounter.rounds, setup.house_rules.critical, seat, halves)
+        self.blank = [0.0] * places.length
+        for at, half in zip(seat, halves, strict=True):
+            self.blank[places.half + at] = half / 10
         if general:
-            self.held_for, self.melee, self.met = self._run(3)
-            self.queue, self.attacked, self.attackers = map(self._run, [SEATS] * 3)
-        else:
-            shown = ((name, old) for name, old in _LATER_CONDITIONS.items() if old)
-            self.marks |= {(seat, name): self.marks[seat, old] for name, old in shown for seat in fighters}
-        self.length = next(self._next)
+            for who in seated:
+                self.blank += _fighter_numbers(setup, who) if who < len(halves) else _EMPTY_SEAT
+            self.blank += _setup_numbers(setup)
+        self._padded = bytes(Numbers(tuple(self.blank)))
 
-    def _places(self, keys: Iterable[_Key]) -> dict[_Key, int]:
-        return {key: next(self._next) for key in keys}
-
-    def _run(self, length: int) -> list[int]:
-        return [next(self._next) for _ in range(length)]
-
-
-_LAYOUTS = {general: _Layout(general) for general in (False, True)}
+    def packed(self, state: State) -> bytes:
+        """The numbers as float32."""
+        numbers = Numbers.from_buffer_copy(self._padded)
+        write_features(self.layout, state, numbers)
+        return bytes(numbers)[: 4 * len(self.blank)]
 
 
 def _fighter_numbers(setup: Setup, who: int) -> list[float]:
     """What never changes about him."""
     fighter = setup.fighters[who]
-    weapon = fighter.weapon or sheet.FISTS
+    weapon, coils = fighter.weapon or FISTS, read_dice(fighter.hold_damage).mean if fighter.hold_damage else 0
     numbers = [
         *(1, fighter.level / 10, fighter.str_mod / 4, fighter.dex_mod / 4, fighter.con_mod / 4, fighter.int_mod / 4),
         *(fighter.ac / 10, fighter.to_hit / 5, fighter.situational / 4, multiplier(fighter, setup.house_rules) / 2),
-        *(sheet.martial(setup, who), (fighter.speed or 0) / 12, fighter.mounted),
+        *(fighter.class_name in MARTIAL, (fighter.speed or 0) / 12, fighter.mounted),
         *(fighter.weapon is not None, weapon.dice.mean / 5, weapon.small, weapon.pole_arm, min(weapon.reach, 15) / 10),
-        *(bool(weapon.criticals), fighter.second_weapon is not None, fighter.second_rank, sheet.coils(fighter) / 5),
+        *(bool(weapon.criticals), fighter.second_weapon is not None, fighter.second_rank, coils / 5),
     ]
     return [*map(float, numbers)]
 
@@ -80,7 +183,7 @@ def _setup_numbers(setup: Setup) -> list[float]:
     encounter, rules = setup.encounter, setup.house_rules
     numbers = [
         *(encounter.melee, encounter.secure is not None, (encounter.secure or 0) / 4, (encounter.morale or 0) / 20),
-        *(sheet.full(setup), rules.hp_on_initiative, rules.hp_cap is not None, min(rules.hp_cap or 0, 20) / 10),
+        *(rules.effects == "full", rules.hp_on_initiative, rules.hp_cap is not None, min(rules.hp_cap or 0, 20) / 10),
         *(rules.critical / 25, rules.leaver_rolls, rules.held_initiative == "keep", rules.attack_critical == "natural"),
         *(rules.boost == "example", rules.boost == "stacked"),
     ]
@@ -93,94 +196,73 @@ def _setup_numbers(setup: Setup) -> list[float]:
     return [*map(float, numbers)]
 
 
-class Features:
-    """Most of the numbers are 0 at any time, so only the others are written.
+@linked
+def write_features(layout: Layout, state: State, numbers: Numbers) -> None:
+    """Write what changes in a fight over the blank."""
+    out, at, then = numbers.at, layout.places, state.then
+    out[at.round], out[at.rounds_left] = state.round / layout.rounds, (layout.rounds - state.round) / 10
+    out[at.boosts], out[at.pursuits] = state.boosts / 2, state.pursuits / 2
+    out[at.boosted], out[at.held] = state.boosted, state.holders != 0
+    for who in range(state.fighters):
+        _write_fighter(layout, state, who, numbers)
+    if state.leaver:
+        out[at.leaver + state.leaver] = 1
+    if state.first:
+        out[at.first + state.first - Player.TARGET] = 1
+    for place in range(MOST_EXTRAS):
+        if state.timed[place]:
+            out[at.timed + place * Timed.LOST + state.timed[place] - Timed.READY] = 1
+    if then.step:
+        out[at.then[then.step]], out[at.then_who], out[at.routed] = 1, then.who / 4, then.why == Why.ROUTED
+    out[at.thrown] = (then.thrown if then.step else state.now.thrown) / 2
+    _write_task(layout, state, numbers)
+    if layout.general:
+        _write_melee(layout, state, numbers)
 
-    The `general` layout ends with the fighters' numbers and the encounter's, so that one policy can serve any fight.
-    """
 
-    def __init__(self, setup: Setup, general: bool) -> None:
-        self._rounds = setup.encounter.rounds
-        self._critical = setup.house_rules.critical
-        self._halves = [fighter.half for fighter in setup.fighters]
-        self._general, self._at = general, _LAYOUTS[general]
-        seated: Sequence[int] = seats(len(setup.grapplers), len(setup.allies)) if general else range(SEATS)
-        self._seat = {who: seat for seat, who in enumerate(seated)}
-        self._blank = array("f", [0.0] * self._at.length)
-        for who, half in enumerate(self._halves):
-            self._blank[self._at.half[self._seat[who]]] = half / 10
-        places = [self._seat[who] for who in range(len(self._halves))]
-        self._fighters = [
-            (self._at.hp[at], self._at.jack[at], half) for at, half in zip(places, self._halves, strict=True)
-        ]
-        if general:
-            for who in seated:
-                self._blank.extend(_fighter_numbers(setup, who) if who < len(self._halves) else _EMPTY_SEAT)
-            self._blank.extend(_setup_numbers(setup))
+@compiled
+def _write_fighter(layout: Layout, state: State, who: int, numbers: Numbers) -> None:
+    out, at, seat, conditions = numbers.at, layout.places, layout.seat[who], state.conditions[who]
+    out[at.hp + seat], out[at.jack + seat] = state.hp[who] / 10, state.hp[who] < layout.half[who]
+    out[at.holding + seat], out[at.spent + seat] = among(who, state.holders), state.now.spent[who] / 10
+    while conditions:
+        condition, conditions = first(conditions), rest(conditions)
+        if at.marks[seat][condition]:
+            out[at.marks[seat][condition]] = (value(state, who, condition) or uses_left(state, who, condition)) / 2
 
-    def of(self, state: State) -> "array[float]":
-        numbers, at, seat = self._blank[:], self._at, self._seat
-        numbers[at.round] = state.round / self._rounds
-        numbers[at.rounds_left] = (self._rounds - state.round) / 10
-        numbers[at.boosts], numbers[at.pursuits] = state.boosts / 2, state.pursuits / 2
-        if state.boosted:
-            numbers[at.boosted] = 1.0
-        for hp, (place, jack, half) in zip(state.hp, self._fighters):  # noqa: B905 (a keyword is slow)
-            numbers[place] = hp / 10
-            if hp < half:
-                numbers[jack] = 1.0
-        for who in state.holders:
-            numbers[at.held] = numbers[at.holding[who]] = 1.0
-        if state.leaver:
-            numbers[at.leaver[state.leaver]] = 1.0
-        if state.first:
-            numbers[at.first[state.first]] = 1.0
-        for timed in enumerate(state.timed):
-            numbers[at.timed[timed]] = 1.0
-        for mark in state.marks:
-            numbers[at.marks[seat[mark.who], mark.name]] = (mark.value or mark.left) / 2
-        if then := state.then:
-            numbers[at.then[then.step]], numbers[at.then_who] = 1.0, then.who / 4
-            numbers[at.routed] = float(then.why is Why.ROUTED)
-        if thrown := (then or state.now).thrown:
-            numbers[at.thrown] = thrown / 2
-        self._task(numbers, state.now)
-        if self._general:
-            numbers[at.held_for], numbers[at.melee], numbers[at.met] = state.held_for / 4, state.melee, state.met
-            for place, who in enumerate(state.queue, start=1):
-                numbers[at.queue[seat[who]]] = place / 4
-            for victim, attacker in state.attacks:
-                numbers[at.attackers[seat[victim]]] += 0.25
-                numbers[at.attacked[attacker]] = (1 + seat[victim]) / 10
-        return numbers
 
-    def _task(self, numbers: "array[float]", now: Task) -> None:
-        at, who = self._at, self._seat[now.who]
-        numbers[at.step[now.step]] = numbers[at.why[now.why]] = numbers[at.who[who]] = 1.0
-        if now.need:
-            numbers[at.total], numbers[at.need], numbers[at.spent[who]] = now.total / 20, now.need / 20, now.spent / 10
-        scores = now.scores
-        if bids := now.bidding or now.race:
-            scores = bids.scores + (now.scores[1:] if now.race else ())
-            answering = now.race.answering if now.race else now.bidding and now.bidding.stage is _ANSWERING
-            numbers[at.answering] = float(bool(answering))
-            if bids.turn:
-                numbers[at.turn[bids.turn]] = 1.0
-            for who, spent in enumerate(bids.spent):
-                if spent:
-                    numbers[at.spent[who]] = spent / 10
-        par = self._critical if now.step in _ON_D20S else 0
-        for place, score in enumerate(scores):
-            if score != NO_ROLL:
-                numbers[at.rolled[place]], numbers[at.score[place]] = 1.0, (score - par) / 10
-        if now.blow:
-            self._blow(numbers, now.blow)
-
-    def _blow(self, numbers: "array[float]", blow: Blow) -> None:
-        at = self._at
-        numbers[at.by[self._seat[blow.by]]] = numbers[at.at[self._seat[blow.at]]] = 1.0
-        numbers[at.arm], numbers[at.grade], numbers[at.winded] = blow.arm / 3, blow.grade / 3, float(blow.winded)
-        numbers[at.fleeing], numbers[at.behind] = float(blow.fleeing), float(blow.behind)
-        numbers[at.charge] = float(blow.charge)
+@compiled
+def _write_task(layout: Layout, state: State, numbers: Numbers) -> None:
+    out, at, now, blow = numbers.at, layout.places, state.now, state.now.blow
+    out[at.step[now.step]] = out[at.why[now.why]] = out[at.who + layout.seat[now.who]] = 1
+    out[at.total], out[at.need], out[at.answering] = now.total / 20, now.need / 20, now.answering
+    if now.turn:
+        out[at.turn + now.turn - Player.TARGET] = 1
+    # A race shows each side's score, and then in a melee each grappler's own.
+    racing = now.step == Step.RACE
+    par = layout.critical if now.step in (Step.CONTEST, Step.BIDDING) else 0
+    for place in range(max(2, now.rolled + 1) if racing else now.rolled):
+        score = now.race[Player.TARGET + place] if racing and place < 2 else now.scores[place - racing]
+        if score != NO_ROLL:
+            out[at.rolled + place], out[at.score + place] = 1, (score - par) / 10
+    if now.has_blow:
+        out[at.by + layout.seat[blow.by]] = out[at.at + layout.seat[blow.at]] = 1
+        out[at.arm] = (blow.arm - Arm.THROWN if blow.arm >= Arm.THROWN else -1 - blow.arm) / 3
+        out[at.fleeing], out[at.behind], out[at.charge] = blow.fleeing, blow.behind, blow.charge
+        out[at.grade], out[at.winded] = blow.grade / 3, blow.winded
         if blow.effect:
-            numbers[at.effect[blow.effect]] = 1.0
+            out[at.effect + blow.effect - 1] = 1
+
+
+@compiled
+def _write_melee(layout: Layout, state: State, numbers: Numbers) -> None:
+    out, at, queue, place = numbers.at, layout.places, state.queue, 0
+    out[at.held_for], out[at.melee], out[at.met] = state.held_for / 4, state.melee, state.met
+    while queue:
+        who, place = first(queue & state.early or queue), place + 1
+        out[at.queue + layout.seat[who]], queue = place / 4, queue & ~only(who)
+    for victim in range(state.fighters):
+        attackers = state.attackers[victim]
+        while attackers:
+            out[at.attackers + layout.seat[victim]] += 0.25
+            out[at.attacked + first(attackers)], attackers = (1 + layout.seat[victim]) / 10, rest(attackers)

@@ -1,109 +1,145 @@
 """Getting away: the target's flight and the pursuit, the grapplers' rout, and blows at the backs of both."""
 
-from collections.abc import Sequence
-from typing import Final
-
-from ...game import PASS, Move
-from ..setup import Setup
+from ...compiled import clear, compiled
+from ..groups import among, only
 from . import sheet
-from .conditions import able, find, give, knocked_back_by, remove, stuck
+from .conditions import Condition, able, give_with, has, knocked_back_by, remove, stuck
 from .effects import follow_up
-from .state import IN_HAND, Blow, State, Step, Task, Why
-from .steps import Choice, GangChoice, Throw, aimed, may_attack, release, rule_for, strike
+from .events import Event, note
+from .facts import Facts
+from .moves import Act, Verb, ask, offer, offer_attacks
+from .state import TARGET, Arm, Player, State, Step, Why, afterwards, end_fight, go, resume
+from .steps import may_attack, release, strike
 
-FLEE: Final = Move("flee", 0)
 
-
-def face_charge(setup: Setup, state: State, rounds: int) -> State:
+@compiled
+def face_charge(fight: Facts, state: State, rounds: int) -> None:
     """The grapplers rush in. It is noted only if the target's weapon can make something of it."""
-    weapon = sheet.weapon(setup, state, 0)
-    useful = (
-        {"set_against_charge"} if setup.house_rules.charge_needs == "own_charge" else {"charge", "set_against_charge"}
-    )
-    matters = sheet.full(setup) and weapon and useful & set(weapon.criticals)
-    return give(state, 0, "charged", uses=rounds) if matters else state
+    if fight.rules.full_effects and sheet.weapon(fight, state, TARGET).meets_a_charge:
+        give_with(fight.log, state, TARGET, Condition.CHARGED, rounds, 0)
 
 
-def flee(setup: Setup, state: State) -> State:
-    caught = not sheet.full(setup) or any(sheet.catches(setup, state, who) for who in state.standing)
-    if not (state.pursuits and caught):
-        return state.over(Why.GOT_AWAY)
-    apart = tuple(mark for mark in state.marks if mark.name not in ("knocked_back", "vaulted"))
-    state = remove(state._replace(pursuits=state.pursuits - 1, marks=apart, met=False, melee=False), 0, "clear")
-    return face_charge(setup, state, rounds=2).go(Step.END_OF_ROUND)  # the rest of this round, and the next
+@compiled
+def would_be_caught(fight: Facts, state: State) -> bool:
+    """Whether the grapplers have a pursuit left, and one of them can keep up."""
+    caught = not fight.rules.full_effects
+    for who in range(1, state.first_ally):
+        caught |= among(who, state.standing) and sheet.catches(fight, state, who)
+    return caught and state.pursuits > 0
 
 
-def gang_flees(state: State, why: Why) -> State:
-    return release(state)._replace(now=Task(Step.PARTING, why=why), then=None)
+@compiled
+def flee(fight: Facts, state: State) -> None:
+    if not would_be_caught(fight, state):
+        end_fight(state, Why.GOT_AWAY)
+        return
+    note(fight.log, Event.CAUGHT_UP, TARGET, 0, 0)
+    for who in range(state.fighters):
+        remove(state, who, only(Condition.KNOCKED_BACK) | only(Condition.VAULTED))
+    remove(state, TARGET, only(Condition.CLEAR))
+    state.pursuits, state.met, state.melee = state.pursuits - 1, False, False
+    face_charge(fight, state, 2)  # the rest of this round, and the next
+    go(state, Step.END_OF_ROUND, TARGET)
 
 
+@compiled
+def gang_flees(fight: Facts, state: State, why: int) -> None:
+    release(fight, state)
+    clear(state.then)
+    go(state, Step.PARTING, TARGET)
+    state.now.why = why
+
+
+@compiled
 def safe_from(state: State, who: int, by: int) -> bool:
     """Whether `who` can turn his back on `by` without a blow."""
-    if not state.marks:
-        return False
-    return bool(find(state, who, "clear") or find(state, who, "vaulted")) or knocked_back_by(state, by, who)
+    return has(state, who, Condition.CLEAR) or has(state, who, Condition.VAULTED) or knocked_back_by(state, by, who)
 
 
-def _at_his_back(move: Move, arm: int = IN_HAND) -> Blow:
-    return aimed(move)._replace(arm=arm, fleeing=True, behind=True)
+@compiled
+def _strike_at_back(state: State, move: Act) -> None:
+    strike(state, move.by, move.at)
+    state.now.blow.fleeing = state.now.blow.behind = True
 
 
-@rule_for(Step.BREAK_OFF)
-class BreakOff(Choice):
+@compiled
+def begin_break_off(fight: Facts, state: State) -> None:
     """A target who is free in melee may turn and run, under the grapplers' blows."""
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, FLEE) if (sheet.full(setup) or state.melee) and not stuck(state, 0) else (PASS,)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        if move == PASS:
-            return state.resume() if state.then else state.go(Step.END_OF_ROUND)
-        state = state._replace(then=None)
-        return state.go(Step.OPPORTUNITY, 1) if sheet.full(setup) else flee(setup, state)
+    ask(state, Player.TARGET)
+    if (fight.rules.full_effects or state.melee) and not stuck(state, TARGET):
+        offer(state, Verb.FLEE, TARGET, 0)
 
 
-@rule_for(Step.OPPORTUNITY)
-class Opportunity(GangChoice):
+@compiled
+def after_break_off(fight: Facts, state: State, move: Act) -> None:
+    if move.verb == Verb.FLEE:
+        clear(state.then)
+        if fight.rules.full_effects:
+            note(fight.log, Event.TURNS_BACK, TARGET, 0, 0)
+            go(state, Step.OPPORTUNITY, 1)
+        else:
+            flee(fight, state)
+    elif state.then.step:
+        resume(state)
+    else:
+        go(state, Step.END_OF_ROUND, TARGET)
+
+
+@compiled
+def begin_opportunity(fight: Facts, state: State) -> None:
     """Each grappler in turn may strike at the fleeing target. A blow that trips him stops his flight."""
-
-    def skip(self, setup: Setup, state: State) -> State | None:
-        if stuck(state, 0):
-            return state.go(Step.END_OF_ROUND)
-        return flee(setup, state) if state.now.who == state.first_ally else super().skip(setup, state)
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        who = state.now.who
-        strikes = able(state, who) and may_attack(state, who, 0) and not safe_from(state, 0, who)
-        return (PASS, Move("strike", who, 0)) if strikes else (PASS,)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        then = Task(Step.OPPORTUNITY, state.now.who + 1)
-        return state.doing(then) if move == PASS else state.interrupt(strike(_at_his_back(move)), then)
+    who = state.now.who
+    if stuck(state, TARGET):
+        go(state, Step.END_OF_ROUND, TARGET)
+    elif who == state.first_ally:
+        flee(fight, state)
+    else:
+        ask(state, Player.GRAPPLERS)
+        if able(state, who) and may_attack(state, who, TARGET) and not safe_from(state, TARGET, who):
+            offer_attacks(state, Verb.STRIKE, who, only(TARGET))
 
 
-@rule_for(Step.MORALE)
-class Morale(Throw):
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        assert setup.encounter.morale is not None
-        if roll < setup.encounter.morale:
-            return gang_flees(state, Why.ROUTED)
-        return follow_up(setup, state, state.blow) if state.now.blow else state.resume()
+@compiled
+def after_opportunity(state: State, move: Act) -> None:
+    afterwards(state, Step.OPPORTUNITY, state.now.who + 1)
+    if move.verb == Verb.PASS:
+        resume(state)
+    else:
+        _strike_at_back(state, move)
 
 
-@rule_for(Step.PARTING)
-class Parting(Choice):
+@compiled
+def after_morale(fight: Facts, state: State, die: int) -> None:
+    note(fight.log, Event.MORALE, TARGET, die >= fight.morale, 0)
+    if die < fight.morale:
+        gang_flees(fight, state, Why.ROUTED)
+    elif state.now.has_blow:
+        follow_up(fight, state)
+    else:
+        resume(state)
+
+
+@compiled
+def begin_parting(fight: Facts, state: State) -> None:
     """As the grapplers run, the target has one blow, or a throw for each weapon that he has to throw."""
+    backs = state.standing if able(state, TARGET) else 0
+    for who in range(1, state.first_ally):
+        backs &= ~only(who) if safe_from(state, who, TARGET) else ~0
+    ask(state, Player.TARGET)
+    if not state.now.thrown:
+        offer_attacks(state, Verb.STRIKE, TARGET, backs)
+    if sheet.to_throw(fight, state, state.now.thrown).present:
+        offer_attacks(state, Verb.THROW, TARGET, backs)
 
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        done = state.now.thrown
-        verbs = ["strike"] * (not done) + ["throw"] * (done < len(sheet.thrown(setup, state, 0)))
-        backs = [who for who in state.standing if not safe_from(state, who, 0)] if able(state, 0) else []
-        return (PASS, *(Move(verb, 0, at) for verb in verbs for at in backs))
 
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        now = state.now
-        if move == PASS:
-            return state.over(now.why)
-        if move.verb == "strike":
-            return state.interrupt(strike(_at_his_back(move)), Task(Step.OVER, why=now.why))
-        return state.interrupt(strike(_at_his_back(move, now.thrown)), now._replace(thrown=now.thrown + 1))
+@compiled
+def after_parting(state: State, move: Act) -> None:
+    why, thrown = state.now.why, state.now.thrown
+    if move.verb == Verb.PASS:
+        end_fight(state, why)
+        return
+    afterwards(state, Step.PARTING if move.verb == Verb.THROW else Step.OVER, TARGET)
+    state.then.why = why
+    _strike_at_back(state, move)
+    if move.verb == Verb.THROW:
+        state.then.thrown, state.now.blow.arm = thrown + 1, Arm.THROWN + thrown

@@ -1,115 +1,137 @@
 """The fight behind the game interface."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from typing import cast
+from array import array
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from typing import Any
 
+from ...dice import dice
 from ...errors import BadInput
-from ...game import CHANCE, Ending, Health, Move, Mover, Result, Side
-from ..bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
+from ...game import Ending, Health, Move, Mover, Result, Side
+from ..bidding import MOST_ROLLING, NO_ROLL, RESULTS, Bidding, Stage
+from ..groups import group_of, listed
 from ..setup import Setup
-from . import allies, narration, prompts, sheet  # noqa: F401 (importing a step's module registers its rule)
+from . import narration, prompts, sheet
 from .actions import ACTIONS, general_actions
+from .engine import advance, settle
+from .facts import Facts, facts_of
 from .features import Features
 from .flight import face_charge
-from .grapple import all_rolled
+from .grapple import end_contest
+from .moves import code_of, move_of
+from .position import MOVERS, Position, player_of
 from .rounds import begin_round
-from .state import State, Step, Task, Timed
-from .steps import RULES, Choice, Throw, settle
-from .words import Status, ending, move_words, result_of, status
-
-_CONTEST = Step.CONTEST  # Python 3.11 is slow to look up an enum's member
-_CHOICES = cast(Mapping[Step, Choice], RULES)
-_THROWS = cast(Mapping[Step, Throw], RULES)
-_FIXED_MOVERS = {Step.OVER: None} | {step: CHANCE for step, rule in RULES.items() if isinstance(rule, Throw)}
+from .state import Player, State, Step, Timed, go, result_of
+from .words import Status, ending, move_words, status
 
 
 class Fight:
     """A whole encounter. Every HP spent is one `pay` move, and every roll of the dice is one chance event.
 
-    A decision with one legal move is made by itself, except in a contest's bidding. Its `actions` and `features`
-    are the `general` ones if it has any `extensions`, or if those are asked for.
+    A decision with one legal move is made by itself, except in a contest's bidding. Its `actions` and `features` are
+    the `general` ones if it has any `extensions`, or if those are asked for.
     """
 
     def __init__(self, setup: Setup, general: bool = False) -> None:
-        self.setup = setup
+        self.setup, self.facts = setup, facts_of(setup)
         self.general = general or bool(setup.extensions)
         self.actions = general_actions(len(setup.grapplers), len(setup.allies)) if self.general else ACTIONS
         self._start = self.start(setup.hp)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fight, (self.setup, self.general)
+
     @cached_property
-    def _features(self) -> Features:
+    def layout(self) -> Features:
+        """How its states become `features`."""
         return Features(self.setup, self.general)
 
-    def start(self, hp: Sequence[int] | None = None) -> State:
+    def start(self, hp: Sequence[int] | None = None) -> Position:
         """The first position, with the fighters' own HP or with these."""
         if hp is None:
             return self._start
         standing = [who for who in self.setup.gang if hp[who]]
         held = self.setup.encounter.start == "held"
-        return self.at_round(1, hp, self.setup.first_to_roll(standing, standing) if held else ())
+        return self.at_round(1, hp, self.setup.first_to_roll(standing) if held else ())
 
-    def mover(self, state: State) -> Mover:
-        mover = _FIXED_MOVERS.get(step := state.now.step, False)
-        return RULES[step].mover(state) if mover is False else mover  # type: ignore[return-value]
+    def mover(self, position: Position) -> Mover:
+        return MOVERS[position.state.waiting.mover]
 
-    def moves(self, state: State) -> Sequence[Move]:
-        return _CHOICES[state.now.step].legal(self.setup, state)
+    def moves(self, position: Position) -> Sequence[Move]:
+        waiting = position.state.waiting
+        return [*map(move_of, waiting.moves[: waiting.count])]
 
-    def chances(self, state: State) -> Sequence[tuple[int, float]]:
-        return _THROWS[state.now.step].chances(self.setup, state)
+    def chances(self, position: Position) -> Sequence[tuple[int, float]]:
+        waiting = position.state.waiting
+        if position.step is Step.TIE:
+            wins = waiting.target_ways / waiting.sides
+            return [(roll, p) for roll, p in enumerate((wins, 1 - wins)) if p]
+        return _even(waiting.faces) if waiting.faces else dice(waiting.count, waiting.sides)
 
-    def after(self, state: State, move: Move) -> State:
-        return settle(self.setup, _CHOICES[state.now.step].made(self.setup, state, move))
+    def after(self, position: Position, move: Move) -> Position:
+        return self.after_roll(position, code_of(move))
 
-    def after_roll(self, state: State, roll: int) -> State:
-        return settle(self.setup, _THROWS[state.now.step].after(self.setup, state, roll))
+    def after_roll(self, position: Position, roll: int) -> Position:
+        state = State.from_buffer_copy(position.state)
+        advance(self.facts, state, roll)
+        return Position(state)
 
-    def after_d20s(self, state: State, roll: Callable[[], int]) -> State:
-        """`after_roll` for a d20 from `roll`, and in a contest for each d20 that is still to fall."""
-        if state.now.step is _CONTEST:
-            return settle(self.setup, all_rolled(self.setup, state, roll))
-        return self.after_roll(state, roll())
+    def ending(self, position: Position) -> Ending:
+        return ending(self.setup, position)
 
-    def ending(self, state: State) -> Ending:
-        return ending(self.setup, state)
-
-    def result(self, state: State) -> Result:
+    def result(self, position: Position) -> Result:
         """An ending without its reason."""
-        return result_of(state)
+        return RESULTS[result_of(position.state)]
 
-    def health(self, state: State, side: Side) -> Health:
-        return self.setup.health(state.hp, side)
+    def health(self, position: Position, side: Side) -> Health:
+        return self.setup.health(position.hp, side)
 
-    def bidding(self, state: State) -> Bidding | None:
+    def bidding(self, position: Position) -> Bidding | None:
         """The contest's bidding, if a side is to move in it."""
-        return state.now.bidding
+        return position.bidding
 
-    def features(self, state: State) -> Sequence[float]:
-        return self._features.of(state).tolist()
+    def features(self, position: Position) -> Sequence[float]:
+        return array("f", self.layout.packed(position.state)).tolist()
 
-    def packed_features(self, state: State) -> bytes:
-        """`features` as float32."""
-        return self._features.of(state).tobytes()
+    def describe(self, position: Position) -> str:
+        lines = [str(self.status(position, who)) for who in range(len(position.hp))]
+        rounds = f"Round {position.round} of {self.setup.encounter.rounds}"
+        return "\n".join([rounds, *lines, self.prompt(position).text])
 
-    def describe(self, state: State) -> str:
-        lines = [str(self.status(state, who)) for who in range(len(state.hp))]
-        return "\n".join([f"Round {state.round} of {self.setup.encounter.rounds}", *lines, self.prompt(state).text])
-
-    def prompt(self, state: State) -> prompts.Prompt:
+    def prompt(self, position: Position) -> prompts.Prompt:
         """What the fight is waiting for."""
-        return prompts.prompt(self.setup, state)
+        return prompts.prompt(self.setup, self.facts, position)
 
-    def words(self, state: State, move: Move) -> str:
+    def words(self, position: Position, move: Move) -> str:
         """A legal move, as a clause."""
-        return move_words(self.setup, state, move)
+        return move_words(self.setup, self.facts, position, move)
 
-    def narrate(self, before: State, entry: Move | int, after: State) -> list[str]:
-        """What a move or a roll did, in sentences."""
-        return narration.narrate(self.setup, before, entry, after)
+    def narrate(self, before: Position, entry: Move | int) -> list[str]:
+        """What a move or a roll does, in sentences."""
+        return narration.narrate(self.setup, self.facts, before, entry)
 
-    def status(self, state: State, who: int) -> Status:
-        return status(self.setup, state, who)
+    def status(self, position: Position, who: int) -> Status:
+        return status(self.setup, position, who)
+
+    def changed(self, position: Position, change: Callable[[Facts, State], object]) -> Position:
+        """The position that the fight comes to once `change` has been made to a copy of the state."""
+        state = position.state.copied()
+        change(self.facts, state)
+        settle(self.facts, state)
+        return Position(state)
+
+    def at_step(self, position: Position, step: Step, first: Side | None = None) -> Position:
+        """The same round, from another of its steps. `first` is who has the initiative, if that is to be changed."""
+
+        def change(_: Facts, state: State) -> None:
+            go(state, step, 0)
+            state.first = player_of(first) or state.first
+
+        return self.changed(position, change)
+
+    def after_result(self, position: Position, result: Result) -> Position:
+        """Where a bidding leads if it ends now, with `result`."""
+        return self.changed(position, lambda facts, state: end_contest(facts, state, RESULTS.index(result)))
 
     def at_round(
         self,
@@ -119,14 +141,21 @@ class Fight:
         boosts: int = 0,
         pursuits: int | None = None,
         first: Side | None = None,
-    ) -> State:
-        """The start of a round: held if there are `holders`. `boosts` are tries used, and `pursuits` are those left."""
-        state = self._position(number, hp, holders, boosts, pursuits)._replace(first=first)
-        if sheet.surprised(self.setup, state):
-            state = state._replace(first=first or Side.GRAPPLERS)
+        held_for: int = 1,
+    ) -> Position:
+        """The start of a round: held if there are `holders`, who have held him to the end of `held_for` rounds.
+
+        `boosts` are tries used, and `pursuits` are those left.
+        """
+        state = self._state(number, hp, holders, boosts, pursuits, held_for)
+        state.first = player_of(first)
+        if sheet.surprised(self.facts, state):
+            state.first = state.first or Player.GRAPPLERS
         elif number == 1 and not holders:
-            state = face_charge(self.setup, state, rounds=1)
-        return settle(self.setup, begin_round(state))
+            face_charge(self.facts, state, 1)
+        begin_round(state)
+        settle(self.facts, state)
+        return Position(state)
 
     def in_bidding(
         self,
@@ -136,22 +165,42 @@ class Fight:
         boosts: int = 0,
         pursuits: int | None = None,
         first: Side | None = None,
-    ) -> State:
+        allies_hp: Sequence[int] = (),
+        held_for: int = 1,
+    ) -> Position:
         """A round's contest, with the dice down. `first` is who opened it, which `held_initiative = "keep"` needs."""
         if holders is None:
             rolled = [who for who, score in enumerate(bidding.scores) if who and score != NO_ROLL]
             holders = rolled if bidding.held else ()
         if bool(holders) != bidding.held:
             raise BadInput("the target is held exactly when somebody holds him")
-        hp = bidding.hp + self.setup.hp[len(bidding.hp) :]
-        state = self._position(number, hp, holders, boosts, pursuits)._replace(met=self.setup.encounter.melee)
+        hp = (*bidding.hp, *allies_hp)
+        state = self._state(number, hp + self.setup.hp[len(hp) :], holders, boosts, pursuits, held_for)
+        state.met = self.setup.encounter.melee
         if self.setup.house_rules.held_initiative == "keep":
-            opener = bidding.turn if bidding.stage is Stage.SPENDING else bidding.turn.other
-            state = state._replace(first=first or opener)
-        return settle(self.setup, state.doing(Task(Step.BIDDING, bidding=bidding)))
+            state.first = player_of(first or (bidding.turn if bidding.stage is Stage.SPENDING else bidding.turn.other))
+        return self.with_bidding(Position(state), bidding)
 
-    def _position(
-        self, number: int, hp: Sequence[int] | None, holders: Sequence[int], boosts: int, pursuits: int | None
+    def with_bidding(self, position: Position, bidding: Bidding) -> Position:
+        """The same round, with its contest at this point of the bidding."""
+
+        def change(_: Facts, state: State) -> None:
+            go(state, Step.BIDDING, 0)
+            now, rolled = state.now, len(bidding.scores)
+            now.scores[:rolled], now.spent[:rolled], state.hp[:rolled] = bidding.scores, bidding.spent, bidding.hp
+            now.rolled, now.answering = rolled, bidding.stage is not Stage.SPENDING
+            now.turn = Player.NOBODY if bidding.stage is Stage.OVER else player_of(bidding.turn)
+
+        return self.changed(position, change)
+
+    def _state(
+        self,
+        number: int,
+        hp: Sequence[int] | None,
+        holders: Sequence[int],
+        boosts: int,
+        pursuits: int | None,
+        held_for: int,
     ) -> State:
         setup, encounter = self.setup, self.setup.encounter
         hp = setup.hp if hp is None else tuple(hp)
@@ -160,7 +209,7 @@ class Fight:
             raise BadInput(f"there are {len(setup.fighters)} fighters, and HP for {len(hp)}")
         for what, given, least, most in (
             ("the round", number, 1, encounter.rounds),
-            ("boosts used", boosts, 0, sheet.boost_tries(setup)),
+            ("boosts used", boosts, 0, setup.target.boost_tries),
             ("pursuits left", pursuits, 0, encounter.pursuits),
             *((f"{one.name}'s HP", left, 0, one.max_hp) for one, left in zip(setup.fighters, hp, strict=True)),
         ):
@@ -168,7 +217,21 @@ class Fight:
                 raise BadInput(f"{what} must be from {least} to {most}, not {given}")
         if not all(who in setup.gang and hp[who] for who in holders) or len(set(holders)) > MOST_ROLLING:
             raise BadInput(f"only grapplers who are standing can hold the target, and at most {MOST_ROLLING}")
-        timed = (Timed.READY,) * len(encounter.timed_actions) if sheet.full(setup) else ()
-        state = State(hp, number, tuple(sorted(set(holders))), boosts, pursuits, Task(Step.GIVE_UP), timed=timed)
-        held_for, met = int(bool(holders and encounter.secure)), encounter.melee and (number > 1 or bool(holders))
-        return state._replace(allies=len(setup.allies), held_for=held_for, met=met)
+        return State(
+            hp=hp,
+            fighters=len(hp),
+            first_ally=setup.gang.stop,
+            standing=group_of(who for who in setup.gang if hp[who]),
+            round=number,
+            holders=group_of(holders),
+            held_for=min(held_for, encounter.secure or 0) if holders else 0,
+            boosts=boosts,
+            pursuits=pursuits,
+            timed=(Timed.READY,) * len(encounter.timed_actions) * self.facts.rules.full_effects,
+            met=encounter.melee and (number > 1 or bool(holders)),
+        )
+
+
+@cache
+def _even(faces: int) -> Sequence[tuple[int, float]]:
+    return [(face, 1 / faces.bit_count()) for face in listed(faces)]

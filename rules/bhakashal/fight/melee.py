@@ -1,69 +1,83 @@
 """A round in which the grapplers attack and don't grapple."""
 
-from collections.abc import Mapping, Sequence
-from typing import Final
-
-from ...game import PASS, Move
-from ..setup import Setup
+from ...compiled import compiled
+from ..groups import among, first, only
 from . import sheet
-from .conditions import Ends, able, ending_with, find, use, use_all
-from .state import State, Step, Task, Timed
-from .steps import Choice, GangChoice, aimed, foes, rule_for, strike
-
-MELEE: Final = Move("melee")
-
-
-@rule_for(Step.APPROACH)
-class Approach(GangChoice):
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, MELEE) if sheet.attackers(state) else (PASS,)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        return state._replace(melee=move == MELEE).go(Step.RECOVER)
+from .conditions import ON_INITIATIVE, Condition, able, has, lose_action, use_for_all
+from .events import Event, note
+from .facts import Facts
+from .moves import Act, Verb, ask, offer, offer_attacks
+from .state import TARGET, Player, State, Step, afterwards, go, has_begun, resume, side_of
+from .steps import foes, strike
 
 
-def first_by_reach(setup: Setup, state: State) -> dict[int, bool]:
-    """As they first meet, whether each grappler strikes before the target. It leaves out those of equal reach."""
-    if state.met or Timed.BEGUN in state.timed:
-        return {}
-    target = sheet.reach(setup, state, 0)
-    reaches = {who: sheet.reach(setup, state, who) for who in sheet.attackers(state)}
-    return {who: reach > target for who, reach in reaches.items() if reach != target}
+@compiled
+def begin_approach(state: State) -> None:
+    ask(state, Player.GRAPPLERS)
+    if sheet.attackers(state):
+        offer(state, Verb.MELEE, 0, 0)
 
 
-def open_melee(setup: Setup, state: State, first: Mapping[int, bool]) -> State:
-    """`first` says which grapplers have beaten the target's initiative."""
-    first, attackers = {**first, **first_by_reach(setup, state)}, sheet.attackers(state)
-    queue = (*(who for who in attackers if first.get(who)), 0, *(who for who in attackers if not first.get(who)))
-    return use_all(state, Ends.INITIATIVE)._replace(queue=queue[1:], first=None).go(Step.MELEE, queue[0])
+@compiled
+def after_approach(state: State, move: Act) -> None:
+    state.melee = move.verb == Verb.MELEE
+    go(state, Step.RECOVER, TARGET)
 
 
-@rule_for(Step.MELEE)
-class Melee(Choice):
+@compiled
+def by_reach(fight: Facts, state: State, longer: bool) -> int:
+    """As they first meet, the longer weapon strikes first. This is the group whose weapons are longer, or shorter."""
+    group, attackers = 0, 0 if state.met or has_begun(state) else sheet.attackers(state)
+    for who in range(1, state.first_ally):
+        lead = sheet.weapon(fight, state, who).reach - sheet.weapon(fight, state, TARGET).reach
+        group |= only(who) if among(who, attackers) and (lead > 0 if longer else lead < 0) else 0
+    return group
+
+
+@compiled
+def open_melee(fight: Facts, state: State, quicker: int) -> None:
+    """`quicker` is the group of grapplers who have beaten the target's initiative."""
+    attackers = sheet.attackers(state)
+    state.early = attackers & (quicker & ~by_reach(fight, state, False) | by_reach(fight, state, True))
+    state.queue, state.first = attackers | only(TARGET), Player.NOBODY
+    note(fight.log, Event.MELEE_ORDER, TARGET, state.early, attackers & ~state.early)
+    use_for_all(fight.log, state, ON_INITIATIVE)
+    _then_next_attacker(state)
+    resume(state)
+
+
+@compiled
+def _then_next_attacker(state: State) -> None:
+    if state.queue:
+        who = first(state.early or state.queue)
+        state.queue, state.early = state.queue & ~only(who), state.early & ~only(who)
+        afterwards(state, Step.MELEE, who)
+    else:
+        afterwards(state, Step.BREAK_OFF, TARGET)
+
+
+@compiled
+def begin_melee(fight: Facts, state: State) -> None:
     """One fighter's attack. A condition that he has just been given may take it from him."""
-
-    def skip(self, setup: Setup, state: State) -> State | None:
-        who = state.now.who
-        if not who and Timed.BEGUN in state.timed:
-            return state._replace(queue=state.queue[1:]).interrupt(Task(Step.HEALING), _next(state))
-        if state.marks and not find(state, who, "busy") and (owed := ending_with(state, who, Ends.LOST_ACTION)):
-            return self.after(setup, use(state, owed[0]), PASS)
-        return super().skip(setup, state)
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        who = state.now.who
-        if not able(state, who) or (not who and sheet.surprised(setup, state)):
-            return (PASS,)
-        return (PASS, *(Move("strike", who, at) for at in foes(state, who)))
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        later = state._replace(queue=state.queue[1:])
-        if move == PASS:
-            return later.doing(_next(state))
-        who = state.now.who
-        rushing = not state.met and sheet.mounted(setup, state, who) if who else bool(find(state, 0, "charged"))
-        return later.interrupt(strike(aimed(move)._replace(charge=rushing)), _next(state))
+    who = state.now.who
+    if who == TARGET and has_begun(state):
+        _then_next_attacker(state)
+        go(state, Step.HEALING, TARGET)
+        return
+    lost = not has(state, who, Condition.BUSY) and lose_action(fight.log, state, who)
+    ask(state, side_of(state, who))
+    if able(state, who) and not lost and not (who == TARGET and sheet.surprised(fight, state)):
+        offer_attacks(state, Verb.STRIKE, who, foes(state, who))
 
 
-def _next(state: State) -> Task:
-    return Task(Step.MELEE, state.queue[0]) if state.queue else Task(Step.BREAK_OFF)
+@compiled
+def after_melee(fight: Facts, state: State, move: Act) -> None:
+    _then_next_attacker(state)
+    if move.verb == Verb.PASS:
+        resume(state)
+        return
+    strike(state, move.by, move.at)
+    if move.by == TARGET:
+        state.now.blow.charge = has(state, TARGET, Condition.CHARGED)
+    else:
+        state.now.blow.charge = sheet.mounted(fight, state, move.by) and not state.met

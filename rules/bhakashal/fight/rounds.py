@@ -1,235 +1,301 @@
-"""The order of a round, and each fighter's action in it."""
+"""The order of a round, and each fighter's action in it.
 
-from collections.abc import Sequence
-from typing import Final
+Here and in the modules beside this one, `begin_x` comes to the step x: it asks a side, calls for dice, or goes straight
+on. `after_x` is given the move or the roll.
+"""
 
-from ...game import PASS, Move
+from ...compiled import compiled
 from ..bidding import MOST_ROLLING
 from ..extras import MOST_EXTRAS
-from ..setup import Setup
-from ..weapons import Dice, read_dice
+from ..groups import among, first, only, rest, size
 from . import sheet
-from .conditions import CONDITIONS, Ends, able, ending_with, find, give, use, use_all
+from .conditions import (
+    COSTS_AN_ACTION,
+    RECOVERABLE,
+    WITH_THE_ROUND,
+    Condition,
+    able,
+    give,
+    has,
+    lose_action,
+    use,
+    use_for_all,
+    value,
+)
+from .events import Event, note
+from .facts import NONE, Facts
 from .flight import gang_flees
-from .state import State, Step, Task, Timed, Why
-from .steps import Choice, GangChoice, Rule, Throw, aimed, foes, hurt, may_attack, rule_for, shaken, strike
-
-GIVE_UP: Final = Move("give_up")
-BOOST: Final = Move("boost", 0)
-USE: Final = tuple(Move("use", 0, detail=str(number + 1)) for number in range(MOST_EXTRAS))
-
-
-_TAKE_AN_ACTION = {name for name, each in CONDITIONS.items() if each.ends in (Ends.LOST_ACTION, Ends.RECOVERY)}
-
-
-def begin_round(state: State) -> State:
-    return state.go(Step.ALLIES, state.first_ally) if state.holders else state.go(Step.GIVE_UP)
-
-
-def timed_actions(setup: Setup, state: State) -> list[Move]:
-    """Those that the target could begin. A blinded one can't cast."""
-    if sheet.surprised(setup, state):
-        return []
-    blind = setup.house_rules.blind_stops_spells and find(state, 0, "blinded")
-    ready = (index for index, progress in enumerate(state.timed) if progress is Timed.READY)
-    return [USE[index] for index in ready if not (blind and setup.encounter.timed_actions[index].spell)]
+from .moves import Act, Verb, ask, offer, offer_attacks, roll
+from .state import (
+    SEATS,
+    TARGET,
+    Player,
+    State,
+    Step,
+    Timed,
+    Why,
+    afterwards,
+    end_fight,
+    go,
+    holds,
+    is_grappler,
+    resume,
+    side_of,
+)
+from .steps import foes, hurt, may_attack, set_timed, shaken, strike
 
 
-def recoveries(state: State, who: int) -> list[Move]:
-    """What he could spend his action to be rid of. Nobody in a hold has the hands for it."""
-    if not able(state, who) or who in state.holders or (state.holders and not who):
-        return []
-    return [Move("recover", who, detail=mark.name) for mark in ending_with(state, who, Ends.RECOVERY)]
-
-
-def recover(state: State, who: int, name: str) -> State:
-    mark = find(state, who, name)
-    assert mark is not None
-    return give(use(state, mark), who, "busy")
-
-
-@rule_for(Step.GIVE_UP)
-class GiveUp(GangChoice):
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, GIVE_UP)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        if move == PASS:
-            return state.go(Step.ALLIES, state.first_ally)
-        # Before the first round they have not closed with him.
-        return gang_flees(state, Why.GAVE_UP) if sheet.full(setup) and state.round > 1 else state.over(Why.GAVE_UP)
-
-
-@rule_for(Step.RECOVER)
-class Recover(Choice):
-    """A fighter's action comes round: a condition may take it from him, or he may spend it to be rid of one."""
-
-    def skip(self, setup: Setup, state: State) -> State | None:
-        who = state.now.who
-        last = state.first_ally - 1 if who in setup.gang else who
-        waiting = [mark.who for mark in state.marks if who <= mark.who <= last and mark.name in _TAKE_AN_ACTION]
-        if not waiting:
-            return self._on(setup, state, last)
-        if waiting[0] != who:
-            return state.go(Step.RECOVER, waiting[0])
-        if owed := ending_with(state, who, Ends.LOST_ACTION):
-            return self._on(setup, give(use(state, owed[0]), who, "busy"), who)
-        return super().skip(setup, state)
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, *recoveries(state, state.now.who))
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        who = state.now.who
-        return self._on(setup, state if move == PASS else recover(state, who, move.detail), who)
-
-    def _on(self, setup: Setup, state: State, who: int) -> State:
-        if not who:
-            return state.go(Step.BOOST if state.holders else Step.FREE_ATTACK)
-        if who >= state.first_ally:
-            return state.go(Step.ALLY, who)
-        if who + 1 < state.first_ally:
-            return state.go(Step.RECOVER, who + 1)
-        return state.doing(_next_outsider(setup, state, 0))
-
-
-@rule_for(Step.FREE_ATTACK)
-class FreeAttack(Choice):
-    """Before a fresh attempt, an armed target strikes. He may begin a timed action instead, before a melee too."""
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        if not able(state, 0) or sheet.surprised(setup, state):
-            return (PASS,)
-        strikes = sheet.weapon(setup, state, 0) and not state.melee
-        return (PASS, *(Move("strike", 0, at) for at in state.standing if strikes), *timed_actions(setup, state))
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        then = Task(Step.RECOVER, 1)
-        if move.verb == "strike":
-            return state.interrupt(strike(aimed(move)._replace(charge=bool(find(state, 0, "charged")))), then)
-        if move != PASS:
-            return state.with_timed(USE.index(move), Timed.BEGUN).doing(then)
-        # A caster may never attack, so a round in which blindness stops his spell uses it up as an attack would.
-        blinded = find(state, 0, "blinded")
-        if blinded and not state.melee and len(timed_actions(setup, state)) < state.timed.count(Timed.READY):
-            state = use(state, blinded)
-        return state.doing(then)
-
-
-def _next_outsider(setup: Setup, state: State, after: int) -> Task:
-    """The next grappler who is not in the hold, or in a free round not among those who roll."""
+@compiled
+def begin_round(state: State) -> None:
     if state.holders:
-        inside, done = state.holders, Task(Step.HOLDER)
+        go(state, Step.ALLIES, state.first_ally)
     else:
-        done = Task(Step.INITIATIVE)
-        if state.melee or not setup.has_outsiders:
-            return done
-        inside = tuple(sheet.rollers(setup, state))
-    who = next((who for who in state.standing if who > after and who not in inside), 0)
-    return Task(Step.OUTSIDER, who) if who else done
+        go(state, Step.GIVE_UP, TARGET)
 
 
-@rule_for(Step.OUTSIDER)
-class Outsider(Choice):
-    """He joins a hold that has room, or strikes. Only from the second rank can he reach a target who is free."""
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        who = state.now.who
-        if who in state.holders or not able(state, who):
-            return (PASS,)
-        behind = sheet.behind(setup, state, who)
-        joins = 0 < len(state.holders) < MOST_ROLLING and not behind and not find(state, who, "hauled")
-        blows = (Move("strike", who, at) for at in foes(state, who) if at or state.holders or behind)
-        return (Move("rejoin", who) if joins else PASS, *blows)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        who = state.now.who
-        if move.verb == "strike":
-            # Who is next is worked out after the blow, which may put someone down.
-            later = Task(Step.OUTSIDER, who + 1) if state.holders and who + 1 < state.first_ally else None
-            return state.interrupt(strike(aimed(move)), later or _next_outsider(setup, state, who))
-        if move != PASS:
-            state = state._replace(holders=tuple(sorted((*state.holders, who))))
-        return state.doing(_next_outsider(setup, state, who))
+@compiled
+def begin_give_up(state: State) -> None:
+    ask(state, Player.GRAPPLERS)
+    offer(state, Verb.GIVE_UP, 0, 0)
 
 
-@rule_for(Step.HOLDER)
-class Holder(GangChoice):
-    """One holder may try a save, to step out and strike or to strike one-handed."""
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        moves = [PASS]
-        for who in state.holders:
-            if able(state, who) and may_attack(state, who, 0):
-                if len(state.holders) > 1:
-                    moves.append(Move("step_out", who))
-                if (weapon := sheet.weapon(setup, state, who)) and weapon.small:
-                    moves.append(Move("strike", who, 0))
-        return moves
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        then = Task(Step.RECOVER, 0)
-        if move.by is None:
-            return state.doing(then)
-        return state.interrupt(Task(Step.SAVE, move.by, Why.ONE_HAND if move.verb == "strike" else Why.STEP_OUT), then)
+@compiled
+def after_give_up(fight: Facts, state: State, move: Act) -> None:
+    if move.verb == Verb.PASS:
+        go(state, Step.ALLIES, state.first_ally)
+    elif fight.rules.full_effects and state.round > 1:
+        gang_flees(fight, state, Why.GAVE_UP)
+    else:  # before the first round they have not closed with him
+        end_fight(state, Why.GAVE_UP)
 
 
-@rule_for(Step.BOOST)
-class Boost(Choice):
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        return (PASS, BOOST) if state.boosts < sheet.boost_tries(setup) and able(state, 0) else (PASS,)
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        if move == PASS:
-            return state.go(Step.CONTEST)
-        return state._replace(boosts=state.boosts + 1).interrupt(Task(Step.SAVE, 0, Why.BOOST), Task(Step.CONTEST))
-
-
-@rule_for(Step.END_OF_ROUND)
-class EndOfRound(Rule):
-    """Each holder after `who` who has coils does his damage, and then weapons left in wounds do theirs."""
-
-    def skip(self, setup: Setup, state: State) -> State:
-        for who in state.holders:
-            if who > state.now.who and setup.fighters[who].hold_damage:
-                return state.go(Step.COILS, who)
-        later = state.go(Step.NEXT_ROUND)
-        if not state.marks:
-            return later
-        for mark in state.marks:
-            if mark.name == "impaled":
-                later = hurt(later, mark.who, mark.value)
-        if len(later.standing) < len(state.standing) and shaken(setup, later):
-            return later.interrupt(Task(Step.MORALE), Task(Step.NEXT_ROUND))
-        return later.go(Step.NEXT_ROUND)
+@compiled
+def offer_recoveries(state: State, who: int) -> None:
+    """What he could spend his action to be rid of. Nobody in a hold has the hands for it."""
+    in_hold = holds(state, who) or (state.holders != 0 and who == TARGET)
+    troubles = state.conditions[who] & RECOVERABLE if able(state, who) and not in_hold else 0
+    while troubles:
+        offer(state, Verb.RECOVER, who, first(troubles))
+        troubles = rest(troubles)
 
 
-def coils(setup: Setup, state: State) -> Dice:
-    return read_dice(setup.fighters[state.now.who].hold_damage)
+@compiled
+def recover(fight: Facts, state: State, move: Act) -> None:
+    use(fight.log, state, move.by, only(move.at))
+    give(fight.log, state, move.by, Condition.BUSY)
 
 
-@rule_for(Step.COILS)
-class Coils(Throw):
-    def skip(self, setup: Setup, state: State) -> State | None:
-        return None if state.now.who in state.holders else state.go(Step.END_OF_ROUND, state.now.who)
+@compiled
+def begin_recover(fight: Facts, state: State) -> None:
+    """A fighter's action comes round: a condition may take it from him, or he may spend it to be rid of one."""
+    who = state.now.who
+    if lose_action(fight.log, state, who):
+        give(fight.log, state, who, Condition.BUSY)
+    if state.conditions[who] & RECOVERABLE:
+        ask(state, side_of(state, who))
+        offer_recoveries(state, who)
+    else:
+        _take_action(fight, state)
 
-    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        return coils(setup, state).chances
 
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        return hurt(state, 0, max(0, roll + coils(setup, state).plus)).go(Step.END_OF_ROUND, state.now.who)
+@compiled
+def after_recover(fight: Facts, state: State, move: Act) -> None:
+    if move.verb == Verb.RECOVER:
+        recover(fight, state, move)
+    _take_action(fight, state)
 
 
-@rule_for(Step.NEXT_ROUND)
-class NextRound(Rule):
-    def skip(self, setup: Setup, state: State) -> State:
-        state, secure = use_all(state, Ends.ROUND), setup.encounter.secure
-        held_for = state.held_for + 1 if state.holders and secure is not None else 0
-        if secure is not None and held_for > secure:
-            return state.over(Why.BOUND)
-        if state.round >= setup.encounter.rounds:
-            return state.over(Why.STILL_HELD if state.holders else Why.STILL_FREE)
-        met = state.met or state.melee
-        return begin_round(
-            state._replace(round=state.round + 1, boosted=False, held_for=held_for, melee=False, met=met, attacks=())
+@compiled
+def _take_action(fight: Facts, state: State) -> None:
+    """The target and an ally act at once. The grapplers act once each of them has had his chance to recover."""
+    who = state.now.who
+    if who == TARGET:
+        go(state, Step.BOOST if state.holders else Step.FREE_ATTACK, TARGET)
+    elif not is_grappler(state, who):
+        go(state, Step.ALLY, who)
+    else:
+        for later in range(who + 1, state.first_ally):
+            if state.conditions[later] & (COSTS_AN_ACTION | RECOVERABLE):
+                go(state, Step.RECOVER, later)
+                return
+        _then_next_outsider(fight, state, TARGET)
+        resume(state)
+
+
+@compiled
+def _cannot_cast(fight: Facts, state: State, place: int) -> bool:
+    return fight.timed[place].spell and fight.rules.blind_stops_spells and has(state, TARGET, Condition.BLINDED)
+
+
+@compiled
+def offer_timed_actions(fight: Facts, state: State) -> None:
+    """Those that the target could begin."""
+    for place in range(0 if sheet.surprised(fight, state) else MOST_EXTRAS):
+        if state.timed[place] == Timed.READY and not _cannot_cast(fight, state, place):
+            offer(state, Verb.USE, TARGET, place)
+
+
+@compiled
+def begin_free_attack(fight: Facts, state: State) -> None:
+    """Before a fresh attempt, an armed target strikes. He may begin a timed action instead, before a melee too."""
+    ask(state, Player.TARGET)
+    if able(state, TARGET) and not sheet.surprised(fight, state):
+        if sheet.weapon(fight, state, TARGET).present and not state.melee:
+            offer_attacks(state, Verb.STRIKE, TARGET, state.standing)
+        offer_timed_actions(fight, state)
+
+
+@compiled
+def after_free_attack(fight: Facts, state: State, move: Act) -> None:
+    if move.verb == Verb.STRIKE:
+        afterwards(state, Step.RECOVER, 1)
+        strike(state, TARGET, move.at)
+        state.now.blow.charge = has(state, TARGET, Condition.CHARGED)
+        return
+    if move.verb == Verb.USE:
+        set_timed(fight, state, move.at, Timed.BEGUN)
+    elif not state.melee:
+        # A caster may never attack, so a round in which blindness stops his spell uses it up as an attack would.
+        for place in range(MOST_EXTRAS):
+            if state.timed[place] == Timed.READY and _cannot_cast(fight, state, place):
+                use(fight.log, state, TARGET, only(Condition.BLINDED))
+                break
+    go(state, Step.RECOVER, 1)
+
+
+@compiled
+def _then_next_outsider(fight: Facts, state: State, after: int) -> None:
+    """The round goes on with the next grappler who is not in the hold, or in a free round not among those who roll."""
+    if state.holders:
+        outside, done = state.standing & ~state.holders, Step.HOLDER
+    else:
+        has_outsiders = state.first_ally > 1 + MOST_ROLLING or (
+            fight.second_rank and not fight.rules.second_rank_grapples
         )
+        outside = state.standing & ~sheet.rollers(fight, state) if has_outsiders and not state.melee else 0
+        done = Step.INITIATIVE
+    for who in range(after + 1, state.first_ally):
+        if among(who, outside):
+            afterwards(state, Step.OUTSIDER, who)
+            return
+    afterwards(state, done, TARGET)
+
+
+@compiled
+def begin_outsider(fight: Facts, state: State) -> None:
+    """He joins a hold that has room, or strikes. Only from the second rank can he reach a target who is free."""
+    who = state.now.who
+    acts, behind = able(state, who) and not holds(state, who), among(who, sheet.behind(fight, state))
+    if acts and 0 < size(state.holders) < MOST_ROLLING and not behind and not has(state, who, Condition.HAULED):
+        state.waiting.mover = Player.GRAPPLERS
+        offer(state, Verb.REJOIN, who, 0)
+    else:
+        ask(state, Player.GRAPPLERS)
+    if acts:
+        offer_attacks(state, Verb.STRIKE, who, foes(state, who) & (~0 if state.holders or behind else ~only(TARGET)))
+
+
+@compiled
+def after_outsider(fight: Facts, state: State, move: Act) -> None:
+    who = state.now.who
+    if move.verb == Verb.REJOIN:
+        state.holders |= only(who)
+    _then_next_outsider(fight, state, who)
+    if move.verb != Verb.STRIKE:
+        resume(state)
+        return
+    if state.holders and who + 1 < state.first_ally:  # who is outside is worked out again after the blow
+        afterwards(state, Step.OUTSIDER, who + 1)
+    strike(state, who, move.at)
+
+
+@compiled
+def begin_holder(fight: Facts, state: State) -> None:
+    """One holder may try a save, to step out and strike or to strike one-handed."""
+    ask(state, Player.GRAPPLERS)
+    for who in range(1, state.first_ally):
+        if holds(state, who) and able(state, who) and may_attack(state, who, TARGET):
+            if size(state.holders) > 1:
+                offer_attacks(state, Verb.STEP_OUT, who, only(TARGET))
+            if sheet.weapon(fight, state, who).small:
+                offer_attacks(state, Verb.STRIKE, who, only(TARGET))
+
+
+@compiled
+def after_holder(state: State, move: Act) -> None:
+    if move.verb == Verb.PASS:
+        go(state, Step.RECOVER, TARGET)
+    else:
+        afterwards(state, Step.RECOVER, TARGET)
+        go(state, Step.SAVE, move.by)
+        state.now.why = Why.ONE_HAND if move.verb == Verb.STRIKE else Why.STEP_OUT
+
+
+@compiled
+def begin_boost(fight: Facts, state: State) -> None:
+    ask(state, Player.TARGET)
+    if state.boosts < fight.boost_tries and able(state, TARGET):
+        offer(state, Verb.BOOST, TARGET, 0)
+
+
+@compiled
+def after_boost(state: State, move: Act) -> None:
+    if move.verb == Verb.PASS:
+        go(state, Step.CONTEST, TARGET)
+    else:
+        state.boosts += 1
+        afterwards(state, Step.CONTEST, TARGET)
+        go(state, Step.SAVE, TARGET)
+        state.now.why = Why.BOOST
+
+
+@compiled
+def begin_end_of_round(fight: Facts, state: State) -> None:
+    """Each holder after `who` who has coils does his damage, and then weapons left in wounds do theirs."""
+    for who in range(state.now.who + 1, state.first_ally):
+        if holds(state, who) and fight.fighters[who].coils.count:
+            go(state, Step.COILS, who)
+            return
+    standing = state.standing
+    for who in range(state.fighters):
+        if has(state, who, Condition.IMPALED):
+            hurt(fight, state, who, value(state, who, Condition.IMPALED))
+    if state.standing != standing and shaken(fight, state):
+        afterwards(state, Step.NEXT_ROUND, TARGET)
+        go(state, Step.MORALE, TARGET)
+    else:
+        go(state, Step.NEXT_ROUND, TARGET)
+
+
+@compiled
+def begin_coils(fight: Facts, state: State) -> None:
+    who = state.now.who
+    if holds(state, who):
+        roll(state, fight.fighters[who].coils.count, fight.fighters[who].coils.sides)
+    else:
+        go(state, Step.END_OF_ROUND, who)
+
+
+@compiled
+def after_coils(fight: Facts, state: State, dice: int) -> None:
+    who = state.now.who
+    hurt(fight, state, TARGET, max(0, dice + fight.fighters[who].coils.plus))
+    go(state, Step.END_OF_ROUND, who)
+
+
+@compiled
+def begin_next_round(fight: Facts, state: State) -> None:
+    """A hold that has lasted long enough binds him, and otherwise the fight ends with its last round."""
+    use_for_all(fight.log, state, WITH_THE_ROUND)
+    held_for = state.held_for + 1 if state.holders and fight.secure != NONE else 0
+    if fight.secure != NONE and held_for > fight.secure:
+        end_fight(state, Why.BOUND)
+    elif state.round >= fight.rounds:
+        end_fight(state, Why.STILL_HELD if state.holders else Why.STILL_FREE)
+    else:
+        state.round, state.held_for, state.boosted = state.round + 1, held_for, False
+        state.met, state.melee = state.met or state.melee, False
+        for who in range(SEATS):
+            state.attackers[who] = 0
+        note(fight.log, Event.ROUND, TARGET, state.round, 0)
+        begin_round(state)

@@ -1,380 +1,200 @@
 """A fighter's numbers as the fight stands: what he wields, and what he adds to each roll."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import lru_cache, wraps
-from typing import Final, NamedTuple, TypeVar
+from typing import Final
 
-from ...errors import fold
-from ...game import SIDES, Side
-from .. import bonus, initiative
-from ..extras import TimedAction
-from ..fighter import Fighter
-from ..setup import Setup
-from ..weapons import Dice, Weapon, read_dice
-from .conditions import able, find, set_up_by, stuck, suffered, value
-from .criticals import Effect, effect_of
-from .state import FIST, IN_HAND, SECOND_WEAPON, Blow, Grade, State, Timed
+from ...compiled import compiled
+from ..extras import MOST_EXTRAS
+from ..groups import among, nth, only, size
+from ..house_rules import may_pay
+from ..ranks import covered, first_four
+from .conditions import NO_WEAPON, Condition, Modifier, able, has, modifier, stuck, value
+from .facts import MOST_THROWN, NONE, Facts, Form, WeaponFacts
+from .state import TARGET, Player, State, Timed, has_begun, holds, is_grappler, timed_action
 
-HALF_HIT, FULL_HIT, CRITICAL_HIT = 15, 20, 25
 SAVE: Final = 20
-FISTS: Final = Weapon("1d3", "fist")
-
-_HELD, _FLEEING, _BEHIND, _SET_UP = 4, 4, 2, 4
-_SECOND_RANK = 7
-_UNARMOURED = 10
 _TO_GRAPPLE = 1  # on ordinary initiative
-_MARTIAL = ("Mercenary", "Justiciar", "Slayer", "Spartan")
 
 
-_Found = TypeVar("_Found")
-_MOST_REMEMBERED = 4096
+@compiled
+def form(fight: Facts, state: State, who: int) -> Form:
+    """His STR, DEX, AC and grappling bonus, with what his potions have done for him."""
+    if who != TARGET:
+        return fight.fighters[who].form
+    done = 0
+    for place in range(MOST_EXTRAS):
+        done |= only(place) if state.timed[place] == Timed.DONE else 0
+    return fight.forms[done]
 
 
-def _remembered(work_out: Callable[[Setup, State], _Found]) -> Callable[[Setup, State], _Found]:
-    """For numbers that each die of a roll asks for. They may depend only on the fields in the key."""
-
-    @wraps(work_out)
-    def recall(setup: Setup, state: State) -> _Found:
-        key = (
-            work_out.__name__,
-            state.hp,
-            state.holders,
-            state.boosted,
-            state.leaver,
-            state.marks,
-            state.timed,
-            state.melee,
-        )
-        found: _Found | None = (known := setup.remembered).get(key)
-        if found is None:
-            if len(known) > _MOST_REMEMBERED:
-                known.clear()
-            found = known[key] = work_out(setup, state)
-        return found
-
-    return recall
+@compiled
+def jack(fight: Facts, state: State, who: int) -> int:
+    """1 while he is below half."""
+    return int(state.hp[who] < fight.fighters[who].half)
 
 
-def full(setup: Setup) -> bool:
-    return setup.house_rules.effects == "full"
+@compiled
+def budget(fight: Facts, state: State, who: int, floor: int) -> int:
+    """How many more HP he can put on the roll that is under way, and keep `floor`."""
+    return may_pay(state.hp[who], state.now.spent[who], floor, fight.rules.hp_cap)
 
 
-def fighter(setup: Setup, state: State, who: int) -> Fighter:
-    """The fighter, with what his potions have done for him."""
-    found = setup.fighters[who]
-    if not who and state.timed:
-        for action, progress in zip(setup.encounter.timed_actions, state.timed, strict=False):
-            if progress is Timed.DONE:
-                found = changed_by(found, action)
-    return found
+@compiled
+def _usable(fight: Facts, state: State, who: int, weapon: WeaponFacts, lost: bool) -> WeaponFacts:
+    """Inside a net, only a thrusting weapon is of use."""
+    useless = lost or (has(state, who, Condition.NETTED) and not weapon.thrusting)
+    return fight.thrown[MOST_THROWN] if useless else weapon
 
 
-@lru_cache(maxsize=64)
-def changed_by(before: Fighter, action: TimedAction) -> Fighter:
-    return replace(
-        before,
-        str_mod=before.str_mod if action.str_mod is None else action.str_mod,
-        dex_mod=before.dex_mod if action.dex_mod is None else action.dex_mod,
-        ac=before.ac if action.ac is None else action.ac,
-    )
-
-
-def begun(setup: Setup, state: State) -> TimedAction | None:
-    """The timed action that the target is in the middle of."""
-    return setup.encounter.timed_actions[state.timed.index(Timed.BEGUN)] if Timed.BEGUN in state.timed else None
-
-
+@compiled
 def owner(state: State, who: int) -> int:
     """Whose weapon he has, if he has one."""
-    return (value(state, who, "wielding") or who + 1) - 1
+    return value(state, who, Condition.WIELDING) - 1 if has(state, who, Condition.WIELDING) else who
 
 
-def first_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+@compiled
+def first_weapon(fight: Facts, state: State, who: int) -> WeaponFacts:
     """His own or one that he has snatched, if he can use it."""
-    if not state.marks:
-        return setup.fighters[who].weapon
-    found = setup.fighters[owner(state, who)].weapon
-    if not found or any(condition.no_weapon for condition in suffered(state, who)):
-        return None
-    return None if find(state, who, "netted") and not found.thrusting else found
+    return _usable(fight, state, who, fight.fighters[owner(state, who)].weapon, state.conditions[who] & NO_WEAPON != 0)
 
 
-def other_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+@compiled
+def other_weapon(fight: Facts, state: State, who: int) -> WeaponFacts:
     """The one in a dual-wielder's other hand, if he can use it."""
-    found = setup.fighters[who].second_weapon
-    if not found or find(state, who, "no_second_weapon"):
-        return None
-    return None if find(state, who, "netted") and not found.thrusting else found
+    return _usable(fight, state, who, fight.fighters[who].second_weapon, has(state, who, Condition.NO_SECOND_WEAPON))
 
 
-def weapon(setup: Setup, state: State, who: int) -> Weapon | None:
+@compiled
+def weapon(fight: Facts, state: State, who: int) -> WeaponFacts:
     """The weapon that he strikes with."""
-    return first_weapon(setup, state, who) or (
-        other_weapon(setup, state, who) if setup.house_rules.second_weapon_strikes else None
-    )
+    own = first_weapon(fight, state, who)
+    return own if own.present or not fight.rules.second_weapon_strikes else other_weapon(fight, state, who)
 
 
-def second_weapon(setup: Setup, state: State, who: int) -> Weapon | None:
-    """The weapon that he parries with, beside the one that he strikes with."""
-    found = other_weapon(setup, state, who)
-    spare = not setup.house_rules.second_weapon_strikes or first_weapon(setup, state, who)
-    return found if found and who not in state.holders and spare else None
+@compiled
+def dual_wields(fight: Facts, state: State, who: int) -> bool:
+    """Whether he has a weapon to parry with, beside the one that he strikes with."""
+    spare = first_weapon(fight, state, who).present or not fight.rules.second_weapon_strikes
+    return other_weapon(fight, state, who).present and spare and not holds(state, who)
 
 
-def reach(setup: Setup, state: State, who: int) -> int:
-    found = weapon(setup, state, who)
-    return found.reach if found else 0
+@compiled
+def to_throw(fight: Facts, state: State, place: int) -> WeaponFacts:
+    """One of the weapons that the target has left to throw."""
+    return fight.thrown[min(place + value(state, TARGET, Condition.FEWER_THROWN), MOST_THROWN)]
 
 
-def coils(own: Fighter) -> float:
-    """The mean damage of his hold."""
-    return read_dice(own.hold_damage).mean if own.hold_damage else 0.0
+@compiled
+def mounted(fight: Facts, state: State, who: int) -> bool:
+    return fight.fighters[who].mounted and not has(state, who, Condition.DISMOUNTED)
 
 
-def thrown(setup: Setup, state: State, who: int) -> tuple[Weapon, ...]:
-    return setup.fighters[who].thrown[value(state, who, "fewer_thrown") :]
+@compiled
+def surprised(fight: Facts, state: State) -> bool:
+    return fight.surprise and state.round == 1
 
 
-def struck_with(setup: Setup, state: State, blow: Blow) -> Weapon:
-    if blow.arm == IN_HAND:
-        return weapon(setup, state, blow.by) or FISTS
-    if blow.arm == SECOND_WEAPON:
-        return setup.fighters[blow.by].second_weapon or FISTS
-    return FISTS if blow.arm == FIST else thrown(setup, state, blow.by)[blow.arm]
-
-
-def mounted(setup: Setup, state: State, who: int) -> bool:
-    return setup.fighters[who].mounted and not find(state, who, "dismounted")
-
-
-def martial(setup: Setup, who: int) -> bool:
-    """Whether he saves against criticals."""
-    return setup.fighters[who].class_name in _MARTIAL
-
-
-def sizes_larger(setup: Setup, blow: Blow) -> int:
-    """By how many sizes the victim is larger than his attacker, where size matters."""
-    return (setup.fighters[blow.at].size_rank - setup.fighters[blow.by].size_rank) * setup.house_rules.size_matters
-
-
-def resists(setup: Setup, blow: Blow) -> bool:
-    """Whether the victim saves against a critical's effect."""
-    return martial(setup, blow.at) or sizes_larger(setup, blow) > 0
-
-
-def surprised(setup: Setup, state: State) -> bool:
-    return state.round == 1 and setup.encounter.start == "surprised"
-
-
-def catches(setup: Setup, state: State, who: int) -> bool:
+@compiled
+def catches(fight: Facts, state: State, who: int) -> bool:
     """Whether this grappler can run the target down."""
-    if stuck(state, who) or (mounted(setup, state, 0) and not mounted(setup, state, who)):
+    if stuck(state, who) or (mounted(fight, state, TARGET) and not mounted(fight, state, who)):
         return False
-    his, theirs = setup.speeds[0], setup.speeds[who]
-    return his is None or theirs is None or theirs > his
+    target_speed, speed = fight.fighters[TARGET].speed, fight.fighters[who].speed
+    return target_speed == NONE or speed == NONE or speed > target_speed
 
 
-def attackers(state: State) -> list[int]:
-    """The grapplers who have an action to take."""
-    return [who for who in state.standing if able(state, who)] if state.marks else state.standing
-
-
-def rollers(setup: Setup, state: State) -> list[int]:
-    """The grapplers who roll in the coming contest."""
-    if state.holders:
-        return [who for who in state.standing if who in state.holders or who == state.leaver]
-    return setup.first_to_roll(state.standing, attackers(state))
-
-
-def behind(setup: Setup, state: State, who: int) -> bool:
-    """Whether this grappler is in the second rank, from which he strikes and doesn't grapple."""
-    return not setup.house_rules.second_rank_grapples and setup.in_second_rank(who, state.standing)
-
-
-def grapple_bonus(setup: Setup, state: State, who: int, rolling: int | None = None) -> int:
-    """`rolling` is how many grapplers roll, if not those of the coming contest."""
+@compiled
+def attackers(state: State) -> int:
+    """The group of grapplers who have an action to take."""
     group = 0
-    if who in setup.gang:
-        group = bonus.group_bonus(len(rollers(setup, state)) if rolling is None else rolling, setup.house_rules)
-    boosted = state.boosted and not who
-    own = bonus.grapple_bonus(fighter(setup, state, who), setup.house_rules, state.hp[who], group, boosted)
-    if not state.marks:
-        return own
-    return own + sum(condition.grapple for condition in suffered(state, who)) + value(state, who, "gm_grapple")
+    for who in range(1, state.first_ally):
+        group |= only(who) if able(state, who) else 0
+    return group
 
 
-@_remembered
-def contest_bonuses(setup: Setup, state: State) -> tuple[int | None, ...]:
-    """The target's bonus and each grappler's in the coming contest, with None for one who doesn't roll."""
-    rolling = rollers(setup, state)
-    return tuple(
-        [
-            grapple_bonus(setup, state, who, len(rolling)) if not who or who in rolling else None
-            for who in range(state.first_ally)
-        ]
-    )
+@compiled
+def behind(fight: Facts, state: State) -> int:
+    """The group of grapplers in the second rank, from which they strike and don't grapple."""
+    return 0 if fight.rules.second_rank_grapples else covered(fight.second_rank, state.standing)
 
 
-def boost_tries(setup: Setup) -> int:
-    return max(0, setup.target.str_mod, setup.target.dex_mod)
+@compiled
+def rollers(fight: Facts, state: State) -> int:
+    """The group of grapplers who roll in the coming contest."""
+    if state.holders:
+        return state.standing & (state.holders | only(state.leaver))
+    return first_four(attackers(state) & ~behind(fight, state))
 
 
-def _slowed(state: State, who: int) -> int:
-    return sum(condition.initiative for condition in suffered(state, who)) + value(state, who, "gm_initiative")
+@compiled
+def grapple_bonus(fight: Facts, state: State, who: int, rolling: int) -> int:
+    """When so many grapplers roll."""
+    own = form(fight, state, who)
+    bonus = own.boosted if who == TARGET and state.boosted else own.grapple[rolling]
+    conditions = modifier(state, who, Modifier.GRAPPLE) + value(state, who, Condition.GM_GRAPPLE)
+    return bonus - jack(fight, state, who) + conditions
 
 
-def own_initiative(setup: Setup, state: State, who: int) -> int:
-    return initiative.modifier([(fighter(setup, state, who), state.hp[who])]) + _slowed(state, who)
+@compiled
+def contest_bonus(fight: Facts, state: State, who: int) -> int:
+    """His bonus in the coming contest, or on a haul."""
+    return grapple_bonus(fight, state, who, size(rollers(fight, state)) if is_grappler(state, who) else 0)
 
 
-def initiative_modifier(setup: Setup, state: State, side: Side) -> int:
+@compiled
+def _slowed(fight: Facts, state: State, who: int) -> int:
+    conditions = modifier(state, who, Modifier.INITIATIVE) + value(state, who, Condition.GM_INITIATIVE)
+    return jack(fight, state, who) + conditions
+
+
+@compiled
+def initiative_modifier(fight: Facts, state: State, side: int) -> int:
     """For a grapple. A group uses its worst member's."""
-    return max(own_initiative(setup, state, who) for who in (state.standing if side is Side.GRAPPLERS else [0]))
+    worst, group = -1000, state.standing if side == Player.GRAPPLERS else only(TARGET)
+    for who in range(state.first_ally):
+        if among(who, group):
+            worst = max(worst, _slowed(fight, state, who) - form(fight, state, who).dex_mod)
+    return worst
 
 
-@_remembered
-def initiative_modifiers(setup: Setup, state: State) -> tuple[int, ...]:
-    """The target's, then the grapplers'."""
-    return tuple(initiative_modifier(setup, state, side) for side in SIDES)
+@compiled
+def is_ordinary(state: State) -> bool:
+    """Whether initiative is the ordinary kind, on which each fighter rolls: in a melee, or against a timed action."""
+    return state.melee or has_begun(state)
 
 
-@_remembered
-def initiative_dice(setup: Setup, state: State) -> list[tuple[int | None, int]]:
-    """Who rolls each d6 (None for the grapplers together), and what he adds. On ordinary initiative all roll."""
-    action = begun(setup, state)
-    if action is None and not state.melee:
-        return [*zip((0, None), initiative_modifiers(setup, state), strict=True)]
-    gang = dict.fromkeys(attackers(state), 0) if state.melee else dict.fromkeys(rollers(setup, state), _TO_GRAPPLE)
-    delays = {0: action.delay if action else 0, **gang}
-    return [
-        (who, delay + setup.fighters[who].jack(state.hp[who]) + _slowed(state, who)) for who, delay in delays.items()
-    ]
+@compiled
+def racers(fight: Facts, state: State) -> int:
+    """The group of grapplers whom this round's initiative is for."""
+    return attackers(state) if state.melee else rollers(fight, state)
 
 
-def save_bonus(setup: Setup, state: State, who: int, breath: bool = False) -> int:
+@compiled
+def initiative_dice(fight: Facts, state: State) -> int:
+    """How many are rolled. The first is the target's."""
+    return 1 + size(racers(fight, state)) if is_ordinary(state) else 2
+
+
+@compiled
+def initiative_bonus(fight: Facts, state: State, die: int) -> int:
+    """What is added to one of the `initiative_dice`, counted from 0."""
+    if not is_ordinary(state):
+        return initiative_modifier(fight, state, Player.GRAPPLERS if die else Player.TARGET)
+    if die:
+        return _slowed(fight, state, nth(racers(fight, state), die - 1)) + (0 if state.melee else _TO_GRAPPLE)
+    delay = fight.timed[timed_action(state, Timed.BEGUN)].delay if has_begun(state) else 0
+    return _slowed(fight, state, TARGET) + delay
+
+
+@compiled
+def save_bonus(fight: Facts, state: State, who: int, breath: bool) -> int:
     """Against paralyzation, or against breath weapon."""
-    own = fighter(setup, state, who)
-    abilities = own.dex_mod + own.int_mod if breath else own.str_mod + own.con_mod
-    return own.level + abilities - own.jack(state.hp[who]) + value(state, who, "gm_save")
+    fighter, own = fight.fighters[who], form(fight, state, who)
+    abilities = own.dex_mod + fighter.int_mod if breath else own.str_mod + fighter.con_mod
+    return fighter.level + abilities - jack(fight, state, who) + value(state, who, Condition.GM_SAVE)
 
 
-def pending_save_bonus(setup: Setup, state: State) -> int:
+@compiled
+def pending_save_bonus(fight: Facts, state: State) -> int:
     """For the save that the fight is waiting on. One against a combat effect is against breath weapon."""
-    blow = state.now.blow
-    return save_bonus(setup, state, state.now.who, blow is not None and not effect(setup, blow).of_weapon)
-
-
-def bare_ac(setup: Setup, state: State, who: int) -> int:
-    """His AC if his armour counts for nothing."""
-    own = fighter(setup, state, who)
-    return max(own.ac, _UNARMOURED - own.dex_mod)
-
-
-def _guard(setup: Setup, state: State, blow: Blow) -> int:
-    """How much the defender's own weapons better his AC. They don't in a hold, or from behind."""
-    at = blow.at
-    if not setup.can_parry or blow.behind or at in state.holders or (state.holders and not at):
-        return 0
-    guard = int(second_weapon(setup, state, at) is not None)
-    if (own := weapon(setup, state, at)) and own.pole_arm:
-        if setup.in_second_rank(at, state.standing):
-            return guard + _SECOND_RANK
-        theirs = struck_with(setup, state, blow)
-        guard += not (theirs.pole_arm or theirs.missile or blow.arm >= 0)
-    return guard
-
-
-def armour_class(setup: Setup, state: State, blow: Blow) -> int:
-    at = blow.at
-    if not state.marks:
-        return fighter(setup, state, at).ac - _guard(setup, state, blow)
-    ac = bare_ac(setup, state, at) if find(state, at, "weak_spot") else fighter(setup, state, at).ac
-    ac += sum(condition.ac for condition in suffered(state, at)) - _guard(setup, state, blow)
-    return max(ac, _UNARMOURED) if find(state, at, "stunned") else ac
-
-
-def _against_armour(setup: Setup, state: State, blow: Blow) -> int:
-    worn = setup.fighters[blow.at].armour
-    if not worn or find(state, blow.at, "weak_spot"):
-        return 0
-    arm = struck_with(setup, state, blow)
-    table = setup.fighters[blow.by].fists_against if arm is FISTS else arm.against
-    return sum(modifier for armour, modifier in table if fold(armour) == fold(worn))
-
-
-def _from_conditions(setup: Setup, state: State, blow: Blow) -> int:
-    by, at = blow.by, blow.at
-    total = sum(condition.attack for condition in suffered(state, by)) + value(state, by, "gm_attack")
-    total += sum(condition.exposed for condition in suffered(state, at))
-    if set_up_by(state, at) not in (None, by):
-        total += _SET_UP
-    return total - bool(find(state, by, "weapon_damaged") and blow.arm == IN_HAND and weapon(setup, state, by))
-
-
-class Aim(NamedTuple):
-    """What is added to an attack's d20, and the total that is a critical."""
-
-    bonus: int
-    critical: int
-
-
-def aim(setup: Setup, state: State, blow: Blow) -> Aim:
-    own = fighter(setup, state, blow.by)
-    natural = armour_class(setup, state, blow) + own.to_hit
-    rest = own.str_mod + own.situational - own.jack(state.hp[blow.by]) + _against_armour(setup, state, blow)
-    rest += _HELD * (state.held and not blow.at) + _FLEEING * blow.fleeing + _BEHIND * blow.behind
-    if state.marks:
-        rest += _from_conditions(setup, state, blow)
-    return Aim(natural + rest, CRITICAL_HIT + (rest if setup.house_rules.attack_critical == "natural" else 0))
-
-
-def grade(total: int, critical: int) -> Grade:
-    if total >= critical:
-        return Grade.CRITICAL
-    return Grade.HIT if total >= FULL_HIT else Grade.HALF if total >= HALF_HIT else Grade.MISS
-
-
-def effect(setup: Setup, blow: Blow) -> Effect:
-    return effect_of(blow.effect, setup.encounter.criticals, setup.house_rules)
-
-
-def damage_dice(setup: Setup, state: State, blow: Blow) -> Dice:
-    return effect(setup, blow).damage or struck_with(setup, state, blow).dice
-
-
-class Harm(NamedTuple):
-    """A blow's damage: its dice, what they are multiplied by and what is added, and how often that is halved."""
-
-    dice: Dice
-    times: int
-    bonus: int
-    halvings: int
-
-    def of(self, roll: int) -> int:
-        total = roll * self.times + self.bonus
-        for _ in range(self.halvings):
-            total = (total + 1) // 2
-        return max(1, total)
-
-
-def harm(setup: Setup, state: State, blow: Blow) -> Harm:
-    own, chosen = fighter(setup, state, blow.by), effect(setup, blow)
-    dice = chosen.damage or struck_with(setup, state, blow).dice
-    rest = own.str_mod - own.jack(state.hp[blow.by]) + value(state, blow.by, "gm_damage")
-    return Harm(dice, chosen.times, dice.plus * chosen.times + rest, (blow.grade is Grade.HALF) + blow.winded)
-
-
-def damage_bonus(setup: Setup, state: State, blow: Blow) -> int:
-    return harm(setup, state, blow).bonus
-
-
-def damage(setup: Setup, state: State, blow: Blow, roll: int) -> int:
-    return harm(setup, state, blow).of(roll)
-
-
-def effect_dice_bonus(setup: Setup, state: State, blow: Blow) -> int:
-    """What is added to an effect's own dice. A net holds for fewer rounds the more DEX its victim has."""
-    chosen = effect(setup, blow)
-    assert chosen.dice is not None
-    return chosen.dice.plus - (fighter(setup, state, blow.at).dex_mod if chosen.lasts else 0)
+    now = state.now
+    return save_bonus(fight, state, now.who, now.has_blow and not fight.effects[now.blow.effect].of_weapon)

@@ -1,17 +1,26 @@
-"""Where a fight stands. A state holds nothing that the future doesn't depend on, so that searches merge positions."""
+"""Where a fight stands. A state holds nothing that the future doesn't depend on, so that searches merge positions.
 
-from enum import IntEnum, StrEnum, auto
-from functools import cache
-from typing import Final, NamedTuple
+Fighters are numbered from the target, 0. The grapplers follow in file order, and then the allies.
+"""
 
-from ...game import Side
-from ..bidding import Bidding
-from ..initiative import Race
+from enum import auto
+from typing import Annotated, Final
+
+from ...compiled import Byte, Flag, Int, Long, Numbered, Record, Short, any_of, clear, compiled, record
+from ..bidding import MOST_ALLIES, MOST_GRAPPLERS
+from ..extras import MOST_EXTRAS
+from ..groups import among, only
+
+SEATS: Final = 1 + MOST_GRAPPLERS + MOST_ALLIES
+TARGET: Final = 0
+MOST_MOVES: Final = 38  # a critical has the most
+COUNTS: Final = 18  # the uses and values that one fighter's conditions can have
 
 
-class Step(StrEnum):
+class Step(Numbered):
     """What a fight is waiting for."""
 
+    NONE = 0
     # A side's choice.
     GIVE_UP = auto()
     FREE_ATTACK = auto()
@@ -55,14 +64,14 @@ class Step(StrEnum):
     OVER = auto()
 
 
-TOP_UPS: Final = (Step.SAVE_TOP_UP, Step.ATTACK_TOP_UP, Step.HAUL_TOP_UP)
-BY_POINTS: Final = (Step.BIDDING, Step.RACE, *TOP_UPS)  # where a turn is any number of single points
+TOP_UPS: Final = any_of(Step.SAVE_TOP_UP, Step.ATTACK_TOP_UP, Step.HAUL_TOP_UP)
+BY_POINTS: Final = any_of(Step.BIDDING, Step.RACE, *TOP_UPS)  # where a turn is any number of single points
 
 
-class Why(StrEnum):
+class Why(Numbered):
     """What a save is for, or why the fight ends."""
 
-    NONE = auto()
+    NONE = 0
     STEP_OUT = auto()
     ONE_HAND = auto()
     BOOST = auto()
@@ -78,163 +87,224 @@ class Why(StrEnum):
     BOUND = auto()
 
 
-class Grade(IntEnum):
+class Player(Numbered):
+    """Who moves."""
+
+    NOBODY = 0
+    TARGET = auto()
+    GRAPPLERS = auto()
+    DICE = auto()
+
+
+class Outcome(Numbered):
+    """A `Result`, by its place."""
+
+    ESCAPED = 0
+    STANDOFF = auto()
+    HELD = auto()
+
+
+class Grade(Numbered):
     """A line of the attack table."""
 
     MISS = 0
-    HALF = 1
-    HIT = 2
-    CRITICAL = 3
+    HALF = auto()
+    HIT = auto()
+    CRITICAL = auto()
 
 
-class Timed(IntEnum):
+class Timed(Numbered):
     """How far the target has got with a timed action."""
 
-    READY = 0
-    BEGUN = 1
-    DONE = 2
-    LOST = 3
+    NONE = 0
+    READY = auto()
+    BEGUN = auto()
+    DONE = auto()
+    LOST = auto()
 
 
-# What a blow is struck with. From 0 up, it is that one of the attacker's thrown weapons.
-IN_HAND: Final = -1
-FIST: Final = -2
-SECOND_WEAPON: Final = -3
+class Arm(Numbered):
+    """What a blow is struck with. `THROWN` is the first weapon that he has left to throw, and the rest follow."""
+
+    IN_HAND = 0
+    FIST = auto()
+    SECOND_WEAPON = auto()
+    THROWN = auto()
 
 
-_new = tuple.__new__
+@record
+class Blow(Record):
+    """One attack, or a haul. The last three fields fill in as it is resolved."""
+
+    by: Byte
+    at: Byte
+    arm: Byte
+    fleeing: Flag
+    behind: Flag
+    charge: Flag  # the grapplers are rushing in
+    grade: Byte
+    winded: Flag
+    effect: Byte
 
 
-class Blow(NamedTuple):
-    """One attack. The last three fields fill in as it is resolved."""
+@record
+class Task(Record):
+    """A step, with what it needs to know."""
 
-    by: int
-    at: int
-    arm: int = IN_HAND
-    fleeing: bool = False
-    behind: bool = False
-    charge: bool = False  # the grapplers are rushing in
-    grade: Grade = Grade.MISS
-    winded: bool = False
-    effect: str = ""
-
-
-class Mark(NamedTuple):
-    """A condition on a fighter, with the uses that it has left. What `value` means depends on the condition."""
-
-    who: int
-    name: str
-    left: int = 1
-    value: int = 0
+    step: Byte
+    who: Byte
+    why: Byte
+    thrown: Byte  # how many parting throws he has made
+    has_blow: Flag
+    blow: Blow
+    total: Short  # of a roll that is being topped up
+    need: Short
+    spent: Annotated[list[Short], SEATS]  # HP paid on this roll. Outside the bidding it is kept only under `hp_cap`
+    turn: Byte  # in a bidding or a race: the `Player` who may spend, or nobody once it is over
+    answering: Flag  # stopping now ends it
+    race: Annotated[list[Short], 3]  # each side's initiative, by `Player`
+    least: Annotated[list[Short], 3]  # the lowest that HP can bring it to
+    rolled: Byte  # how many of the scores are in
+    scores: Annotated[list[Int], 1 + MOST_GRAPPLERS]
 
 
-class Task(NamedTuple):
-    """A step, with what it needs to know. `total` and `need` are those of a roll that is being topped up."""
+@record
+class Later(Record):
+    """The step that a save or a blow has interrupted."""
 
-    step: Step
-    who: int = 0
-    why: Why = Why.NONE
-    total: int = 0
-    need: int = 0
-    spent: int = 0  # kept only under `hp_cap`
-    thrown: int = 0
-    blow: Blow | None = None
-    scores: tuple[int, ...] = ()
-    race: Race | None = None
-    bidding: Bidding | None = None
+    step: Byte
+    who: Byte
+    why: Byte
+    thrown: Byte
 
 
-_plain_task = cache(Task)
-_BIDDING = Task(Step.BIDDING)[:-1]
+@record
+class Waiting(Record):
+    """Who is to move, and what he can do: the legal moves, or the dice."""
+
+    mover: Byte
+    count: Byte  # of moves, or of dice
+    sides: Byte
+    target_ways: Byte  # on tied initiative: how many of the `sides` are the target's
+    faces: Int  # if only some count, that group of them
+    numb: Int  # those who lose an attack here
+    moves: Annotated[list[Int], MOST_MOVES]
 
 
-class State(NamedTuple):
-    """Fighters are numbered from the target, 0. A save or a blow interrupts the round, which goes on with `then`."""
+@record
+class State(Record):
+    """`holders`, `queue`, `early` and each of `attackers` are `groups` of fighters."""
 
-    hp: tuple[int, ...]
-    round: int
-    holders: tuple[int, ...]
-    boosts: int  # tries used
-    pursuits: int  # left
+    conditions: Annotated[list[Long], SEATS]  # for each fighter, a group of `Condition`s
+    counts: Annotated[list[Annotated[list[Byte], COUNTS]], SEATS]
+    hp: Annotated[list[Short], SEATS]
+    fighters: Byte
+    first_ally: Byte  # the number after the last grappler's
+    standing: Int  # the grapplers who are not down
+    round: Byte
+    holders: Int
+    held_for: Byte  # rounds that have ended in this hold. Kept only under `secure`
+    boosts: Byte  # tries used
+    pursuits: Byte  # left
+    first: Byte  # the `Player` who opens the coming contest, once that is settled
+    boosted: Flag
+    leaver: Byte  # kept only under `leaver_rolls`
+    timed: Annotated[list[Byte], MOST_EXTRAS]
+    melee: Flag  # whether the grapplers attack this round, and don't grapple
+    met: Flag  # whether they have closed since they last ran at him. Kept only under `melee`
+    queue: Int  # who is still to attack in a melee
+    early: Int  # those of them who come before the target
+    attackers: Annotated[list[Short], SEATS]  # the grapplers who have attacked each this round. Kept only for a mob
     now: Task
-    then: Task | None = None
-    first: Side | None = None  # who opens the coming contest, once that is settled
-    boosted: bool = False
-    leaver: int | None = None  # kept only under `leaver_rolls`
-    marks: tuple[Mark, ...] = ()  # sorted
-    timed: tuple[Timed, ...] = ()
-    allies: int = 0  # how many of the last fighters are allies
-    held_for: int = 0  # rounds that have ended in this hold. Kept only under `secure`
-    melee: bool = False  # whether the grapplers attack this round, and don't grapple
-    met: bool = False  # whether they have closed since they last ran at him. Kept only under `melee`
-    queue: tuple[int, ...] = ()  # who is still to attack in a melee
-    attacks: tuple[tuple[int, int], ...] = ()  # this round's by grapplers, as victim and attacker. Kept only for a mob
-
-    @property
-    def step(self) -> Step:
-        return self.now.step
-
-    @property
-    def held(self) -> bool:
-        return bool(self.holders)
-
-    @property
-    def standing(self) -> list[int]:
-        """The grapplers who are not down."""
-        hp = self.hp
-        return [who for who in range(1, len(hp) - self.allies) if hp[who]]
-
-    @property
-    def first_ally(self) -> int:
-        """The number after the last grappler's."""
-        return len(self.hp) - self.allies
-
-    def side_of(self, who: int) -> Side:
-        return Side.GRAPPLERS if 0 < who < len(self.hp) - self.allies else Side.TARGET
-
-    @property
-    def blow(self) -> Blow:
-        """The blow that is being resolved."""
-        assert self.now.blow is not None
-        return self.now.blow
-
-    def doing(self, now: Task) -> "State":
-        return _new(State, (*self[:5], now, *self[6:]))  # far faster than _replace, on every step
-
-    def go(self, step: Step, who: int = 0) -> "State":
-        return _new(State, (*self[:5], _plain_task(step, who), *self[6:]))
-
-    def rolled(self, scores: tuple[int, ...]) -> "State":
-        """The same step, with more of its dice down."""
-        return _new(State, (*self[:5], _new(Task, (*self.now[:8], scores, None, None)), *self[6:]))
-
-    def with_race(self, race: Race) -> "State":
-        now = _new(Task, (*self.now[:9], race, None))
-        return _new(State, (race.hp + self.hp[len(race.hp) :], *self[1:5], now, *self[6:]))
-
-    def with_bidding(self, bidding: Bidding) -> "State":
-        now = _new(Task, (*_BIDDING, bidding))
-        return _new(State, (bidding.hp + self.hp[len(bidding.hp) :], *self[1:5], now, *self[6:]))
-
-    def interrupt(self, now: Task, then: Task) -> "State":
-        return _new(State, (*self[:5], now, then, *self[7:]))
-
-    def resume(self) -> "State":
-        assert self.then is not None
-        return _new(State, (*self[:5], self.then, None, *self[7:]))
-
-    def over(self, why: Why) -> "State":
-        return _new(State, (*self[:5], Task(Step.OVER, why=why), None, None, False, None, *self[10:]))
-
-    def with_hp(self, who: int, hp: int) -> "State":
-        return _new(State, (put(self.hp, who, hp), *self[1:]))
-
-    def with_marks(self, marks: tuple[Mark, ...]) -> "State":
-        return _new(State, (*self[:10], marks, *self[11:]))
-
-    def with_timed(self, index: int, progress: Timed) -> "State":
-        return self._replace(timed=(*self.timed[:index], progress, *self.timed[index + 1 :]))
+    then: Later
+    waiting: Waiting
 
 
-def put(numbers: tuple[int, ...], index: int, number: int) -> tuple[int, ...]:
-    return (*numbers[:index], number, *numbers[index + 1 :])
+@compiled
+def is_grappler(state: State, who: int) -> bool:
+    return TARGET < who < state.first_ally
+
+
+@compiled
+def side_of(state: State, who: int) -> int:
+    return Player.GRAPPLERS if is_grappler(state, who) else Player.TARGET
+
+
+@compiled
+def other_side(side: int) -> int:
+    return Player.GRAPPLERS if side == Player.TARGET else Player.TARGET
+
+
+@compiled
+def holds(state: State, who: int) -> bool:
+    return among(who, state.holders)
+
+
+@compiled
+def everyone_standing(state: State) -> int:
+    """The group of those on both sides who are not down."""
+    group = 0
+    for who in range(state.fighters):
+        if state.hp[who]:
+            group |= only(who)
+    return group
+
+
+@compiled
+def timed_action(state: State, progress: int) -> int:
+    """The place of the first timed action that has got this far, or −1."""
+    for place in range(MOST_EXTRAS):
+        if state.timed[place] == progress:
+            return place
+    return -1
+
+
+@compiled
+def has_begun(state: State) -> bool:
+    """Whether the target is in the middle of a timed action."""
+    return timed_action(state, Timed.BEGUN) >= 0
+
+
+@compiled
+def go(state: State, step: int, who: int) -> None:
+    """Go on to a step that needs to know nothing more."""
+    clear(state.now)
+    state.now.step, state.now.who = step, who
+
+
+@compiled
+def go_with_blow(state: State, step: int, who: int) -> None:
+    """Go on to the next step of the same blow."""
+    now = state.now
+    now.spent[now.who] = now.total = now.need = now.why = 0
+    now.step, now.who = step, who
+
+
+@compiled
+def afterwards(state: State, step: int, who: int) -> None:
+    """Say where the round goes on, once the save or blow that is about to begin is over."""
+    clear(state.then)
+    state.then.step, state.then.who = step, who
+
+
+@compiled
+def resume(state: State) -> None:
+    go(state, state.then.step, state.then.who)
+    state.now.why, state.now.thrown = state.then.why, state.then.thrown
+    clear(state.then)
+
+
+@compiled
+def end_fight(state: State, why: int) -> None:
+    go(state, Step.OVER, TARGET)
+    clear(state.then)
+    state.now.why, state.first, state.boosted, state.leaver = why, Player.NOBODY, False, 0
+
+
+@compiled
+def result_of(state: State) -> int:
+    """The `Outcome` of a fight that is over."""
+    why = state.now.why
+    if why in (Why.TARGET_DOWN, Why.STILL_HELD, Why.BOUND):
+        return Outcome.HELD
+    return Outcome.STANDOFF if why == Why.STILL_FREE else Outcome.ESCAPED

@@ -1,157 +1,105 @@
-"""What every step of a fight is made of, and the changes that several of them share."""
+"""The changes that several steps of a fight share."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-from ...dice import D20
-from ...game import CHANCE, Move, Mover, Side
+from ...compiled import compiled
 from ..bidding import MOST_ROLLING
-from ..setup import Setup
-from . import sheet
-from .conditions import Ends, find, give, use, use_all
-from .state import Blow, Mark, State, Step, Task, Why
+from ..groups import among, only, size
+from .conditions import ON_RELEASE, Condition, give, remove, use_for_all
+from .events import Event, note
+from .facts import Facts
+from .state import TARGET, Player, State, Step, afterwards, everyone_standing, go, is_grappler
+
+_EVERY_CONDITION = -1
 
 
-class Rule:
-    """One step's rule. Each of its methods may leave a state that `settle` must carry on from."""
-
-    def skip(self, setup: Setup, state: State) -> State | None:
-        """The next state if there is nothing to wait for here, else None."""
-        return None
-
-    def mover(self, state: State) -> Mover:
-        return None
+@compiled
+def strike(state: State, by: int, at: int) -> None:
+    """Begin a blow."""
+    go(state, Step.STRAY, by)
+    state.now.has_blow, state.now.blow.by, state.now.blow.at = True, by, at
 
 
-class Choice(Rule):
-    """A decision. It is made by itself when only one move is legal."""
-
-    def mover(self, state: State) -> Side:
-        return state.side_of(state.now.who)
-
-    def moves(self, setup: Setup, state: State) -> Sequence[Move]:
-        raise NotImplementedError
-
-    def after(self, setup: Setup, state: State, move: Move) -> State:
-        raise NotImplementedError
-
-    def skip(self, setup: Setup, state: State) -> State | None:
-        moves = self.legal(setup, state)
-        return self.made(setup, state, moves[0]) if len(moves) == 1 else None
-
-    def legal(self, setup: Setup, state: State) -> Sequence[Move]:
-        """The `moves`, less the attacks that a numb arm loses."""
-        moves = self.moves(setup, state)
-        return [move for move in moves if not _numb(state, move)] if state.marks else moves
-
-    def made(self, setup: Setup, state: State, move: Move) -> State:
-        """The state `after` a move. Whoever could have attacked here, but for a numb arm, has lost that attack."""
-        if any(mark.name == "numb_arm" for mark in state.marks):
-            lost = {_numb(state, each) for each in self.moves(setup, state)}
-            state = use(state, *filter(None, lost))
-        return self.after(setup, state, move)
-
-
-def _numb(state: State, move: Move) -> Mark | None:
-    return find(state, move.by or 0, "numb_arm") if move.verb in ("strike", "throw", "step_out") else None
-
-
-class GangChoice(Choice):
-    def mover(self, state: State) -> Side:
-        return Side.GRAPPLERS
-
-
-class Throw(Rule):
-    """One roll of the dice."""
-
-    def mover(self, state: State) -> Mover:
-        return CHANCE
-
-    def chances(self, setup: Setup, state: State) -> Sequence[tuple[int, float]]:
-        return D20
-
-    def after(self, setup: Setup, state: State, roll: int) -> State:
-        raise NotImplementedError
-
-
-_OVER = Step.OVER  # Python 3.11 is slow to look up an enum's member
-RULES: dict[Step, Rule] = {}
-_Rule = TypeVar("_Rule", bound=type[Rule])
-
-
-def rule_for(step: Step) -> Callable[[_Rule], _Rule]:
-    def register(rule: _Rule) -> _Rule:
-        RULES[step] = rule()
-        return rule
-
-    return register
-
-
-def settle(setup: Setup, state: State) -> State:
-    """Carry the fight on to its next decision or roll, or to its end."""
-    while (step := state.now.step) is not _OVER:
-        if 0 in (hp := state.hp):
-            if not hp[0]:
-                return state.over(Why.TARGET_DOWN)
-            if not any(hp[1 : state.first_ally]):
-                return state.over(Why.GRAPPLERS_DOWN)
-        if (later := RULES[step].skip(setup, state)) is None:
-            break
-        state = later
-    return state
-
-
-def strike(blow: Blow) -> Task:
-    return Task(Step.STRAY, blow.by, blow=blow)
-
-
-def aimed(move: Move) -> Blow:
-    assert move.by is not None and move.at is not None
-    return Blow(move.by, move.at)
-
-
+@compiled
 def may_attack(state: State, by: int, at: int) -> bool:
     """At most four grapplers attack any one fighter in a round."""
-    attackers = [attacker for victim, attacker in state.attacks if victim == at]
-    return by in attackers or len(attackers) < MOST_ROLLING
+    return among(by, state.attackers[at]) or size(state.attackers[at]) < MOST_ROLLING
 
 
-def foes(state: State, who: int) -> list[int]:
-    """Whom he may strike, if he is free to choose."""
-    if not 0 < who < state.first_ally:
+@compiled
+def foes(state: State, who: int) -> int:
+    """The group whom he may strike, if he is free to choose."""
+    if not is_grappler(state, who):
         return state.standing
-    side = (0, *range(state.first_ally, len(state.hp)))
-    return [at for at in side if state.hp[at] and may_attack(state, who, at)]
+    group = everyone_standing(state) & ~state.standing
+    for at in range(state.fighters):
+        group &= ~0 if may_attack(state, who, at) else ~only(at)
+    return group
 
 
-def counted(state: State, blow: Blow) -> State:
-    """Note a grappler's attack, where there are enough of them for the limit to matter."""
-    if state.first_ally <= 1 + MOST_ROLLING or state.side_of(blow.by) is Side.TARGET:
-        return state
-    return state._replace(attacks=tuple(sorted({*state.attacks, (blow.at, blow.by)})))
+@compiled
+def set_timed(fight: Facts, state: State, place: int, progress: int) -> None:
+    state.timed[place] = progress
+    note(fight.log, Event.TIMED, TARGET, place, progress)
 
 
-def release(state: State) -> State:
+@compiled
+def release(fight: Facts, state: State) -> None:
     """The target is held no longer."""
-    return use_all(state._replace(holders=(), first=None, boosted=False, leaver=None, held_for=0), Ends.RELEASE)
+    state.holders, state.held_for, state.first, state.boosted, state.leaver = 0, 0, Player.NOBODY, False, 0
+    use_for_all(fight.log, state, ON_RELEASE)
 
 
-def put_down(state: State, who: int) -> State:
+@compiled
+def pull_free(fight: Facts, state: State) -> None:
+    """An ally has rid him of his last holder, which counts as his win."""
+    release(fight, state)
+    give(fight.log, state, TARGET, Condition.FREED)
+    note(fight.log, Event.PULLED_FREE, TARGET, 0, 0)
+
+
+@compiled
+def set_hp(fight: Facts, state: State, who: int, hp: int) -> None:
+    """For HP above 0."""
+    note(fight.log, Event.HP, who, state.hp[who], hp)
+    state.hp[who] = hp
+    state.standing |= only(who) if is_grappler(state, who) else 0
+
+
+@compiled
+def pay(fight: Facts, state: State, who: int) -> None:
+    """One HP, on the roll that is under way."""
+    set_hp(fight, state, who, state.hp[who] - 1)
+    state.now.spent[who] += state.now.step == Step.BIDDING or fight.rules.hp_cap >= 0
+
+
+@compiled
+def put_down(fight: Facts, state: State, who: int) -> None:
     """A fighter at 0 HP. If he was the last holder, the hold is over, and the round too unless an ally did it."""
-    state = state.with_hp(who, 0)._replace(marks=tuple(mark for mark in state.marks if mark.who != who))
-    if state.holders != (who,):
-        return state._replace(holders=tuple(holder for holder in state.holders if holder != who))
-    if state.then and state.then.step is Step.ALLIES:
-        return give(release(state), 0, "freed")
-    ended = Task(Step.END_OF_ROUND)
-    return release(state.doing(ended) if state.then is None else state._replace(then=ended))
+    note(fight.log, Event.HP, who, state.hp[who], 0)
+    state.hp[who] = 0
+    state.standing &= ~only(who)
+    remove(state, who, _EVERY_CONDITION)
+    if state.holders != only(who):
+        state.holders &= ~only(who)
+    elif state.then.step == Step.ALLIES:
+        pull_free(fight, state)
+    else:
+        if state.then.step:
+            afterwards(state, Step.END_OF_ROUND, TARGET)
+        else:
+            go(state, Step.END_OF_ROUND, TARGET)
+        release(fight, state)
 
 
-def hurt(state: State, who: int, damage: int) -> State:
-    return state.with_hp(who, state.hp[who] - damage) if damage < state.hp[who] else put_down(state, who)
+@compiled
+def hurt(fight: Facts, state: State, who: int, damage: int) -> None:
+    if damage < state.hp[who]:
+        set_hp(fight, state, who, state.hp[who] - damage)
+    else:
+        put_down(fight, state, who)
 
 
-def shaken(setup: Setup, state: State) -> bool:
+@compiled
+def shaken(fight: Facts, state: State) -> bool:
     """Whether the grapplers check morale on losing one of their number."""
-    routed = state.then is not None and state.then.step in (Step.PARTING, Step.OVER)
-    return sheet.full(setup) and setup.encounter.morale is not None and not routed
+    running = state.then.step in (Step.PARTING, Step.OVER)
+    return fight.rules.full_effects and fight.morale > 0 and not running

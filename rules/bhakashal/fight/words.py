@@ -2,26 +2,30 @@
 
 from typing import Literal, NamedTuple
 
-from ...game import Ending, Move, Result, Side
+from ...game import Ending, Move, Side
+from ..bidding import RESULTS
 from ..setup import Setup
+from ..weapons import Weapon
 from . import sheet
-from .conditions import CONDITIONS, find
-from .rounds import USE
-from .state import Blow, Mark, State, Step, Timed, Why
-from .steps import RULES, aimed
+from .actions import USE
+from .conditions import Condition, has, value
+from .criticals import KEYS, Effect, effect_of
+from .facts import FISTS, Facts
+from .position import MOVERS, Position
+from .state import Arm, State, Step, Timed, Why, result_of
 
 Place = Literal["free", "held", "holding", "outside", "ally", "down", "gone"]
 
 _ENDINGS = {
-    Why.GOT_AWAY: (Result.ESCAPED, "{target} gets away"),
-    Why.GAVE_UP: (Result.ESCAPED, "the grapplers give up"),
-    Why.ROUTED: (Result.ESCAPED, "the grapplers' morale breaks"),
-    Why.GRAPPLERS_DOWN: (Result.ESCAPED, "no grappler is left standing"),
-    Why.TARGET_DOWN: (Result.HELD, "{target} is down"),
-    Why.STILL_HELD: (Result.HELD, "{target} is held when the last round ends"),
-    Why.STILL_FREE: (Result.STANDOFF, "{target} is free, but still there, when the last round ends"),
-    Why.SPELL: (Result.ESCAPED, "{spell} takes effect"),
-    Why.BOUND: (Result.HELD, "{target} has been held long enough to be bound"),
+    Why.GOT_AWAY: "{target} gets away",
+    Why.GAVE_UP: "the grapplers give up",
+    Why.ROUTED: "the grapplers' morale breaks",
+    Why.GRAPPLERS_DOWN: "no grappler is left standing",
+    Why.TARGET_DOWN: "{target} is down",
+    Why.STILL_HELD: "{target} is held when the last round ends",
+    Why.STILL_FREE: "{target} is free, but still there, when the last round ends",
+    Why.SPELL: "{spell} takes effect",
+    Why.BOUND: "{target} has been held long enough to be bound",
 }
 # By step: what passing means. `{side}` is followed by a verb that `{s}` makes agree with it.
 _PASSES = {
@@ -29,16 +33,16 @@ _PASSES = {
     Step.FREE_ATTACK: "{who} waits for them",
     Step.RACE: "{side} spend{s} no more on initiative",
     Step.BIDDING: "{side} spend{s} no more",
-    Step.ESCAPE: "{who} stays as he is",
+    Step.ESCAPE: "{who} does nothing",
     Step.HOLDER: "The holders all keep their grip",
     Step.BOOST: "{who} tries no boost",
     Step.SAVE_TOP_UP: "{who} lets the save fail",
     Step.ATTACK_TOP_UP: "{who} lets the attack stand",
-    Step.RECOVER: "{who} carries on as he is",
+    Step.RECOVER: "{who} carries on",
     Step.EFFECT: "{who} takes no effect",
     Step.EXTRA_ATTACK: "{who} makes no extra attack",
-    Step.OVERBEAR: "The grapplers hold {target} on his feet",
-    Step.BREAK_OFF: "{who} stands his ground",
+    Step.OVERBEAR: "The grapplers keep {target} upright",
+    Step.BREAK_OFF: "{who} stands firm",
     Step.OPPORTUNITY: "{who} lets {target} run",
     Step.PARTING: "{who} lets them go",
     Step.APPROACH: "The grapplers try to grab {target}",
@@ -50,7 +54,7 @@ _PASSES = {
 _VERBS = {
     "give_up": "The grapplers give up",
     "flee": "{by} flees",
-    "boost": "{by} tries to boost his bonus",
+    "boost": "{by} tries a boost",
     "rejoin": "{by} rejoins the hold",
     "step_out": "{by} tries to step out and strike",
     "overbear": "The grapplers bear {target} to the ground",
@@ -93,74 +97,99 @@ def side_name(setup: Setup, side: Side) -> str:
     return name_of(setup, 0 if side is Side.TARGET else None)
 
 
-def result_of(state: State) -> Result:
-    return _ENDINGS[state.now.why][0]
+def effect_named(setup: Setup, effect: int) -> Effect:
+    """The effect that the engine knows by this number."""
+    return effect_of(KEYS[effect], setup.encounter.criticals, setup.house_rules)
 
 
-def ending(setup: Setup, state: State) -> Ending:
-    result, reason = _ENDINGS[state.now.why]
-    actions = zip(setup.encounter.timed_actions, state.timed, strict=False)
+def weapon_named(setup: Setup, facts: Facts, state: State, who: int, arm: int = Arm.IN_HAND) -> Weapon:
+    """What he would strike with."""
+    if arm >= Arm.THROWN:
+        return setup.target.thrown[value(state, who, Condition.FEWER_THROWN) + arm - Arm.THROWN]
+    if arm == Arm.IN_HAND and sheet.first_weapon(facts, state, who).present:
+        return setup.fighters[sheet.owner(state, who)].weapon or FISTS
+    armed = arm == Arm.SECOND_WEAPON or (arm == Arm.IN_HAND and sheet.weapon(facts, state, who).present)
+    return (armed and setup.fighters[who].second_weapon) or FISTS
+
+
+def ending(setup: Setup, position: Position) -> Ending:
+    actions = zip(setup.encounter.timed_actions, position.timed, strict=False)
     spell = next((action.name for action, progress in actions if action.wins and progress is Timed.DONE), "")
-    return Ending(result, reason.format(target=setup.target.name, spell=spell))
+    reason = _ENDINGS[Why(position.state.now.why)].format(target=setup.target.name, spell=spell)
+    return Ending(RESULTS[result_of(position.state)], reason)
 
 
-def mark_words(mark: Mark) -> str:
-    words = CONDITIONS[mark.name].words
-    if mark.name.startswith("gm_"):
-        return f"{signed(mark.value)} {words}"
-    return f"{words} ×{mark.left}" if mark.left > 1 and mark.name not in ("knocked_back", "vaulted") else words
+def condition_words(condition: Condition, left: int, worth: int) -> str:
+    words = condition.about.words
+    if condition.name.startswith("GM_"):
+        return f"{signed(worth)} {words}"
+    return f"{words} ×{left}" if left > 1 and condition not in (Condition.KNOCKED_BACK, Condition.VAULTED) else words
 
 
-def bound_in(setup: Setup, state: State) -> int:
+def bound_in(setup: Setup, position: Position) -> int:
     """The round at whose end this hold would end the fight."""
-    return state.round + (setup.encounter.secure or 0) - state.held_for
+    return position.round + (setup.encounter.secure or 0) - position.state.held_for
 
 
-def status(setup: Setup, state: State, who: int) -> Status:
-    fighter, hp = setup.fighters[who], state.hp[who]
+def status(setup: Setup, position: Position, who: int) -> Status:
+    fighter, hp = setup.fighters[who], position.hp[who]
     place: Place = "free"
     if not hp:
-        place = "gone" if find(state, who, "gone") else "down"
+        place = "gone" if has(position.state, who, Condition.GONE) else "down"
     elif who in setup.friends:
         place = "ally"
-    elif state.holders:
-        place = "held" if not who else "holding" if who in state.holders else "outside"
-    conditions = [mark_words(mark) for mark in state.marks if mark.who == who and mark.name != "gone"]
+    elif position.held:
+        place = "held" if not who else "holding" if who in position.holders else "outside"
+    marks = (mark for mark in position.marks if mark.who == who and mark.name != "gone")
+    conditions = [condition_words(Condition[name.upper()], left, worth) for _, name, left, worth in marks]
     if not who:
-        actions = zip(setup.encounter.timed_actions, state.timed, strict=False)
+        actions = zip(setup.encounter.timed_actions, position.timed, strict=False)
         conditions += [action.name for action, progress in actions if progress is Timed.DONE]
-        conditions += ["boosted"] * state.boosted
-        if state.holders and setup.encounter.secure is not None and state.step is not Step.OVER:
-            conditions.append(f"bound if still held when round {bound_in(setup, state)} ends")
+        conditions += ["boosted"] * position.state.boosted
+        if position.held and setup.encounter.secure is not None and position.step is not Step.OVER:
+            conditions.append(f"bound if still held when round {bound_in(setup, position)} ends")
     return Status(fighter.name, hp, fighter.max_hp, bool(hp and fighter.jack(hp)), place, tuple(conditions))
 
 
-def _blow_words(setup: Setup, state: State, move: Move) -> str:
-    blow: Blow = aimed(move)
-    by, at = name_of(setup, blow.by), name_of(setup, blow.at)
-    if move.verb == "throw":
-        return f"{by} throws his {sheet.thrown(setup, state, 0)[state.now.thrown].name} at {at}"
-    weapon = sheet.struck_with(setup, state, blow).name
-    if state.step is Step.HOLDER:
-        return f"{by} tries to strike one-handed with his {weapon}"
-    return f"{by} strikes {at} with his {weapon}"
+def own(setup: Setup, who: int) -> str:
+    """The word before a thing of his, just after his name: his pronoun's, or else "the"."""
+    fighter = setup.fighters[who]
+    return fighter.pronouns.his if fighter.pronoun or fighter.monster else "the"
 
 
-def move_words(setup: Setup, state: State, move: Move) -> str:
-    who, by, target = name_of(setup, state.now.who), name_of(setup, move.by), setup.target.name
+def weapon_words(setup: Setup, facts: Facts, state: State, who: int, arm: int = Arm.IN_HAND) -> str:
+    """What he would strike with, as in "her dagger"."""
+    weapon, whose = weapon_named(setup, facts, state, who, arm), own(setup, who)
+    return "a fist" if weapon is FISTS and whose == "the" else f"{whose} {weapon.name}"
+
+
+def _blow_words(setup: Setup, facts: Facts, position: Position, move: Move) -> str:
+    who, thrown = move.by or 0, move.verb == "throw"
+    by, at = name_of(setup, who), name_of(setup, move.at)
+    arm = Arm.THROWN + position.state.now.thrown if thrown else Arm.IN_HAND
+    weapon = weapon_words(setup, facts, position.state, who, arm)
+    if thrown:
+        return f"{by} throws {weapon} at {at}"
+    if position.step is Step.HOLDER:
+        return f"{by} tries to strike one-handed with {weapon}"
+    return f"{by} strikes {at} with {weapon}"
+
+
+def move_words(setup: Setup, facts: Facts, position: Position, move: Move) -> str:
+    who, by, target = name_of(setup, position.who), name_of(setup, move.by), setup.target.name
     match move.verb:
         case "pass":
-            side = Side.TARGET if RULES[state.step].mover(state) is Side.TARGET else Side.GRAPPLERS
+            side = Side.TARGET if MOVERS[position.state.waiting.mover] is Side.TARGET else Side.GRAPPLERS
             ending = "s" if side is Side.TARGET else ""
-            return _PASSES[state.step].format(who=who, target=target, side=side_name(setup, side), s=ending)
+            return _PASSES[position.step].format(who=who, target=target, side=side_name(setup, side), s=ending)
         case "pay":
-            return f"{by} pays 1 HP {_PAYS[state.step]}"
+            return f"{by} pays 1 HP {_PAYS[position.step]}"
         case "strike" | "throw":
-            return _blow_words(setup, state, move)
+            return _blow_words(setup, facts, position, move)
         case "use":
             return f"{by} begins: {setup.encounter.timed_actions[USE.index(move)].name}"
         case "recover":
-            return f"{by} {CONDITIONS[move.detail].recovery}"
+            return f"{by} {Condition[move.detail.upper()].about.recovery.format(his=own(setup, move.by or 0))}"
         case "effect":
-            return f"{who} chooses {sheet.effect(setup, state.blow._replace(effect=move.detail)).words}"
+            return f"{who} chooses {effect_named(setup, KEYS.index(move.detail)).words}"
     return _VERBS[move.verb].format(who=who, by=by, at=name_of(setup, move.at), target=target)

@@ -1,166 +1,117 @@
 """Advice for any fight under any rules: a short search of the engine, with the evaluator at its ends."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+import threading
+from collections.abc import Iterator
+from itertools import count
 
-from ....rules import PASS, Move, Result, Side, bhakashal
-from ....rules.bhakashal.bidding import NO_ROLL, PAY, Bidding
-from ....rules.bhakashal.fight import Fight, State, Step, sheet
-from ....rules.bhakashal.fight.effects import CHOICES, ROLL_FOR_EFFECT
-from ....rules.bhakashal.fight.flight import FLEE
-from ....rules.bhakashal.fight.grapple import after_result, race_of, settled
-from ....rules.bhakashal.fight.state import TOP_UPS, Timed, Why
-from ....rules.bhakashal.fight.steps import settle
-from ...bidding.endings import Endings
-from ...bidding.turn import Turn
+import numpy as np
+
+from ....rules import Move, Result, Side
+from ....rules.bhakashal.bidding import NO_ROLL
+from ....rules.bhakashal.fight import Fight, Position
+from ...bidding.endings import Endings, Floats
 from ...motives import Motives
-from ...outlook import ANY_MARK, Outlook
-from ...solved import SolvedGame
-from ..lookahead import Branch, Lookahead, Moves
-from ..scripted import Scripted
-from .bidding import EstimatedBidding, Hp
-from .inputs import PHASES
-from .network import Evaluator, Weights
-from .rolls import WITHIN_REACH, roll_groups
+from ...outlook import Z95, Outlook
+from ...playouts import Sample
+from ...progress import Progress
+from ..match import Forecast, match_of
+from ..plans import Plan
+from ..solver import FightSolver
+from .endings import MOST_PAID, Aftermath
+from .lookahead import Search, best_turn, look, look_ahead, sample_payments, sample_results
+from .network import Network, shipped_network
+from .playouts import Lesson, play_out
 
-# The evaluator can't tell apart values closer than this share of the stake, so the plainer move is taken.
-_NOISE = 0.002
-_GIVING_UP = 0.15  # it ends the fight, and its value is compared with one that is only estimated
-_EFFECTS_AHEAD = [(CHOICES[key],) for key in ("extra_damage", "numb")]
+MARGIN = 0.02  # that `played_out` aims for, on each chance
+_BATCH, _MOST_FIGHTS = 100, 4000
+_MOST_EACH = 30  # HP that `endings` covers for one grappler
+_threads = threading.local()
 
 
-class EstimatedFight(Lookahead):
-    """`weights` are the evaluator's, by default the shipped ones. `work` counts what it has judged and solved."""
+def search_with(network: Network) -> Search:
+    """This thread's `Search`. It keeps what it has found for as long as the network is the same."""
+    if getattr(_threads, "network", None) is not network:
+        _threads.network, _threads.search = network, Search(network)
+    search: Search = _threads.search
+    return search
 
-    def __init__(self, fight: Fight, motives: Motives, weights: Weights | None = None) -> None:
+
+class EstimatedFight(FightSolver):
+    """`network` is the evaluator, by default the shipped one."""
+
+    def __init__(self, fight: Fight, motives: Motives, network: Network | None = None) -> None:
         super().__init__(fight, motives)
-        self.evaluator, self.work = Evaluator(self.game, weights), 0
-        self._contest = SolvedGame(bhakashal.Contest(fight.setup), motives)
-        self._scripted = Scripted(self.game)
-        self.bidding = lru_cache(maxsize=8)(self._new_bidding)
+        self.network, self.match = network or shipped_network(), match_of(fight, motives)
 
-    def knows(self, state: State) -> bool:
-        now = state.now
-        if state.then or now.step not in PHASES:
-            return False
-        if now.scores:  # only the many dice of ordinary initiative are too many to search
-            return now.step is Step.INITIATIVE and (state.melee or Timed.BEGUN in state.timed)
-        if now.step is Step.GIVE_UP:
-            return self.motives.grapplers.retreats
-        if now.step is Step.BREAK_OFF:
-            return self.motives.target.retreats
-        return not (now.step is Step.ESCAPE and self._gets_away(state))
+    def outlook(self, position: Position) -> Outlook:
+        look(search_with(self.network), self.match, position.state, forecast := Forecast())
+        return forecast.outlook
 
-    def _gets_away(self, state: State) -> bool:
-        """Whether he can have all that he wants by fleeing now."""
-        target = self.motives.target
-        if not target.retreats or target.spite > 0 or FLEE not in self.fight.moves(state):
-            return False
-        later = self.game.after(state, FLEE)
-        return later.now.why is Why.GOT_AWAY
+    def outlook_ahead(self, position: Position) -> Outlook:
+        look_ahead(search_with(self.network), self.match, position.state, forecast := Forecast())
+        return forecast.outlook
 
-    def known_outlooks(self, states: Sequence[State]) -> Sequence[Outlook]:
-        self.work += 3 + len(states)
-        return self.evaluator.outlooks(states)
+    def turn(self, position: Position) -> list[Move]:
+        if not isinstance(self.game.mover(position), Side):
+            raise ValueError("no side is to move")
+        best_turn(search_with(self.network), self.match, position.state, plan := Plan())
+        return plan.moves
 
-    def rolls(self, state: State) -> Sequence[tuple[int, float]]:
-        return roll_groups(self.fight, state).searched
-
-    def candidates(self, state: State, ahead: bool) -> Sequence[Moves]:
-        """The plainest comes first."""
-        step = state.now.step
-        if step in TOP_UPS:
-            return self._top_ups(state, ahead)
-        if ahead and step is Step.EFFECT:
-            return _EFFECTS_AHEAD
-        if len(moves := self.game.moves(state)) == 1:
-            return [(moves[0],)]
-        if step is Step.RACE:
-            return self._races(state, moves, ahead)
-        if step is Step.ESCAPE and self._gets_away(state):
-            return [(FLEE,)]
-        plain = self._scripted.choices(state)[0][0]
-        if ahead and step is not Step.BREAK_OFF:
-            return [(plain,)]
-        unlike = {self._kind(state, move): move for move in (*reversed(moves), plain)}
-        pointless = (PASS, ROLL_FOR_EFFECT) if step is Step.EFFECT else ()
-        return [
-            (plain,),
-            *((move,) for move in moves if move != plain and move not in pointless and move in unlike.values()),
-        ]
-
-    def _kind(self, state: State, move: Move) -> object:
-        """Moves of one kind differ only in which of two like grapplers they are by or at."""
-        who = move.at
-        if not who or who not in self.setup.gang:
-            who = move.by if state.now.step is Step.HOLDER else None
-        if not who:
-            return move
-        marks = [mark[1:] for mark in state.marks if mark.who == who]
-        place = who in state.holders, who in state.queue, who in sheet.rollers(self.setup, state)
-        return move.verb, self.evaluator.inputs.twins[who], state.hp[who], *place, *marks
-
-    def _top_ups(self, state: State, ahead: bool) -> list[Moves]:
-        """Let it stand, or pay for each better result that is within reach."""
-        now, turns = state.now, list[Moves]([(PASS,)])
-        attack = now.step is Step.ATTACK_TOP_UP
-        if ahead and (attack or now.why is Why.RESIST):
-            return turns
-        side = state.side_of(now.who)
-        motive, spare = (
-            self.motives[side],
-            self.game.rules.may_pay(state.hp[now.who], now.spent, self.game.floors[now.who]),
+    def endings(self, position: Position) -> Endings:
+        """They cover only so many HP of each fighter's, so that their size doesn't grow with his."""
+        bidding, search, aftermath = position.bidding, search_with(self.network), Aftermath()
+        assert bidding is not None
+        limits = [MOST_PAID, *(_MOST_EACH * (score != NO_ROLL) for score in bidding.scores[1:])]
+        budgets = [*map(min, limits, map(self.game.rules.may_pay, bidding.hp, bidding.spent))]
+        sample_results(search, self.match, position.state, aftermath)
+        sample_payments(search, self.match, position.state, budgets[0], 1, aftermath)
+        sampled = np.ctypeslib.as_array(aftermath)
+        amounts, by_amount = sampled["amounts"][: aftermath.samples], sampled["target_pays"]["at"]
+        weights = np.array([np.interp(np.arange(budgets[0] + 1), amounts, row) for row in np.eye(len(amounts))])
+        above_half = [hp - fighter.half for hp, fighter in zip(bidding.hp, self.setup.fighters, strict=False)]
+        drops = sum(0 <= above_half[who] < budgets[who] for who in range(1, len(budgets)))
+        shape = (drops + 1, sum(budgets[1:]) + 1, budgets[0] + 1)
+        outlooks = (
+            (weights.T @ by_amount[:, : len(amounts)])[:, None, None]
+            + sampled["per_hp"]["at"][:, None, None, None] * np.arange(shape[1])[:, None, None]
+            + sampled["per_drop"]["at"][:, None, None, None] * np.arange(shape[0])[:, None, None, None]
         )
-        most = min(spare, WITHIN_REACH if ahead else (0.6 if attack else 1) * motive.stake + 8 * max(0, motive.spite))
-        for goal in sorted({sheet.HALF_HIT, sheet.FULL_HIT, now.need} if attack else {now.need}):
-            if 0 < goal - now.total <= most and goal <= now.need:
-                points = (PAY[now.who],) * (goal - now.total)
-                still_open = goal < now.need and self.branch(state, points).later.now.step is now.step
-                turns.append(points + (PASS,) * still_open)
-        return turns
+        offsets = []
+        for who, hp in enumerate(bidding.hp):
+            paid = np.minimum(hp - np.arange(hp + 1), budgets[who])
+            offsets.append(
+                (((paid > above_half[who]) & (above_half[who] >= 0)) * shape[1] + paid) * shape[2] if who else paid
+            )
+        return Endings(outlooks, offsets, self.motives, tuple(map(int.__sub__, bidding.hp, budgets)))
 
-    def _races(self, state: State, moves: Sequence[Move], ahead: bool) -> list[Moves]:
-        """Pass; or pay, if going first could be worth it. The one with the most to spare pays."""
-        race, setup = race_of(state), self.setup
-        side = race.turn or Side.TARGET
-        behind = (race.scores[0] - race.scores[1]) * (1 if side is Side.TARGET else -1)
-        if behind < 0 and not state.melee:
-            return [(PASS,)]
-        if not ahead:
-            ends = self.searched([settle(setup, settled(setup, state, first)) for first in (side, side.other)])
-            first, second = (end.value(side, self.motives[side], ANY_MARK) for end in ends)
-            if first - second <= max(behind, 1):
-                return [(PASS,)]
-        payer = max(moves[1:], key=lambda move: state.hp[move.by or 0] - setup.fighters[move.by or 0].half)
-        return [(PASS,), (payer,)]
+    def playouts(self, position: Position, first: int = 0) -> Iterator[Floats]:
+        """Fights from `position`, each as its ending less its luck. A fight's dice follow from its number."""
+        lesson, forecast = Lesson(), Forecast()
+        for number in count(first):
+            play_out(search_with(self.network), self.match, position.state, number, lesson, forecast)
+            yield np.array(forecast.at)
 
-    def choose(self, state: State, side: Side, branches: Sequence[Branch], outlooks: Sequence[Outlook]) -> int:
-        motive = self.motives[side]
-        values = [outlook.value(side, motive, ANY_MARK) for outlook in outlooks]
-        values[0] += (_GIVING_UP if state.now.step is Step.GIVE_UP else _NOISE) * motive.stake + 1e-9
-        return values.index(max(values))
-
-    def _new_bidding(self, state: State) -> EstimatedBidding:
-        assert state.now.bidding is not None
-        return EstimatedBidding(self._contest, state, state.now.bidding, self._after_bidding)
-
-    def _after_bidding(self, state: State, endings: Sequence[tuple[Result, Hp]]) -> list[Outlook]:
-        branches = []
-        for result, hp in endings:
-            paid = state._replace(hp=hp + state.hp[len(hp) :])
-            branches.append(self.step(paid, after_result(self.setup, paid, result), 1.0))
-        return self.seen(branches)
-
-    def bid(self, state: State, bidding: Bidding) -> Turn:
-        position = self.bidding(state)
-        turn = position.turn()
-        self.work += 40 * position.searched
-        return turn
-
-    def bidding_outlook(self, state: State, bidding: Bidding) -> Outlook:
-        return self.bidding(state).outlook()
-
-    def endings(self, state: State, bidding: Bidding) -> Endings:
-        rolled = zip(map(self.game.rules.may_pay, bidding.hp, bidding.spent), bidding.scores, strict=True)
-        with self._lock:
-            return self.bidding(state).endings([budget * (score != NO_ROLL) for budget, score in rolled])
+    def played_out(
+        self, position: Position, progress: Progress | None = None, fights: int | None = None
+    ) -> tuple[Sample, int]:
+        """The mean of so many fights, or of as many as bring each chance within `MARGIN`; and how many were played."""
+        outlooks, results = list[Floats](), len(Result)
+        for outlook in self.playouts(position):
+            outlooks.append(outlook)
+            if len(outlooks) % _BATCH and len(outlooks) != max(2, fights or 0) * bool(fights):
+                continue
+            margins = Z95 * np.std(outlooks, axis=0, ddof=1)[:results] / len(outlooks) ** 0.5
+            wanted = (
+                max(2, fights)
+                if fights
+                else min(_MOST_FIGHTS, max(3 * _BATCH, len(outlooks) * (margins.max() / MARGIN) ** 2))
+            )
+            if progress:
+                progress(min(1.0, len(outlooks) / wanted))
+            if len(outlooks) >= wanted:
+                break
+        mean = np.mean(outlooks, axis=0)
+        mean[:results] = np.maximum(mean[:results], 0) / np.maximum(mean[:results], 0).sum()
+        ends = zip(Result, mean[:results].tolist(), margins.tolist(), strict=True)
+        interval = {result: (max(0.0, chance - margin), min(1.0, chance + margin)) for result, chance, margin in ends}
+        return Sample(Outlook(*mean.tolist()), interval), len(outlooks)

@@ -1,208 +1,313 @@
-"""A fight's states as the evaluator's inputs. Every number about a fighter comes from the engine."""
+"""What the evaluator sees of a position. Every number about a fighter comes from the engine.
+
+Trained weights depend on every number here and on their order. A change needs a new `VERSION`, and new weights.
+"""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Final
+from typing import Annotated, Final
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ....rules import Side
 from ....rules.bhakashal.bidding import MOST_ROLLING
-from ....rules.bhakashal.fight import Blow, State, Step, sheet
-from ....rules.bhakashal.fight.conditions import Ends, ending_with, find, knocked_back_by, stuck, value
-from ....rules.bhakashal.fight.state import Mark, Timed
-from ....rules.bhakashal.weapons import read_dice
-from ...kernels import evaluator_inputs as layout
-from ...solved import SolvedGame
+from ....rules.bhakashal.extras import MOST_EXTRAS
+from ....rules.bhakashal.fight import attacks, sheet
+from ....rules.bhakashal.fight.conditions import RECOVERABLE, Condition, Modifier, has, modifier, stuck, value
+from ....rules.bhakashal.fight.flight import would_be_caught
+from ....rules.bhakashal.fight.state import TARGET, Outcome, Player, State, Step, Timed, holds
+from ....rules.bhakashal.groups import among, only, size
+from ....rules.compiled import Long, Record, Single, compiled, linked, new, record
+from ..match import Match
+from .rough_odds import (
+    MOST_HELD,
+    MOST_PURSUITS,
+    MOST_ROUNDS,
+    Course,
+    GangPoints,
+    KnownPoints,
+    contest_chances,
+    fight_chances,
+    gang_points,
+    lowest_points,
+)
+from .threats import PHASES, Threats, fells, impaired, owed, purse, saves, still_to_act, weigh_threats
 
-# The steps at which the evaluator judges a fight, when no blow or save is under way and no die has been rolled.
-PHASES: Final = {
-    Step.GIVE_UP: layout.GIVE_UP,
-    Step.ALLY: layout.ALLY,
-    Step.APPROACH: layout.APPROACH,
-    Step.FREE_ATTACK: layout.FREE_ATTACK,
-    Step.OUTSIDER: layout.OUTSIDER,
-    Step.INITIATIVE: layout.INITIATIVE_ROLL,
-    Step.HOLDER: layout.HOLDER,
-    Step.BOOST: layout.BOOST,
-    Step.CONTEST: layout.CONTEST,
-    Step.MELEE: layout.MELEE,
-    Step.ESCAPE: layout.ESCAPE,
-    Step.BREAK_OFF: layout.BREAK_OFF,
-    Step.OPPORTUNITY: layout.OPPORTUNITY,
-}
-_FIRST = {None: 0, Side.TARGET: 1, Side.GRAPPLERS: -1}
-_NO_LIMIT = 1000
-_BOUGHT = 1  # HP that he is taken to put on a save
-
-
-def _chance(need: int) -> float:
-    """Of a d20 showing this or more."""
-    return min(1.0, max(0.0, (21 - need) / 20))
+VERSION: Final = "fight-inputs-v2"
+SIZE: Final = 241
+ROUGH_LOGITS: Final = SIZE - 3  # where the last rough chances of the three results are, as logarithms
+_SEAT = 17  # numbers for a grappler in the front
+# Guesses at how a bidding goes: the share of its stake that a side would pay, and whether the target outbids them.
+_SHARES, _OUTBIDS, _BY_PURSE = (0.0, 0.6, 0.6, 0.25), 1, 3
 
 
-class Inputs:
-    """For one fight and its motives. A fighter's row is worked out once for each way that he can stand."""
+@record
+class Inputs(Record):
+    at: Annotated[list[Single], SIZE]
+    count: Long
 
-    def __init__(self, game: SolvedGame[State]) -> None:
-        self.game, self.setup = game, game.setup
-        self._halves = [fighter.half for fighter in self.setup.fighters]
-        unnamed = [
-            (replace(one, name="", hp=1), self.setup.side_of(who), not who)
-            for who, one in enumerate(self.setup.fighters)
-        ]
-        self.twins = [*map(unnamed.index, unnamed)]  # for each fighter, the first who differs only in name and HP
-        self._tries = sheet.boost_tries(self.setup)
-        self._fixed = np.array(self._fixed_numbers(), np.float64)
-        self._rows = np.empty((32, layout.FIGHTER_COLUMNS))
-        self._row_numbers: dict[object, int] = {}
-        self._line_ups: dict[object, tuple[int, ...]] = {}
-        self._timed_numbers: dict[object, int] = {}
-        self._timed = np.empty((0, 0))
 
-    def of(self, states: Sequence[State]) -> NDArray[np.float32]:
-        """A row for each state, each of which must be at one of `PHASES`."""
-        positions = np.array([*map(self._position, states)], np.int64)
-        inputs = np.zeros((len(states), layout.SIZE), np.float32)
-        written = layout.write_inputs(positions, self._rows, self._fixed, self._timed, len(self.setup.gang), inputs)
-        assert written == layout.SIZE
-        return inputs
+@compiled
+def put(inputs: Inputs, first: float, second: float, third: float, fourth: float) -> None:
+    at, count = inputs.at, inputs.count
+    at[count], at[count + 1], at[count + 2], at[count + 3], inputs.count = first, second, third, fourth, count + 4
 
-    def _position(self, state: State) -> tuple[int, ...]:
-        hp, now = state.hp, state.now
-        key = state.marks, state.timed, *map(int.__lt__, hp, self._halves)
-        if (line_up := self._line_ups.get(key)) is None:
-            line_up = self._line_ups[key] = (
-                self._timed_number(state),
-                *(self._row_number(state, who) for who in range(len(hp))),
-            )
-        holders = sum([1 << who for who in state.holders]) | (1 << state.leaver if state.leaver else 0)
-        return (
-            PHASES[now.step],
-            now.who,
-            self.setup.encounter.rounds - state.round + 1,
-            max(0, self._tries - state.boosts),
-            state.pursuits,
-            state.held_for,
-            state.melee,
-            state.met,
-            state.boosted,
-            _FIRST[state.first],
-            holders,
-            sum([1 << who for who in state.queue]) if state.queue else 0,
-            line_up[0],
-            sum([not victim for victim, _ in state.attacks]) if state.attacks else 0,
-            *hp,
-            *line_up[1:],
+
+@compiled
+def _log(number: float) -> float:
+    return math.log(1 + max(number, 0.0))
+
+
+@compiled
+def _share(part: float, other: float) -> float:
+    """From −1 to 1, by which is the larger."""
+    return (part - other) / (part + other + 1)
+
+
+@linked
+def _put_fixed(match: Match, inputs: Inputs) -> None:
+    """The motives, the encounter and the house rules."""
+    fight, rules = match.facts, match.facts.rules
+    for side in (Player.TARGET, Player.GRAPPLERS):
+        wants = match.wants[side]
+        root = math.sqrt(1 + wants.stake)
+        put(inputs, _log(wants.stake), 1 / (1 + wants.stake), wants.standoff - 0.5, min(wants.wound / root**2, 2.0))
+        put(inputs, wants.retreats, wants.hurt, wants.hurt / root, wants.spite / root)
+    target, grapplers = match.wants[Player.TARGET], match.wants[Player.GRAPPLERS]
+    put(inputs, target.spite, grapplers.spite, _share(target.stake, grapplers.stake), not rules.full_effects)
+    cap, secure = 1 / (1 + rules.hp_cap) if rules.hp_cap >= 0 else 0, 1 / (1 + fight.secure) if fight.secure >= 0 else 0
+    put(inputs, fight.melee, cap, secure, not rules.open_bidding)
+    free, held = rules.verdicts[0], rules.verdicts[1]
+    put(
+        inputs,
+        free[1][1] - Outcome.STANDOFF,
+        held[0][0] != Outcome.HELD,
+        held[1][1] != Outcome.HELD,
+        rules.leaver_rolls,
+    )
+    put(inputs, not rules.hp_on_initiative, rules.keeps_initiative, rules.natural_criticals, rules.hp_lowers_delay)
+
+
+@linked
+def _put_grappler(match: Match, state: State, threats: Threats, who: int, inputs: Inputs) -> None:
+    fight, hp, own = match.facts, state.hp[who], threats.of[who]
+    budget, above_half = purse(match, state, only(who)), hp - fight.fighters[who].half + 1
+    put(inputs, lowest_points(fight, state, who, size(threats.front)) / 10, _log(hp), _log(budget), min(budget, 6) / 3)
+    put(
+        inputs,
+        own.at_held / 5,
+        min(own.taken / hp, 2.0),
+        fells(own.taken, above_half) * (above_half > 0),
+        own.effect_taken,
+    )
+    put(inputs, holds(state, who), among(who, threats.front & ~threats.rolling), own.acts, _log(above_half))
+    troubles = (state.conditions[who] & RECOVERABLE != 0) + impaired(state, who) / 2
+    put(inputs, sheet.weapon(fight, state, who).small, saves(fight, state, who), owed(state, who), troubles)
+    inputs.at[inputs.count] = 1
+    inputs.count += 1
+
+
+@compiled
+def _put_front(match: Match, state: State, threats: Threats, inputs: Inputs) -> None:
+    """The grapplers who roll, strongest first."""
+    left, end = threats.front, inputs.count + MOST_ROLLING * _SEAT
+    while left:
+        strongest, most = 0, -(1 << 30)
+        for who in range(1, state.first_ally):
+            strength = 2000 * lowest_points(match.facts, state, who, 1) + state.hp[who] if among(who, left) else most
+            strongest, most = (who, strength) if strength > most else (strongest, most)
+        _put_grappler(match, state, threats, strongest, inputs)
+        left &= ~only(strongest)
+    inputs.count = end
+
+
+@linked
+def _put_target(match: Match, state: State, inputs: Inputs) -> None:
+    fight, hp = match.facts, state.hp[TARGET]
+    budget, above_half = purse(match, state, only(TARGET)), hp - fight.fighters[TARGET].half + 1
+    weapon, own = sheet.weapon(fight, state, TARGET), sheet.form(fight, state, TARGET)
+    put(inputs, lowest_points(fight, state, TARGET, 0) / 10, (own.boosted - own.grapple[0]) / 5, _log(hp), hp / 30)
+    put(inputs, _log(budget), min(budget, 6) / 3, _log(above_half), above_half <= 0)
+    put(
+        inputs, weapon.present, weapon.has_criticals or weapon.disarms, saves(fight, state, TARGET), owed(state, TARGET)
+    )
+    busy, prone = has(state, TARGET, Condition.BUSY), has(state, TARGET, Condition.PRONE)
+    put(inputs, busy, stuck(state, TARGET), prone, modifier(state, TARGET, Modifier.EXPOSED) / 4)
+    slower = sheet.initiative_modifier(fight, state, Player.TARGET) - sheet.initiative_modifier(
+        fight, state, Player.GRAPPLERS
+    )
+    troubled, bleeds = state.conditions[TARGET] & RECOVERABLE != 0, value(state, TARGET, Condition.IMPALED)
+    put(inputs, impaired(state, TARGET), troubled, slower / 2, bleeds / 2)
+
+
+@linked
+def _put_threats(state: State, threats: Threats, rounds: int, inputs: Inputs) -> None:
+    hp, ours, in_hold = state.hp[TARGET], threats.strikes + threats.helping, threats.in_hold
+    put(inputs, threats.longer / 2, threats.strikes / 5, fells(threats.strikes, threats.weakest), threats.effects)
+    put(inputs, threats.others / 2, _log(threats.others_hp), threats.others_points / 10, _log(threats.gang_hp))
+    put(inputs, size(state.standing) / 4, threats.allies, _log(threats.allies_hp), _log(threats.allies_spare))
+    put(inputs, threats.allies_frail, threats.hauls, threats.hauls_now, threats.helping / 8)
+    now = threats.helping_now
+    put(inputs, now / 8, fells(now, threats.weakest), fells(now, threats.gang_hp), _log(threats.weakest))
+    put(
+        inputs,
+        _share(threats.gang_hp, 5 * ours),
+        _share(hp, 3 * threats.in_melee),
+        threats.in_melee / 10,
+        threats.at_back / 10,
+    )
+    put(
+        inputs, _share(hp, 3 * in_hold), _share(hp, 3 * (in_hold + threats.holder_blow)), threats.coils / 5, in_hold / 8
+    )
+    in_melee, at_back = threats.in_melee_now, threats.at_back
+    put(inputs, fells(in_melee, hp), fells(at_back, hp), fells(in_melee + at_back, hp), fells(threats.others_now, hp))
+    worn_down = fells((in_hold + threats.holder_blow) * rounds, hp)
+    put(inputs, fells(threats.in_melee * rounds, hp), fells(ours * rounds, threats.gang_hp), worn_down, threats.routs)
+
+
+@compiled
+def _best_action(match: Match, state: State) -> int:
+    """The timed action that he has begun, or else the first that would win, or else the first that he has. Or −1."""
+    best, most = -1, 0
+    for place in range(MOST_EXTRAS):
+        rank = 4 * (state.timed[place] == Timed.BEGUN) + (state.timed[place] == Timed.READY) * (
+            1 + match.facts.timed[place].wins
         )
+        best, most = (place, rank) if rank > most else (best, most)
+    return best
 
-    def _row_number(self, state: State, who: int) -> int:
-        marks = tuple([mark for mark in state.marks if mark.who == who])
-        rider = bool(who and state.marks and find(state, 0, "dismounted"))
-        kinds = [mark[1:] for mark in marks]
-        key = self.twins[who], state.hp[who] < self._halves[who], () if who else state.timed, rider, *kinds
-        if (number := self._row_numbers.get(key)) is None:
-            number = self._row_numbers[key] = len(self._row_numbers)
-            if number == len(self._rows):
-                self._rows = np.concatenate([self._rows, self._rows])
-            self._rows[number] = self._row(state, who, marks + (Mark(0, "dismounted"),) * rider)
-        return number
 
-    def _row(self, given: State, who: int, marks: tuple[Mark, ...]) -> list[float]:
-        """From a state in which nothing matters but he: all are standing and free, and only he has conditions."""
-        setup = self.setup
-        hp = (*setup.hp[:who], max(1, given.hp[who]), *setup.hp[who + 1 :])
-        state = given._replace(hp=hp, holders=(), boosted=False, leaver=None, marks=marks)
-        bare, fighter, other = state.with_marks(()), sheet.fighter(setup, state, who), 0 if who in setup.gang else 1
-        weapon, blow, taken = sheet.weapon(setup, state, who), Blow(who, other), Blow(other, who)
-        if who in setup.gang:
-            bonuses = [sheet.grapple_bonus(setup, state, who, rolling) for rolling in range(1, MOST_ROLLING + 1)]
-        else:
-            bonuses = [
-                sheet.grapple_bonus(setup, state._replace(boosted=on), who) for on in (False, True, False, False)
-            ]
-        aim = sheet.aim(setup, state, blow)
-        exposed = sheet.aim(setup, state, taken).bonus - sheet.aim(setup, bare, taken).bonus if marks else 0
-        resists = _chance(sheet.SAVE - sheet.save_bonus(setup, state, who, breath=True))
-        row = [0.0] * layout.FIGHTER_COLUMNS
-        row[layout.POINTS_ALONE : layout.POINTS_ALONE + 4] = [
-            2 + bonus - setup.house_rules.critical for bonus in bonuses
-        ]
-        for column, number in {
-            layout.HALF: fighter.half,
-            layout.FLOOR: self.game.floors[who],
-            layout.TO_HIT: aim.bonus - sheet.armour_class(setup, state, blow),
-            layout.TO_BE_HIT: sheet.armour_class(setup, bare, taken) + exposed / 2,
-            layout.DICE: (dice := sheet.damage_dice(setup, state, blow)).mean,
-            layout.ADDED: sheet.damage_bonus(setup, state, blow) - dice.plus,
-            layout.ARMED: weapon is not None,
-            layout.SMALL: bool(weapon and weapon.small),
-            layout.REACH: sheet.reach(setup, state, who),
-            layout.RESISTS: resists * (sheet.full(setup) and sheet.resists(setup, taken)),
-            layout.SAVES: _chance(sheet.SAVE - _BOUGHT - sheet.save_bonus(setup, state, who)),
-            layout.INITIATIVE: sheet.own_initiative(setup, state, who),
-            layout.COILS: sheet.coils(fighter),
-            layout.BEHIND: not setup.house_rules.second_rank_grapples and fighter.second_rank,
-            layout.CATCHES: not sheet.full(setup) or sheet.catches(setup, state, who),
-            layout.TRICKS: bool(weapon and (weapon.criticals or weapon.disarms)),
-            **(self._conditions(state, who, exposed) if marks else {}),
-        }.items():
-            row[column] = number
-        return row
+@linked
+def _put_timed_action(match: Match, state: State, racing: int, inputs: Inputs) -> float:
+    """It gives the chance that one which wins the fight is in time, if nobody pays for initiative."""
+    fight, place = match.facts, _best_action(match, state)
+    if place < 0:
+        inputs.count += 12
+        return 0.0
+    action, now, later, begun = (
+        fight.timed[place],
+        sheet.form(fight, state, TARGET),
+        fight.forms[only(place)],
+        state.timed[place] == Timed.BEGUN,
+    )
+    delay, in_time = action.delay + sheet.jack(fight, state, TARGET), 0.0
+    for die in range(1, 7):
+        in_time += min(max(8 - die - delay, 0) / 6, 1.0) ** racing / 6
+    in_time = 0.0 if begun and state.now.step == Step.CONTEST else in_time
+    heals = action.heals.count * (action.heals.sides + 1) / 2 + action.heals.plus
+    put(inputs, action.wins, action.delay / 2, begun, max(0, later.grapple[0] - now.grapple[0]) / 5)
+    put(
+        inputs,
+        min(heals, fight.fighters[TARGET].max_hp - state.hp[TARGET]) / 8,
+        max(0, now.ac - later.ac) / 4,
+        action.spell,
+        1,
+    )
+    put(inputs, in_time, in_time * action.wins, delay <= 1, action.wins and delay <= 1)
+    return max(in_time, 0.01) if action.wins else 0.0
 
-    def _conditions(self, state: State, who: int, exposed: int) -> dict[int, float]:
-        impairing = (find(state, who, name) for name in ("blinded", "winded", "numb_arm"))
-        clear = knocked_back_by(state, who, 0) if who else find(state, 0, "clear") or find(state, 0, "vaulted")
-        return {
-            layout.OWED: sum(mark.left for mark in ending_with(state, who, Ends.LOST_ACTION)),
-            layout.BUSY: bool(find(state, who, "busy")),
-            layout.STUCK: stuck(state, who),
-            layout.BLEEDS: value(state, who, "impaled"),
-            layout.IMPAIRED: min(3, sum(mark.left for mark in impairing if mark)),
-            layout.RECOVERS: bool(ending_with(state, who, Ends.RECOVERY)),
-            layout.SAFE: bool(clear),
-            layout.HAULED: bool(find(state, who, "hauled")),
-            layout.OPEN: exposed,
-            layout.PRONE: bool(find(state, who, "prone")),
-        }
 
-    def _timed_number(self, state: State) -> int:
-        if (number := self._timed_numbers.get(state.timed)) is None:
-            number = self._timed_numbers[state.timed] = len(self._timed_numbers)
-            self._timed = np.array([*self._timed, self._timed_row(state)], np.float64)
-        return number
+@compiled
+def _add_hazard(course: Course, to_target: bool, damage: float, hp: float, chance: float) -> None:
+    """Add, for each round, the `chance` that follows once so much damage a round has taken `hp`."""
+    hazards, before = course.crushed if to_target else course.beaten, 0.0
+    for number in range(course.rounds if damage > 0 and chance > 0 else 0):
+        after = fells(damage * (number + 1), hp) * chance
+        hazards[number] = min(1.0, hazards[number] + max(after - before, 0.0) / (1.001 - before))
+        before = after
 
-    def _timed_row(self, state: State) -> list[float]:
-        """The action that he has begun, or else the one that he could begin which would do most for him."""
-        setup, now = self.setup, sheet.fighter(self.setup, state, 0)
-        rows = []
-        for action, progress in zip(setup.encounter.timed_actions, state.timed, strict=False):
-            if progress in (Timed.READY, Timed.BEGUN):
-                later = sheet.changed_by(now, action)
-                gain = (later.str_mod + later.dex_mod - now.str_mod - now.dex_mod) / 4
-                heals = read_dice(action.heals).mean / 8 if action.heals else 0
-                armour = (now.ac - later.ac) / 4
-                rows.append([action.wins, action.delay, progress is Timed.BEGUN, gain, heals, armour, action.spell])
-        best = max(rows, key=lambda row: (row[layout.BEGUN], row[layout.WINS], sum(row[3:6])), default=[0] * 7)
-        return [*best, min(len(rows), 2)]
 
-    def _fixed_numbers(self) -> list[float]:
-        rules, encounter, motives = self.game.rules, self.setup.encounter, self.game.motives
-        target, grapplers, full = motives.target, motives.grapplers, sheet.full(self.setup)
-        routs = 1 - _chance(encounter.morale) if full and encounter.morale else 0
-        cap, secure = (_NO_LIMIT if limit is None else limit for limit in (rules.hp_cap, encounter.secure))
-        numbers = [target.stake, grapplers.stake, target.retreats, cap, secure, full, encounter.melee, routs]
-        for motive in (target, grapplers):
-            numbers += [math.log(1 + motive.stake), 1 / (1 + motive.stake), motive.standoff, motive.spite]
-            numbers += [min(motive.wound / (1 + motive.stake), 2), motive.retreats, motive.hurt]
-            numbers += [motive.hurt / math.sqrt(1 + motive.stake), motive.spite / math.sqrt(1 + motive.stake)]
-        return [
-            *numbers,
-            *(math.log((1 + target.stake) / (1 + grapplers.stake)), math.tanh(target.stake - grapplers.stake)),
-            *(full, encounter.melee, routs, 1 / (1 + cap), 1 / (1 + secure), False),
-            *(rules.bidding == "single", rules.tie == "target", rules.tie == "grapplers", rules.hp_on_initiative),
-            *(rules.no_critical_while_held == "release", rules.one_critical_each == "held_target", rules.leaver_rolls),
-            *(rules.held_initiative == "keep", rules.attack_critical == "natural"),
-        ]
+@linked
+def _chart_course(match: Match, state: State, threats: Threats, course: Course) -> None:
+    fight, step, retreats = match.facts, state.now.step, match.wants[Player.TARGET].retreats
+    course.rounds = min(fight.rounds - state.round + 1, MOST_ROUNDS)
+    course.pursuits = min(state.pursuits, MOST_PURSUITS, course.rounds) if would_be_caught(fight, state) else 0
+    course.held_for = min(max(state.held_for, 1), MOST_HELD) if state.holders else 0
+    course.boosts = min(fight.boost_tries - state.boosts, course.rounds)
+    course.binds = fight.secure + 1 if fight.secure >= 0 else 1000
+    course.contest_to_come = not state.melee and step not in (Step.ESCAPE, Step.BREAK_OFF, Step.OPPORTUNITY)
+    course.runs, course.falls = retreats, fells(threats.at_back, state.hp[TARGET])
+    if retreats and fight.rules.full_effects and not stuck(state, TARGET):
+        course.breaks_off = 1.0 if step == Step.OPPORTUNITY else 1 - course.falls
+    if threats.front and threats.hauls:
+        course.pulled = min(0.95, threats.hauls / size(threats.front)) ** size(threats.front)
+    armed = sheet.weapon(fight, state, TARGET).present
+    damage = threats.helping + threats.strikes * (0.5 * armed + 0.7 * (not retreats))
+    _add_hazard(course, True, threats.in_hold, state.hp[TARGET], 1.0)
+    _add_hazard(course, False, damage, threats.gang_hp, 1.0)
+    _add_hazard(course, False, damage, threats.weakest, threats.routs)
+
+
+@linked
+def _put_course(state: State, threats: Threats, course: Course, inputs: Inputs) -> None:
+    rounds, pursuits, boosts = course.rounds, course.pursuits, course.boosts
+    for place in range(len(PHASES)):
+        inputs.at[inputs.count + place] = state.now.step == PHASES[place]
+    inputs.count += len(PHASES)
+    put(inputs, state.holders != 0, _log(rounds), rounds == 1, rounds == 2)
+    put(inputs, pursuits / 2, pursuits > 0, pursuits >= rounds, 1 / max(course.binds - state.held_for, 1))
+    put(
+        inputs,
+        boosts / 2,
+        boosts > 0,
+        state.boosted,
+        (state.first == Player.TARGET) - (state.first == Player.GRAPPLERS),
+    )
+    put(inputs, state.melee, state.met, size(state.attackers[TARGET]) / 4, size(threats.rolling) / 4)
+
+
+@linked
+def _put_rough_chances(
+    match: Match, state: State, threats: Threats, course: Course, known: KnownPoints, inputs: Inputs
+) -> None:
+    """The odds of this contest, of later ones and of the fight, under each guess at who pays how much."""
+    fight, now, later = match.facts, new(GangPoints), new(GangPoints)
+    gang_points(fight, state, threats.rolling, known, now)
+    gang_points(fight, state, threats.front, known, later)
+    budget, front, rolling = (
+        purse(match, state, only(TARGET)),
+        purse(match, state, threats.front),
+        purse(match, state, threats.rolling),
+    )
+    target_stake, gang_stake = match.wants[Player.TARGET].stake, match.wants[Player.GRAPPLERS].stake
+    put(inputs, _log(rolling), _log(front), _share(budget, front), min(max(budget - front, -6), 6) / 4)
+    strikes = still_to_act(state, TARGET) and state.now.step == Step.MELEE
+    put(inputs, _share(budget, target_stake), _share(front, gang_stake), strikes, attacks.resists(fight, 1, TARGET))
+    own, save = sheet.form(fight, state, TARGET), saves(fight, state, TARGET)
+    boost = own.boosted - own.grapple[0]
+    plain = lowest_points(fight, state, TARGET, 0) - boost * state.boosted
+    may_boost = state.holders != 0 and state.now.step != Step.CONTEST and course.boosts > 0 and not owed(state, TARGET)
+    boosted = 1.0 if state.boosted else save * (may_boost and not has(state, TARGET, Condition.BUSY))
+    for guess in range(len(_SHARES)):
+        pays, pay = min(budget, round(_SHARES[guess] * target_stake)), min(front, round(_SHARES[guess] * gang_stake))
+        outbids = guess == _OUTBIDS or (guess == _BY_PURSE and budget * target_stake >= front * gang_stake)
+        course.escapes, course.held = contest_chances(later, plain, pays, pay, outbids)
+        with_boost = contest_chances(later, plain + boost, pays, pay, outbids).escaped
+        course.escapes_boosted = course.escapes + save * (with_boost - course.escapes)
+        wins, held = contest_chances(now, plain, pays, min(pay, rolling), outbids)
+        wins += boosted * (contest_chances(now, plain + boost, pays, min(pay, rolling), outbids).escaped - wins)
+        course.escapes_now, course.held_now = wins, 1 - wins if state.holders else held
+        if not course.contest_to_come:
+            course.escapes_now, course.held_now = state.now.step == Step.ESCAPE, 0
+        fight_chances(course)
+        put(inputs, course.escapes_now, course.held_now, course.escapes, course.held)
+        put(inputs, course.escapes_boosted - course.escapes, course.contests / 3, course.ends_escaped, course.ends_held)
+    neither = max(0.0, 1 - course.ends_escaped - course.ends_held)
+    put(
+        inputs,
+        neither,
+        math.log(course.ends_escaped + 0.01),
+        math.log(neither + 0.01),
+        math.log(course.ends_held + 0.01),
+    )
+
+
+@linked
+def write_inputs(match: Match, state: State, known: KnownPoints, inputs: Inputs) -> None:
+    """Fill a blank record for a state at one of the `PHASES`."""
+    threats, course = new(Threats), new(Course)
+    weigh_threats(match, state, threats)
+    _chart_course(match, state, threats, course)
+    _put_fixed(match, inputs)
+    _put_target(match, state, inputs)
+    _put_front(match, state, threats, inputs)
+    _put_threats(state, threats, course.rounds, inputs)
+    _put_course(state, threats, course, inputs)
+    course.spell = _put_timed_action(match, state, size(threats.front), inputs)
+    _put_rough_chances(match, state, threats, course, known, inputs)

@@ -2,8 +2,9 @@
 
 from ....rules import Side, bhakashal
 from ...motives import Motives
+from ..random_fights import MOST_HP, MOST_LEVEL
+from .rough_odds import MOST_PURSUITS, MOST_ROUNDS
 
-MOST_LEVEL, MOST_HP, MOST_ROUNDS, MOST_PURSUITS = 12, 110, 12, 4
 LEAST_CRITICAL, MOST_CRITICAL = 20, 30
 _MOST_ABILITY, _MOST_STAKE = 7, 3  # the stake in multiples of the side's HP
 

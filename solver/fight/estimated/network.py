@@ -1,112 +1,183 @@
-"""The evaluator: a small network that gives the outlook of a fight between decisions. It runs on NumPy alone."""
+"""The evaluator: a small network that gives the outlook of a fight between decisions."""
 
-from collections.abc import Mapping, Sequence
+import ctypes
+import math
+from collections.abc import Mapping
 from functools import cache
-from itertools import count, takewhile
 from pathlib import Path
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ....rules import BadInput, Side
-from ....rules.bhakashal.fight import State
-from ...kernels.evaluator_inputs import VERSION
-from ...outlook import Outlook
-from ...solved import SolvedGame
-from .inputs import Inputs
+from ....rules import BadInput
+from ....rules.bhakashal.fight.state import Outcome, Player, State, other_side
+from ....rules.compiled import Long, Record, Single, address, compiled, linked, new, record, view
+from ..match import HP, UNMINDED, WOUNDED, Forecast, Match, as_it_is
+from .inputs import SIZE, VERSION, Inputs
 
-Floats = NDArray[np.float64]
 Weights = Mapping[str, NDArray[Any]]
 
-FORMAT: Final = 1
 SHIPPED: Final = Path(__file__).with_name("evaluator.safetensors")
-# The three results' logits; then for each side the HP that it will lose, its wounds to come, and what it will mind.
+WIDTHS: Final = (192, 96, 48)
+# An outlook's columns: the three results' logits; then for each side the HP that it will lose, its wounds to come, and
+# what it will mind.
 OUTPUTS: Final = 9
+_ABOUT = {"format": "2", "inputs": VERSION}
 _MOST_PAID = 0.7
+_PADDED = 16  # the outputs, with room to spare for the processor's vectors
+_FIRST, _SECOND, _THIRD = WIDTHS
+_WIDEST = max(SIZE, _FIRST + _PADDED)
+
+
+@record
+class Row(Record):
+    at: Annotated[list[Single], _WIDEST]
+
+
+@record
+class Network(Record):
+    """A layer has a row of weights for each number that comes in, and then a row of biases.
+
+    The first layer's rows go on with the weights by which the inputs reach the outputs directly.
+    """
+
+    first: Annotated[list[Single], (SIZE + 1) * (_FIRST + _PADDED)]
+    second: Annotated[list[Single], (_FIRST + 1) * _SECOND]
+    third: Annotated[list[Single], (_SECOND + 1) * _THIRD]
+    last: Annotated[list[Single], (_THIRD + 1) * _PADDED]
+    least: Row
+    most: Row
+
+
+_SECOND_AT, _THIRD_AT, _LAST_AT = (getattr(Network, name).offset for name in ("second", "third", "last"))
+_FLOAT = ctypes.sizeof(ctypes.c_float)
 
 
 def save_weights(weights: Weights) -> bytes:
-    tensors = {name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()}
-    return safetensors.numpy.save(tensors, {"format": str(FORMAT), "inputs": VERSION})
+    return safetensors.numpy.save(
+        {name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()}, _ABOUT
+    )
 
 
 def load_weights(path: Path) -> Weights:
     try:
         with safetensors.safe_open(path, "numpy") as file:
-            if (about := file.metadata() or {}) != {"format": str(FORMAT), "inputs": VERSION}:
+            if (about := file.metadata() or {}) != _ABOUT:
                 raise BadInput(
                     f"{path}: these are not weights for {VERSION}, but for {about.get('inputs', 'another use')}"
                 )
-            # Double precision, so that an outlook doesn't depend on what else is in its batch.
-            return {name: file.get_tensor(name).astype(np.float64) for name in file.keys()}  # noqa: SIM118
+            return {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except (OSError, safetensors.SafetensorError) as error:
         raise BadInput(f"{path}: the evaluator's weights can't be read: {error}") from None
 
 
 @cache
-def shipped_weights() -> Weights:
-    return load_weights(SHIPPED)
+def shipped_network() -> Network:
+    return network_of(load_weights(SHIPPED))
+
+
+def network_of(weights: Weights) -> Network:
+    """The weights, laid out for `judge`."""
+
+    def padded(array: NDArray[Any], length: int = _PADDED) -> NDArray[Any]:
+        return np.pad(array, [*[(0, 0)] * (array.ndim - 1), (0, length - array.shape[-1])])
+
+    first, second, third, last = (
+        np.vstack([weights[f"{name}.weight"], weights[f"{name}.bias"]]) for name in (*"012", "out")
+    )
+    direct = np.vstack([weights["direct.weight"], np.zeros(OUTPUTS)])
+    ends = (padded(weights[name], _WIDEST) for name in ("least", "most"))
+    parts = np.hstack([first, padded(direct)]), second, third, padded(last), *ends
+    return Network.from_buffer_copy(np.concatenate([part.ravel() for part in parts], dtype=np.float32).tobytes())
 
 
 def forward(weights: Any, inputs: Any) -> Any:
-    """The network's outputs, for NumPy's arrays or torch's tensors. The inputs also reach the last layer directly."""
+    """The network's outputs, for NumPy's arrays or torch's tensors. It is what training fits, and `judge` follows."""
     signal = inputs
-    for layer in takewhile(lambda layer: f"{layer}.weight" in weights, count()):
+    for layer in range(len(WIDTHS)):
         signal = (signal @ weights[f"{layer}.weight"] + weights[f"{layer}.bias"]).clip(min=0)
     return signal @ weights["out.weight"] + inputs @ weights["direct.weight"] + weights["out.bias"]
 
 
-def mean_outputs(weights: Any, inputs: Any) -> Any:
-    """Of one network, or of several whose weights are `stacked`."""
-    outputs = forward(weights, inputs)
-    return outputs.mean(0) if outputs.ndim == 3 else outputs
+@compiled
+def unit(amount: float) -> float:
+    """Of the HP that a side will lose, from its HP; and of what it will mind, from its stake."""
+    return 1 + 0.1 * amount
 
 
-def stacked(networks: Sequence[Weights]) -> Weights:
-    """Networks of one shape. Their errors differ, so their mean is nearer the truth than any one of them."""
-    layers = {name: np.stack([np.atleast_2d(each[name]) for each in networks]) for name in networks[0] if "." in name}
-    return {**networks[0], **layers}
+@record
+class _Active(Record):
+    """The rows that count, since about half of the numbers that come into a layer are 0."""
+
+    row: Annotated[list[Long], _WIDEST + 4]
+    factor: Annotated[list[Single], _WIDEST + 4]
 
 
-def scales(health: Any, stakes: Any) -> tuple[Any, Any]:
-    """The units of HP lost and of HP minded. A side's value is a small difference, so each has a unit of its own."""
-    return 1 + 0.1 * health, 1 + 0.1 * stakes
+@linked
+def _layer(weights: int, signal: Row, count: int, width: int, out: Row) -> None:
+    """`weights` is the layer's address. It adds up four rows at a time."""
+    active, found = new(_Active), 0
+    for place in range(count):
+        active.row[found], active.factor[found] = weights + place * width * _FLOAT, signal.at[place]
+        found += signal.at[place] != 0
+    for place in range(found, found + 4):
+        active.row[place], active.factor[place] = weights + count * width * _FLOAT, place == found
+    total = new(Row).at
+    for start in range(0, found + 1, 4):
+        a, b, c, d = active.factor[start], active.factor[start + 1], active.factor[start + 2], active.factor[start + 3]
+        first, second = view(Row, active.row[start]).at, view(Row, active.row[start + 1]).at
+        third, fourth = view(Row, active.row[start + 2]).at, view(Row, active.row[start + 3]).at
+        for column in range(width):
+            total[column] += a * first[column] + b * second[column] + c * third[column] + d * fourth[column]
+    for column in range(width):
+        out.at[column] = total[column]
 
 
-class Evaluator:
-    """For one fight and its motives."""
+@compiled
+def _rectify(signal: Row, width: int) -> None:
+    for column in range(width):
+        signal.at[column] = max(signal.at[column], 0)
 
-    def __init__(self, game: SolvedGame[State], weights: Weights | None = None) -> None:
-        self.game, self.inputs = game, Inputs(game)
-        self._weights = shipped_weights() if weights is None else weights
-        setup, motives = game.setup, [game.motives[side] for side in Side]
-        self._sides = np.array([[setup.side_of(who) is side for side in Side] for who in range(len(setup.hp))], float)
-        self._halves = np.array([fighter.half for fighter in setup.fighters])
-        numbers = np.array([(each.stake, each.standoff, each.wound, each.spite, each.hurt) for each in motives])
-        self._stakes, self._standoffs, self._wounds, self._spites, hurts = numbers.T
-        self._minds_no_blow = hurts == 0
-        self._discounts = (hurts != 1).astype(float)
 
-    def health(self, states: Sequence[State]) -> Floats:
-        """For each state, both sides' HP and then how many of each are below half."""
-        hp = np.array([state.hp for state in states])
-        return np.concatenate([hp @ self._sides, (hp < self._halves) @ self._sides], axis=1)
+@linked
+def network_outputs(network: Network, inputs: Inputs, outputs: Row) -> None:
+    """Beyond the range that it has seen, a network's guess at the edge is better than its guess further out."""
+    signal, first, start = new(Row), new(Row), address(network)
+    for place in range(SIZE):
+        signal.at[place] = min(max(inputs.at[place], network.least.at[place]), network.most.at[place])
+    _layer(start, signal, SIZE, _FIRST + _PADDED, first)
+    _rectify(first, _FIRST)
+    _layer(start + _SECOND_AT, first, _FIRST, _SECOND, signal)
+    _rectify(signal, _SECOND)
+    _layer(start + _THIRD_AT, signal, _SECOND, _THIRD, signal)
+    _rectify(signal, _THIRD)
+    _layer(start + _LAST_AT, signal, _THIRD, _PADDED, outputs)
+    for column in range(OUTPUTS):
+        outputs.at[column] += first.at[_FIRST + column]
 
-    def outlooks(self, states: Sequence[State]) -> list[Outlook]:
-        # Beyond the range that it has seen, a network's guess at the edge is better than its guess further out.
-        inputs = np.clip(self.inputs.of(states), self._weights["least"], self._weights["most"])
-        outputs, health = mean_outputs(self._weights, inputs), self.health(states)
-        rows = np.empty((len(states), len(Outlook._fields)))
-        odds = np.exp(outputs[:, :3] - outputs[:, :3].max(axis=1, keepdims=True))
-        rows[:, :3] = odds / odds.sum(axis=1, keepdims=True)
-        hp_unit, minded_unit = scales(health[:, :2], self._stakes)
-        lost, wounds, minded = outputs[:, 3:5] * hp_unit, outputs[:, 5:7], outputs[:, 7:9] * minded_unit
-        rows[:, 3:5], rows[:, 5:7] = health[:, :2] - lost, health[:, 2:] + wounds
-        # A side that minds no blow loses only what it chooses to pay, and would never pay all that it stands to gain.
-        gains = self._stakes * (rows[:, 0:3:2] + self._standoffs * rows[:, 1:2]) + self._spites * lost[:, ::-1]
-        minded = np.where(self._minds_no_blow, np.maximum(np.minimum(minded, _MOST_PAID * gains), 0), minded)
-        rows[:, 7:] = self._discounts * (lost + self._wounds * wounds - minded)
-        return [*map(Outlook._make, rows.tolist())]
+
+@linked
+def judge(network: Network, match: Match, state: State, inputs: Inputs, forecast: Forecast) -> None:
+    """The outlook that the network gives for a state, from its inputs."""
+    row, now, at = new(Row), new(Forecast), forecast.at
+    network_outputs(network, inputs, row)
+    as_it_is(match, state, now)
+    outputs, highest = row.at, max(row.at[0], row.at[1], row.at[2])
+    for result in range(3):
+        at[result] = math.exp(outputs[result] - highest)
+    total = at[0] + at[1] + at[2]
+    at[0], at[1], at[2] = at[0] / total, at[1] / total, at[2] / total
+    for side in (Player.TARGET, Player.GRAPPLERS):
+        at[HP + side] = now.at[HP + side] - outputs[HP + side] * unit(now.at[HP + side])
+        at[WOUNDED + side] = now.at[WOUNDED + side] + outputs[WOUNDED + side]
+    for side, win in ((Player.TARGET, Outcome.ESCAPED), (Player.GRAPPLERS, Outcome.HELD)):
+        wants, other = match.wants[side], other_side(side)
+        minded = outputs[UNMINDED + side] * unit(wants.stake)
+        if wants.hurt == 0:  # it loses only what it chooses to pay, and would never pay all that it stands to gain
+            gain = wants.stake * (at[win] + wants.standoff * at[Outcome.STANDOFF])
+            minded = max(min(minded, _MOST_PAID * (gain + wants.spite * (now.at[HP + other] - at[HP + other]))), 0.0)
+        cost = now.at[HP + side] - at[HP + side] + wants.wound * outputs[WOUNDED + side]
+        at[UNMINDED + side] = 0.0 if wants.hurt == 1 else cost - minded

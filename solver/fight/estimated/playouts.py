@@ -4,181 +4,161 @@ After each roll, the evaluator's outlook for what came up, less its mean over al
 fight's ending. That averages to nothing however good the evaluator is, so it narrows the estimate without moving it.
 """
 
-import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, islice
-from random import Random
-from typing import NamedTuple
+from typing import Annotated, Final
 
-import numpy as np
+from ....rules.bhakashal.fight.grapple import bidders
+from ....rules.bhakashal.fight.state import BY_POINTS, SEATS, TARGET, Outcome, Player, State, Step
+from ....rules.bhakashal.groups import among, only
+from ....rules.compiled import Byte, Long, Real, Record, clear, compiled, copy, linked, new, record
+from ..dice import Rng, below, scrambled, throw, uniform
+from ..match import Forecast, Match, Moves, add, as_it_is, list_moves, margin, take_step, worth
+from ..plans import Plan
+from .endings import Aftermath
+from .inputs import Inputs, write_inputs
+from .lookahead import Search, best_turn, is_judged, look, look_after, sample_results
+from .rolls import Groups, group_rolls
+from .rough_odds import GangPoints, contest_chances, contest_won, gang_points, lowest_points, pooled
+from .threats import purse
 
-from ....rules import CHANCE, Result, Side
-from ....rules.bhakashal.bidding import NO_ROLL
-from ....rules.bhakashal.fight import State, Step, sheet
-from ....rules.bhakashal.fight.state import BY_POINTS
-from ...kernels import rough_odds
-from ...outlook import Z95, Outlook
-from ...playouts import Sample
-from ...progress import Progress
-from ..lookahead import Branch
-from .fight import EstimatedFight
-from .network import Floats
-from .rolls import roll_groups
-
-Dice = Callable[[State], float]  # a number from 0 to 1 for each roll
-
-BATCH = 20  # fights among which each roll's numbers are spread evenly
-WORK, MOST_FIGHTS = 36_000, 1000
-# An allowance for how far the evaluator's own play moves a chance from best play's, on fights that can be solved.
-PLAY_MARGIN = 0.05
-_CORRECTION_WORK, _PRIOR = 1000, 3  # the evaluator's own outlook counts as so many playouts
-_PAYS = 0.7  # of what the contest is worth: a guess, which only has to follow the dice
+MOST_SEEN: Final = 256
+_PAYS = 0.6  # of what the contest is worth: a guess, which only has to follow the dice
+_STEPS = len(Step)
 
 
-class Playout(NamedTuple):
-    """The states that the evaluator judges on the way, what to add to the outlook after each, and the ending."""
+@record
+class Seen(Record):
+    """A state that the evaluator judges, and what to add to the next one's outlook to have its own."""
 
-    states: list[State]
-    additions: Floats  # a row for before the first state, and one for after each
-    ending: Outlook
-
-    @property
-    def outlook(self) -> Floats:
-        total: Floats = self.additions.sum(axis=0) + self.ending
-        return total
+    inputs: Inputs
+    health: Forecast
+    addition: Forecast
 
 
-def play(
-    estimate: EstimatedFight, state: State, dice: Dice, explore: Random | None = None, how_often: float = 0
-) -> Playout:
-    """With `explore`, some moves are random, and what they are thought to give away is taken out like luck."""
-    game, states, columns = estimate.game, [], len(Outlook._fields)
-    additions, lowest = [np.zeros(columns)], None
-    while (mover := game.mover(state)) is not None:
-        step, scores = state.now.step, state.now.scores
-        if not scores and estimate.knows(state):
-            states.append(state)
-            additions.append(np.zeros(columns))
-        if mover is CHANCE:
-            if step is Step.CONTEST and not scores:
-                rolling = (0, *sheet.rollers(estimate.setup, state))
-                lowest = [1 + sheet.grapple_bonus(estimate.setup, state, who) for who in rolling]
-            roll = _rolled(game.chances(state), dice(state))
-            (branch,) = estimate.roll_branches(state, [(roll, 1.0)])
+@record
+class Lesson(Record):
+    """What a playout records for training. It `explores` with this chance at each decision."""
+
+    explores: Real
+    room: Long
+    count: Long
+    seen: Annotated[list[Seen], MOST_SEEN]
+
+
+@record
+class _Dice(Record):
+    """A roll's numbers depend on the seed and on which roll it is, so that like fights share their luck."""
+
+    seed: Long
+    round: Long
+    made: Annotated[list[Annotated[list[Byte], SEATS]], _STEPS]
+
+
+@compiled
+def _roll(state: State, dice: _Dice) -> int:
+    seed, now, rng = dice.seed, state.now, new(Rng)
+    if dice.round != state.round:
+        clear(dice)
+        dice.seed, dice.round = seed, state.round
+    whose = now.who + now.rolled
+    dice.made[now.step][whose] = (dice.made[now.step][whose] + 1) % 128
+    rng.counter = scrambled(
+        seed ^ scrambled(state.round << 24 | now.step << 16 | whose << 8 | dice.made[now.step][whose])
+    )
+    return throw(state, rng)
+
+
+@linked
+def _take_out_luck(search: Search, match: Match, state: State, roll: int, total: Forecast) -> None:
+    groups, part, found = new(Groups), new(Forecast), False
+    group_rolls(match.facts, state, groups)
+    for group in range(groups.count if groups.count > 1 else 0):
+        look_after(search, match, state, groups.roll[group], 1, part)
+        came_up = not found and roll <= groups.highest[group]
+        add(total, part, groups.chance[group] - came_up)
+        found |= came_up
+
+
+@linked
+def _take_out_contest_luck(search: Search, match: Match, before: State, state: State, total: Forecast) -> None:
+    """By who would win if each side paid up to a fixed amount, since those odds are known `before` the dice."""
+    aftermath, points, rollers, gang = new(Aftermath), new(GangPoints), bidders(state), -1000
+    sample_results(search, match, state, aftermath)
+    gang_points(match.facts, before, rollers, search.known_points, points)
+    for who in range(1, state.now.rolled):
+        gang = pooled(gang, margin(match, state, who)) if among(who, rollers) else gang
+    escaped, held = aftermath.unspent[Outcome.ESCAPED], aftermath.unspent[Outcome.HELD]
+    target_gain = max(0.0, worth(match, Player.TARGET, escaped) - worth(match, Player.TARGET, held))
+    gang_gain = max(0.0, worth(match, Player.GRAPPLERS, held) - worth(match, Player.GRAPPLERS, escaped))
+    target_purse, gang_purse = purse(match, state, only(TARGET)), purse(match, state, rollers)
+    target_pays, gang_pays = min(target_purse, round(_PAYS * target_gain)), min(gang_purse, round(_PAYS * gang_gain))
+    target_strength, gang_strength = (target_purse * target_gain) ** 2 + 1e-9, (gang_purse * gang_gain) ** 2 + 1e-9
+    lowest = lowest_points(match.facts, before, TARGET, 0)
+    for outbids in (True, False):
+        weight = (target_strength if outbids else gang_strength) / (target_strength + gang_strength)
+        won = contest_won(margin(match, state, TARGET), gang, target_pays, gang_pays, outbids)
+        expected = contest_chances(points, lowest, target_pays, gang_pays, outbids)
+        add(total, escaped, weight * (expected.escaped - won.escaped))
+        add(total, held, weight * (expected.held - won.held))
+        add(
+            total,
+            aftermath.unspent[Outcome.STANDOFF],
+            weight * (won.escaped + won.held - expected.escaped - expected.held),
+        )
+
+
+@compiled
+def _explore(search: Search, match: Match, state: State, rng: Rng, total: Forecast) -> None:
+    """Make a random move. What it is thought to give away is taken out like luck."""
+    moves, forecast = new(Moves), new(Forecast)
+    list_moves(match, state, moves)
+    move = moves.at[below(rng, moves.count)]
+    look(search, match, state, forecast)
+    add(total, forecast, 1)
+    look_after(search, match, state, move, 1, forecast)
+    add(total, forecast, -1)
+    take_step(match, state, move, total)
+
+
+@linked
+def see(search: Search, match: Match, state: State, lesson: Lesson) -> None:
+    """Add a state to a lesson."""
+    seen = lesson.seen[lesson.count]
+    clear(seen)
+    write_inputs(match, state, search.known_points, seen.inputs)
+    as_it_is(match, state, seen.health)
+    lesson.count += 1
+
+
+@linked
+def play_out(search: Search, match: Match, start: State, seed: int, lesson: Lesson, outlook: Forecast) -> None:
+    """Play one fight, and give its ending less its luck. A `lesson` with room is given the states on the way."""
+    state, contest, dice, rng, ending = new(State), new(State), new(_Dice), new(Rng), new(Forecast)
+    copy(state, start)
+    clear(outlook)
+    dice.seed, rng.counter, lesson.count, total = scrambled(seed), seed, 0, outlook
+    while state.now.step != Step.OVER:
+        step = state.now.step
+        if lesson.count < lesson.room and not state.now.rolled and is_judged(match, state):
+            see(search, match, state, lesson)
+            total = lesson.seen[lesson.count - 1].addition
+        if state.waiting.mover == Player.DICE:
+            roll = _roll(state, dice)
+            if step == Step.CONTEST and not state.now.rolled:
+                copy(contest, state)
             if step not in (Step.CONTEST, Step.INITIATIVE):
-                additions[-1] -= _luck(estimate, state, roll)
-            elif branch.later.now.bidding and lowest:
-                additions[-1] -= _contest_luck(estimate, branch.later, lowest)
-                lowest = None
-        elif explore and step not in BY_POINTS and explore.random() < how_often:
-            branch = estimate.branch(state, (explore.choice(game.moves(state)),))
-            additions[-1] += np.subtract(estimate.outlook(state), estimate.seen([branch])[0])
+                _take_out_luck(search, match, state, roll, total)
+            take_step(match, state, roll, total)
+            if state.now.step == Step.BIDDING and contest.round:
+                _take_out_contest_luck(search, match, contest, state, total)
+        elif lesson.explores and step not in BY_POINTS and uniform(rng) < lesson.explores:
+            _explore(search, match, state, rng, total)
         else:
-            branch = estimate.branch(state, tuple(estimate.turn(state)))
-        if branch.unminded:
-            additions[-1][-len(Side) :] += branch.unminded
-        state = branch.later
-    return Playout(states, np.array(additions), Outlook.at(game, state, estimate.fight.result(state)))
-
-
-def _rolled(chances: Sequence[tuple[int, float]], number: float) -> int:
-    for roll, chance in chances:
-        number -= chance
-        if number < 0:
-            return roll
-    return chances[-1][0]
-
-
-def _luck(estimate: EstimatedFight, state: State, roll: int) -> Floats:
-    groups = roll_groups(estimate.fight, state)
-    branches: list[Branch] = estimate.roll_branches(state, groups.searched)
-    outlooks = np.array(estimate.seen(branches))
-    luck: Floats = outlooks[groups.places[roll]] - [branch.chance for branch in branches] @ outlooks
-    return luck
-
-
-def _contest_luck(estimate: EstimatedFight, state: State, lowest: Sequence[int]) -> Floats:
-    """By who would win if each side paid up to a fixed amount, since those odds are known before the dice."""
-    position, miss = estimate.bidding(state), estimate.game.rules.critical - 1
-    bidding, budgets = position.root, position.game.budgets(position.root)
-    rolling = [who for who, score in enumerate(bidding.scores) if score != NO_ROLL]
-    purses = budgets[0], sum(budgets[who] for who in rolling[1:])
-    gains = position.gain(Side.TARGET, Result.HELD), position.gain(Side.GRAPPLERS, Result.ESCAPED)
-    strengths = [(purse * gain) ** 2 + 1e-9 for purse, gain in zip(purses, gains, strict=True)]
-    outbids = strengths[0] / sum(strengths)
-    pays = [min(purse, round(_PAYS * gain)) for purse, gain in zip(purses, gains, strict=True)]
-    at_most, spare, shift = np.empty(rough_odds.POINTS), np.empty(rough_odds.POINTS), np.zeros(2)
-    for sign, scores, faces in ((1, [bidding.scores[who] for who in rolling], 1), (-1, lowest, 20)):
-        points = np.array(scores, float) - miss
-        rough_odds.gang_points(points[1:], faces, at_most, spare)
-        for weight, target_wins in ((outbids, True), (1 - outbids, False)):
-            chances = rough_odds.contest_chances(at_most, points[0], faces, float(pays[0]), float(pays[1]), target_wins)
-            shift += np.multiply(sign * weight, chances)
-    luck: Floats = [shift[0], -shift.sum(), shift[1]] @ np.array([*position.unspent.values()])
-    return luck
-
-
-class SharedDice:
-    """One batch's dice. A roll's number depends on which roll it is, so like fights share their luck."""
-
-    def __init__(self, batch: int) -> None:
-        self._batch = batch
-        self._numbers: dict[tuple[object, ...], Floats] = {}
-
-    def of_fight(self, fight: int) -> Dice:
-        made: Counter[tuple[object, ...]] = Counter()
-
-        def dice(state: State) -> float:
-            now = state.now
-            roll = state.round, now.step.value, now.who, len(now.scores)
-            made[roll] += 1
-            if (key := (*roll, made[roll])) not in self._numbers:
-                rng = np.random.default_rng([self._batch, zlib.crc32(repr(key).encode())])
-                self._numbers[key] = (rng.permutation(BATCH) + rng.random(BATCH)) / BATCH
-            return float(self._numbers[key][fight])
-
-        return dice
-
-
-def _outlooks(estimate: EstimatedFight, state: State) -> Iterator[Floats]:
-    for batch in count():
-        dice = SharedDice(batch)
-        yield from (play(estimate, state, dice.of_fight(fight)).outlook for fight in range(BATCH))
-
-
-def played_out(
-    estimate: EstimatedFight,
-    state: State,
-    progress: Progress | None = None,
-    work: int | None = WORK,
-    most: int | None = None,
-) -> tuple[Sample, int]:
-    """Up to the `most` fights, or as many whole batches as `work` allows; and how many were played.
-
-    With a new `estimate`, the same question gets the same answer.
-    """
-    outlooks, most = [], max(2, most or MOST_FIGHTS)
-    for played, outlook in enumerate(islice(_outlooks(estimate, state), most), start=1):
-        outlooks.append(outlook)
-        share = estimate.work / work if work else 0
-        if progress:
-            progress(min(1.0, max(share, played / most)))
-        if played % BATCH == 0 and share * (1 + BATCH / played) > 1:
-            break
-    mean, results = np.mean(outlooks, axis=0), len(Result)
-    mean[:results] = np.maximum(mean[:results], 0) / np.maximum(mean[:results], 0).sum()
-    margins = np.hypot(Z95 * np.std(outlooks, axis=0, ddof=1)[:results] / len(outlooks) ** 0.5, PLAY_MARGIN)
-    ends = zip(Result, mean[:results].tolist(), margins.tolist(), strict=True)
-    interval = {result: (max(0.0, chance - margin), min(1.0, chance + margin)) for result, chance, margin in ends}
-    return Sample(Outlook(*mean.tolist()), interval), len(outlooks)
-
-
-def correction(estimate: EstimatedFight, state: State) -> Outlook:
-    """What a few playouts would add to the evaluator's outlook. The fewer they are, the less they count."""
-    own, outlooks = estimate.outlook(state), []
-    for outlook in islice(_outlooks(estimate, state), BATCH):
-        outlooks.append(outlook)
-        if estimate.work > _CORRECTION_WORK:
-            break
-    return Outlook(*((np.sum(outlooks, axis=0) - np.multiply(own, len(outlooks))) / (len(outlooks) + _PRIOR)).tolist())
+            plan = new(Plan)
+            best_turn(search, match, state, plan)
+            for run in range(plan.count):
+                for _ in range(plan.times[run]):
+                    take_step(match, state, plan.move[run], total)
+    as_it_is(match, state, ending)
+    add(total, ending, 1)
+    for place in range(lesson.count):
+        add(outlook, lesson.seen[place].addition, 1)

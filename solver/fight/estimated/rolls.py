@@ -1,93 +1,98 @@
 """Rolls that lead to much the same thing, grouped so that one of each group is searched for all of it."""
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
+from typing import Annotated, Final
 
-from ....rules.bhakashal.fight import Fight, State, Step, sheet
+from ....rules.bhakashal.fight import attacks, sheet
 from ....rules.bhakashal.fight.blows import in_reach
-from ....rules.bhakashal.fight.rounds import coils
-from ....rules.bhakashal.fight.state import Why
-from ....rules.dice import D20
+from ....rules.bhakashal.fight.facts import Facts
+from ....rules.bhakashal.fight.state import TARGET, State, Step, Why, side_of
+from ....rules.bhakashal.groups import among, nth, size
+from ....rules.compiled import Byte, Real, Record, Short, compiled, linked, record
 
-Chances = Sequence[tuple[int, float]]
-_NEAR, WITHIN_REACH = 2, 5  # how far short a roll may fall and still be worth HP
-
-
-class Groups(NamedTuple):
-    """The rolls to search with their groups' chances, and for every roll the place of its group."""
-
-    searched: Chances
-    places: dict[int, int]
+WITHIN_REACH: Final = 5  # how far short a roll may fall and still be worth HP
+_NEAR = 2
+_MOST_GROUPS = 20
 
 
-def _grouped(chances: Chances, kind: Callable[[int], Hashable], halves: bool = False) -> Groups:
-    """Runs of one kind, each stood for by its middle. With `halves`, a run is split so that its mean is kept."""
-    searched, places = list[tuple[int, float]](), dict[int, int]()
-    for _, alike in groupby(chances, lambda pair: kind(pair[0])):
-        run = list(alike)
-        split = len(run) // 2 if halves and (len(run) > 3 or len(run) == 2) else 0
-        for part, rounded in ((run[:split], -0.01), (run[split:], 0.01)):
-            if chance := sum(p for _, p in part):
-                mean = sum(roll * p for roll, p in part) / chance + rounded
-                places |= {roll: len(searched) for roll, _ in part}
-                searched.append((min((roll for roll, _ in part), key=lambda roll: abs(roll - mean)), chance))
-    return Groups(searched, places)
+@record
+class Groups(Record):
+    """Runs of rolls, lowest first. Each has the roll to search, its highest roll, and the chance of all its rolls."""
+
+    count: Byte
+    roll: Annotated[list[Short], _MOST_GROUPS]
+    highest: Annotated[list[Short], _MOST_GROUPS]
+    chance: Annotated[list[Real], _MOST_GROUPS]
 
 
-@lru_cache(maxsize=4096)
-def _attack(bonus: int, critical: int) -> Groups:
-    return _grouped(D20, lambda die: sheet.grade(die + bonus, critical))
+@compiled
+def _ways(count: int, sides: int, total: int) -> float:
+    """The chance that so many dice come to this total, by inclusion and exclusion from the nearer end."""
+    above, chance, sign = min(total - count, count * sides - total), 0.0, 1.0
+    for over in range(above // sides + 1):
+        ways = sign / sides
+        for die in range(1, count):
+            ways *= (above - over * sides + die) / (die * sides)
+        chance, sign = chance + ways, -sign * (count - over) / (over + 1)
+    return max(0.0, chance)
 
 
-@lru_cache(maxsize=512)
-def _test(need: int, may_buy: bool) -> Groups:
-    return _grouped(D20, lambda die: sum(need - die > short for short in (0, _NEAR, WITHIN_REACH)[: 1 + 2 * may_buy]))
+@compiled
+def chance_of(state: State, roll: int) -> float:
+    """That the dice that a fight is waiting for show this."""
+    waiting = state.waiting
+    if state.now.step == Step.TIE:
+        return (waiting.sides - waiting.target_ways if roll else waiting.target_ways) / waiting.sides
+    if waiting.faces:
+        return among(roll, waiting.faces) / size(waiting.faces)
+    return 1 / waiting.sides if waiting.count == 1 else _ways(waiting.count, waiting.sides, roll)
 
 
-@lru_cache(maxsize=16384)
-def _damage(harm: sheet.Harm, hp: int, to_wound: int) -> Groups:
-    chances = harm.dice.chances
-
-    def outcome(roll: int) -> tuple[bool, bool]:
-        dealt = harm.of(roll)
-        return dealt >= hp, dealt >= to_wound
-
-    groups = _grouped(chances, outcome)
-    return (
-        _grouped(chances, outcome, halves=True)
-        if len(groups.searched) == 1 and not outcome(chances[0][0])[0]
-        else groups
-    )
+@compiled
+def _shortfall(short: int, may_buy: bool) -> int:
+    return int(short > 0) + (int(short > _NEAR) + int(short > WITHIN_REACH) if may_buy else 0)
 
 
-def roll_groups(fight: Fight, state: State) -> Groups:
-    setup, now = fight.setup, state.now
-    match now.step:
-        case Step.ATTACK:
-            return _attack(*sheet.aim(setup, state, state.blow))
-        case Step.DAMAGE | Step.COILS:
-            if now.blow:
-                harm, at = sheet.harm(setup, state, now.blow), now.blow.at
-            else:
-                dice = coils(setup, state)
-                harm, at = sheet.Harm(dice, 1, dice.plus, 0), 0
-            beyond = harm.of(harm.dice.number * harm.dice.sides) + 1  # all more HP than this are alike
-            to_wound = state.hp[at] - setup.fighters[at].half + 1
-            return _damage(harm, min(state.hp[at], beyond), min(to_wound, beyond) if to_wound > 0 else beyond)
-        case Step.SAVE:
-            return _test(sheet.SAVE - sheet.pending_save_bonus(setup, state), now.why is not Why.RESIST)
-        case Step.HAUL:
-            return _test(setup.house_rules.critical - sheet.grapple_bonus(setup, state, now.who), True)
-        case Step.MORALE:
-            return _test(setup.encounter.morale or 0, False)
-        case Step.STRAY:
-            reach = in_reach(state)
-            return _grouped(fight.chances(state), lambda roll: state.side_of(reach[roll - 1]))
-        case Step.CONTEST:  # only when some of its dice are down
-            waiting = sum(who >= len(now.scores) for who in sheet.rollers(setup, state))
-            return _grouped(D20, lambda die: (die - 1) // (1, 1, 5, 10, 10)[waiting])
-        case Step.HEALING | Step.EFFECT_DICE:
-            return _grouped(fight.chances(state), lambda _: 0, halves=True)
-    return _grouped(fight.chances(state), lambda roll: roll)
+@compiled
+def _harm_done(fight: Facts, state: State, who: int, damage: int, low: bool) -> int:
+    """Whether it puts him down, or takes him below half. Other damage is split in two, so that its mean is kept."""
+    hp, half = state.hp[who], fight.fighters[who].half
+    return 3 if damage >= hp else 2 if hp >= half > hp - damage else int(low)
+
+
+@linked
+def group_rolls(fight: Facts, state: State, groups: Groups) -> None:
+    """Fill a blank record with runs of one kind, each stood for by its mean."""
+    now, waiting, step = state.now, state.waiting, state.now.step
+    aim, harm = attacks.aim(fight, state, now.blow), attacks.harm(fight, state, now.blow)
+    need, low = fight.morale, waiting.count * (waiting.sides + 1) / 2
+    if step == Step.SAVE:
+        need = sheet.SAVE - sheet.pending_save_bonus(fight, state)
+    elif step == Step.HAUL:
+        need = fight.rules.critical - sheet.contest_bonus(fight, state, now.who)
+    last, mean = -1, 0.0
+    for roll in range(2) if step == Step.TIE else range(waiting.count, waiting.count * waiting.sides + 1):
+        chance = chance_of(state, roll)
+        if not chance:
+            continue
+        match step:
+            case Step.ATTACK:
+                kind = attacks.grade(roll + aim.bonus, aim.critical)
+            case Step.DAMAGE:
+                kind = _harm_done(fight, state, now.blow.at, attacks.dealt(harm, roll), roll < low)
+            case Step.COILS:
+                kind = _harm_done(fight, state, TARGET, roll + fight.fighters[now.who].coils.plus, roll < low)
+            case Step.SAVE | Step.HAUL | Step.MORALE:
+                kind = _shortfall(need - roll, step != Step.MORALE and now.why != Why.RESIST)
+            case Step.STRAY:
+                kind = side_of(state, nth(in_reach(state), roll - 1))
+            case Step.CONTEST:  # only when some of its dice are down
+                kind = (roll - 1) // (1, 1, 5, 10, 10)[size(sheet.rollers(fight, state) >> now.rolled)]
+            case Step.HEALING | Step.EFFECT_DICE:
+                kind = int(roll < low)
+            case _:
+                kind = roll
+        if kind != last:
+            groups.count, last, mean = groups.count + 1, kind, 0.0
+        group = groups.count - 1
+        groups.chance[group], groups.highest[group], mean = groups.chance[group] + chance, roll, mean + roll * chance
+        groups.roll[group] = int(mean / groups.chance[group] + (0.49 if roll < low else 0.51))

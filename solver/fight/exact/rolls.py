@@ -1,17 +1,18 @@
-"""Saves and blows over the whole grid. The engine is asked for every number, and for when HP may be paid."""
+"""Saves and blows over the whole grid. The engine is asked for every number, and for the totals that matter."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ....rules.bhakashal.bidding import PAY, side_of
-from ....rules.bhakashal.fight import EXTRA_DAMAGE, Blow, Grade, State, Step, sheet
-from ....rules.bhakashal.fight.state import Task, put
-from ....rules.dice import D20
+from ....rules.bhakashal.bidding import side_of
+from ....rules.bhakashal.fight import Blow, Grade, Step, attacks, sheet
+from ....rules.bhakashal.fight.blows import next_goal
+from ....rules.bhakashal.fight.criticals import EXTRA_DAMAGE
+from ....rules.bhakashal.fight.state import State, Task
+from ....rules.dice import D20, dice
 from ...bidding.endings import Floats, Ints
 from ...kernels import fight_steps
-from ...solved import SolvedGame
 from .grid import Gang, Grid
 
 _D20_CHANCES = np.array([chance for _, chance in D20])
@@ -29,7 +30,7 @@ class _Odds(NamedTuple):
 class Rolls:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.setup = grid, grid.setup
-        self._game = SolvedGame(grid.setup.fight(), grid.motives)
+        self._fight = grid.setup.fight()
         self._odds = lru_cache(maxsize=None)(self._new_odds)
         self._save_stops = lru_cache(maxsize=None)(self._new_save_stops)
         self._totals = lru_cache(maxsize=None)(self._new_totals)
@@ -61,14 +62,15 @@ class Rolls:
 
     def _states(self, who: int, standing: Gang) -> list[State]:
         """One for each of his HP totals, with 1 for 0. Only a held target is struck, and only a free one strikes."""
-        hp = tuple(top if each in (0, *standing) else 0 for each, top in enumerate(self.setup.hp))
-        state = State(hp, 1, standing if who else (), 0, 0, Task(Step.GIVE_UP))
-        return [state.with_hp(who, max(1, left)) for left in range(self.grid.shape[who])]
+        hp = [top if each in (0, *standing) else 0 for each, top in enumerate(self.setup.hp)]
+        state = self._fight.at_round(1, hp, standing if who else ()).state
+        return [state.copied(hp=(*hp[:who], max(1, left), *hp[who + 1 :])) for left in range(self.grid.shape[who])]
 
     def _new_save_stops(self, who: int) -> Ints:
         rows = []
         for hp, state in enumerate(self._states(who, self.grid.grapplers)):
-            rolls = self._totals(Step.SAVE_TOP_UP, who, hp, sheet.save_bonus(self.setup, state, who), sheet.SAVE)
+            bonus = sheet.save_bonus(self._fight.facts, state, who, False)
+            rolls = self._totals(Step.SAVE_TOP_UP, who, hp, bonus, sheet.SAVE)
             rows.append([[int(total >= sheet.SAVE) for total in totals] for totals in rolls])
         return _padded(rows)
 
@@ -76,31 +78,28 @@ class Rolls:
         return [self._odds_among(gang, Blow(by, at)) for gang in self.grid.gangs if max(by, at) in gang]
 
     def _odds_among(self, standing: Gang, blow: Blow) -> _Odds:
-        setup, states, rows = self.setup, self._states(blow.by, standing), []
+        facts, states, rows = self._fight.facts, self._states(blow.by, standing), []
         for hp, state in enumerate(states):
-            bonus, critical = sheet.aim(setup, state, blow)
+            bonus, critical = attacks.aim(facts, state, blow)
             rolls = self._totals(Step.ATTACK_TOP_UP, blow.by, hp, bonus, critical)
-            rows.append([[int(sheet.grade(total, critical)) for total in totals] for totals in rolls])
-        faces, chances = zip(*sheet.damage_dice(setup, states[0], blow).chances, strict=True)
+            rows.append([[int(attacks.grade(total, critical)) for total in totals] for totals in rolls])
+        faces, chances = zip(*dice(*attacks.harm(facts, states[0], blow)[:2]), strict=True)
         damage = {}
         for grade in (Grade.HALF, Grade.HIT, Grade.CRITICAL):
-            landed = blow._replace(grade=grade, effect=EXTRA_DAMAGE.detail if grade is Grade.CRITICAL else "")
-            damage[grade] = np.array([[sheet.damage(setup, state, landed, face) for face in faces] for state in states])
+            landed = blow.copied(grade=grade, effect=EXTRA_DAMAGE * (grade is Grade.CRITICAL))
+            harms = [attacks.harm(facts, state, landed) for state in states]
+            damage[grade] = np.array([[attacks.dealt(harm, face) for face in faces] for harm in harms])
         return _Odds(self.grid.standing[standing], _padded(rows), damage, np.array(chances))
 
     def _new_totals(self, step: Step, who: int, hp: int, bonus: int, need: int) -> list[range]:
-        """For each face of the d20, the totals at which he may stop."""
-
-        def may_pay(total: int, paid: int) -> bool:
-            now = Task(step, who, total=total + paid, need=need, spent=paid)
-            return PAY[who] in self._game.moves(State(put(self.setup.hp, who, hp - paid), 1, (), 0, 0, now))
-
+        """For each face of the d20, the totals at which he may stop: up to the best result that he can pay for."""
+        state, budget = State(now=Task(step, need=need)), self.grid.rules.may_pay(hp, 0, self.grid.floors[who])
         totals = []
         for die, _ in D20:
-            paid = 0
-            while may_pay(die + bonus, paid):
-                paid += 1
-            totals.append(range(die + bonus, die + bonus + paid + 1))
+            highest = die + bonus
+            while (goal := next_goal(state, highest)) and goal <= die + bonus + budget:
+                highest = goal
+            totals.append(range(die + bonus, highest + 1))
         return totals
 
 

@@ -8,19 +8,20 @@ from functools import lru_cache
 from operator import le
 from weakref import WeakValueDictionary
 
-from ....rules import Side, bhakashal
+from ....rules import PASS, Move, Side, bhakashal
 from ....rules.bhakashal.bidding import NO_ROLL, Bidding
-from ....rules.bhakashal.fight import Fight, State, Step, sheet
+from ....rules.bhakashal.fight import Fight, Position, Step, sheet
+from ....rules.bhakashal.groups import among
 from ...bidding.endings import Endings
 from ...bidding.position import SolvedPosition
 from ...bidding.sweep import Entrant, Sweep
 from ...bidding.table import table_work
-from ...bidding.turn import Turn
 from ...budget import EXACT_BUDGET, Work
 from ...motives import Motives
 from ...outlook import Outlook
+from ...search import Search
 from ...solved import SolvedGame
-from ..lookahead import Lookahead
+from ..solver import FightSolver
 from .points import At, Next, Point
 from .solution import Progress, Solution
 
@@ -28,6 +29,7 @@ _in_use: WeakValueDictionary[tuple[bhakashal.Setup, Motives], Solution] = WeakVa
 _last_used: deque[Solution] = deque(maxlen=1)  # kept alive for the next question, which is mostly about the same fight
 _sharing = threading.Lock()
 _KEPT_ENDINGS_BYTES = 150_000_000
+_MOST_REMEMBERED = 20_000
 
 
 def _shared(setup: bhakashal.Setup, motives: Motives, tops: tuple[int, ...]) -> Solution:
@@ -49,8 +51,8 @@ _POINTS = {
 }
 
 
-class SolvedFight(Lookahead):
-    """The equilibrium of `fight` under simple effects, from states with no condition and HP up to `tops`.
+class SolvedFight(FightSolver):
+    """The equilibrium of `fight` under simple effects, from positions with no condition and HP up to `tops`.
 
     Check `limits.cannot_solve` and `work` first. It solves what it is asked for, and shares that with every other of
     its kind, in memory and on disk.
@@ -61,88 +63,100 @@ class SolvedFight(Lookahead):
         self.tops = tops or fight.setup.hp
         self.solution = _shared(fight.setup, motives, self.tops)
         self.course = self.solution.course
-        self.start = self.point(fight.start(), At.OUTSIDER if fight.start().held else At.FREE)
+        self.start = self._round_start(fight.start())
         self._endings = lru_cache(max(1, _KEPT_ENDINGS_BYTES // (4 * self.solution.grid.bytes)))(self._new_endings)
         self._contest = SolvedGame(bhakashal.Contest(fight.setup), motives)
         self._last: tuple[object, Bidding, SolvedPosition] | None = None
+        self._search, self._lock = Search(self.game, motives, valuer=self._from_tables), threading.RLock()
 
-    def covers(self, state: State) -> bool:
+    def covers(self, position: Position) -> bool:
         """It may not, if the GM has healed someone, changed a bonus, or set scores far beyond the dice."""
-        bidding = state.now.bidding
-        fits = not bidding or table_work(self._contest, bidding).fits(EXACT_BUDGET)
-        return fits and all(map(le, state.hp, self.tops)) and all(mark.name == "gone" for mark in state.marks)
+        fits = not position.bidding or table_work(self._contest, position.bidding).fits(EXACT_BUDGET)
+        return fits and all(map(le, position.hp, self.tops)) and all(mark.name == "gone" for mark in position.marks)
 
     def work(self) -> Work:
         return self.solution.work(self.start)
 
-    def prepare(self, progress: Progress | None = None, state: State | None = None) -> None:
-        """Do the long work for the fight from `state` on now, rather than at the first question."""
+    def prepare(self, progress: Progress | None = None, position: Position | None = None) -> None:
+        """Do the long work for the fight from `position` on now, rather than at the first question."""
         _last_used.append(self.solution)
-        state = state or self.fight.start()
-        if bidding := state.now.bidding:
-            self.solution.solve(self._aftermath(state, _rollers(bidding.scores)), progress)
-        else:
-            self.solution.solve([self.point(state, At.OUTSIDER if state.held else At.FREE)], progress)
+        position = position or self.fight.start()
+        goals = (
+            self._aftermath(position, _rollers(position.scores)) if position.bidding else [self._round_start(position)]
+        )
+        self.solution.solve(goals, progress)
 
-    def point(self, state: State, at: At) -> Point:
-        who = state.now.who if at is At.OUTSIDER else state.leaver or 0
-        tries = max(0, sheet.boost_tries(self.setup) - state.boosts)
-        last = self.course.last_round(state.round, state.held_for) if state.held else 0
-        return self.course.plain(Point(state.round, at, tries, state.pursuits, state.holders, state.first, who, last))
+    def outlook(self, position: Position) -> Outlook:
+        with self._lock:
+            if len(self._search.solved) > _MOST_REMEMBERED:
+                self._search.solved.clear()
+            return self._search.outlook(position)
 
-    def knows(self, state: State) -> bool:
-        return state.step in _POINTS and not (state.now.scores and state.step is Step.INITIATIVE)
+    def turn(self, position: Position) -> list[Move]:
+        with self._lock:
+            if bidding := position.bidding:
+                return [*self._solved_bidding(position, bidding).turn(bidding).moves, PASS]
+            ((move, _),) = self._search.choices(position)
+            later = self.game.after(position, move)
+            return [move, *(self.turn(later) if self.is_same_turn(position, [move], later) else ())]
 
-    def known_outlooks(self, states: Sequence[State]) -> Sequence[Outlook]:
-        return [*map(self._outlook_at, states)]
+    def endings(self, position: Position) -> Endings:
+        return self._endings(self._aftermath(position, _rollers(position.scores)))
 
-    def _outlook_at(self, state: State) -> Outlook:
-        if state.now.scores:
-            return self._outlook_while_rolling(state)
-        point, cell = self.point(state, _POINTS[state.step]), self.solution.grid.cell(state.hp)
+    def _round_start(self, position: Position) -> Point:
+        return self.point(position, At.OUTSIDER if position.held else At.FREE)
+
+    def point(self, position: Position, at: At) -> Point:
+        state, who = position.state, position.who if at is At.OUTSIDER else position.state.leaver
+        tries = self.setup.target.boost_tries - state.boosts
+        last = self.course.last_round(state.round, state.held_for) if state.holders else 0
+        return self.course.plain(
+            Point(state.round, at, tries, state.pursuits, position.holders, position.first, who, last)
+        )
+
+    def _from_tables(self, position: Position) -> Outlook | None:
+        if bidding := position.bidding:
+            return self._solved_bidding(position, bidding).outlook(bidding)
+        if position.step not in _POINTS or (position.scores and position.step is Step.INITIATIVE):
+            return None
+        if position.scores:
+            return self._outlook_while_rolling(position)
+        point, cell = self.point(position, _POINTS[position.step]), self.solution.grid.cell(position.hp)
         if point.at is not At.CONTEST:
             return Outlook(*self.solution.outlooks(point)[cell].tolist())
-        way = state.boosted if state.held else state.first is not Side.TARGET
+        way = position.state.boosted if position.held else position.first is not Side.TARGET
         return Outlook(*self.solution.outlooks(self.course.contest(point))[int(way), cell].tolist())
 
-    def _aftermath(self, state: State, rollers: Sequence[int]) -> tuple[Next, ...]:
-        """Where each result of the contest that `state` is in leads."""
-        contest = self.point(state, At.CONTEST)
-        return tuple(self.course.after_contest(contest, tuple(rollers), state.first or Side.GRAPPLERS))
+    def _aftermath(self, position: Position, rollers: Sequence[int]) -> tuple[Next, ...]:
+        """Where each result of the contest that `position` is in leads."""
+        contest = self.point(position, At.CONTEST)
+        return tuple(self.course.after_contest(contest, tuple(rollers), position.first or Side.GRAPPLERS))
 
     def _new_endings(self, aftermath: tuple[Next, ...]) -> Endings:
         grid = self.solution.grid
         return grid.endings([*map(self.solution.outlooks, aftermath)], [*map(range, grid.shape)])
 
-    def endings(self, state: State, bidding: Bidding) -> Endings:
-        return self._endings(self._aftermath(state, _rollers(bidding.scores)))
-
-    def _position(self, state: State, bidding: Bidding) -> SolvedPosition:
+    def _solved_bidding(self, position: Position, bidding: Bidding) -> SolvedPosition:
         """A bidding is solved once for all of its turns."""
-        context = state.round, state.holders, state.boosts, state.pursuits, state.first, state.held_for
+        context = self.point(position, At.CONTEST)
         if (last := self._last) and last[0] == context and _follows(last[1], bidding, self.game.rules):
             return last[2]
-        position = SolvedPosition(self._contest, bidding, EXACT_BUDGET, endings=self.endings(state, bidding))
-        self._last = context, bidding, position
-        return position
+        solved = SolvedPosition(self._contest, bidding, EXACT_BUDGET, endings=self.endings(position))
+        self._last = context, bidding, solved
+        return solved
 
-    def bid(self, state: State, bidding: Bidding) -> Turn:
-        return self._position(state, bidding).turn(bidding)
-
-    def bidding_outlook(self, state: State, bidding: Bidding) -> Outlook:
-        return self._position(state, bidding).outlook(bidding)
-
-    def _outlook_while_rolling(self, state: State) -> Outlook:
-        rollers, scores, entrants = sheet.rollers(self.setup, state), state.now.scores, []
-        for who, (hp, floor) in enumerate(zip(state.hp, self.game.floors, strict=True)):
+    def _outlook_while_rolling(self, position: Position) -> Outlook:
+        facts, state, scores, entrants = self.fight.facts, position.state, position.scores, []
+        for who, (hp, floor) in enumerate(zip(position.hp, self.game.floors, strict=True)):
             if who < len(scores):
                 entrants.append(Entrant({hp: None if scores[who] == NO_ROLL else scores[who]}, floor, ((0, 1.0),)))
             else:
-                bonus = sheet.grapple_bonus(self.setup, state, who) if who in rollers else None
-                entrants.append(Entrant({hp: bonus}, floor))
+                rolls = among(who, sheet.rollers(facts, state))
+                entrants.append(Entrant({hp: sheet.contest_bonus(facts, state, who) if rolls else None}, floor))
         rolled = [who for who, entrant in enumerate(entrants) if who and None not in entrant.bonuses.values()]
-        endings, opener = self._endings(self._aftermath(state, rolled)), state.first or Side.GRAPPLERS
-        return Outlook(*Sweep(entrants, self.game.rules).solve(endings, state.held, [opener])[opener].ravel().tolist())
+        endings, opener = self._endings(self._aftermath(position, rolled)), position.first or Side.GRAPPLERS
+        swept = Sweep(entrants, self.game.rules).solve(endings, position.held, [opener])
+        return Outlook(*swept[opener].ravel().tolist())
 
 
 def _rollers(scores: Sequence[int]) -> list[int]:

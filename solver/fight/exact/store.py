@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ....cache import cache_folder, digest, source_digest
 from ...bidding.endings import Floats
-from ...cache import cache_folder, digest, source_digest
 
 MOST_BYTES = 1_000_000_000  # for all fights together
 _PACKAGE = Path(__file__).parents[3]

@@ -1,0 +1,20 @@
+"""Who is in front, and who rolls in a fresh contest. The arguments are `groups` of grapplers."""
+
+from ..compiled import compiled
+from .bidding import MOST_ROLLING
+from .groups import first, only, rest
+
+
+@compiled
+def covered(second_rank: int, standing: int) -> int:
+    """Those of the second rank, for as long as anyone stands in front of them."""
+    return second_rank if standing & ~second_rank else 0
+
+
+@compiled
+def first_four(ready: int) -> int:
+    chosen = 0
+    for _ in range(MOST_ROLLING):
+        if ready:
+            chosen, ready = chosen | only(first(ready)), rest(ready)
+    return chosen
