@@ -11,6 +11,8 @@ from grapplewise.files import load_scenario
 from grapplewise.files.migrations import as_played
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
+from grapplewise.rules.bhakashal.fight.state import Grade, Step, afterwards
+from grapplewise.rules.bhakashal.fight.steps import strike
 
 DATA = Path(__file__).with_name("data")
 ROOT = Path(__file__).parent.parent
@@ -63,6 +65,17 @@ def pair(target=(), rules=SIMPLE, **encounter):
         motives={"target": "determined", "grapplers": "desperate"},
         encounter={"rounds": 3, "pursuits": 1, **encounter},
     )
+
+
+def with_a_critical(fight, position, by, at, then, who=0):
+    """`by` is to choose the effect of a critical, and the round then goes on at the step `then`."""
+
+    def change(_, state):
+        afterwards(state, then, who)
+        strike(state, by, at)
+        state.now.step, state.now.blow.grade = Step.EFFECT, Grade.CRITICAL
+
+    return fight.changed(position, change)
 
 
 def commands():

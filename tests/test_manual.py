@@ -55,7 +55,7 @@ def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
     monkeypatch.setenv("GRAPPLEWISE_DATA", str(tmp_path))
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\n" * 6)))
     monkeypatch.setattr("grapplewise.app.web.server.run", lambda app, listener: None)
-    monkeypatch.setattr("grapplewise.solver.fight.estimated.playouts.MOST_FIGHTS", 4)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 4)
     monkeypatch.setattr("grapplewise.agents.cards.decisions._MOST_FIGHTS", 10)
     monkeypatch.setattr("grapplewise.reports.designer.findings.FIGHTS", 10)
     monkeypatch.setattr("grapplewise.reports.designer.findings._STAKES", (1,))

@@ -14,6 +14,7 @@ from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
 from grapplewise.rules.bhakashal.fight import Step
 from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
+from grapplewise.rules.bhakashal.fight.state import go
 
 FOUND = scenario(
     {"hp": 12, "str": 1, "weapon": "sword"},
@@ -23,7 +24,8 @@ FOUND = scenario(
     motives={"grapplers": "determined"},
 )
 GAME = Bout.for_npcs(FOUND).bidding_game
-ALLY, FREE = GAME.start().go(Step.ALLY, 4), GAME.start().go(Step.FREE_ATTACK)
+ALLY = GAME.engine.changed(GAME.start(), lambda _, state: go(state, Step.ALLY, 4))
+FREE = GAME.engine.at_step(GAME.start(), Step.FREE_ATTACK)
 HELD = GAME.engine.at_round(2, holders=(1, 2, 3))
 TARGET, GANG = Side
 
@@ -63,12 +65,19 @@ CASES = [
     (TARGET, Topic.ACTION, {"action": ALWAYS}, FREE, [Move("use", 0, detail="1")], "Begin Sleep"),
     (TARGET, Topic.HAULING, {"haul_holders": 3}, HELD, [Move("haul", 4, 1)], "If at most 3 grapplers hold you"),
     (TARGET, Topic.HAULING, {"haul_holders": 2}, HELD, [Move("strike", 4, 2)], "and otherwise strikes"),
-    (TARGET, Topic.RUNNING, {}, FREE.go(Step.ESCAPE), [Move("flee", 0)], "Run when you win a contest."),
+    (
+        TARGET,
+        Topic.RUNNING,
+        {},
+        GAME.engine.at_step(FREE, Step.ESCAPE),
+        [Move("flee", 0)],
+        "Run when you win a contest.",
+    ),
     (
         TARGET,
         Topic.RUNNING,
         {"stay": Habit(0, 2, 0, 10_000)},
-        FREE.go(Step.ESCAPE),
+        GAME.engine.at_step(FREE, Step.ESCAPE),
         [Move("strike", 0, 2)],
         "but strike instead up to round 2.",
     ),
@@ -76,7 +85,7 @@ CASES = [
         GANG,
         Topic.STEPPING_OUT,
         {"step_out": replace(ALWAYS, least_holders=3)},
-        HELD.go(Step.HOLDER),
+        GAME.engine.at_step(HELD, Step.HOLDER),
         [Move("step_out", 2)],
         "the holder with the fewest HP tries to step out and strike if 3 or more are holding.",
     ),

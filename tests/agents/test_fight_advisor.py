@@ -4,14 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-from support import pair
+from support import pair, with_a_critical
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, BadInput, Side
-from grapplewise.rules.bhakashal.fight import Blow, Grade, Step, overrules
+from grapplewise.rules.bhakashal.fight import Step, overrules
 from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
-from grapplewise.rules.bhakashal.fight.state import Task
 from grapplewise.rules.game import draw
 from grapplewise.solver import Outlook
 
@@ -67,7 +66,7 @@ def test_only_the_plain_simple_game_is_called_exact():
 def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest(effect):
     advisor = FightAdvisor(pair({"hp": 14}, rules={}))
     held = advisor.fight.at_round(3, holders=[1])
-    state = held.interrupt(Task(Step.EFFECT, 2, blow=Blow(2, 0, grade=Grade.CRITICAL)), Task(Step.HOLDER))
+    state = with_a_critical(advisor.fight, held, 2, 0, Step.HOLDER)
     since, motive = Outlook.at(advisor.fight, state), advisor.scenario.motives.grapplers
     worth = {move.detail: each.value(Side.GRAPPLERS, motive, since) for move, each in advisor.options(state)}
     assert worth[effect] > worth["wind"]

@@ -12,7 +12,6 @@ from grapplewise.agents.advisor.questions import advise, odds, solve
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.reports.fight_answer import solve_text
 from grapplewise.solver import Search, progress, solved_game
-from grapplewise.solver.fight.estimated import playouts
 from grapplewise.solver.search import TooLarge
 
 SMALL = ("--set", "encounter.rounds=2", "--set", "target.hp=5", "--set", "target.max_hp=5")
@@ -26,7 +25,7 @@ def vast(hp=300):
 
 @pytest.fixture
 def few_fights(monkeypatch):
-    monkeypatch.setattr(playouts, "MOST_FIGHTS", 20)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 20)
 
 
 def test_one_round_with_nothing_else_in_it_equals_odds():
@@ -92,13 +91,13 @@ def test_listed_choices_are_ranked_from_the_fights_own_value():
     ids=["listed", "pair"],
 )
 def test_an_estimates_interval_holds_the_exact_answer(fight, monkeypatch):
-    monkeypatch.setattr(playouts, "MOST_FIGHTS", 200)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 200)
     exact, found = solve(fight), solve(fight, estimate=True)
     assert all(low <= exact.p[result] <= high for result, (low, high) in found.interval.items())
 
 
 def test_an_estimate_has_all_the_parts_of_an_exact_answer(monkeypatch):
-    monkeypatch.setattr(playouts, "MOST_FIGHTS", 400)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 400)
     exact, found = solve(pair()), solve(pair(), estimate=True)
     assert (found.exact, sum(found.p.values())) == (False, pytest.approx(1))
     for result, (low, high) in found.interval.items():

@@ -57,7 +57,7 @@ def test_what_no_longer_fits_is_listed_and_the_rest_is_kept(fight):
 def test_entries_wait_for_a_die_that_the_mend_calls_for_and_then_are_put_back(fight):
     view = entered(fight, Dice((1, 6, 19, 3)), [STRIKE, Dice((1,))], Dice((2, 5)), Dice((4, 5)))
     view = fight.enter(Mend(at(view, "attack on Brel"), Dice((13,))))
-    assert (view.step, len(view.left_out), view.can_replay) == ("damage", 4, False)
+    assert (str(view.step), len(view.left_out), view.can_replay) == ("damage", 4, False)
     with pytest.raises(BadInput, match="nothing that was left out fits here"):
         fight.enter(Replay())
     assert fight.enter(Dice((1,))).can_replay
@@ -70,7 +70,7 @@ def test_later_overrules_and_reinforcements_outlast_a_mend_that_stops_the_replay
     view = entered(fight, Dice((1, 6, 19, 3)), [STRIKE, Dice((1,))], Dice((2, 5)), Dice((19, 5)), pay(0, 1))
     view = entered(fight, Join(Fighter("Oska", 5)), SetHp(0, 2))
     view = fight.enter(Mend(at(view, "attack on Brel"), Dice((13,))))
-    assert (view.step, [row.name for row in view.fighters]) == ("damage", ["Ansa", "Brel", "Oska"])
+    assert (str(view.step), [row.name for row in view.fighters]) == ("damage", ["Ansa", "Brel", "Oska"])
     assert view.state.hp[0] == 3  # the GM took 1 HP, and the other was paid in a turn that is left out
     assert not any(line.startswith("GM") for line in view.left_out)
 
@@ -122,7 +122,7 @@ def test_another_move_can_be_played_in_place_of_the_ais(tmp_path):
     (line,) = (line for line in view.lines[-1] if line.kind == "ai")
     assert (fight.view(line.at).side, fight.view(line.at).state.hp) == ("grapplers", (4, 4))
     view = fight.enter(Mend(line.at, Play((PASS,))))
-    assert (view.step, view.state.hp) == ("escape", (4, 4))
+    assert (str(view.step), view.state.hp) == ("escape", (4, 4))
 
 
 @pytest.mark.parametrize(

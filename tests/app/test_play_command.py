@@ -17,6 +17,7 @@ from grapplewise.app.terminal.table import Table
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario, save_scenario
 from grapplewise.rules import BadInput
+from grapplewise.rules.bhakashal.fight import Step
 
 BYAMS_FIGHT = """\
 2 4
@@ -196,7 +197,7 @@ def test_an_ai_that_gives_up_can_be_overruled(play, tmp_path):
     save_scenario(duel(motives={"grapplers": {"stake": 0}}, rounds=1), tmp_path / "s.toml")
     ran = play("undo\npass", tmp_path / "s.toml", "--wait", "--set=target.weapon=dagger", "--log", play.log)
     assert "AI: The grapplers give up." in ran.out and "undo, then pass" in ran.out
-    assert Journal(play.log).history.now.state.step == "free_attack"
+    assert Journal(play.log).history.now.state.step is Step.FREE_ATTACK
 
 
 @pytest.mark.parametrize("how", ["", "LOG", "--log LOG", "alley", "alley --log LOG"])

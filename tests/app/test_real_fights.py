@@ -11,7 +11,6 @@ from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, Result, Side
 from grapplewise.rules.bhakashal.templates import MONSTERS
 from grapplewise.rules.game import draw
-from grapplewise.solver.fight.estimated import playouts
 from grapplewise.solver.outlook import ANY_MARK
 
 FIGHTS = {path.stem: path for path in sorted((DATA / "fights").glob("*.toml"))}
@@ -25,7 +24,7 @@ def escapes(source, **changes):
 
 @every_fight
 def test_it_runs_through_every_command_and_dice_are_rolled(name, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(playouts, "WORK", 1)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 100)
     assert sum(cli("odds", FIGHTS[name], "--json").json["p"].values()) == pytest.approx(1)
     solved = cli("solve", FIGHTS[name], "--json").json
     assert (solved["gives_up"], solved["exact"], solved["left_out"]) == (False, False, [])
@@ -48,9 +47,9 @@ def test_the_grapplers_would_rather_win_the_first_contest_than_lose_it(name):
             else:
                 state = game.after(state, advisor.choices(state)[0][0])
         if state.bidding:
-            after = advisor.solver.bidding(state).unspent
             won, lost = (
-                after[result].value(Side.GRAPPLERS, motive, ANY_MARK) for result in (Result.HELD, Result.ESCAPED)
+                advisor.solver.after_result(state, result).value(Side.GRAPPLERS, motive, ANY_MARK)
+                for result in (Result.HELD, Result.ESCAPED)
             )
             assert won > lost
             contests += 1

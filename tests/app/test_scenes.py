@@ -105,10 +105,10 @@ def test_one_who_is_sent_as_a_round_begins_acts_in_it_and_keeps_the_player(scene
     scene.enter(1, Dice((1, 6, 3, 20, 3)), Skip())
     korr_breaks_free(scene)
     before = scene.fights[1].view()
-    assert (before.round, before.fighters[0].place, before.step != "ally") == (2, "held", True)
+    assert (before.round, before.fighters[0].place, str(before.step) != "ally") == (2, "held", True)
     scene.move(0, 0, 1)
     view = Scene.open(scene.path).fights[1].view()
-    assert (view.round, view.step, view.fighters[-1].player, view.left_out) == (2, "ally", "Sam", ())
+    assert (view.round, str(view.step), view.fighters[-1].player, view.left_out) == (2, "ally", "Sam", ())
     assert scene.enter(1, Undo()).state == before.state
     assert places(scene)["Korr"] == 0
 

@@ -12,7 +12,7 @@ from grapplewise.files import load_scenario
 from grapplewise.files.log.acts import Settings
 from grapplewise.reports.moves import does
 from grapplewise.rules import PASS, Move
-from grapplewise.rules.bhakashal.fight import Step, effects
+from grapplewise.rules.bhakashal.fight import Step
 from grapplewise.rules.bhakashal.fight.actions import general_actions
 from grapplewise.rules.bhakashal.fight.criticals import EFFECTS
 from grapplewise.rules.bhakashal.weapons import WeaponCritical
@@ -41,10 +41,10 @@ def effect(key):
 
 def test_stun_gives_the_die_that_the_next_blow_really_needs():
     moment = with_a_critical()
-    assert does(moment, effect("stun")) == "He is AC 10 against the next attack. Ansa hits Brel on 8, not 13."
+    assert does(moment, effect("stun")) == "The victim is AC 10 against the next attack. Ansa hits Brel on 8, not 13."
     for choice, need in ((effect("stun"), 8), (PASS, 13)):
         later = moment.after(choice).after(1)
-        again = replace(later, state=later.state.go(Step.FREE_ATTACK)).after(Move("strike", 0, 1))
+        again = replace(later, state=later.fight.at_step(later.state, Step.FREE_ATTACK)).after(Move("strike", 0, 1))
         (roll,) = again.rolls
         assert (roll.total(need), "a hit") in roll.needs
 
@@ -57,11 +57,11 @@ def test_stun_gives_the_die_that_the_next_blow_really_needs():
             "Brel, who has 6 HP, takes 2 to 12, not 1 to 6. That puts Brel down 67% of the time, not 17%.",
         ),
         ("slam", "takes 3 to 10, not 1 to 6."),
-        ("disarm", "Brel does 1 to 3 with the fist, not 1 to 6."),
+        ("disarm", "Brel does 1 to 3 with a fist, not 1 to 6."),
         ("knock_down", "Ansa hits Brel on 11, not 13. Brel hits Ansa on 15, not 13. Brel grapples at +4, not +6."),
         ("collide", "Initiative for the grapplers is d6 +4, not +0."),
         ("wind", "Brel does 1 to 3, not 1 to 6."),
-        ("numb", "He can still grapple, chase and flee. Brel would have done 1 to 6 with each."),
+        ("numb", "and can still grapple, chase and flee. Brel would have done 1 to 6 with each."),
         ("disorient", "Brel can't strike then, or roll in a fresh contest."),
         ("dodge", "Ansa hits Brel on 11 for 1 to 6"),
         ("knock_back", "If Ansa runs, there are blows from behind (Corm on 7)"),
@@ -83,7 +83,7 @@ def test_every_effect_has_its_rule_and_what_it_changes_in_this_fight():
     moment = with_a_critical({**both, "attack_bonus": 4}, both)
     for key, rule in EFFECTS.items():
         if key != "set_up":  # he has no ally
-            told = does(moment, effects.CHOICES[key])
+            told = does(moment, effect(key))
             assert told.startswith(rule.does)
             assert re.search(r"\d|Brel|If Ansa runs", told.removeprefix(rule.does)), key
 

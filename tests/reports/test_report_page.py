@@ -128,7 +128,7 @@ def test_the_openers_average_to_the_fight_when_nobody_may_buy_initiative():
     advisor, first = fight_module.FightAdvisor(asked, wait=True), PAIR.setup.target_first(PAIR.setup.hp)
     his, theirs = by_opener(advisor).values()
     assert his.escaped > theirs.escaped
-    rolling = advisor.outlook(advisor.fight.start().go(Step.INITIATIVE))
+    rolling = advisor.outlook(advisor.fight.at_step(advisor.fight.start(), Step.INITIATIVE))
     assert Outlook.mixed([(his, first), (theirs, 1 - first)]) == pytest.approx(rolling)
     assert boost_worths(advisor) == []
 
@@ -172,7 +172,7 @@ def test_names_stay_plain_text(page, document):
 
 def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     monkeypatch.setattr(fight_module, "fight_budget", lambda *_: Work(0, 0))
-    monkeypatch.setattr("grapplewise.solver.fight.estimated.playouts.MOST_FIGHTS", 20)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 20)
     monkeypatch.setattr("grapplewise.reports.designer.fights._MOST_TURNS", 1500)
     document = report(replace(change_scenario(DUEL, {"encounter.rounds": 2, "target.str": 2}), title="Rough"))
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}

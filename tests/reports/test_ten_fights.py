@@ -5,7 +5,6 @@ from support import DATA
 
 from grapplewise.files import load_scenario
 from grapplewise.reports.designer import findings, spending
-from grapplewise.solver.fight.estimated import playouts
 
 FIGHTS = sorted((DATA / "fights").glob("*.toml"))
 # Between them: a mob, allies, binding, melee and coils.
@@ -14,7 +13,7 @@ WIDEST = [path for path in FIGHTS if path.stem in ("mob", "snake")]
 
 @pytest.fixture(autouse=True)
 def little_work(monkeypatch):
-    monkeypatch.setattr(playouts, "MOST_FIGHTS", 2)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 2)
     for module, name, size in ((findings, "FIGHTS", 3), (findings, "_STAKES", (1,)), (spending, "_MOST_TOTALS", 2)):
         monkeypatch.setattr(module, name, size)
 

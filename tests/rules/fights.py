@@ -44,7 +44,7 @@ class Table:
                 assert fight.mover(before) is CHANCE, fight.describe(before)
                 assert entry in dict(fight.chances(before)), fight.describe(before)
                 self.state = fight.after_roll(before, entry)
-            self.said += fight.narrate(before, entry, self.state)
+            self.said += fight.narrate(before, entry)
         return self
 
     def overrule(self, overrule, *arguments):

@@ -180,7 +180,7 @@ def test_by_the_rules():
         "Byam is held: one critical beats none.",
         "Loga makes the save.",
         "Loga is outside the hold.",
-        "Byam has 5 HP: below half, so he takes the Jack.",
+        "Byam has 5 HP: below half, which means the Jack.",
         "Potion of Stone Giant Strength takes effect.",
         "Loga is down.",
         "The grapplers break and run.",

@@ -9,7 +9,7 @@ from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal import Contest, Fighter
 from grapplewise.rules.bhakashal.bidding import NO_ROLL
 from grapplewise.rules.bhakashal.fight import Step, overrules
-from grapplewise.rules.bhakashal.fight.criticals import EFFECTS
+from grapplewise.rules.bhakashal.fight.criticals import EFFECTS, KEYS
 from grapplewise.rules.bhakashal.weapons import Weapon
 from grapplewise.rules.game import draw
 from grapplewise.solver.motives import Motives
@@ -101,7 +101,7 @@ def check(fight, state):
         assert all(state.hp[move.by] > 1 for move in moves if move.verb == "pay")
         assert all(state.hp[who] for move in moves for who in (move.by, move.at) if who is not None)
     if bidding := fight.bidding(state):
-        assert (bidding.hp, bidding.held) == (state.hp[: state.first_ally], state.held)
+        assert (bidding.hp, bidding.held) == (state.hp[: fight.setup.gang.stop], state.held)
         assert sum(score != NO_ROLL for score in bidding.scores) <= 5
     assert len(state.holders) <= 4
 
@@ -118,17 +118,17 @@ def test_every_fight_is_sound_and_ends(effects, fights):
             assert seen.setdefault(tuple(fight.features(state)), state) is state
             entry = random_entry(fight, state, rng)
             after = step(fight, state, entry)
-            assert all(line.endswith(".") and "{" not in line for line in fight.narrate(state, entry, after))
+            assert all(line.endswith(".") and "{" not in line for line in fight.narrate(state, entry))
             if effects == "simple" and isinstance(entry, Move):
                 assert sum(state.hp) - sum(after.hp) == (entry.verb == "pay")
                 assert not after.timed and {mark.name for mark in after.marks} <= {"hauled", "freed"}
             steps.add(state.step)
-            chosen.add(state.now.blow and state.now.blow.effect)
+            chosen.add(state.blow.effect)
             state = after
         assert fight.ending(state).reason in fight.describe(state)
     if effects == "full":
-        assert steps == set(Step) - {Step.ALLIES, Step.END_OF_ROUND, Step.NEXT_ROUND, Step.OVER}
-        assert len(chosen & set(EFFECTS)) > 25
+        assert steps == set(Step) - {Step.NONE, Step.ALLIES, Step.END_OF_ROUND, Step.NEXT_ROUND, Step.OVER}
+        assert len(chosen & {*map(KEYS.index, EFFECTS)}) > 25
 
 
 def test_features_tell_apart_all_that_can_follow_one_state():
@@ -174,7 +174,7 @@ def test_any_overrule_at_any_time_leaves_a_sound_fight():
             if rng.random() > 0.2:
                 entry = random_entry(fight, state, rng)
                 before, state = state, step(fight, state, entry)
-                assert fight.narrate(before, entry, state)
+                assert fight.narrate(before, entry)
                 continue
             try:
                 fight, state = random_overrule(fight, state, rng)

@@ -68,7 +68,7 @@ def test_the_last_round_ends_the_fight(dice, result):
 
 def test_flight_uses_up_pursuits_and_the_chase_takes_no_round():
     fight = simple(encounter={"pursuits": 1}).contest(15, 1, 1).play(FLEE)
-    assert (fight.state.round, fight.state.pursuits, fight.step) == (2, 0, Step.GIVE_UP)
+    assert (fight.state.round, fight.state.state.pursuits, fight.step) == (2, 0, Step.GIVE_UP)
     assert fight.contest(15, 1, 1).play(FLEE).ending == (Result.ESCAPED, "Ansa gets away")
 
 

@@ -42,7 +42,11 @@ class HopelessRollsAlike(Search):
         if state.step is not Step.CONTEST:
             return super()._branches(state)
         setup, who = self.game.setup, len(state.scores)
-        least = setup.house_rules.critical - sheet.grapple_bonus(setup, state, who) - (state.hp[who] - 1)
+        least = (
+            setup.house_rules.critical
+            - sheet.contest_bonus(self.game.engine.facts, state.state, who)
+            - (state.hp[who] - 1)
+        )
         return [
             (self.game.after_roll(state, die if die >= least else 1), p, None) for die, p in self.game.chances(state)
         ]
@@ -147,7 +151,7 @@ def test_it_stays_exact_after_overrules_and_foolish_moves():
     for state in (
         overrules.set_first(fight, fight.start(), Side.GRAPPLERS),
         overrules.set_first(fight, fight.at_round(2, holders=[1]), Side.TARGET),
-        overrules.set_first(fight, fight.start().go(Step.ESCAPE), Side.TARGET),
+        overrules.set_first(fight, fight.at_step(fight.start(), Step.ESCAPE), Side.TARGET),
         overrules.set_score(fight, bidding, 1, 31),
         fight.after(bidding, Move("pay", 1)),
         fight.after(fight.after(bidding, PASS), Move("lower", 0, 1)),

@@ -1,25 +1,27 @@
 """The evaluator, the lookahead over it, and its playouts."""
 
 import json
-from itertools import product
+from functools import reduce
+from itertools import islice, product
 from random import Random
 from statistics import fmean
 
 import numpy as np
 import pytest
-from support import DATA, as_trained, scenario
+from support import DATA, as_trained, scenario, with_a_critical
 
 from grapplewise.agents.advisor.fight_advisor import FightAdvisor
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
-from grapplewise.rules.bhakashal.fight import Blow, Grade, Step, sheet
-from grapplewise.rules.bhakashal.fight.state import Task
+from grapplewise.rules.bhakashal.fight import Position, Step
+from grapplewise.rules.compiled.functions import UNITS
 from grapplewise.rules.game import draw
-from grapplewise.solver.fight.estimated import network, playouts
-from grapplewise.solver.fight.estimated.fight import EstimatedFight
-from grapplewise.solver.fight.estimated.rolls import roll_groups
+from grapplewise.solver.fight.estimated import lookahead, network, playouts
+from grapplewise.solver.fight.estimated.fight import EstimatedFight, search_with
+from grapplewise.solver.fight.estimated.rolls import Groups, group_rolls
 from grapplewise.solver.fight.exact.solved import SolvedFight
+from grapplewise.solver.fight.match import Forecast
 from grapplewise.solver.outlook import ANY_MARK
 
 SOLVED = json.loads((DATA / "solved-fights.json").read_text())
@@ -30,7 +32,13 @@ def real(name, **changes):
 
 
 def estimated(case):
-    return EstimatedFight(case.setup.fight(), case.motives)
+    """With a network of its own, so that it has searched nothing yet."""
+    return EstimatedFight(case.setup.fight(), case.motives, network.shipped_network().copied())
+
+
+def luck(take_out, estimate, *arguments):
+    take_out(search_with(estimate.network), estimate.match, *arguments, total := Forecast())
+    return np.array(total.at)
 
 
 def states_of(estimate, fights):
@@ -42,14 +50,14 @@ def states_of(estimate, fights):
             if mover is CHANCE:
                 state = game.after_roll(state, draw(game.chances(state), rng))
             else:
-                state = estimate.branch(state, tuple(estimate.turn(state))).later
+                state = reduce(game.after, estimate.turn(state), state)
 
 
 def test_the_shipped_weights_are_small_and_others_are_refused(tmp_path, monkeypatch):
     assert network.SHIPPED.stat().st_size < 5_000_000
-    weights = network.shipped_weights()
+    weights = network.load_weights(network.SHIPPED)
     with monkeypatch.context() as patch:
-        patch.setattr(network, "VERSION", "other-inputs")
+        patch.setitem(network._ABOUT, "inputs", "other-inputs")
         (tmp_path / "other").write_bytes(network.save_weights(weights))
     (tmp_path / "damaged").write_bytes(b"\x80\x04")
     for name, cause in (("other", "other-inputs"), ("damaged", "can't be read")):
@@ -67,10 +75,18 @@ def test_its_chances_are_near_those_of_fights_that_it_never_saw():
     assert max(misses) < 0.1
 
 
-def test_with_exact_values_at_its_ends_the_search_finds_nearly_the_best_moves():
+def test_with_exact_values_at_its_ends_the_search_finds_nearly_the_best_moves(monkeypatch):
     case = load_scenario(SOLVED[0]["scenario"])
     exact, estimate = SolvedFight(case.setup.fight(), case.motives), estimated(case)
-    estimate.known_outlooks, given_away = exact.searched, 0
+
+    def judge(_, __, state, ___, forecast):
+        forecast.at[:] = exact.outlook(Position(state.copied()))
+
+    monkeypatch.setattr(lookahead, "judge", judge)
+    for unit in UNITS:
+        if unit.function.__module__ == lookahead.__name__:
+            monkeypatch.setattr(unit, "run", unit.function)  # as plain Python, it calls the `judge` above
+    given_away = 0
     for state in states_of(estimate, 30):
         if isinstance(side := exact.game.mover(state), Side):
             best, played = exact.outlook(state), exact.after_turn(state, estimate.turn(state))
@@ -83,10 +99,11 @@ def test_with_exact_values_at_its_ends_the_search_finds_nearly_the_best_moves():
 def test_a_position_gets_the_same_advice_whatever_was_asked_before(name):
     used = estimated(real(name))
     decisions = [state for state in states_of(used, 2) if used.game.mover(state) is not CHANCE]
-    for state in Random(0).sample(decisions, 12):
+    answers = {state: (used.turn(state), used.outlook(state)) for state in Random(0).sample(decisions, 12)}
+    for state, (turn, outlook) in answers.items():
         fresh = estimated(real(name))
-        assert fresh.turn(state) == used.turn(state)
-        assert fresh.outlook(state) == pytest.approx(used.outlook(state), abs=1e-9)
+        assert fresh.turn(state) == turn
+        assert fresh.outlook(state) == pytest.approx(outlook, abs=1e-9)
 
 
 def test_grouped_rolls_cover_every_roll_at_its_own_chance_and_their_luck_averages_to_nothing():
@@ -94,35 +111,40 @@ def test_grouped_rolls_cover_every_roll_at_its_own_chance_and_their_luck_average
     for state in states_of(estimate, 5):
         if estimate.game.mover(state) is CHANCE and state.step not in (*steps, Step.CONTEST, Step.INITIATIVE):
             steps.add(state.step)
-            chances, (searched, places) = estimate.game.chances(state), roll_groups(estimate.fight, state)
-            for place, (roll, chance) in enumerate(searched):
-                assert places[roll] == place
-                assert sum(p for each, p in chances if places[each] == place) == pytest.approx(chance)
-            assert sum(p * playouts._luck(estimate, state, roll) for roll, p in chances) == pytest.approx(0, abs=1e-9)
+            chances, groups = estimate.game.chances(state), Groups()
+            group_rolls(estimate.fight.facts, state.state, groups)
+            highest = groups.highest[: groups.count]
+            assert highest[-1] == chances[-1][0]
+            for low, high, roll, chance in zip([-1, *highest], highest, groups.roll, groups.chance, strict=False):
+                assert low < roll <= high
+                assert sum(p for each, p in chances if low < each <= high) == pytest.approx(chance)
+            mean = sum(p * luck(playouts._take_out_luck, estimate, state.state, roll) for roll, p in chances)
+            assert mean == pytest.approx(0, abs=1e-9)
     assert steps >= {Step.ATTACK, Step.DAMAGE, Step.SAVE}
 
 
 def test_a_contests_luck_averages_to_nothing():
     estimate = estimated(scenario({"hp": 9, "level": 8}, [{"hp": 7, "level": 9}], encounter={"rounds": 1}))
     state = next(state for state in states_of(estimate, 1) if state.step is Step.CONTEST)
-    lowest = [1 + sheet.grapple_bonus(estimate.setup, state, who) for who in (0, 1)]
     rolled = (
         estimate.game.after_roll(estimate.game.after_roll(state, one), two)
         for one, two in product(range(1, 21), repeat=2)
     )
-    luck = np.array([playouts._contest_luck(estimate, each, lowest) for each in rolled])
-    assert luck.mean(axis=0) == pytest.approx(0, abs=1e-9)
-    assert luck[:, 0].std() > 0.2
+    lucks = np.array([luck(playouts._take_out_contest_luck, estimate, state.state, each.state) for each in rolled])
+    assert lucks.mean(axis=0) == pytest.approx(0, abs=1e-9)
+    assert lucks[:, 0].std() > 0.2
 
 
 def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
     runner = as_trained("runner")
-    estimate, dice = estimated(runner), playouts.SharedDice(0)
-    played = [playouts.play(estimate, estimate.game.start(), dice.of_fight(fight)) for fight in range(playouts.BATCH)]
-    assert np.std([each.outlook[0] for each in played]) < 0.8 * np.std([each.ending.escaped for each in played])
-    samples = [playouts.played_out(estimated(runner), estimate.game.start(), most=20) for _ in "12"]
+    estimate = estimated(runner)
+    start = estimate.game.start()
+    escapes = [each[0] for each in islice(estimate.playouts(start), 100)]
+    mean = fmean(escapes)
+    assert np.std(escapes) < 0.8 * (mean * (1 - mean)) ** 0.5
+    samples = [estimated(runner).played_out(start, fights=100) for _ in "12"]
     assert samples[0] == samples[1]
-    assert samples[0][0].outlook.escaped == pytest.approx(fmean(each.outlook[0] for each in played), abs=0.02)
+    assert samples[0][0].outlook.escaped == pytest.approx(mean, abs=0.02)
 
 
 def test_a_faster_target_pays_2_hp_for_a_certain_escape():
@@ -136,8 +158,7 @@ def test_a_faster_target_pays_2_hp_for_a_certain_escape():
 def test_every_effect_that_changes_the_fight_is_valued_apart_from_no_effect():
     case = real("watch", **{"target.weapon": {"kind": "bow"}, "target.class": "Seer", "grapplers.class": "Vox"})
     estimate = estimated(case)
-    critical = Task(Step.EFFECT, 0, blow=Blow(0, 1, grade=Grade.CRITICAL))
-    worth = dict(estimate.options(estimate.game.start().interrupt(critical, Task(Step.RECOVER, 1))))
+    worth = dict(estimate.options(with_a_critical(estimate.fight, estimate.game.start(), 0, 1, Step.RECOVER, 1)))
     assert {"remain", "stun", "blind", "wind", "jam"} <= {move.detail for move in worth}
     assert [move for move, outlook in worth.items() if outlook == worth[PASS]] == [PASS]
 
