@@ -1,6 +1,7 @@
 """Plain Python that Numba can also compile: records, and functions over them. Importing this loads no Numba."""
 
-from .functions import compiled, linked, load
+from .functions import compiled, linked
+from .loading import load
 from .records import (
     Byte,
     Flag,

@@ -54,6 +54,13 @@ def in_our_cache() -> Iterator[bool]:
 
 
 @cache
+def announce() -> None:
+    """Numba is about to compile. Say so once, and note the digests of its files on the way out."""
+    _log.info("Compiling part of the solver. Each part compiles once on a machine.")
+    atexit.register(check_files, compiled_folder())
+
+
+@cache
 def _opened(folder: Path) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -65,8 +72,7 @@ def _opened(folder: Path) -> bool:
             f"every run. Set {variable} to a folder that can be written to."
         )
         return False
-    _check_files(folder)
-    atexit.register(_check_files, folder)
+    check_files(folder)
     with suppress(OSError):  # another process may be doing the same
         ours = [each for each in folder.parent.iterdir() if _OURS.fullmatch(each.name) and each != folder]
         for old in sorted(ours, key=os.path.getmtime)[: 1 - _VERSIONS_KEPT]:
@@ -74,7 +80,7 @@ def _opened(folder: Path) -> bool:
     return True
 
 
-def _check_files(folder: Path) -> None:
+def check_files(folder: Path) -> None:
     """Note the digest of each file that Numba has written since, and delete each that no longer has its digest."""
     for path in folder.glob("*/*.nb[ic]"):
         with suppress(OSError):

@@ -6,7 +6,6 @@ They take no keywords and allocate nothing.
 
 import ctypes
 import os
-import threading
 from collections.abc import Callable
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
@@ -31,7 +30,6 @@ class Unit:
 
 HELPERS: list[Callable[..., Any]] = []
 UNITS: list[Unit] = []
-_loading = threading.Lock()
 
 
 def compiled(function: Function) -> Function:
@@ -53,16 +51,3 @@ def linked(function: Function) -> Function:
 def is_disabled() -> bool:
     """Whether everything is to run as plain Python, for a debugger or for coverage."""
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
-
-
-def load() -> None:
-    """Use compiled code from now on for all that has been imported. It compiles what the cache doesn't have."""
-    if is_disabled() or UNITS[-1].run is not UNITS[-1].function:
-        return
-    from . import to_numba
-
-    with _loading:
-        waiting = [unit for unit in UNITS if unit.run is unit.function]
-        calls = [to_numba.compile_unit(unit) for unit in waiting]
-        for unit, call in zip(waiting, calls, strict=True):  # only now, since each may call any other
-            unit.run = call

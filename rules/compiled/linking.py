@@ -13,6 +13,8 @@ from numba.core import cgutils, codegen, compiler, cpu
 from numba.core.compiler_machinery import LoweringPass, register_pass
 from numba.core.registry import cpu_target
 
+from .disk import announce
+
 OPTIONS = {"error_model": "numpy", "_nrt": False, "fastmath": {"contract"}}
 
 
@@ -72,6 +74,7 @@ class WithHelpers(compiler.CompilerBase):  # type: ignore[misc]
     """Numba's usual passes, and then that one."""
 
     def define_pipelines(self) -> list[Any]:
+        announce()
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass(_AddHelpers, "add helpers")
         passes.finalize()

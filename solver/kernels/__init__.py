@@ -1,1 +1,1 @@
-"""All compiled code, on the one compiled statement of the bidding in `bidding`."""
+"""Compiled work on NumPy's arrays, with the one compiled statement of the bidding in `bidding`."""

@@ -8,7 +8,6 @@ most that it could come to would beat an option already in hand, so the work fol
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from .arrays import COLUMNS, TOLERANCE, Floats, Ints, Rows
@@ -26,7 +25,8 @@ from .bidding import (
     result,
     win,
 )
-from .compiled import compiled_bare, inlined
+from .bits import trailing_zeros
+from .compiled import bare_kernel, inlined
 
 EVERY_BID, LIKELY_BIDS, LEADS_ONLY, NO_BIDS = range(4)  # what the advised side considers
 # A node's stage. Only a root has one of the last three. The two parts of the opponent's opening add up to its outlook.
@@ -269,7 +269,7 @@ def _bid(problem: Problem, key: Rows, move: int) -> None:
     key[STAGE] = SPENDING if problem.open else key[STAGE]
 
 
-@compiled_bare
+@bare_kernel
 def respond(problem: Problem, memory: Memory, roots: Rows, most_steps: int, outlooks: Floats, best: Ints) -> bool:
     """Fill in the `outlooks` of the nodes that `roots` name, unless the steps or the memory run out.
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import TOLERANCE, Floats, Ints, Rows
-from .compiled import compiled_bare, inlined
+from .compiled import bare_kernel, inlined
 
 PAY, AT_GRAPPLER, AT_TARGET = 1, 5, 9  # add a fighter's number for the move
 MOST_FIGHTERS = 5
@@ -75,7 +75,8 @@ def rival_margin(reach: Rows, budget: Rows) -> int:
 def verdict(verdicts: Ints, margin: int, rival: int) -> Any:
     """The result's place in `RESULTS`, from the target's margin and `rival_margin`."""
     margin = max(margin, 0)
-    return verdicts[np.uint64(margin > 0), np.uint64((rival >= margin) + (rival > margin) + (rival == TWO_CRITICALS))]
+    column = int(rival >= margin) + (rival > margin) + (rival == TWO_CRITICALS)
+    return verdicts[np.uint64(margin > 0), np.uint64(column)]
 
 
 @inlined
@@ -143,7 +144,7 @@ def cheapest_lead(verdicts: Ints, reach: Rows, budget: Rows, side: int, turn: In
     return _grapplers_lead(verdicts, reach, budget, turn) if side else _target_lead(verdicts, reach, budget, turn)
 
 
-@compiled_bare
+@bare_kernel
 def find_lead(verdicts: Ints, side: int, rows: Ints) -> int:
     """`cheapest_lead` for Python. `rows` are the reaches, the budgets, and two for the turn."""
     return cheapest_lead(verdicts, rows[0], rows[1], side, rows[2:])

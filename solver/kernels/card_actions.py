@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Ints, Rows
 from .bidding import AT_GRAPPLER, AT_TARGET, MOST_FIGHTERS, NO_LEAD, PAY, fighter_in, legal_bids, make_bid, result, win
 from .card_play import next_step
-from .compiled import compiled, inlined
+from .compiled import inlined, kernel
 
 _WIN, _CRITICAL, _LEAD, _PRICE, _SAFE, _BEYOND, _EXCESS, _TAKE, _KEEP = range(9)  # in the order of `Action`
 _NO_PRICE = 30_000  # none of them can reach a critical
@@ -134,7 +134,7 @@ def _note(before: Ints, after: Ints, side: int, verdicts: Ints, facts: Rows) -> 
         facts[place] = fact
 
 
-@compiled
+@kernel
 def read_actions(
     positions: Ints, side: int, aims: Ints, limit: int, verdicts: Ints, moves: Rows, paid: Rows, facts: Rows
 ) -> None:

@@ -23,7 +23,7 @@ from .bidding import (
     result,
     win,
 )
-from .compiled import compiled_bare, inlined
+from .compiled import bare_kernel, inlined
 
 # A rule's row. The last two are 0 or 1, or `EITHER`.
 PRICE, LIMIT, MOST_OTHER_PAID, MOST_WOUNDS, HELD, OTHER_CRITICAL = range(6)
@@ -132,7 +132,7 @@ def _exploit(best: tuple[float, float], offer: tuple[float, float]) -> tuple[flo
     return offer if better else best
 
 
-@compiled_bare
+@bare_kernel
 def follow(setting: Setting, rules: Ints, positions: Ints, contexts: Ints, scratch: Ints, found: Floats) -> None:
     """Fill in `found[position]`. A position is its reaches and budgets, and its context who opens and whether held.
 

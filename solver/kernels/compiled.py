@@ -1,6 +1,5 @@
 """Numba as the kernels use it: cached for the user, timed apart from solving, and announced when it compiles."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
@@ -10,42 +9,29 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import entrypoints, event
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 
-from ...rules.compiled.disk import in_our_cache
+from ...rules.compiled.disk import announce, in_our_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_log = logging.getLogger(__name__)
 
 
-def compiled(function: Function, **options: bool) -> Function:
-    """Compile at the first call, and keep the code for later runs."""
+def kernel(function: Function, **options: bool) -> Function:
+    """For a function of NumPy's arrays. It is compiled at its first call, and the code is kept for later runs."""
     with in_our_cache() as cached:
         jit = numba.njit(cache=cached, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
         return cast(Function, jit(function))
 
 
-def compiled_bare(function: Function) -> Function:
+def bare_kernel(function: Function) -> Function:
     """A kernel that allocates nothing, and so need not count references."""
-    return compiled(function, _nrt=False)
+    return kernel(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
     """A kernel's helper that allocates nothing, which spares each call the counting of references."""
     options = {"forceinline": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
     return cast(Function, register_jitable(**options)(function))
-
-
-def _swap(_: Any, key: Any) -> Any:
-    def rotate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        half = context.get_constant(key, key.bitwidth // 2)
-        return builder.or_(builder.shl(arguments[0], half), builder.lshr(arguments[0], half))
-
-    return key(key), rotate
-
-
-# An ending's key as the other side ranks it. Numba's own shifts widen to 64 bits, which would halve a vector's speed.
-swapped = intrinsic(_swap)
 
 
 class _Loading(event.Listener):  # type: ignore[misc]
@@ -71,12 +57,9 @@ class _Loading(event.Listener):  # type: ignore[misc]
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    announced = False
-
     def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith("grapplewise."):
-            self.announced = True
-            _log.info("Compiling part of the solver. Each part compiles once on a machine, in a few seconds.")
+        if started.data["dispatcher"].py_func.__module__.startswith("grapplewise."):
+            announce()
 
     def on_end(self, _: Any) -> None:
         pass

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from .arrays import COLUMNS, Floats, Ints, Keys
 from .bidding import TWO_CRITICALS
-from .compiled import compiled, inlined, swapped
+from .bits import swapped
+from .compiled import inlined, kernel
 
 Cells = NDArray[np.int32]
 
@@ -144,7 +145,7 @@ def _expect(best: Keys, at: Any, side: int, rolled: Ints, weights: Floats, ranke
             total[column] += weight * ranked[rank, column]
 
 
-@compiled
+@kernel
 def sweep_blocks(
     gang: Gang,
     first: int,

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from .arrays import COLUMNS, Floats, Ints
 from .bidding import preferred
-from .compiled import compiled
+from .compiled import kernel
 
 NO_STOP = -1
 
 
-@compiled
+@kernel
 def improve(best: Floats, offer: Floats, allowed: NDArray[np.bool_], prefers: Floats) -> None:
     """Take the offer wherever it is allowed and strictly better."""
     for cell in range(len(best)):
@@ -23,7 +23,7 @@ def improve(best: Floats, offer: Floats, allowed: NDArray[np.bool_], prefers: Fl
                 best[cell, column] = offer[cell, column]
 
 
-@compiled
+@kernel
 def hurt(
     later: Floats, cells: Ints, by: tuple[int, int], at: tuple[int, int], damage: Ints, chances: Floats, out: Floats
 ) -> None:
@@ -38,7 +38,7 @@ def hurt(
                 out[cell, column] += chances[roll] * later[there, column]
 
 
-@compiled
+@kernel
 def top_up(
     outcomes: Floats, cells: Ints, by: tuple[int, int], stops: Ints, chances: Floats, prefers: Floats, out: Floats
 ) -> None:

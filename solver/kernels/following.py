@@ -7,12 +7,12 @@ leads to a lower node. A set of moves is a bit for each place in `BIDS`.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
 from .arrays import TOLERANCE, Floats, Ints, Keys
 from .bidding import MOST_FIGHTERS, allowance, lead_move, legal_bids, preferred, result
-from .compiled import compiled, inlined, swapped
+from .bits import leading_zeros, swapped, trailing_zeros
+from .compiled import inlined, kernel
 
 Nodes = NDArray[np.int32]
 Plays = NDArray[np.uint16]
@@ -100,7 +100,7 @@ def _push(grid: Grid, node: int, moves: int, plays: Plays, pending: Words) -> in
     return met
 
 
-@compiled
+@kernel
 def explore(
     grid: Grid, ways: Ints, starts: Nodes, plays: Plays, pending: Words, found: Nodes, waiting: Nodes
 ) -> tuple[int, int]:
@@ -147,7 +147,7 @@ def _count(moves: int) -> int:
     return count
 
 
-@compiled
+@kernel
 def back_up(
     grid: Grid, nodes: Nodes, plays: Plays, weights: Floats, prefers: Floats, gains: Floats, pool: Floats, rows: Nodes
 ) -> None:
@@ -203,7 +203,7 @@ def _best_rank(grid: Grid, node: int, best: Keys) -> Any:
     return _rank(grid, key, side)
 
 
-@compiled
+@kernel
 def judge(
     grid: Grid, side: int, nodes: Nodes, plays: Plays, weights: Floats, rows: Nodes, best: Keys, worth: Floats
 ) -> Floats:
@@ -256,7 +256,7 @@ def _shortest(grid: Grid, state: int, side: int, best: Keys, lengths: Nodes) -> 
     return chosen, least + 1, -1
 
 
-@compiled
+@kernel
 def first_moves(grid: Grid, side: int, nodes: Nodes, best: Keys, stops: NDArray[np.uint8], lengths: Nodes) -> Plays:
     """The best turn's play at each node. `lengths` starts as 0, and remembers each state's turn, with its pass."""
     plays, stack = np.ones(len(nodes), np.uint16), np.empty(grid.reaches.max() + grid.budgets[-1].sum() + 2, np.int64)

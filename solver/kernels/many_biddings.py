@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .arrays import Floats, Ints, Rows
 from .bidding import MOST_FIGHTERS, allowance, lead_move, legal_bids, make_bid, result, rival_margin, win
-from .compiled import compiled, inlined
+from .compiled import inlined, kernel
 
 # The columns of a row. The first three begin one for each fighter: an empty seat has zeros.
 REACH, BUDGET, SHORT = 0, 5, 10  # short: how far a score is below the best one that is out of the bidding
@@ -56,7 +56,7 @@ def _paid(contests: Contests, row: Rows, side: int) -> int:
     return paid
 
 
-@compiled
+@kernel
 def advance(contests: Contests, rows: Rows, which: Rows, moves: Rows, seeds: Rows) -> NDArray[np.bool_]:
     """Make a move in each row of `which`, then the forced moves and the fixed side's. Says which moves were masked."""
     masked, scratch = np.zeros(len(which), np.bool_), np.empty((2, MOST_FIGHTERS), np.int64)
@@ -91,7 +91,7 @@ def advance(contests: Contests, rows: Rows, which: Rows, moves: Rows, seeds: Row
     return masked
 
 
-@compiled
+@kernel
 def observe(contests: Contests, rows: Rows, which: Rows) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
     """The observations, as `BiddingEncoder` lays them out, and the masks."""
     seen = np.zeros((len(which), _HEAD + MOST_FIGHTERS * _EACH), np.float32)
@@ -119,7 +119,7 @@ def observe(contests: Contests, rows: Rows, which: Rows) -> tuple[NDArray[np.flo
     return seen, masks
 
 
-@compiled
+@kernel
 def settle(contests: Contests, rows: Rows, which: Rows) -> tuple[Floats, Ints]:
     """Each side's value so far, and a number that is equal for rows with the same criticals."""
     gains, criticals = np.empty((len(which), 2)), np.empty(len(which), np.int64)

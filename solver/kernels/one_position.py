@@ -7,12 +7,12 @@ reaches][their budgets][the target's budget], and every move lowers the index: o
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from .arrays import Ints, Keys
 from .bidding import AT_GRAPPLER, can_lower, can_pay, fighter_in, legal_bids, rival_margin, verdict
-from .compiled import compiled, inlined, swapped
+from .bits import swapped, trailing_zeros
+from .compiled import inlined, kernel
 
 _MOST_MOVES = 8
 
@@ -62,7 +62,7 @@ def _steps(lattice: Lattice, side: int, reach: Ints, budget: Ints, steps: Ints) 
     return count
 
 
-@compiled
+@kernel
 def equilibrium(
     lattice: Lattice, ends: Keys, places: Ints, verdicts: Ints, hands_over: Ints, best: Keys, stops: NDArray[np.uint8]
 ) -> None:
@@ -98,7 +98,7 @@ def equilibrium(
             _next_row(lattice, budget)
 
 
-@compiled
+@kernel
 def shortest_turn(lattice: Lattice, side: int, entries: Keys, stops: NDArray[np.uint8], start: int) -> int:
     """The nearest state where `side` should stop, among those that keep the ending in `entries[start]`."""
     fighters = len(lattice.budgets)

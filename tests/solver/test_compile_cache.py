@@ -13,7 +13,7 @@ from grapplewise.cache import digest, source_digest
 PROGRAM = """
 from numba.core import event
 from grapplewise.rules.compiled import functions, linked, to_numba
-from grapplewise.solver.kernels.compiled import compiled as kernel
+from grapplewise.solver.kernels.compiled import kernel
 
 @linked
 def twice(number: int) -> int:
