@@ -30,7 +30,7 @@ function sideButton(about, side, shown) {
 }
 
 function printed(kind, url, tools) {
-  const link = el("a", { href: url, target: "_blank", rel: "noopener" }, "Open to print");
+  const link = el("a", { href: url, target: "_blank", rel: "noopener" }, "Print");
   return [el("div.tools", {}, tools, link), el("iframe", { src: url, title: capital(kind), sandbox: true })];
 }
 

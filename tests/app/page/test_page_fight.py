@@ -227,11 +227,24 @@ def test_markup_in_a_name_stays_text_and_documents_are_dark_and_name_no_flag(pho
         printed.get_by_text(MARKUP).first.wait_for(state="attached")
         shows_it_as_text(printed)
         assert not re.search(r"--[a-z]", printed.inner_text())
+        assert phone.spoilt == []
         paper = printed.evaluate("(body) => getComputedStyle(body).backgroundColor")
         assert max(map(int, re.findall(r"\d+", paper))) < 40
         phone.tap("Close")
     phone.go("")
     shows_it_as_text(page.locator("#going"))
+
+
+def test_a_fighter_has_her_own_pronoun_and_a_beast_is_it(phone):
+    line_up = {"target": "Ansa, Mercenary 3, hp 9, STR +2, pronoun she", "grapplers": "bear\nOska, hp 4"}
+    phone.fight(line_up | {"changes": {"encounter.start": "held"}})
+    told = ""
+    for _ in range(2):  # a holder's choice, and then her boost
+        phone.tap("Other")
+        told += " ".join(phone.texts("#sheet .explained .note"))
+        phone.enter(re.compile("^(The holders all|Ansa tries no)"))
+    assert re.search(r"With it outside.*That leaves her", told, re.S)
+    assert not re.search(r"(?i)\b(he|him|his)\b", told)
 
 
 def test_the_keyboard_alone_runs_a_fight(browser, server):
