@@ -38,14 +38,15 @@ def make_card(
 ) -> Card:
     """Search for `side`'s card: by default, one for the scenario's read or `typical` that is hard to exploit.
 
-    `against` tunes it for one opponent alone. With `held`, it is for a contest that starts held. With a `teacher`, an
-    agent from `load_agent`, its spending rules are those that best match the agent's. `progress` is told
-    the share that is done.
+    `against` tunes it for one opponent alone. With `held`, its last contest starts held, as it does anyway where the
+    fight starts held or has binding. With a `teacher`, an agent from `load_agent`, its spending rules are those that
+    best match the agent's. `progress` is told the share that is done.
     """
     if teacher and against is not None:
         raise BadInput("a card is made from an agent or tuned for an opponent, not both. Leave out `against`")
     found = bhakashal_only(load_scenario(scenario), "card")
-    return CardMaker(found, Side(pick(str(side), map(str, Side), "side")), held).card(against, progress, teacher)
+    own = Side(pick(str(side), map(str, Side), "side"))
+    return CardMaker(found, own, held if held or teacher else None).card(against, progress, teacher)
 
 
 def card_policy(source: str | os.PathLike[str], bout: Bout) -> "CardPolicy":

@@ -8,19 +8,20 @@ from typing import Any
 
 from ..rules import BadInput
 from ..rules.errors import fold
+from .migrations import current_card
 from .tables import Table
 from .text import check_format, decode, read_bytes
 
-FORMAT = 2  # it adds the actions take and keep
+FORMAT = 2
 
 
 def read_card(path: str | os.PathLike[str]) -> Mapping[str, Any]:
-    """The keys of a stored card of any format up to this one."""
+    """The keys of a stored card, as today's format would have them."""
     table = _parse(decode(read_bytes(Path(path))))
     check_format(table.get("format", FORMAT), FORMAT)
     if "format" not in table or "rules" not in table:
         raise BadInput("this is not a card. Make one with the card command, and store it in a .json file")
-    return table
+    return current_card(table)
 
 
 def _parse(text: str) -> Mapping[str, Any]:

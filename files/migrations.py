@@ -32,6 +32,10 @@ _PLAYED_BY: Mapping[tuple[str, int], Table] = {
 }
 # Before format 3 a story set none of these, and a record left out those that were off.
 _ENCOUNTER = {"rounds": 4, "pursuits": 0, "secure": "none", "morale": "none", "melee": False}
+_OLD_ACTIONS = dict.fromkeys(("win", "critical", "lead", "price", "excess"), "take") | {
+    "safe": "keep",
+    "beyond": "keep",
+}
 
 
 def current_scenario(table: Mapping[str, Any]) -> Table:
@@ -53,6 +57,24 @@ def as_played(table: Mapping[str, Any]) -> Table:
     if format < SCENARIO_FORMAT and _system(found) == "bhakashal":
         found = _filled(found, "encounter", _ENCOUNTER)
     return {"format": SCENARIO_FORMAT, **found}
+
+
+def current_card(table: Mapping[str, Any]) -> Table:
+    """A stored card with only today's actions. Any format may have the first one's, since cards can be edited."""
+    rules = table["rules"]
+    return {**table, "rules": [*map(_current_rule, rules)] if isinstance(rules, list) else rules}
+
+
+def _current_rule(rule: Any) -> Any:
+    """The nearest of today's rules. Anything that is not an old one is left for the reader to take or refuse."""
+    if not isinstance(rule, Mapping) or (old := fold(str(_get(rule, "action")))) not in _OLD_ACTIONS:
+        return rule
+    found = {"by": 0, "limit": 0, "when": []} | {fold(key): value for key, value in rule.items()}
+    if old == "lead" and isinstance(points := found["by"], int):
+        found["by"] = points + 1 if points > 1 else 0  # it takes a point more to pass him
+    if old != "excess" and isinstance(found["when"], list):  # its limit counted all that was paid on the roll
+        found["when"] = [*found["when"], {"fact": "own_paid", "test": "at_most", "number": found["limit"]}]
+    return found | {"action": _OLD_ACTIONS[old]}
 
 
 def _format(table: Mapping[str, Any]) -> int:

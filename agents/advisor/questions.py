@@ -45,6 +45,10 @@ def advise(
     from .typed_bid import typed_bid
 
     found = bhakashal_only(load_scenario(scenario), "advise")
+    start = found.setup.encounter.start if round in (None, 1) else "free"
+    held = held or start == "held"
+    if opens is None and answers is None and (held or start == "surprised"):
+        opens = "grapplers"
     position = read_position(
         found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
     )

@@ -23,7 +23,7 @@ from .habits import Lines, find_lines
 from .rivals import Against, Cost, Gain, Judge
 from .rolls import Rolls, some_rolls
 from .search import Rules, RuleSearch
-from .stakes import Kind, Stakes
+from .stakes import Kind, Stakes, decided_in_a_hold
 from .tactics import Tactics, in_round
 from .trials import Cases, Trial, most_worth_paying
 
@@ -81,9 +81,13 @@ class Card:
 
 
 class CardMaker:
-    """In a free contest, either side opens with equal chance. The rules are for those who roll in the first one."""
+    """In a free contest, either side opens with equal chance. The rules are for those who roll in the first one.
 
-    def __init__(self, scenario: BhakashalScenario, side: Side, held: bool = False) -> None:
+    Left out, `held` is as the contest that decides the fight mostly starts.
+    """
+
+    def __init__(self, scenario: BhakashalScenario, side: Side, held: bool | None = None) -> None:
+        held = decided_in_a_hold(scenario.setup) if held is None else held
         self.scenario, self.side, self.held = scenario, side, held
         self.judge = Judge(self._contest(held, scenario.motives), side)
         self.read = scenario.reads[side.other] or TYPICAL

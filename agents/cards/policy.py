@@ -24,8 +24,7 @@ class Bidder(BatchPolicy):
 
     def __init__(self, game: SolvedGame[Any], side: Side, rules: Sequence[Rule], floors: Sequence[int] = ()) -> None:
         self.rules = rules
-        aims, limit = [(rule.action, rule.by) for rule in rules], max((rule.limit for rule in rules), default=0)
-        self._reader = Reader(game.setup, [*map(max, game.floors, floors or game.floors)], side, aims, limit)
+        self._reader = Reader(game.setup, [*map(max, game.floors, floors or game.floors)], side, rules)
 
     def choose(self, positions: Positions) -> Rows:
         return self._moves(self._reader.read_positions(positions))

@@ -1,4 +1,4 @@
-"""What each action would do in a position, and the facts that a rule may ask about."""
+"""What each rule would do in a position, and the facts that a rule may ask about."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,31 +12,27 @@ from ...solver.bidding.batch import Positions
 from ...solver.bidding.endings import verdicts
 from ...solver.kernels.arrays import Rows
 from ...solver.kernels.card_actions import read_actions
-from .tactics import Action, Fact
+from .tactics import Fact, Rule
 
-Aim = tuple[Action, int]  # an action, and the number that it asks for
-
-ACTIONS, FACTS = tuple(Action), tuple(Fact)
+FACTS = tuple(Fact)
 
 
 class Reading(NamedTuple):
-    """By position and aim. A move is a place in `BIDS`, and 0 if the goal is reached already or can't be."""
+    """By position and rule. A move is a place in `BIDS`, and 0 if the goal is reached already or can't be."""
 
     moves: Rows
-    paid: Rows  # as a rule's limit counts it
+    paid: Rows  # for the action
     facts: Rows  # in the order of `Fact`
 
 
 class Reader:
-    """Reads positions for `side`. HP above `floors` are spare, and no action takes what it has paid past `limit`."""
+    """Reads positions for `side`. HP above `floors` are spare."""
 
-    def __init__(
-        self, setup: bhakashal.Setup, floors: Sequence[int], side: Side, aims: Sequence[Aim], limit: int
-    ) -> None:
-        self.rules, self.side, self.aims, self.limit = setup.house_rules, side, list(aims), limit
+    def __init__(self, setup: bhakashal.Setup, floors: Sequence[int], side: Side, card: Sequence[Rule]) -> None:
+        self.rules, self.side, self.limit = setup.house_rules, side, max((rule.limit for rule in card), default=0)
         self._floors = np.array(floors)
         self._halves = np.array([fighter.half for fighter in setup.fighters], np.int64)
-        self._aims = np.array([(ACTIONS.index(action), by) for action, by in aims], np.int64).reshape(-1, 2)
+        self._prices = np.array([rule.price for rule in card], np.int64)
 
     def read_positions(self, positions: Positions) -> Reading:
         seats = range(positions.scores.shape[1])
@@ -48,14 +44,14 @@ class Reader:
         return self._read(seats, scores, hp, spent, np.array([state.stage is Stage.ANSWERING]), state.held)
 
     def _read(self, seats: Sequence[int], scores: Rows, hp: Rows, spent: Rows, answering: Rows, held: bool) -> Reading:
-        rules, shape = self.rules, (len(scores), len(self.aims))
+        rules, shape = self.rules, (len(scores), len(self._prices))
         spare = hp - self._floors[seats]
         spare = spare if rules.hp_cap is None else np.minimum(spare, rules.hp_cap - spent)
         margins, spare = scores - rules.critical + 1, np.maximum(spare, 0)
         columns = margins, spare, hp - self._halves[seats], spent, np.maximum(margins + spare, 0)
         reading = Reading(np.zeros(shape, np.int8), np.zeros(shape, np.int16), np.zeros((*shape, len(FACTS)), np.int16))
         fighters = np.ascontiguousarray(np.stack(columns, axis=1), np.int64)
-        read_actions(fighters, SIDES.index(self.side), self._aims, self.limit, verdicts(rules, held), *reading)
+        read_actions(fighters, SIDES.index(self.side), self._prices, self.limit, verdicts(rules, held), *reading)
         reading.facts[:, :, FACTS.index(Fact.HELD)] = held
         reading.facts[:, :, FACTS.index(Fact.ANSWERING)] = answering[:, None]
         return reading

@@ -8,13 +8,14 @@ from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding
 from ...solver.progress import Progress
 from ...solver.solved import SolvedGame
-from .tactics import MOST_CONDITIONS, Action, Condition, Fact, Rule
+from .tactics import Action, Condition, Fact, Rule
 from .trials import most_worth_paying
 
 Rules = tuple[Rule, ...]
 Score = Callable[[Rules], float]
 
 RULES_ON_A_CARD = 3
+_CONDITIONS_IN_A_RULE = 2
 _PRICES = (0, 1, 3, 5)  # to take the lead back
 _FIRST_LIMITS = (1, 2, 4, 8, 16)
 _ROUGH_FROM = 12  # above which a limit one HP higher makes little difference
@@ -80,7 +81,7 @@ class RuleSearch:
             yield from (replace(rule, by=by) for by in (rule.by - 1, rule.by + 1) if by >= 0)
         fewer = [rule.when[:place] + rule.when[place + 1 :] for place in range(len(rule.when))]
         yield from (replace(rule, when=when) for when in fewer)
-        for kept in fewer if len(rule.when) == MOST_CONDITIONS - 1 else [rule.when, *fewer]:
+        for kept in fewer if len(rule.when) == _CONDITIONS_IN_A_RULE else [rule.when, *fewer]:
             for new in self._conditions:
                 if all(new.fact is not each.fact for each in kept):
                     when = tuple(sorted((*kept, new), key=lambda each: each.fact in (Fact.THEIR_PAID, Fact.WOUNDS)))

@@ -38,6 +38,12 @@ def is_last(setup: bhakashal.Setup, state: Position) -> bool:
     )
 
 
+def decided_in_a_hold(setup: bhakashal.Setup) -> bool:
+    """Whether the contest for the whole stake mostly starts with the target held."""
+    encounter = setup.encounter
+    return encounter.start == "held" or 0 < (encounter.secure or 0) < encounter.rounds
+
+
 def contest_stakes(decisions: Decisions) -> Mapping[Kind, Stakes]:
     solver, kinds = decisions.solver, defaultdict[Kind, list[Decision]](list)
     for each in decisions.contests:

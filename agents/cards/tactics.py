@@ -14,9 +14,10 @@ from ...rules.bhakashal.extras import MOST_EXTRAS
 from ...rules.bhakashal.fight.actions import CHOICES
 from ...rules.errors import pick
 from ...rules.fields import HitPoints, Limits
+from ...solver.kernels.bidding import NO_LEAD
 
 MOST_RULES = 6
-MOST_CONDITIONS = 3  # a rule's limit in HP is one of them
+MOST_CONDITIONS = 3
 
 ANY = 10_000  # as a last round or a most HP
 
@@ -25,25 +26,17 @@ Number = Annotated[int, Limits(-10_000, 10_000)]
 
 
 class Action(StrEnum):
-    """A new card only ever uses the last two. The others are those of format 1.
-
-    A side's points are what its scores have above the highest miss. Format 1's actions pay HP toward a goal.
-    """
-
-    WIN = auto()
-    CRITICAL = auto()  # one more of them
-    LEAD = auto()  # by the rule's number of points
-    PRICE = auto()  # the grapplers winning or the target with a critical, which takes that number of HP to pass
-    SAFE = auto()  # winning, with as many points as the other side could ever have
-    BEYOND = auto()  # more points than the other side could ever have
-    EXCESS = auto()
     TAKE = auto()  # the lead, with HP and excess, so that it costs the rule's number of HP to take back
     KEEP = auto()  # the same, so that it can't be taken back
 
 
 class Fact(StrEnum):
-    """What a condition looks at. The first eight are as they will be once the action is done."""
+    """What a condition looks at. The first nine are as they will be once the action is done.
 
+    A side's points are what its scores have above the highest miss.
+    """
+
+    OWN_PAID = auto()  # on this roll
     WOUNDS = auto()  # own fighters whom the action takes below half
     OWN_POINTS = auto()
     OWN_CRITICALS = auto()
@@ -75,7 +68,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Rule:
-    """`limit` is the most HP that the action may cost. Format 1's actions count all that was paid on this roll."""
+    """`limit` is the most HP that the action may cost."""
 
     action: Action
     by: Count = 0
@@ -83,16 +76,13 @@ class Rule:
     when: Annotated[tuple[Condition, ...], Limits(0, MOST_CONDITIONS)] = ()
 
     def __post_init__(self) -> None:
-        if self.by and self.action not in (Action.LEAD, Action.PRICE, Action.TAKE):
-            raise BadInput("by goes only with the actions take, lead and price")
-        if self.pays != bool(self.limit) and self.action not in (Action.TAKE, Action.KEEP):
-            raise BadInput("limit must be 1 or more" if self.pays else "the action excess takes no limit")
-        if len(self.when) + self.pays > MOST_CONDITIONS:
-            raise BadInput(f"a rule has at most {MOST_CONDITIONS} conditions, and its limit is one of them")
+        if self.by and self.action is not Action.TAKE:
+            raise BadInput("by goes only with the action take")
 
     @property
-    def pays(self) -> bool:
-        return self.action is not Action.EXCESS
+    def price(self) -> int:
+        """The least HP that it must cost to take the lead back."""
+        return self.by if self.action is Action.TAKE else NO_LEAD
 
 
 def in_round(rules: Iterable[Rule], last: bool) -> tuple[Rule, ...]:
@@ -132,7 +122,6 @@ class Habits:
     step_out: Habit | None = None
     stay_out: bool = False  # one who is out of the hold goes on striking, and does not join it
     give_up: Habit | None = None
-    # Format 2 adds the rest.
     resists: Count | None = None  # on a save against a critical, if that differs from other saves
     initiative: Count = 0
     action_initiative: Count = 0  # once the target has begun a timed action

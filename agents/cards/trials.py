@@ -17,7 +17,7 @@ from ...solver.motives import Motive
 from ...solver.outlook import ANY_MARK, Outlook
 from ...solver.reads import Read
 from .rolls import Rolls
-from .tactics import Action, Fact, Rule
+from .tactics import Fact, Rule
 
 _HIGHEST_LIMIT = 24
 _COLUMNS = {
@@ -88,7 +88,7 @@ class Trial:
         rows = np.empty((len(rules), 6), np.int64)
         for row, rule in zip(rows, rules, strict=True):
             row[:] = (
-                rule.by if rule.action is Action.TAKE else NO_LEAD,
+                rule.price,
                 rule.limit,
                 NO_LEAD,
                 NO_LEAD,

@@ -73,7 +73,7 @@ def face(card: Card) -> Face:
         rules=[words.rule(rule) for rule in tactics.rules],
         how=_how(card, words),
         fight=f"Take every free blow. A figure is an estimate, from {judge}: the HP that its line gains over not doing "
-        f"it or choosing blindly, added up over a fight of {counted(setup.encounter.rounds, 'round')}.",
+        f"it or choosing blindly, added up over a fight of up to {counted(setup.encounter.rounds, 'round')}.",
         habits=_fight_lines(card),
         worth_is=_worth_is(card),
         worth=list(_worth(card)),

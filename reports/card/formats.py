@@ -17,7 +17,6 @@ from ..words import labelled
 from .face import Face, Grid, Lines, face
 
 _WIDTH = 100
-_ALWAYS_NAMED = ("Saves", "Boosts", "Stepping out", "Giving up")  # format 1 has these in every card
 
 
 def card_html(card: Card) -> str:
@@ -94,11 +93,11 @@ def card_json(card: Card) -> dict[str, Any]:
     costs = {
         name: {**vars(cost), "recovered": cost.recovered, "exact": cost.exact} for name, cost in card.costs.items()
     }
-    habits = dict.fromkeys(_ALWAYS_NAMED, "") | {line.label: line.words for line in shown.habits}
+    habits = {line.label: line.words for line in shown.habits}
     return {
         "format": FORMAT,
         **to_table(card.tactics),
-        "words": {"how": shown.how, "rules": shown.rules, "terms": [], "habits": habits},
+        "words": {"how": shown.how, "rules": shown.rules, "habits": habits},
         "worths": {str(topic): worth for topic, worth in card.lines.worths.items()},
         "read": card.read.habits,
         "gain": _gain_json(card.gain),

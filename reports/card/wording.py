@@ -68,8 +68,10 @@ class RuleWords(Voice):
                 )
         if any(each.fact is Fact.LAST for rule in rules for each in rule.when):
             rounds, secure = self.setup.encounter.rounds, self.setup.encounter.secure
-            he = "you have" if self.side is Side.TARGET else f"{self.target} has"
-            binds = "" if secure is None else f", or any once {he} been held for {counted(secure, 'round')} running"
+            him = "you" if self.side is Side.TARGET else self.target
+            binding = f"{counted(secure or 0, 'round')} after the hold was won"
+            binding += f", or round {min(rounds, secure or 0)} for the first" * (self.setup.encounter.start == "held")
+            binds = "" if secure is None else f", or the one in which a hold would bind {him}: {binding}"
             lines.append(
                 "Every round counts as the last." if secure == 0 else f"The last round is round {rounds}{binds}."
             )

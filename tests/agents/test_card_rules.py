@@ -8,6 +8,8 @@ from support import scenario
 
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.tactics import Action, Condition, Fact, Rule
+from grapplewise.files.migrations import current_card
+from grapplewise.files.tables import from_table
 from grapplewise.reports.card.wording import RuleWords
 from grapplewise.rules import PASS, Move, Side, bhakashal
 from grapplewise.rules.bhakashal.bidding import NO_ROLL, PAY, Bidding, Stage, members
@@ -132,33 +134,58 @@ def test_a_rule_can_stop_short_of_a_wound():
 
 
 @pytest.mark.parametrize(
-    ("side", "rule", "scores"),
+    ("side", "old", "paid", "scores"),
     [
-        ("grapplers", Rule(Action.WIN, limit=2), (26, 26, 25)),
-        ("grapplers", Rule(Action.CRITICAL, limit=2), (26, 25, 25)),
-        ("grapplers", Rule(Action.LEAD, 2, 3), (26, 27, 25)),
-        ("grapplers", Rule(Action.PRICE, 2, 3), (26, 26, 25)),
-        ("grapplers", Rule(Action.SAFE, limit=3), (26, 27, 25)),
-        ("grapplers", Rule(Action.BEYOND, limit=3), (26, 25, 24)),
-        ("target", Rule(Action.EXCESS), (25, 24, 24)),
+        ("grapplers", {"action": "win", "limit": 2}, 0, (26, 27, 24)),
+        ("grapplers", {"action": "critical", "limit": 2}, 0, (26, 27, 24)),
+        ("grapplers", {"action": "Win", "limit": 2}, 1, (26, 25, 24)),  # the limit counts all that was paid
+        ("grapplers", {"action": "lead", "by": 2, "limit": 3}, 0, (26, 28, 24)),
+        ("grapplers", {"action": "price", "by": 2, "limit": 3}, 0, (26, 27, 24)),
+        ("grapplers", {"action": "safe", "limit": 3}, 0, (26, 28, 24)),
+        ("grapplers", {"action": "beyond", "limit": 2}, 0, (26, 25, 24)),
     ],
 )
-def test_the_first_formats_actions_still_play(side, rule, scores):
-    found = scenario({"hp": 3}, [{"hp": 4}, {"hp": 4}], motives={"grapplers": "determined"})
+def test_the_first_formats_actions_are_read_as_todays(side, old, paid, scores):
+    found = scenario({"hp": 3}, [{"hp": 9}, {"hp": 1}], motives={"grapplers": "determined"})
     game = SolvedGame(bhakashal.Contest(found.setup), found.motives)
-    state = Bidding((26, 25, 24), found.setup.hp, (0, 0, 0), Side(side), Stage.SPENDING, False)
-    end = turn_of(Bidder(game, Side(side), [rule]), game, state)
-    assert end.scores == scores
+    state = Bidding((26, 25, 24), found.setup.hp, (0, paid, 0), Side(side), Stage.SPENDING, False)
+    (rule,) = current_card({"rules": [old]})["rules"]
+    assert turn_of(Bidder(game, Side(side), [from_table(Rule, rule)]), game, state).scores == scores
 
 
-def test_the_first_rule_that_fits_is_taken():
-    found = scenario({"hp": 10}, [{"hp": 10}, {"hp": 10}])
+def test_the_first_formats_excess_is_spent_for_a_lead():
+    found = scenario({"hp": 3}, [{"hp": 9}, {"hp": 9}])
+    game, (rule,) = (
+        SolvedGame(bhakashal.Contest(found.setup), found.motives),
+        current_card({"rules": [{"action": "excess"}]})["rules"],
+    )
+    state = Bidding((28, 25, 25), found.setup.hp, (0, 0, 0), Side.TARGET, Stage.SPENDING, False)
+    end = turn_of(Bidder(game, Side.TARGET, [from_table(Rule, rule)]), game, state)
+    assert (game.ending(end).result, end.hp) == (WIN[Side.TARGET], state.hp)
+
+
+def test_a_rule_is_passed_over_unless_its_conditions_hold():
+    found = scenario({"hp": 10}, [{"hp": 10}])
     game = SolvedGame(bhakashal.Contest(found.setup), found.motives)
-    second, ahead = Rule(Action.CRITICAL, limit=2), Rule(Action.LEAD, 1, 2)
-    held = Rule(Action.LEAD, 1, 2, (Condition(Fact.HELD, "at_least", 1),))
-    state = Bidding((26, 25, 23), found.setup.hp, (0, 0, 0), Side.GRAPPLERS, Stage.ANSWERING, False)
-    moves = [
-        Bidder(game, Side.GRAPPLERS, rules).choices(state)[0][0]
-        for rules in ([second, ahead], [ahead, second], [held, second], [held])
+    plain, held = Rule(Action.TAKE, 0, 2), Rule(Action.TAKE, 4, 5, (Condition(Fact.HELD, "at_least", 1),))
+    free = Bidding((26, 25), found.setup.hp, (0, 0), Side.GRAPPLERS, Stage.ANSWERING, False)
+    cases = [([held], free), ([held, plain], free), ([held, plain], free._replace(held=True))]
+    assert [turn_of(Bidder(game, Side.GRAPPLERS, rules), game, state).scores[1] for rules, state in cases] == [
+        25,
+        27,
+        29,
     ]
-    assert moves == [PAY[2], PAY[1], PAY[2], PASS]
+
+
+@pytest.mark.parametrize(
+    ("encounter", "words"),
+    [
+        ({}, "The last round is round 4."),
+        ({"secure": 0}, "Every round counts as the last."),
+        ({"secure": 2}, "is round 4, or the one in which a hold would bind Ansa: 2 rounds after the hold was won."),
+        ({"secure": 2, "start": "held"}, "2 rounds after the hold was won, or round 2 for the first."),
+    ],
+)
+def test_a_card_says_which_round_is_the_last(encounter, words):
+    rule = Rule(Action.TAKE, 0, 3, (Condition(Fact.LAST, "at_least", 1),))
+    assert RuleWords(scenario(encounter=encounter).setup, Side.GRAPPLERS).how([rule]).endswith(words)

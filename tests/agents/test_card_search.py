@@ -235,3 +235,11 @@ def test_a_card_plays_a_mob_with_an_ally_legally():
 def test_a_card_refuses_another_system():
     with pytest.raises(BadInput, match="only the bhakashal system"):
         make_policy("card", Bout.encounter("mecha"))
+
+
+@pytest.mark.parametrize(
+    ("encounter", "held"),
+    [({}, False), ({"secure": 0}, False), ({"secure": 4}, False), ({"secure": 2}, True), ({"start": "held"}, True)],
+)
+def test_a_card_is_tuned_for_the_contest_that_decides_its_fight(encounter, held):
+    assert CardMaker(scenario(encounter=encounter), Side.GRAPPLERS).held == held

@@ -149,7 +149,7 @@ def test_the_second_format_opens():
 def test_the_first_format_still_opens():
     plan = load_tactics(STORED)
     assert (plan.side, plan.grapplers_floor, plan.habits.step_out.who) == (Side.GRAPPLERS, "half", 3)
-    assert [(rule.action, rule.limit) for rule in plan.rules[:2]] == [(Action.SAFE, 2), (Action.WIN, 1)]
+    assert [(rule.action, rule.limit) for rule in plan.rules[:2]] == [(Action.KEEP, 2), (Action.TAKE, 1)]
 
 
 @pytest.mark.parametrize(
@@ -157,8 +157,9 @@ def test_the_first_format_still_opens():
     [
         ({"format": 3, "rules": "new"}, "later Grapplewise"),
         ({"rules": [{"action": "win", "limit": 1}] * 7}, "from 0 to 6"),
-        ({"rules": [{"action": "win"}]}, "limit must be 1 or more"),
-        ({"rules": [{"action": "wn", "limit": 1}]}, "Did you mean 'win'"),
+        ({"rules": [{"action": "win", "limit": "a"}]}, "limit: needs a whole number"),
+        ({"rules": [{"action": "keep", "by": 1}]}, "by goes only with the action take"),
+        ({"rules": [{"action": "tak", "limit": 1}]}, "Did you mean 'take'"),
         ("[1, 2]", "not a card"),
         ('{"format": 1,', "not valid JSON"),
         ('{"format": 1, "format": 1}', "given twice"),
