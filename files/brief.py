@@ -15,22 +15,25 @@ def brief(value: Any) -> Any:
     return _brief_table(value) if is_dataclass(value) else to_table(value)
 
 
+def with_preset(value: Any, table: Table) -> Table:
+    """The value's table, naming the preset that it came from. A weapon is named after its kind."""
+    preset = value.preset_used if hasattr(value, "preset_used") else getattr(value, "name", None)
+    if preset not in getattr(value, "PRESETS", ()):
+        return table
+    return {value.PRESET_KEY: preset, **table} | {key: "none" for key in value.PRESETS[preset] if key not in table}
+
+
 def _brief_table(value: Any) -> Table | str:
     table = to_table(value)
     for key, item in table.items():
         if isinstance(item, list) or is_dataclass(getattr(value, attribute_of(value, key))):
             table[key] = brief(getattr(value, attribute_of(value, key)))
-    # A weapon is named after its kind.
-    preset = getattr(value, "preset_used", None) if hasattr(value, "preset_used") else getattr(value, "name", None)
-    if preset in getattr(value, "PRESETS", ()):
-        unset = {key: "none" for key in value.PRESETS[preset] if key not in table}
-        with_preset = {value.PRESET_KEY: preset, **table, **unset}
-        table = with_preset if _gives(with_preset, value) else table
+    table = named if _gives(named := with_preset(value, table), value) else table
     for key in [key for key in table if key != getattr(value, "PRESET_KEY", None)]:
         less = {other: item for other, item in table.items() if other != key}
         table = less if _gives(less, value) else table
     is_word = list(table) == [getattr(value, "PRESET_KEY", None)] and not hasattr(value, "preset_used")
-    return str(preset) if is_word else table
+    return str(table[value.PRESET_KEY]) if is_word else table
 
 
 def _gives(table: Table, value: Any) -> bool:

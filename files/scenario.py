@@ -16,7 +16,7 @@ from ..solver.motives import Price
 from ..solver.reads import TYPICAL
 from ..solver.scenario import AnyScenario, Said, Scenario, scenario_of
 from ..solver.stories import STORIES, SizedMotive
-from .brief import brief
+from .brief import brief, with_preset
 from .changes import put
 from .migrations import SCENARIO_FORMAT, current_scenario
 from .motives import motive_table, read_motive
@@ -51,7 +51,8 @@ def load_scenario(source: ScenarioSource) -> AnyScenario:
         return _from_table(source)
     try:
         path = _find(os.fspath(source))
-        return _from_table(_parse(decode(read_bytes(path))), built_in=path.parent == _BUILT_IN)
+        built_in = frozenset(("story", *Side) if path.parent == _BUILT_IN else ())
+        return _from_table(_parse(decode(read_bytes(path))), built_in)
     except BadInput as error:
         raise error.at(os.fspath(source)) from None
 
@@ -61,23 +62,25 @@ def scenario_table(scenario: AnyScenario, fixed: bool = False) -> Table:
 
     A record of what was played or solved is `fixed`: it has everything filled in, whatever becomes of the stories.
     """
-    said = scenario.said
+    said, setup = scenario.said, scenario.setup
     table: Table = {"format": SCENARIO_FORMAT, "system": scenario.system, "title": scenario.title}
     if story := scenario.story if fixed else said.story:
         table["story"] = story
-    table |= to_table(scenario.setup)
-    for key in STORIES[scenario.story].encounter(scenario.setup) if scenario.story else ():
-        if fixed or key in said.encounter:
-            table["encounter"].setdefault(key, "none")
-        else:
-            table["encounter"].pop(key, None)
-    if not (fixed or scenario.story):  # a story that is chosen later may set these
-        usual = to_table(type(scenario.setup.encounter)())
+    table |= to_table(setup)
+    told = STORIES[scenario.story].encounter(setup) if scenario.story else {}
+    if not fixed:
+        table["target"] = with_preset(setup.target, table["target"])  # a template can make him a monster
+        for key in table.keys() & {"grapplers", "allies"}:
+            table[key] = [*map(with_preset, getattr(setup, key), table[key])]
+        # A story, now or chosen later, may set the rest
+        usual = to_table(type(setup.encounter)())
         table["encounter"] = {
             key: value
             for key, value in table["encounter"].items()
-            if key in said.encounter or isinstance(value, list) or value != usual.get(key)
+            if key in said.encounter or isinstance(value, list) or (key not in told and value != usual.get(key))
         }
+    for key in told if fixed else sorted(said.encounter):
+        table["encounter"].setdefault(key, "none")
     if reads := reads_table(scenario.reads):
         table["reads"] = reads
     own = {side: SizedMotive(scenario.motives[side]) if fixed else said.motive(side) for side in Side}
@@ -91,8 +94,7 @@ def brief_table(scenario: AnyScenario) -> Table:
     short = {key: brief(getattr(setup, key)) for key in keys_of(type(setup))}
     said = {key: value for key, value in table["encounter"].items() if not isinstance(value, list)}
     lists = {key: value for key, value in short["encounter"].items() if isinstance(value, list)}
-    named = scenario.said.encounter | short["encounter"].keys()
-    short["encounter"] = {key: value for key, value in said.items() if key in named} | lists
+    short["encounter"] = said | lists
     for side, motive in table.get("motives", {}).items():
         own = scenario.motives[Side(side)]
         share = {"stake": motive["stake"]} if isinstance(motive["stake"], str) else {}
@@ -132,7 +134,7 @@ def _changed(scenario: AnyScenario, changes: Mapping[str, Any]) -> AnyScenario:
     table, built_in = scenario_table(scenario), scenario.said.built_in
     for place, value in changes.items():
         keys = [*map(fold, place.split("."))]
-        built_in &= keys[0] != "motives"
+        built_in -= {*(keys[1:2] or Side)} if keys[0] == "motives" else set()
         for side in Side:
             if keys[:2] == ["motives", side] and keys[2:] and side.value not in table.setdefault("motives", {}):
                 told = STORIES[str(scenario.story)].motive(side)
@@ -169,7 +171,7 @@ def _parse(text: str) -> Table:
         raise BadInput("this is not valid TOML: a value is nested too deeply, or is too long") from None
 
 
-def _from_table(stored: Mapping[str, Any], built_in: bool = False) -> AnyScenario:
+def _from_table(stored: Mapping[str, Any], built_in: frozenset[str] = frozenset()) -> AnyScenario:
     table = current_scenario(stored)  # first, since a later format may have keys that we don't know
     folded = {fold(str(key)): value for key, value in table.items()}
     own = {key: read_at(key, hint, folded[key]) for key, hint in _OWN_KEYS.items() if key in folded}

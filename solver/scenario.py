@@ -19,7 +19,7 @@ class Said(NamedTuple):
     target: SizedMotive | None = None
     grapplers: SizedMotive | None = None
     encounter: frozenset[str] = frozenset()  # the keys that it names
-    built_in: bool = False  # the story and motives are a built-in's, and suit only its own fighters
+    built_in: frozenset[str] = frozenset()  # those of the first three that suit only a built-in's own fighters
 
     def motive(self, side: Side) -> SizedMotive | None:
         return self.target if side is Side.TARGET else self.grapplers
@@ -73,9 +73,10 @@ class Scenario(Generic[SetupT]):
 
     def with_fighters(self, setup: Any) -> "AnyScenario":
         """Another fight for the same reasons: stakes that are shares follow the new fighters, and so may the story."""
-        said = self.said
-        kept = Said(encounter=said.encounter) if said.built_in else said
-        return replace(scenario_of(setup, kept), title=self.title, reads=self.reads)
+        said, own = self.said, cast(Any, self.setup)
+        if (setup.target, setup.grapplers) != (own.target, own.grapplers):
+            said = said._replace(**cast(Any, dict.fromkeys(said.built_in)), built_in=frozenset())
+        return replace(scenario_of(setup, said), title=self.title, reads=self.reads)
 
     def one_contest(self) -> "Scenario[SetupT]":
         """A Bhakashal scenario with only those who roll in its first contest, and the same motives."""

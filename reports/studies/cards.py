@@ -42,11 +42,11 @@ in that way, and so is each figure in brackets. Contests are against `typical`, 
 is as the learned evaluator values it. A fight's own card does better.
 
 The hero is a Myrmidon with STR +1, DEX +1 and a sword: {heroes}.
-People come to arrest him, and monsters to kill him.
+People come to arrest him, and monsters to eat him.
 [Cards](../../docs/cards.md) explains the rules and the method. To print any card with its dice, for your own character:
 
 ```sh
-grapplewise card --grapplers bear --target "Korr, Myrmidon 5, hp 30, sword" --story death --out bear.html
+grapplewise card --grapplers bear --target "Korr, Myrmidon 5, hp 30, sword" --out bear.html
 ```
 """
 
@@ -55,8 +55,7 @@ def _scenario(name: str, level: int) -> BhakashalScenario:
     hp, ac = _CHARACTERS[level]
     hero = {"name": "Hero", "class": "Myrmidon", "level": level, "hp": hp, "ac": ac, "str": 1, "dex": 1}
     gang = scenario_table(load_scenario(name))["grapplers"] if name in STOCK else [{"template": name}]
-    story = "arrest" if name in STOCK else "death"
-    return load_scenario({"story": story, "target": hero | {"weapon": "sword"}, "grapplers": gang})
+    return load_scenario({"target": hero | {"weapon": "sword"}, "grapplers": gang})
 
 
 def study_cell(name: str, level: int) -> dict[str, Any]:

@@ -144,8 +144,9 @@ def test_flags_that_are_refused(given, cause):
 def test_pasted_text_makes_a_scenario():
     alley = load_scenario("alley")
     arrest = change_scenario(alley, {"story": "arrest"})
-    for target, grapplers, base in [(BYAM, SPIDERS, None), (f"{BYAM}\n{SPIDERS}", "", None), ("", SPIDERS, alley)]:
-        assert pasted_scenario(target, grapplers, base)[0].setup == arrest.setup
+    for target, grapplers in [(BYAM, SPIDERS), (f"{BYAM}\n{SPIDERS}", "")]:
+        assert pasted_scenario(target, grapplers)[0].setup == arrest.setup
+    assert pasted_scenario("", SPIDERS, alley)[0] == alley
 
 
 def example(page, language):

@@ -1,8 +1,10 @@
 """Setting a fight up, and the library, through the routes."""
 
 import shutil
+import tomllib
 
 import pytest
+from support import DATA
 from web_support import BYAM, DUEL, KUTYA, begin, served
 
 from grapplewise.app.running import strengths
@@ -205,3 +207,30 @@ def test_what_a_killed_server_left_half_written_is_removed_at_the_next_start(pag
     with served() as restarted:
         assert restarted.get("/api/library/Thugs").json()["text"] == "2x Thug, hp 4\n"
     assert not any(part.exists() for part in parts)
+
+
+def test_a_built_ins_motives_go_with_its_fighters_and_a_chosen_one_stays(page):
+    form = {"scenario": "alley", "target": "Korr, Mercenary 6, hp 40, sword"}
+    assert read(page, {"scenario": "alley"})["story"] == ""
+    found = read(page, form)
+    assert (found["story"], found["switches"]["encounter.secure"]) == ("arrest", "2")
+    assert read(page, {"scenario": "spiders", "grapplers": "bear"})["story"] == "prey"
+    motives = read(page, form | {"changes": {"motives.target": "timid"}})["motives"]
+    assert (motives["target"].startswith("timid"), motives["grapplers"]) == (True, found["motives"]["grapplers"])
+
+
+def test_a_line_up_is_saved_with_no_defaults(page, tmp_path):
+    library(page, "save", "Duel", "line-up", line_up=DUEL)
+    saved = tomllib.loads((tmp_path / "library" / "Duel.toml").read_text())
+    assert (saved.keys(), saved["encounter"]) == (
+        {"format", "title", "target", "grapplers", "encounter"},
+        {"rounds": 1},
+    )
+    assert saved["grapplers"] == [{"name": "Brel", "hp": 3, "class": "Spider", "level": 5, "str": 3}]
+
+
+def test_a_line_up_that_an_earlier_release_saved_is_offered_whole(page, tmp_path):
+    (tmp_path / "library").mkdir()
+    shutil.copy(DATA / "released" / "0.2.0" / "saved.toml", tmp_path / "library")
+    found = read(page, {"scenario": "saved"})
+    assert (len(found["fighters"]), found["story"], found["switches"]["encounter.rounds"]) == (4, "arrest", "4")

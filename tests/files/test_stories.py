@@ -1,13 +1,16 @@
 """Stories, stakes that are shares, and what a scenario means in each format."""
 
+import tomllib
 from dataclasses import replace
 
 import pytest
 
 from grapplewise.app.options import read_scenario
 from grapplewise.files import change_scenario, load_scenario, save_scenario
-from grapplewise.files.scenario import scenario_table
+from grapplewise.files.migrations import as_played
+from grapplewise.files.scenario import built_in_scenarios, scenario_table
 from grapplewise.rules import BadInput
+from grapplewise.rules.bhakashal import HouseRules
 from grapplewise.solver import Motive, Motives
 
 FIGHT = {
@@ -145,3 +148,132 @@ def test_a_file_that_names_no_story_is_an_arrest():
 
 def test_the_default_story_goes_when_no_side_uses_it():
     assert change_scenario(fight(), {"motives.target": "timid", "motives.grapplers": "hired"}).story is None
+
+
+@pytest.mark.parametrize(
+    ("story", "named", "expected"),
+    [
+        ("arrest", {"rounds": 3}, (3, 2, 1, 11, False)),
+        ("arrest", {"secure": "none", "morale": "None"}, (6, None, 1, None, False)),
+        ("prey", {"pursuits": 0, "morale": 9}, (10, 3, 0, 9, False)),
+        ("death", {"secure": 0, "rounds": 4}, (4, 0, 1, 6, True)),
+    ],
+)
+def test_a_key_that_is_named_wins_over_the_story_whenever_that_is_chosen(story, named, expected, tmp_path):
+    storyless = fight(encounter=named, motives={"target": "timid", "grapplers": "timid"})
+    for found in (fight(story=story, encounter=named), change_scenario(storyless, {"story": story})):
+        save_scenario(found, tmp_path / "again.toml")
+        again = (tmp_path / "again.toml", scenario_table(found), scenario_table(found, fixed=True))
+        assert [shape(each) for each in (found, *map(load_scenario, again))] == [expected] * 4
+
+
+def test_a_change_of_story_changes_all_that_the_old_one_set():
+    assert shape(change_scenario(change_scenario(fight(), {"title": "Gate"}), {"story": "prey"})) == SHAPES["prey"]
+
+
+def test_both_motives_and_no_story_give_a_plain_fight():
+    for found in (load_scenario("alley"), fight(motives={"target": "timid", "grapplers": "hired"})):
+        assert (found.story, shape(found)) == (None, SHAPES[None])
+    assert [name for name in built_in_scenarios() if not load_scenario(name).story] == ["alley"]
+
+
+@pytest.mark.parametrize("system", ["swarm", "mecha"])
+def test_in_other_systems_a_story_sets_only_the_motives(system):
+    assert change_scenario(system, {"story": "prey"}).setup == load_scenario(system).setup
+
+
+@pytest.mark.parametrize(
+    ("keys", "monster"),
+    [
+        ({"template": "ogre"}, True),
+        ({"template": "bear", "size": "medium", "hold_damage": "none"}, True),
+        ({"template": "ogre", "class": "Mercenary"}, True),
+        ({"size": "large"}, True),
+        ({"size": "huge"}, True),
+        ({"hold_damage": "1d4"}, True),
+        ({"size": "large", "class": "Mercenary"}, False),
+        ({"size": "small"}, False),
+        ({"template": "0-level Chitin"}, False),
+    ],
+)
+def test_a_monster_hunts_or_is_subdued_unless_a_story_is_named(keys, monster):
+    one = {"name": "It", "hp": 20, **keys}
+    stories = [
+        fight(grapplers=[one]),
+        fight(grapplers=[*FIGHT["grapplers"], one]),
+        fight(target=one),
+        fight(allies=[one]),
+    ]
+    assert [each.story for each in stories] == (["prey", "prey", "subdue", "arrest"] if monster else ["arrest"] * 4)
+    assert change_scenario(stories[0], {"target.hp": 9}).story == stories[0].story
+    assert fight(grapplers=[one], story="brawl").story == "brawl"
+
+
+def test_the_default_story_follows_new_fighters_and_a_named_one_stays(tmp_path):
+    for keys, story in (({}, "prey"), ({"story": "arrest"}, "arrest")):
+        save_scenario(fight(**keys), tmp_path / "gate.toml")
+        found = read_scenario(str(tmp_path / "gate.toml"), grapplers_roster=["bear"])
+        assert (found.story, shape(found)) == (story, SHAPES[story])
+
+
+HERO = ["Korr, Mercenary 6, hp 40, sword"]
+
+
+def test_a_built_in_drops_its_motives_and_story_with_its_fighters():
+    armed = read_scenario("alley", rule=["tie=target"], target_roster=HERO)
+    assert (armed.story, stakes(armed), shape(armed)) == ("arrest", (20, 7.5), SHAPES["arrest"])
+    assert read_scenario("spiders", grapplers_roster=["bear"]).story == "prey"
+    assert shape(read_scenario("byam", target_roster=HERO))[:3] == (4, 2, 2)  # its own rounds and pursuits stay
+
+
+def test_a_built_in_keeps_its_motives_for_allies_and_a_copy_of_it_keeps_them_for_anyone(tmp_path):
+    save_scenario(alley := load_scenario("alley"), tmp_path / "alley.toml")
+    assert read_scenario("alley", allies_roster=HERO).motives == alley.motives
+    assert read_scenario(str(tmp_path / "alley.toml"), target_roster=HERO).motives == alley.motives
+
+
+def saved(scenario, tmp_path):
+    save_scenario(scenario, tmp_path / "saved.toml")
+    assert load_scenario(tmp_path / "saved.toml") == scenario
+    return tomllib.loads((tmp_path / "saved.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        {},
+        {"story": "arrest", "title": "The gate"},
+        {"encounter": {"rounds": 6, "secure": "none", "start": "held"}},
+        {"motives": {"target": "timid", "grapplers": {"stake": "30%", "floor": "half"}}},
+        {"house_rules": {"tie": "target", "usual_speed": "none", "multipliers": {"Spider": 1.5}}},
+        {"grapplers": [{"template": "bear", "hp": 12, "max_hp": 30}], "reads": {"target": "typical"}},
+        {"allies": [{"name": "Tam", "hp": 9, "weapon": {"kind": "dagger", "damage": "1d6"}, "second_weapon": "club"}]},
+        {"encounter": {"timed_actions": [{"name": "Sleep", "spell": True, "wins": True}]}},
+    ],
+    ids=str,
+)
+def test_a_saved_scenario_has_what_was_said_and_no_defaults(said, tmp_path):
+    found = change_scenario(fight(**said), {"target.hp": 30})
+    assert saved(fight(**said), tmp_path) == {"format": 3, **FIGHT, **said}
+    assert saved(found, tmp_path).keys() == {"format", *FIGHT, *said}
+    assert saved(found, tmp_path).get("encounter") == said.get("encounter")
+
+
+def test_two_stat_lines_are_saved_as_they_were_typed(cli, tmp_path):
+    out = tmp_path / "gate.toml"
+    cli("roster", HERO[0], "--grapplers", "3x Guard, hp 14", "--rule", "tie=target", "--out", out)
+    assert tomllib.loads(out.read_text()) == {
+        "format": 3,
+        "target": {"name": "Korr", "hp": 40, "class": "Mercenary", "level": 6, "weapon": "sword"},
+        "grapplers": [{"name": "Guard", "hp": 14, "count": 3}],
+        "house_rules": {"tie": "target"},
+    }
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_an_old_record_takes_no_later_default(format):
+    record = load_scenario(as_played(FIGHT | {"format": format}))
+    rules = record.setup.house_rules
+    assert (shape(record), rules.numbing_blow, rules.size_matters) == (SHAPES[None], "actions", False)
+    assert (rules.usual_speed, rules.mobs) == (None, format == 2)
+    assert fight(format=format).setup.house_rules == HouseRules()  # a scenario takes today's rulings

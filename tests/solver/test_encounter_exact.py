@@ -179,3 +179,25 @@ def test_100_000_fights_in_the_engine_agree_with_its_odds():
         assert p > 0.01
         assert played.p[result] == pytest.approx(p, abs=4 * (p * (1 - p) / count) ** 0.5)
     assert played[3:5] == pytest.approx(exact[3:5], abs=4 * 1.5 / count**0.5)  # HP of 0 to 3 vary by at most 1.5
+
+
+@pytest.mark.parametrize(
+    ("fighters", "rules", "encounter"),
+    [
+        (DUEL, {}, {"secure": 0, "rounds": 2}),
+        (DUEL, {"held_initiative": "keep"}, {"secure": 1, "rounds": 3}),
+        (DUEL, {}, {"secure": 2, "rounds": 3, "start": "held"}),
+        (DUEL, {"held_initiative": "keep"}, {"secure": 0, "rounds": 2, "start": "held"}),
+        (ARMED_DUEL, {}, {"secure": 1, "rounds": 2, "start": "surprised"}),
+        (PAIR, {"group_bonus": "others"}, {"secure": 1, "rounds": 3, "start": "held"}),
+        (DUEL, {"held_initiative": "keep"}, {"rounds": 2, "start": "surprised"}),
+    ],
+    ids=lambda each: "" if isinstance(each, tuple) else ",".join(map(str, each.values())),
+)
+def test_it_equals_the_generic_search_with_binding_and_any_start(fighters, rules, encounter):
+    case = small(fighters, rules, **encounter)
+    solved, search = both(case)
+    start = solved.fight.start()
+    assert 0.01 < search.outlook(start).held < 0.99
+    for state in (start, *Random(0).sample(list(search.solved), 80)):
+        assert_same(solved.outlook(state), search.outlook(state), case)
