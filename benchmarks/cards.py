@@ -39,7 +39,7 @@ def behind_adaptive(card: Card) -> list[float]:
     return [100 * (adaptive - followed) / bout.motives[side].stake for followed, adaptive in worths]
 
 
-def ten_fights() -> None:
+def real_fights() -> None:
     make_card("spartan")  # loads the compiled code
     for side in Side:
         shares, gaps = [], []
@@ -59,4 +59,4 @@ def ten_fights() -> None:
 
 def run() -> None:
     exploitability()
-    ten_fights()
+    real_fights()

@@ -89,7 +89,7 @@ def reads() -> None:
             found.append(against_typical(fight, scores, side))
     seconds, exact = zip(*found, strict=True)
     print(
-        f"Against typical, {len(found)} high rolls of the ten fights: median {median(seconds) * 1e3:.1f} ms, "
+        f"Against typical, {len(found)} high rolls of the real fights: median {median(seconds) * 1e3:.1f} ms, "
         f"slowest {max(seconds):.2f} s, {sum(exact)} exact"
     )
 

@@ -1,4 +1,4 @@
-"""The evaluator on the ten real fights: its chances beside played fights, its lead over `scripted`, and its speed."""
+"""The evaluator on the real fights: its chances beside played fights, its lead over `scripted`, and its speed."""
 
 import json
 import time

@@ -25,8 +25,8 @@ from .network import ACTIVATIONS, Floats, Layers, Network, Scaling
 FORMAT = 3
 RUN_POLICY = "policy.safetensors"  # in a run's folder
 _MOST_BYTES = 200_000_000
-_SINCE_FORMAT_2 = {"activation": "relu", "masked": True}
-_SCALING = [f"scaling.{part}" for part in Scaling._fields]  # tensors, since format 3
+_DEFAULTS = {"sorts_grapplers": False, "activation": "relu", "masked": True, "about": {}}
+_SCALING = [f"scaling.{part}" for part in Scaling._fields]  # tensors
 _KEYS = {"observation": str, "actions": str, "sorts_grapplers": bool, "activation": str, "masked": bool, "about": dict}
 _KIND_WORDS = {str: "text", bool: "true or false", dict: "an object"}
 _DTYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "U8": "u1"}
@@ -62,11 +62,8 @@ def scaling_tensors(scaling: Scaling | None) -> dict[str, NDArray[Any]]:
 
 
 def save_network(network: Network, path: Path, weights: bytes | None = None) -> None:
-    """In the first format that can hold it, so that earlier releases read it. `weights` is its tensors as a file."""
-    later = {key: value for key, usual in _SINCE_FORMAT_2.items() if (value := getattr(network, key)) != usual}
-    format = 3 if network.scaling else 2 if later or weights else 1
-    card: dict[str, Any] = {"format": format, "observation": network.observation, "actions": network.actions}
-    card |= {"sorts_grapplers": network.sorts_grapplers, **later, "about": network.about}
+    """`weights` is its tensors as a file."""
+    card = {"format": FORMAT, **{key: getattr(network, key) for key in _KEYS}}
     write_whole(
         path, weights or safetensors.numpy.save(layer_tensors(network.layers) | scaling_tensors(network.scaling))
     )
@@ -133,7 +130,7 @@ def read_json(data: bytes) -> dict[str, Any]:
 
 
 def _card(text: bytes, path: Path) -> dict[str, Any]:
-    card = {"sorts_grapplers": False, "about": {}, **_SINCE_FORMAT_2} | read_json(text)
+    card = _DEFAULTS | read_json(text)
     check_format(card.pop("format", None), FORMAT)
     for key in sorted(card.keys() - _KEYS.keys()):
         likely = nearest(key, _KEYS)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
@@ -29,7 +28,6 @@ LAMBDA = 0.7
 MOST_ENVS = 1024
 STEPS_EACH = 16
 BATCHES = 16
-_SORTS = "sorts_grapplers"  # in a checkpoint. The first release's learner didn't
 
 
 class Ppo:
@@ -82,9 +80,7 @@ class Ppo:
         return replace(model_network(self.model, self.bout), sorts_grapplers=self.env.sorts_grapplers)
 
     def tensors(self) -> Tensors:
-        sorts = {_SORTS: np.array([self.env.sorts_grapplers], np.uint8)}
-        return torch_tensors(self.model.policy, self.model.policy.optimizer) | sorts
+        return torch_tensors(self.model.policy, self.model.policy.optimizer)
 
     def restore(self, tensors: Tensors) -> None:
         restore_torch(self.model.policy, self.model.policy.optimizer, tensors)
-        self.env.sorts_grapplers = _SORTS in tensors and bool(tensors[_SORTS][0])

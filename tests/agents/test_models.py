@@ -54,7 +54,7 @@ def test_a_model_scores_the_same_live_and_exported(kind, tmp_path):
     live, stored = arena(TASK, [model, path], workers=0).to_json()["agents"].values()
     assert live["exploitability"] == pytest.approx(stored["exploitability"]) and live["exploitability"] > 0
     card = json.loads(path.with_suffix(".json").read_text())
-    assert (card["format"], card.get("masked", True)) == (2, kind is MaskablePPO)
+    assert (card["format"], card.get("masked", True)) == (3, kind is MaskablePPO)
     assert card.get("activation", "relu") == ("relu" if kind is DQN else "tanh")
     assert card["about"]["versions"]["torch"] == torch.__version__
 

@@ -34,12 +34,13 @@ def change_card(weights, **changes):
     card.write_text(json.dumps(json.loads(card.read_text()) | changes))
 
 
-def test_format_1_opens_and_is_saved_as_it_was(tmp_path):
+def test_format_1_opens_and_is_saved_whole_in_todays(tmp_path):
     network = load_network(SAMPLE)
     assert (network.observation, network.about["plan"]["task"]) == ("bidding-v1", "duel-bid-v0")
     save_network(network, tmp_path / "policy.safetensors")
-    for name in ("policy.safetensors", "policy.json"):
-        assert (tmp_path / name).read_bytes() == (SAMPLE / name).read_bytes()
+    assert (tmp_path / "policy.safetensors").read_bytes() == (SAMPLE / "policy.safetensors").read_bytes()
+    old, new = (json.loads((folder / "policy.json").read_text()) for folder in (SAMPLE, tmp_path))
+    assert new == old | {"format": 3, "activation": "relu", "masked": True}
 
 
 @pytest.mark.parametrize(
@@ -188,3 +189,18 @@ def test_the_shipped_ppo_beats_a_fixed_opponent_under_the_full_rules():
         ]
         leads = np.subtract(*np.transpose(games))
         assert leads.mean() > 2 * leads.std() / len(leads) ** 0.5
+
+
+def test_a_policy_of_the_small_layout_plays_a_fight_with_binding_as_if_it_had_none():
+    bound, plain = (
+        Bout.encounter(change_scenario("alley", {"encounter.secure": n}), rules="full") for n in (2, "none")
+    )
+    network, moves = load_network(ROOT / "agents/networks/shipped/ppo.alley-full-v0.safetensors"), []
+
+    def watch(_, state, choices):
+        assert choices == network.policy(plain).choices(state)
+        moves.append(choices[0][0])
+
+    for game in range(5):
+        play_match(bound, dict.fromkeys(Side, network.policy(bound)), str(game), watch)
+    assert bound.general and len(set(moves)) > 2

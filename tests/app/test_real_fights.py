@@ -1,4 +1,4 @@
-"""Ten fights of the kind that tables play, judged as a GM would."""
+"""Fights of the kind that tables play, judged as a GM would."""
 
 from random import Random
 

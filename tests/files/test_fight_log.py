@@ -14,7 +14,7 @@ from grapplewise.bouts.replay import History, Journal
 from grapplewise.files.log import Stale, file, find_log
 from grapplewise.files.log.acts import Join, Rename, SetHp, Settings, Undo
 from grapplewise.rules import BadInput, Result
-from grapplewise.rules.bhakashal.fighter import Fighter
+from grapplewise.rules.bhakashal import Fighter, HouseRules
 
 SAMPLE = DATA / "formats" / "log-1.jsonl"
 
@@ -46,6 +46,14 @@ def test_the_sample_of_format_2_opens():
     assert history.settings.players == (("Ánsa", "Sam"), ("Brel", "stubborn")) and history.settings.wait
     assert "all-in" in dict(history.settings.reads.grapplers)
     assert ([beat.what for beat in history.left_out], history.tap) == ([2], (10, "tap-1"))
+
+
+def test_the_sample_of_format_3_opens():
+    history = Journal(DATA / "formats" / "log-3.jsonl").history
+    encounter = history.first.setup.encounter
+    assert (history.first.story, encounter.start, encounter.secure, encounter.rounds) == ("prey", "held", None, 10)
+    assert (history.first.setup.house_rules, history.now.over) == (HouseRules(), True)
+    assert history.now.hp == (0, 17)
 
 
 def test_a_log_of_format_1_keeps_its_rules_when_it_is_added_to(log):

@@ -14,6 +14,7 @@ from grapplewise.solver.reads import TYPICAL
 
 SAMPLE = DATA / "formats" / "scenario-1.toml"
 SAMPLE_2 = DATA / "formats" / "scenario-2.toml"
+SAMPLE_3 = DATA / "formats" / "scenario-3.toml"
 TEXT = SAMPLE.read_text(encoding="utf-8")
 
 
@@ -48,6 +49,15 @@ def test_format_2_opens_whole():
     assert found.motives.target == Motive(40, wound=2)
     assert found.motives.grapplers == Motive(20, floor="half", retreats=False, hurt=0.5)
     assert found.notes == ["Snake: STR +4 is assumed from the size, large.", "Korr: Fighter is read as Mercenary."]
+
+
+def test_format_3_opens_whole():
+    found = load_scenario(SAMPLE_3)
+    encounter, rules = found.setup.encounter, found.setup.house_rules
+    assert (found.story, found.motives.target.stake, found.setup.target.pronouns.his) == ("prey", 60, "her")
+    assert (encounter.start, encounter.rounds, encounter.secure, encounter.pursuits) == ("surprised", 10, None, 0)
+    assert (rules.group_bonus, rules.numbing_blow) == ("others", "actions")
+    assert (rules.size_matters, rules.usual_speed) == (False, None)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +118,9 @@ def test_a_change_to_an_empty_list_is_refused():
         change_scenario("alley", {"allies.hp": 3})
 
 
-@pytest.mark.parametrize("source", [SAMPLE, SAMPLE_2, *built_in_scenarios(), *sorted(DATA.glob("fights/*.toml"))])
+@pytest.mark.parametrize(
+    "source", [SAMPLE, SAMPLE_2, SAMPLE_3, *built_in_scenarios(), *sorted(DATA.glob("fights/*.toml"))]
+)
 def test_saving_and_loading_changes_nothing(tmp_path, source):
     save_scenario(load_scenario(source), tmp_path / "again.toml")
     assert load_scenario(tmp_path / "again.toml") == load_scenario(source)
@@ -193,7 +205,7 @@ def places(table, prefix=""):
 
 
 @settings(max_examples=200)
-@given(st.data(), st.sampled_from(["byam", "swarm", "mecha", SAMPLE, SAMPLE_2]), JUNK)
+@given(st.data(), st.sampled_from(["byam", "swarm", "mecha", SAMPLE, SAMPLE_2, SAMPLE_3]), JUNK)
 def test_any_value_anywhere_gives_a_scenario_or_one_line(data, source, junk):
     place = data.draw(st.sampled_from(list(places(scenario_table(load_scenario(source))))))
     try:

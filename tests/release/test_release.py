@@ -17,10 +17,14 @@ from release_facts import (
     spaces,
     varied_scenario,
 )
+from support import DATA
 from web_support import Server
 
+from grapplewise.bouts.replay import Journal
 from grapplewise.envs import get_task
 from grapplewise.files import load_scenario, save_scenario
+
+RANDOM_LOGS = DATA / "random-logs"
 
 
 def within(expected, found):
@@ -50,6 +54,13 @@ def test_a_log_replays_to_its_end(cli, release, case):
     review = cli("review", RELEASED / release / case, "--json").json
     assert {"result": review["result"], "rolls": len(review["rolls"])} == ANSWERS[release]["logs"][case]
     assert not review["cut_off"]
+
+
+@pytest.mark.parametrize(("log", "ending"), json.loads((RANDOM_LOGS / "endings.json").read_text()).items())
+def test_a_log_of_random_play_keeps_the_ruling_that_it_turns_on(log, ending):
+    """Each is named for the release that wrote it, and for a house rule without which it doesn't replay."""
+    now = Journal(RANDOM_LOGS / log).history.now
+    assert {"result": now.fight.ending(now.state).result, "hp": list(now.hp)} == ending
 
 
 @of_each_release("opens")

@@ -1,4 +1,4 @@
-"""The designer's commands serve every one of the ten fights. The work is cut short: only that they run is tested."""
+"""The designer's commands serve every one of the real fights. The work is cut short: only that they run is tested."""
 
 import pytest
 from support import DATA
