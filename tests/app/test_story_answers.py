@@ -13,7 +13,6 @@ from grapplewise.files.scenario import built_in_scenarios
 from grapplewise.reports.designer import findings, spending
 from grapplewise.reports.words import story_text
 from grapplewise.rules import CHANCE, BadInput
-from grapplewise.solver.fight.estimated import playouts
 from grapplewise.solver.stories import STORIES
 
 DUEL = ("--target", "Ansa, Mercenary 5, hp 3", "--grapplers", "Brel, Spider 9, hp 3", "--story", "brawl")
@@ -24,7 +23,7 @@ HERO = "Korr, Mercenary 7, hp 45, STR +2, DEX +1, AC 4, sword"
 
 @pytest.fixture
 def little_work(monkeypatch):
-    monkeypatch.setattr(playouts, "MOST_FIGHTS", 2)
+    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 2)
     monkeypatch.setattr("grapplewise.agents.cards.decisions._MOST_FIGHTS", 3)
     for module, name, size in ((findings, "FIGHTS", 3), (findings, "_STAKES", (1,)), (spending, "_MOST_TOTALS", 2)):
         monkeypatch.setattr(module, name, size)
