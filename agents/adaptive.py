@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import replace
-from functools import cache, lru_cache
-from typing import Any, Self, cast
+from functools import cache
+from typing import Any, Self
 
 from ..bouts.bout import Bout
 from ..bouts.policies import Remembering
 from ..rules import PASS, Move
 from ..rules.bhakashal.bidding import Bidding, Stage
-from ..solver.bidding.position import ADVICE_BUDGET
-from ..solver.motives import Motives
 from ..solver.reads import TYPICAL, Read
-from .advisor.advisors import Advisor, advisor_for
-from .advisor.bid import weigh
-from .advisor.learning import Reader, chance_to_pay, lead_in_reach, paid_by, stated_reads, without_broken_floor
+from .advisor.advice import Moves
+from .advisor.advisor import Advisor
+from .advisor.decision import Question, decide
+from .advisor.learning import Reader, chance_to_pay, lead_in_reach, paid_by, stated_reads
 
 _TURNS_KEPT = 1 << 14
 
@@ -42,24 +40,25 @@ class Adaptive(_Reading):
 
     def __init__(self, bout: Bout) -> None:
         super().__init__(bout)
-        self._advisor = cache(self._new_advisor)
-        self._turn = lru_cache(_TURNS_KEPT)(self._best_turn)
-        self._rest: tuple[Any, tuple[Move, ...]] = None, ()
+        self._advisors = None if bout.is_contest else cache(Advisor)
+        self._turns: dict[tuple[Any, Read], Moves] = {}
+        self._rest: tuple[Any, Moves] = None, ()
 
-    def _new_advisor(self, motives: Motives) -> Advisor:
-        return advisor_for(replace(self.scenario, motives=motives))
-
-    def _best_turn(self, state: Any, bidding: Bidding, read: Read) -> tuple[Move, ...]:
-        scenario = without_broken_floor(self.scenario, bidding, bidding.turn.other)
-        endings = None if self.bout.is_contest else cast(Any, self._advisor(scenario.motives)).endings(state)
-        return weigh(scenario, bidding, read, endings, ADVICE_BUDGET, soonest=True).moves
+    def _turn(self, state: Any, bidding: Bidding) -> Moves:
+        if (asked := (state, self.reader.now(self.scenario, bidding))) not in self._turns:
+            if len(self._turns) >= _TURNS_KEPT:
+                self._turns.clear()
+            question = Question(self.scenario, state if self._advisors else bidding, self.reader, self._advisors)
+            self._turns[asked] = decide(question).best
+        return self._turns[asked]
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
         if (bidding := self._bidding(state)) is None:
-            return self._advisor(self.scenario.motives).choices(state)
+            assert self._advisors, "a contest has only bids"
+            return self._advisors(self.scenario).choices(state)
         reached, moves = self._rest
         if reached != state or not moves:
-            moves = self._turn(state, bidding, self.reader.now(self.scenario, bidding))
+            moves = self._turn(state, bidding)
         self._rest = self.bout.game.after(state, moves[0]), moves[1:]
         return [(moves[0], 1.0)]
 

@@ -37,13 +37,13 @@ def _best_play(bout: Bout) -> Policy[Any]:
 
 
 def _advisor(bout: Bout, estimate: bool) -> Policy[Any]:
-    from .advisor.advisors import advisor_for
+    from .advisor.advisor import Advisor
 
     if bout.is_contest and not estimate:
         return bout.solution  # which says why there is none
     if bout.is_contest:
         raise BadInput("estimate: it plays only whole fights")
-    return advisor_for(bout.scenario, estimate=True) if estimate else advisor_for(bout.scenario)
+    return Advisor(bout.scenario, estimate=estimate)
 
 
 def _mcts(simulations: int, bout: Bout) -> Policy[Any]:

@@ -14,7 +14,8 @@ from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 from grapplewise.rules.game import SIDES
 from grapplewise.solver.bidding.contest import SolvedContest
-from grapplewise.solver.bidding.position import ADVICE_BUDGET, SolvedPosition
+from grapplewise.solver.bidding.position import SolvedPosition
+from grapplewise.solver.budget import ADVICE_BUDGET
 from grapplewise.solver.kernels.compiled import Stopwatch
 from grapplewise.solver.reads import TYPICAL
 from grapplewise.solver.solved import SolvedGame

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.training.evaluator.examples import solvable_fight
 from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE, Side
@@ -60,9 +60,9 @@ def against_best_play(exact: FightSolver, estimate: FightSolver, side: Side, fig
 
 
 def _figures(scenario: BhakashalScenario) -> dict[str, float]:
-    exact, advisor = FightAdvisor(scenario, exact=True).solver, FightAdvisor(scenario, estimate=True)
-    true, (sample, _) = exact.outlook(exact.game.start()), advisor.played_out()
-    seats = [against_best_play(exact, advisor.solver, side, FIGHTS) for side in Side]
+    exact, advisor = Advisor(scenario, exact=True).valuer(), Advisor(scenario, estimate=True)
+    true, (sample, _) = exact.outlook(exact.game.start()), advisor.valuers.played_out()
+    seats = [against_best_play(exact, advisor.valuer(), side, FIGHTS) for side in Side]
     return {
         "quoted at the start": miss(advisor.outlook(exact.game.start()), true),
         "quoted at each turn": fmean(seats[0][1] + seats[1][1]),

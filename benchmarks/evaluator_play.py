@@ -8,7 +8,7 @@ from statistics import fmean, quantiles
 
 import numpy as np
 
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE, Move, Policy, Side
 from grapplewise.rules.bhakashal.fight import Position
@@ -28,7 +28,7 @@ PLAYED, AGAINST, ADVISED = 2000, 60, 3
 class Against(EstimatedFight):
     """The evaluator in one seat and a `rival` in the other, so that their fights too can have the luck taken out."""
 
-    def __init__(self, advisor: FightAdvisor, side: Side, rival: Policy[Position]) -> None:
+    def __init__(self, advisor: Advisor, side: Side, rival: Policy[Position]) -> None:
         super().__init__(advisor.fight, advisor.scenario.motives)
         self._side, self._rival = side, rival
 
@@ -36,7 +36,7 @@ class Against(EstimatedFight):
         return super().turn(state) if self.game.mover(state) is self._side else [self._rival.choices(state)[0][0]]
 
 
-def leads(advisor: FightAdvisor, rival: Policy[Position], fights: int) -> list[list[float]]:
+def leads(advisor: Advisor, rival: Policy[Position], fights: int) -> list[list[float]]:
     """By seat, for each set of dice: what it gets more than `rival` does there, in percent of the stake."""
     start, motives, ends = advisor.game.start(), advisor.scenario.motives, {}
     for side in Side:
@@ -47,7 +47,7 @@ def leads(advisor: FightAdvisor, rival: Policy[Position], fights: int) -> list[l
     return [list(100 * (ours - theirs) / motives[side].stake) for side, (ours, theirs) in zip(Side, gaps, strict=True)]
 
 
-def advice_seconds(advisor: FightAdvisor) -> list[float]:
+def advice_seconds(advisor: Advisor) -> list[float]:
     """CPU time for the best turn and every option, with nothing remembered."""
     game, seconds = advisor.game, []
     for seed in range(ADVISED):
@@ -56,7 +56,7 @@ def advice_seconds(advisor: FightAdvisor) -> list[float]:
             if mover is CHANCE:
                 state = game.after_roll(state, draw(game.chances(state), rng))
                 continue
-            started, fresh = time.process_time(), FightAdvisor(advisor.scenario)
+            started, fresh = time.process_time(), Advisor(advisor.scenario)
             turn, _ = fresh.turn(state), fresh.options(state)
             seconds.append(time.process_time() - started)
             for move in turn:
@@ -69,7 +69,7 @@ def run() -> None:
     print("quoted  played   miss  fights/s  advice p95  solve s     MB  lead over scripted")
     misses, all_leads, all_seconds = [], [], []
     for path in FIGHTS:
-        advisor = FightAdvisor(load_scenario(path))
+        advisor = Advisor(load_scenario(path))
         game, rng = advisor.game, Random(0)
         quoted, started = advisor.outlook(game.start()), time.process_time()
         ends = [play_out(game, game.start(), dict.fromkeys(Side, advisor), rng) for _ in range(PLAYED)]

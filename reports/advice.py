@@ -1,87 +1,180 @@
 """Advice in the players' words: one instruction, and under it the reasons."""
 
-from ..agents.advisor.advice import Advice, Reasons, WhatIf
-from ..agents.advisor.typed_position import Position
+from collections.abc import Callable
+from itertools import groupby
+
+from ..agents.advisor.advice import Advice, Guess, Moves, Reasons, WhatIf
 from ..rules import Side
-from ..rules.bhakashal.bidding import Stage, resolve
+from ..rules.bhakashal.bidding import NO_ROLL, Bidding, Stage, resolve
 from ..rules.game import WIN
 from ..solver.answer import Option
 from ..solver.bidding.turn import Turn
+from ..solver.motives import Motive
 from ..solver.outlook import TOLERANCE, Outlook
+from ..solver.stories import STORIES
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
-from .words import Line, assumed, basis_text, gap_text, hp_text, labelled, listed, percent, read_text
+from .words import (
+    Line,
+    assumed,
+    basis_text,
+    gap_text,
+    house_rules_text,
+    hp_text,
+    labelled,
+    listed,
+    paragraphs,
+    percent,
+    read_text,
+)
+
+_NOTICEABLE = 0.5  # HP
 
 
 def instruction(advice: Advice) -> str:
     """The one line that a GM needs."""
-    setup, state = advice.scenario.setup, advice.bid.root
+    setup, state = advice.scenario.setup, _root(advice)
     result, reason = resolve(advice.turn.scores(state.scores), state.held, setup.house_rules)
     if result is not WIN[advice.side]:
         reason = f"{result_text(setup, result, state.held)} ({reason})"
-    return _say(advice, f"{_turn(advice, advice.turn)}: {reason}" + ("" if advice.exact else " (an estimate)"))
+    unusual = advice.bidding.contest and not advice.exact  # one contest is expected to be exact
+    return _say(advice, f"{_turn(advice, advice.turn)}: {reason}" + " (an estimate)" * unusual)
 
 
-def why(advice: Advice) -> str | None:
-    """The reason, where best play is not simply the cheapest lead."""
-    if advice.reasons is None:
-        return None
-    setup, state, best, lead = advice.scenario.setup, advice.bid.root, advice.bid.best, advice.reasons.cheapest_lead
-    if lead is None:
-        return _say(advice, f"{side_name(setup, advice.side)} can't take the lead {_limits(advice)}")
-    if lead.move == best.move:
-        return None
-    cheapest = (
-        f"the cheapest lead: {_turn(advice, lead.move)}" if lead.move.points else "the lead costs nothing to keep"
+def advice_text(advice: Advice, what_ifs: bool = False, why: bool = False) -> str:
+    """For a terminal: the instruction, why, and what is assumed. `why` adds the working, and so do `what_ifs`."""
+    setup, state = advice.scenario.setup, _root(advice)
+    short = [f"==> {instruction(advice)}", f"Why: {because_of_bid(advice)}", *filter(None, [depends_line(advice)])]
+    if not (why or what_ifs):
+        notes = (("Note", note) for note in advice.notes)
+        return "\n".join([*short, f"Assumes: {assumptions_line(advice)}", *labelled(notes)])
+    turn = side_does(setup, advice.side, "answer" if state.stage is Stage.ANSWERING else "open")
+    above = [*scores_text(setup, advice.bidding.position), _say(advice, standing_text(setup, state), turn)]
+    rest = [*assumed(advice.scenario, advice.weighs == "fight"), ("Basis", _basis(advice))]
+    return paragraphs(above, short, labelled([*details(advice, what_ifs), *rest]))
+
+
+def because_of_bid(advice: Advice) -> str:
+    """Why the bid is made, in one sentence. It says what the other side could do, and never guesses what it will."""
+    setup, bid, state, side = advice.scenario.setup, advice.bidding, _root(advice), advice.side
+    own, other, turn = side_name(setup, side), side_name(setup, side.other), advice.turn
+    before, after = (
+        resolve(it, state.held, setup.house_rules).result for it in (state.scores, turn.scores(state.scores))
     )
-    answer = f"the answer would be: {_reply(advice, lead)}" if lead.reply and lead.reply.points else None
-    if resolve(best.move.scores(state.scores), state.held, setup.house_rules).result is not WIN[advice.side]:
-        return _say(advice, cheapest, answer or "that is not worth its price", _ending(advice, lead.outlook))
-    if not answer:
-        return _say(advice, cheapest, f"it {gap_text(lead.gap, advice.exact)}")
-    shuts = best.reply != lead.reply
-    return _say(
-        advice, cheapest, f"but {answer}", f"the advised turn {'shuts that out' if shuts else 'meets it better'}"
+    answer = None if bid.price is None else bid.price - bid.shown.paid
+    worth = f"{'about ' * (not advice.exact)}{hp_text(round(bid.worth) if bid.worth >= 1 else bid.worth, advice.exact)}"
+    if turn.points and after is WIN[side]:
+        lead = "that keeps the lead" if before is after else "that takes the lead"
+        if turn.hp and bid.lead and turn.hp == bid.lead.move.hp and bid.worth >= turn.hp + _NOTICEABLE:
+            clause = f"{lead} for {turn.hp} HP, and this contest is worth {worth} to {own}"
+        elif answer is None:
+            clause = f"{lead}, and {other} can't spare the HP to answer"
+        else:
+            clause = f"{lead}, and {other} would have to pay {answer} HP to answer" if answer else lead
+    elif turn.points:
+        clause = (
+            "it does better in the end than spending nothing" if before is after else f"that takes the win from {other}"
+        )
+    elif after is WIN[side]:
+        clause = f"{own} {'are' if is_many(setup, side) else 'is'} winning as it stands"
+    elif not bid.lead:
+        clause = f"{own} can't take the lead {_limits(advice)}"
+    else:
+        cost = f"the lead would cost {f'{bid.lead.move.hp} HP' if bid.lead.move.hp else 'only excess'}"
+        if bid.worth < _NOTICEABLE:
+            clause = f"{cost}, and winning this contest would gain {own} little"
+        elif round(bid.worth) < bid.lead.move.hp:
+            clause = f"{cost}, and this contest is worth only {worth} to {own}"
+        elif answer is not None:
+            clause = f"{cost}, and {other} could take it back {f'for {answer} HP' if answer else 'with excess alone'}"
+        else:
+            clause = f"{cost}, which is more than it would win"
+    return _say(advice, clause)
+
+
+def assumptions_line(advice: Advice) -> str:
+    """The story, the round, the scores that the dice make, the opponent, the house rules, and whether it is exact."""
+    scenario, position = advice.scenario, advice.bidding.position
+    setup, story = scenario.setup, STORIES.get(str(scenario.story))
+    own = (
+        side for side in Side if not story or story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]
     )
+    first, *rest = (str(score) for score in position.bidding.scores if score != NO_ROLL)
+    parts = (
+        story and f"the story is {scenario.story}",
+        *(f"{side_name(setup, side)} {_motive(scenario.motives[side])}" for side in own),
+        f"round {advice.round} of {setup.encounter.rounds}" if advice.round else "this contest decides the fight",
+        f"scores of {first} against {listed(rest)}" if position.dice else None,
+        _against(advice),
+        house_rules_text(setup.house_rules),
+    )
+    left_out = f" It leaves out {listed(advice.basis.left_out)}." if advice.basis.left_out else ""
+    return f"{'; '.join(filter(None, parts))}. {'Exact' if advice.exact else 'An estimate'}.{left_out}"
+
+
+def _motive(motive: Motive) -> str:
+    return motive.preset or f"with a stake of {hp_text(motive.stake)}"
+
+
+def _against(advice: Advice) -> str:
+    against = read_text(advice.read) if advice.read else advice.against
+    return f"against {against}" if against else "best play on both sides"
+
+
+def depends_line(advice: Advice, words: Callable[[Moves], str] | None = None) -> str | None:
+    """Whether the advice depends on HP that are known only within a range. `words` words a turn; by default, a bid."""
+    if (ranges := advice.ranges) is None or advice.moves != advice.best:
+        return None
+    words = words or (lambda moves: _turn(advice, Turn.of(_root(advice), moves)))
+    whose = listed([f"{advice.scenario.setup.fighters[who].name}'s" for who in ranges.fighters])
+    tried = "" if ranges.whole else f" (tried at {len(ranges.guesses)} values)"
+    instead = [
+        f"At {_hp_words(list(alike))}: {words(better)}."
+        for better, alike in groupby(ranges.guesses, key=lambda guess: guess.better)
+        if better
+    ]
+    if not instead:
+        return f"It does not depend on {whose} HP, at {_hp_words(list(ranges.guesses))}{tried}."
+    return f"It depends on {whose} HP, and is the best on average{tried}. {' '.join(instead)}"
+
+
+def _hp_words(guesses: list[Guess]) -> str:
+    each = zip(*(guess.hp for guess in guesses), strict=True)
+    return listed([f"{min(hp)} to {max(hp)}" if min(hp) < max(hp) else str(hp[0]) for hp in each])
 
 
 def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
-    """What goes under the instruction, as labels and sentences. Advice that is not explained has no reasons."""
-    setup, best, reasons = advice.scenario.setup, advice.bid.best, advice.reasons or Reasons()
-    lines = [("Why", reason)] if (reason := why(advice)) else []
-    over = best.move.after(advice.bid.root, setup.house_rules).stage is Stage.OVER
-    reply = "none, as the bidding ends" if over else _reply(advice, best) if best.reply else "it can't be foreseen"
-    lines.append(("Expected reply", _say(advice, reply, _ending(advice, best.outlook))))
+    """The working under a bid, as labels and sentences: the reply, the odds, and the other turns that were weighed."""
+    bid, reasons = advice.bidding, advice.reasons or Reasons()
+    best, over = bid.option, bid.option.move.after(_root(advice), advice.scenario.setup.house_rules).stage is Stage.OVER
+    lines = [("The AI's reply" if bid.by_ai else "Expected reply", _say(advice, _reply(advice, best)))] * bool(
+        best.reply
+    )
+    lines.append(("Outlook", _say(advice, _ending(advice, best.outlook))))
     for each in reasons.runners_up:
-        lines.append(("Runner-up", _say(advice, f"{_turn(advice, each.move)}: it {gap_text(each.gap, advice.exact)}")))
-    if reasons.sure_win and not over:
+        answer = [f"{'the AI would answer' if bid.by_ai else 'the answer would be'}: {_reply(advice, each)}"]
+        told = f"{_turn(advice, each.move)}: it {gap_text(each.gap, advice.exact)}"
+        lines.append(("Runner-up", _say(advice, told, *answer * bool(each.reply and each.reply.points))))
+    if reasons.sure_win and not over and reasons.sure_win.hp <= max(best.move.hp, bid.worth):
         sure = "the advised turn" if reasons.sure_win == best.move else _turn(advice, reasons.sure_win)
         lines.append(("To win whatever the other side spends", _say(advice, sure)))
     if typical := reasons.typical:
         lines.append(("Against a typical player", _instead(advice, typical)))
     if what_ifs and reasons.fights_on:
-        fights = side_does(setup, advice.side.other, "fight", "on regardless")
+        fights = side_does(advice.scenario.setup, advice.side.other, "fight", "on regardless")
         lines.append((f"If {fights}", _fights_on(advice, reasons.fights_on, over)))
-    lines += _what_ifs(advice, reasons) if what_ifs else []
-    return [*lines, *assumed(advice.scenario, advice.weighs == "fight"), ("Basis", _basis(advice))]
+    return lines + (_what_ifs(advice, reasons) if what_ifs else [])
 
 
 def _basis(advice: Advice) -> str:
-    weighs = "this one contest" if advice.weighs == "contest" else "the whole fight"
-    against = read_text(advice.read) if advice.read else advice.against
-    play = f"against {against}" if against else "with best play on both sides"
+    weighs, play = "this one contest", "with " * (not advice.against) + _against(advice)
     if advice.round:
-        weighs += f" from round {advice.round} of {advice.scenario.setup.encounter.rounds}"
-    if advice.against and advice.weighs == "fight":
-        play += " in this bidding, with best play after it"
+        weighs = f"the whole fight from round {advice.round} of {advice.scenario.setup.encounter.rounds}"
+        play += " in this bidding, with best play after it" * bool(advice.against)
     return basis_text(advice.basis, f"{weighs}, {play}")
 
 
-def advice_text(advice: Advice, what_ifs: bool = False) -> str:
-    """All of it, for a terminal."""
-    setup, state = advice.scenario.setup, advice.bid.root
-    turn = side_does(setup, advice.side, "answer" if state.stage is Stage.ANSWERING else "open")
-    above = [*scores_text(setup, advice.position or Position(state)), _say(advice, standing_text(setup, state), turn)]
-    return "\n".join([*above, "", f"==> {instruction(advice)}", "", *labelled(details(advice, what_ifs))])
+def _root(advice: Advice) -> Bidding:
+    return advice.bidding.position.bidding
 
 
 def _say(advice: Advice, *clauses: str) -> str:
@@ -89,12 +182,12 @@ def _say(advice: Advice, *clauses: str) -> str:
 
 
 def _turn(advice: Advice, turn: Turn) -> str:
-    return turn_text(advice.scenario.setup, advice.bid.root, turn)
+    return turn_text(advice.scenario.setup, _root(advice), turn)
 
 
 def _reply(advice: Advice, option: Option[Turn]) -> str:
     setup = advice.scenario.setup
-    after = option.move.after(advice.bid.root, setup.house_rules)
+    after = option.move.after(_root(advice), setup.house_rules)
     return turn_text(setup, after, option.reply or Turn.of(after))
 
 
@@ -106,7 +199,7 @@ def _limits(advice: Advice) -> str:
 
 def _ending(advice: Advice, outlook: Outlook) -> str:
     setup, whole = advice.scenario.setup, advice.weighs == "fight"
-    result = result_text(setup, outlook.likeliest, advice.bid.root.held and not whole)
+    result = result_text(setup, outlook.likeliest, _root(advice).held and not whole)
     if (chance := outlook.p[outlook.likeliest]) < 1 - TOLERANCE:
         result += f" {percent(chance, advice.exact)} of the time"
     lost = {side: outlook.hp_lost(side, advice.since) for side in Side}
@@ -130,7 +223,7 @@ def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
     elif over:
         clauses = ["no change, as there is no turn left"]
     else:
-        setup, root, other = advice.scenario.setup, advice.bid.root, advice.side.other
+        setup, root, other = advice.scenario.setup, _root(advice), advice.side.other
         leads = resolve(advice.turn.scores(root.scores), root.held, setup.house_rules).result is WIN[other]
         reason = (
             side_does(setup, other, "lead", "already") if leads else f"{side_name(setup, other)} can't take the lead"

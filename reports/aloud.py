@@ -5,17 +5,16 @@ from collections.abc import Sequence
 
 from ..agents.advisor.advice import Advice, Moves
 from ..agents.advisor.learning import chance_to_pay
-from ..agents.advisor.live import Situation
 from ..agents.advisor.players import Player
 from ..bouts.replay import Moment
 from ..rules import PASS, Move, Result, Side
-from ..rules.bhakashal.bidding import resolve
 from ..rules.bhakashal.fight import Step
 from ..rules.game import WIN
 from ..rules.systems import system_of
 from ..solver.bidding.turn import Turn
 from ..solver.reads import TYPICAL
-from .bidding import is_many, side_does, side_name
+from .advice import because_of_bid
+from .bidding import is_many, said, side_does, side_name
 from .live import said_at
 from .players import times
 from .story import turn_words
@@ -36,51 +35,19 @@ def aloud(moment: Moment, moves: Sequence[Move]) -> str:
 
 
 def because(advice: Advice) -> str:
-    """Why the first option is played, with no figure but a price in HP."""
-    situation: Situation = advice.live
-    moment = situation.moment
-    if situation.agent:
-        return f"It is what the agent {situation.agent} does."
-    if advice.moves != situation.best and advice.options[0].gap:
-        return f"Better: {aloud(moment, situation.best)}"
-    return said_at(moment, _for_a_bid(advice) if moment.bidding else _by_the_outlook(advice))
+    """Why the first option is played, with no figures but HP."""
+    assert advice.live
+    moment = advice.live.moment
+    if advice.live.agent:
+        return f"It is what the agent {advice.live.agent} does."
+    if advice.moves != advice.best and advice.options[0].gap:
+        return f"Better: {aloud(moment, advice.best)}"
+    return because_of_bid(advice) if advice.bid else said_at(moment, _by_the_outlook(advice, moment))
 
 
-def _for_a_bid(advice: Advice) -> str:
-    setup, side, bidding = advice.scenario.setup, advice.side, advice.live.moment.bidding
-    own, many = side_name(setup, side), is_many(setup, side)
-    other, turn, reading, reasons = (
-        side_name(setup, side.other),
-        Turn.of(bidding, advice.moves),
-        advice.live.reading,
-        advice.reasons,
-    )
-    before, after = (
-        resolve(each, bidding.held, setup.house_rules).result for each in (bidding.scores, turn.scores(bidding.scores))
-    )
-    if turn.points and after is WIN[side]:
-        lead = "that keeps the lead" if before is after else "that takes the lead"
-        if reading is None or reading.price == reading.shown.paid:
-            return lead
-        if reading.price is None:
-            return f"{lead}, and {other} can't spare the HP to answer"
-        return f"{lead}, and {other} would have to pay {reading.price - reading.shown.paid} HP to answer"
-    if turn.points:
-        return _by_the_outlook(advice) if before is after else f"that takes the win from {other}"
-    if after is WIN[side]:
-        return f"{own} {'are' if many else 'is'} winning as it stands"
-    if (reading and not reading.can_lead) or (reasons and not reasons.cheapest_lead):
-        floor = advice.scenario.motives[side].floor
-        below = "half HP" if floor == "half" else f"{floor} HP"
-        return f"{own} can't take the lead without going below {below}"
-    if reading and reading.price is not None and chance_to_pay(reading.read, reading.price) > 0.5:
-        return f"{other} would probably outbid {own}"
-    return "the lead costs more than it is likely to win"
-
-
-def _by_the_outlook(advice: Advice) -> str:
+def _by_the_outlook(advice: Advice, moment: Moment) -> str:
     """What the move gains most over not acting, or else over the next best."""
-    side, setup, moment, words = advice.side, advice.scenario.setup, advice.live.moment, advice.live.moment.words
+    side, setup, words = advice.side, advice.scenario.setup, moment.words
     motive, (first, *others) = advice.scenario.motives[side], advice.options
     if not others and moment.step == Step.GIVE_UP:
         return "giving up is no part of this story"
@@ -110,12 +77,11 @@ def _by_the_outlook(advice: Advice) -> str:
 
 def learned_reason(advice: Advice, usual: Moves, name: str, player: Player | None) -> str:
     """Why a bid differs from the `usual` one against a typical player. `name` is the other side's, or its player's."""
-    situation: Situation = advice.live
-    bidding, reading, setup = situation.moment.bidding, situation.reading, advice.scenario.setup
-    assert bidding and reading
-    price, typical = reading.price or 1, TYPICAL.given(reading.shown.paid, reading.shown.declined)
+    bid, setup = advice.bidding, advice.scenario.setup
+    assert bid.read_now
+    price, typical = bid.price or 1, TYPICAL.given(bid.shown.paid, bid.shown.declined)
     seen = player if player and player.contests else None
-    if chance_to_pay(reading.read, price) < chance_to_pay(typical, price):
+    if chance_to_pay(bid.read_now, price) < chance_to_pay(typical, price):
         fact = "stops sooner than most"
         if seen and seen.stops:
             hp, count = max(seen.stops.items(), key=lambda stop: stop[1])
@@ -124,7 +90,7 @@ def learned_reason(advice: Advice, usual: Moves, name: str, player: Player | Non
         fact = f"has paid up to {seen.most_paid} HP for a lead" if seen.stops else "has never given up a lead"
     else:
         fact = "pays more than most"
-    points, usually = (Turn.of(bidding, moves).points for moves in (advice.moves, usual))
+    points, usually = (Turn.of(bid.position.bidding, moves).points for moves in (advice.moves, usual))
     many = is_many(setup, advice.side)
     own, ending = ("they", "") if many else (side_name(setup, advice.side), "s")
     if not points:
@@ -133,4 +99,4 @@ def learned_reason(advice: Advice, usual: Moves, name: str, player: Player | Non
         then = f"{own} bid{ending} after all"
     else:
         then = f"{own} spend{ending} {'more' if points > usually else 'less' if points < usually else 'otherwise'}"
-    return said_at(situation.moment, f"{name} {fact}, so {then}")
+    return said(setup, f"{name} {fact}, so {then}")

@@ -69,7 +69,7 @@ def standing_text(setup: bhakashal.Setup, state: Bidding) -> str:
 
 def scores_text(setup: bhakashal.Setup, position: Position) -> list[str]:
     """A line a fighter: die + bonus = score."""
-    state, dice, bonuses, _ = position
+    state, dice, bonuses, ranges = position.bidding, position.dice, position.bonuses, dict(position.ranges)
     rows = []
     for who, (fighter, score) in enumerate(zip(setup.fighters, state.scores, strict=False)):  # allies have no score
         if score == NO_ROLL and len(setup.grapplers) > MOST_ROLLING:
@@ -82,8 +82,8 @@ def scores_text(setup: bhakashal.Setup, position: Position) -> list[str]:
         notes = {
             "critical": excess >= 0,
             f"{excess} excess": excess > 0,
-            "below half": state.hp[who] and fighter.jack(state.hp[who]),
+            "below half": who not in ranges and state.hp[who] and fighter.jack(state.hp[who]),
         }
-        hp = f"{state.hp[who]}/{fighter.max_hp} HP"
+        hp = f"{ranges[who][0]} to {ranges[who][-1]} HP" if who in ranges else f"{state.hp[who]}/{fighter.max_hp} HP"
         rows.append((fighter.name, total, hp, ", ".join(note for note, applies in notes.items() if applies)))
     return columns(rows, "<>><", indent=0)

@@ -1,14 +1,11 @@
 """Advice in a running fight, in words: the instruction, what it rests on, and why."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby
+from functools import partial
 from typing import Any
 
-from ..agents.advisor.advice import Advice, Moves
+from ..agents.advisor.advice import Advice, Moves, Situation
 from ..agents.advisor.learning import chance_to_pay
-from ..agents.advisor.live import Situation
-from ..agents.advisor.live.ranges import Guess
 from ..bouts.replay import Moment
 from ..files.log.acts import spelt
 from ..rules import Side
@@ -16,8 +13,8 @@ from ..rules.bhakashal.bidding import resolve
 from ..rules.game import WIN
 from ..solver.answer import Option
 from ..solver.bidding.turn import Turn
-from .advice import details
-from .bidding import is_many, result_text, side_does, side_name
+from . import advice as bids
+from .bidding import is_many, result_text, side_does, side_name, turn_text
 from .moves import does, what_it_does
 from .players import chances_text, times
 from .story import turn_words
@@ -28,8 +25,8 @@ _LIKELY, _UNLIKELY = 0.6, 0.4
 
 
 def _situation(advice: Advice) -> Situation:
-    situation: Situation = advice.live
-    return situation
+    assert advice.live, "this advice is not from a running fight"
+    return advice.live
 
 
 def said_at(moment: Moment, clause: str) -> str:
@@ -75,23 +72,21 @@ def basis_line(advice: Advice) -> str:
 
 def _weighed(advice: Advice) -> str:
     situation = _situation(advice)
-    against = f", against a read of {situation.moment.words.side(advice.side.other)}" if situation.reading else ""
+    against = f", against a read of {situation.moment.words.side(advice.side.other)}" if advice.read else ""
     return f"the whole fight{against}"
 
 
 def read_line(advice: Advice) -> str | None:
-    """What the advised bid makes of the other side's habits, where it has a lead to take or leave."""
-    situation = _situation(advice)
-    reading, bidding, setup, other = (
-        situation.reading,
-        situation.moment.bidding,
-        advice.scenario.setup,
-        advice.side.other,
-    )
-    if not (reading and bidding and reading.can_lead and advice.moves == situation.best):
+    """What the other side is expected to do about the lead, where there is one to take or leave."""
+    bid, setup, other = advice.bid, advice.scenario.setup, advice.side.other
+    if not (bid and bid.can_lead and advice.moves == advice.best):
         return None
-    spends, name = Turn.of(bidding, advice.moves).points > 0, side_name(setup, other)
-    chance = 0.0 if reading.price is None else chance_to_pay(reading.read, reading.price)
+    if bid.by_ai:
+        return _ai_answer(advice)
+    if not bid.read_now:
+        return None
+    bidding, spends, name = bid.position.bidding, advice.turn.points > 0, side_name(setup, other)
+    chance = 0.0 if bid.price is None else chance_to_pay(bid.read_now, bid.price)
     has = "have" if is_many(setup, other) else "has"
     if not spends:
         stop = (
@@ -102,64 +97,55 @@ def read_line(advice: Advice) -> str | None:
         if chance <= _UNLIKELY:
             return f"{stop}: the lead costs more than it is likely to win."
         guess = "probably won't" if chance >= _LIKELY else "may not"
-        if leads := reading.shown.leads:
+        if leads := bid.shown.leads:
             return f"{stop}: {name} {has} outbid {side_name(setup, advice.side)} {times(leads)}, and {guess} quit."
         return f"{stop}: {name} {guess} let a lead stand."
-    if reading.price is None:
+    if bid.price is None:
         return None
-    if reading.shown.declined and not chance:
-        return _said(advice, f"{name} {has} declined to pay {reading.shown.declined} HP, so should stop now")
+    if bid.shown.declined and not chance:
+        return _said(advice, f"{name} {has} declined to pay {bid.shown.declined} HP, so should stop now")
     guess = "will probably" if chance >= _LIKELY else "may" if chance > _UNLIKELY else "probably won't"
-    if not reading.price:
+    if not bid.price:
         return _said(advice, f"{name} can answer with excess alone")
-    return _said(advice, f"to answer, {side_does(setup, other, 'need')} {reading.price} HP in all, and {guess} pay it")
+    return _said(advice, f"to answer, {side_does(setup, other, 'need')} {bid.price} HP in all, and {guess} pay it")
+
+
+def _ai_answer(advice: Advice) -> str | None:
+    """The AI's habits need no guessing: this is the turn that it will play."""
+    setup, bid = advice.scenario.setup, advice.bidding
+    option = bid.option if advice.turn.points else bid.lead
+    if not (option and option.reply):
+        return None
+    answer = turn_text(setup, option.move.after(bid.position.bidding, setup.house_rules), option.reply)
+    if advice.turn.points:
+        return f"The AI will answer: {answer}." if option.reply.points else "The AI will let that stand."
+    return f"The AI would answer a lead: {answer}." if option.reply.points else None
 
 
 def depends_line(advice: Advice) -> str | None:
     """Whether the advice depends on HP that are known only within a range."""
-    situation = _situation(advice)
-    if (ranges := situation.ranges) is None or advice.moves != situation.best:
-        return None
-    whose = listed([f"{advice.scenario.setup.fighters[who].name}'s" for who in ranges.fighters])
-    tried = "" if ranges.whole else f" (tried at {len(ranges.guesses)} values)"
-    instead = [
-        f"At {_hp_words(list(alike))}: {_turn(advice, better)}."
-        for better, alike in groupby(ranges.guesses, key=lambda guess: guess.better)
-        if better
-    ]
-    if not instead:
-        return f"It does not depend on {whose} HP, at {_hp_words(list(ranges.guesses))}{tried}."
-    return f"It depends on {whose} HP, and is the best on average{tried}. {' '.join(instead)}"
-
-
-def _hp_words(guesses: list[Guess]) -> str:
-    each = zip(*(guess.hp for guess in guesses), strict=True)
-    return listed([f"{min(hp)} to {max(hp)}" if min(hp) < max(hp) else str(hp[0]) for hp in each])
+    return bids.depends_line(advice, partial(_turn, advice))
 
 
 def reasons(advice: Advice) -> list[Line]:
     """The reason and the runners-up, as labels and sentences. Each turn's cost is given once."""
-    situation, scenario = _situation(advice), advice.scenario
-    lines = [("Read", _read_words(advice))] if situation.reading else []
-    rest = [*assumed(scenario), ("Basis", basis_text(advice.basis, _weighed(advice)))]
-    if advice.reasons:
+    if advice.reasons and not _situation(advice).agent:
         # Against a typical player the same turns have other costs, and two figures for one turn would only confuse.
-        own = replace(advice, reasons=advice.reasons._replace(typical=None))
-        told = [each for each in details(own) if each[0] not in dict(rest)]
-        if told[0][0] != "Why":
-            told.insert(0, ("Why", "It is the cheapest way to lead, and nothing dearer does better."))
+        details = [each for each in bids.details(advice) if each[0] != "Against a typical player"]
+        first, *others = [("Why", bids.because_of_bid(advice)), *details]
     else:
-        told = list(_options(advice))
+        first, *others = _options(advice)
     units = [("Figures", _units(advice))] if any(option.gap for option in advice.options) else []
-    return [told[0], *lines, *told[1:], *units, *rest]
+    basis = ("Basis", basis_text(advice.basis, _weighed(advice)))
+    return [first, *_read(advice), *others, *units, *assumed(advice.scenario), basis]
 
 
-def _read_words(advice: Advice) -> str:
-    situation = _situation(advice)
-    assert situation.reading is not None
-    read, shown, *_ = situation.reading
-    guess = f"{situation.moment.words.side(advice.side.other)} {chances_text(read, shown.paid)}"
-    return " ".join(filter(None, [read_line(advice), _said(advice, f"for a lead, {guess}")]))
+def _read(advice: Advice) -> Iterator[Line]:
+    if (bid := advice.bid) and bid.read_now and not bid.by_ai:
+        guess = (
+            f"{_situation(advice).moment.words.side(advice.side.other)} {chances_text(bid.read_now, bid.shown.paid)}"
+        )
+        yield "Read", " ".join(filter(None, [read_line(advice), _said(advice, f"for a lead, {guess}")]))
 
 
 def _units(advice: Advice) -> str:
@@ -173,18 +159,18 @@ def _options(advice: Advice) -> Iterator[Line]:
     first, *others = advice.options
     said, prospect = what_it_does(situation.moment, first.move), _prospect(advice, first)
     agent = [f"It is what {situation.agent} does. {situation.caution}".rstrip()] * bool(situation.agent)
-    why = [*agent, *said, *[f"It {gap_text(first.gap, advice.exact)}."] * (first.move != situation.best)]
+    why = [*agent, *said, *[f"It {gap_text(first.gap, advice.exact)}."] * (first.move != advice.best)]
     yield from [("Why", " ".join(why)), ("After it", prospect)] if why else [("Why", prospect)]
     # Turns that differ only in who pays are one runner-up.
     unlike = {
         (option.gap, len(option.move)) if situation.moment.by_points else option.move: option for option in others[::-1]
     }
-    for option in [each for each in others if each in unlike.values() or each.move == situation.best][:_RUNNERS_UP]:
-        better = option.move == situation.best
+    for option in [each for each in others if each in unlike.values() or each.move == advice.best][:_RUNNERS_UP]:
+        better = option.move == advice.best
         words = _turn(advice, option.move) + ("." if better else f": it {gap_text(option.gap, advice.exact)}.")
         told = [*what_it_does(situation.moment, option.move), _prospect(advice, option)]
         yield (
-            "Best play" if better else "Runner-up",
+            "Advised" if better else "Runner-up",
             " ".join([words, *(new for new in told if new not in (*said, prospect))]),
         )
     if not others:

@@ -41,6 +41,10 @@ def _signed(review: Review, hp: float) -> str:
     return f"{hp:+.{digits}f}".replace("-", "−") if round(hp, digits) else f"{0:.{digits}f}"
 
 
+def _hp(review: Review, hp: float) -> str:
+    return hp_text(hp, review.exact).removesuffix(" HP")
+
+
 def _noticeable(review: Review, worth: dict[Side, float]) -> bool:
     return any(_signed(review, hp) != _signed(review, 0) for hp in worth.values())
 
@@ -68,7 +72,7 @@ def headline(review: Review) -> list[str]:
     for side in Side:
         own = [decision for decision in review.decisions if decision.side is side]
         sound, lost = sum(not decision.given_away for decision in own), hp_text(review.given_away(side), review.exact)
-        skill = f"{lost} given away, with {sound} of {len(own)} real decisions best or as advised"
+        skill = f"{lost} given away, with {sound} of {len(own)} real decisions as good as the advice"
         luck = f"luck {_signed(review, review.account['luck'][side])} HP"
         lines.append(f"{_name(review, side)}: {skill if own else 'no real decision'}; {luck}.")
     cut_off = ["The log's last line was cut off, and is left out."] * review.cut_off
@@ -87,7 +91,7 @@ def decision_rows(review: Review) -> list[Row]:
                 *place,
                 played + f" ({notes})" * bool(notes),
                 better,
-                hp_text(decision.given_away, review.exact).removesuffix(" HP"),
+                _hp(review, decision.given_away),
             )
         )
     return rows
@@ -96,8 +100,8 @@ def decision_rows(review: Review) -> list[Row]:
 def account_rows(review: Review) -> list[tuple[str, str, str]]:
     """A label, then HP for the target and for the grapplers. The last row is the sum of the others."""
     labels = dict(_LABELS)
-    if any(decision.advised and decision.against_best_play for decision in review.decisions):
-        labels["rest"] = "Advice that was not best play; spending past a floor"
+    if any(decision.given_away != decision.against_best_play for decision in review.decisions):
+        labels["rest"] = "Bidding against a read; spending past a floor"
     if not review.exact:
         labels["rest"] = f"The estimate's drift; {labels['rest'].lower()}"
     if not review.ending:
@@ -118,22 +122,23 @@ def _throw_line(review: Review, throw: Throw) -> str:
     return f"  {f'Round {moment.round}, ' * bool(moment.round)}{whose}{roll.name} ({shown}): {luck}"
 
 
-def _decision_lines(review: Review) -> list[str]:
-    table = [("Round", "Given away", "Decision")]
-    for row in decision_rows(review):
-        table.append((row.round, row.given_away if row.better else "-", row.played))
-        table += [("", "", f"Better: {row.better}")] * bool(row.better)
-    return columns(table, ">><", indent=0)
+def _decision_lines(review: Review, best_play: bool) -> list[str]:
+    table = [("Round", "Given away", *["Against best play"] * best_play, "Decision")]
+    for row, decision in zip(decision_rows(review), review.decisions, strict=True):
+        perfect = [_hp(review, decision.against_best_play) if decision.against_best_play else "-"] * best_play
+        table.append((row.round, row.given_away if row.better else "-", *perfect, row.played))
+        table += [("", "", *[""] * best_play, f"Better: {row.better}")] * bool(row.better)
+    return columns(table, ">" * (2 + best_play) + "<", indent=0)
 
 
-def review_text(review: Review) -> str:
-    """All of it, for a terminal."""
+def review_text(review: Review, best_play: bool = False) -> str:
+    """All of it, for a terminal. `best_play` adds what each decision would cost against a perfect opponent."""
     swings = [throw for throw in review.throws if _noticeable(review, throw.luck)]
     swings.sort(key=lambda throw: -sum(map(abs, throw.luck.values())))
     header = ("What the fight was worth, in HP", *(_name(review, side) for side in Side))
     blocks = [
         [*filter(None, [review.scenario.title]), *headline(review)],
-        _decision_lines(review) if review.decisions else [],
+        _decision_lines(review, best_play) if review.decisions else [],
         columns([header, *account_rows(review)], indent=0),
         ["The dice that mattered most", *(_throw_line(review, each) for each in swings[:_LUCKIEST])] if swings else [],
         labelled(assumed(review.scenario)),

@@ -1,12 +1,22 @@
 """The table of rule systems. Whatever a system has beyond the `Game` interface is declared here, and only here."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
 from pkgutil import resolve_name
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from .errors import BadInput
 from .game import Game, Result
 from .words import Words
+
+if TYPE_CHECKING:
+    from ..agents.advisor.advisor import Valuers
+    from ..reports.throws import Throws
+    from ..solver.answer import Answer, Solution
+    from ..solver.scenario import AnyScenario
+
+PartT = TypeVar("PartT")
 
 
 class Setup(Protocol):
@@ -38,35 +48,37 @@ class Setup(Protocol):
         """The whole encounter."""
 
 
-class Part(NamedTuple):
+class Part(NamedTuple, Generic[PartT]):
     """Where a class or function is, as `module:name`. It is imported on use, so no command pays for another system."""
 
     place: str
 
-    def load(self) -> Any:
-        return resolve_name(self.place)
+    def load(self) -> PartT:
+        found: PartT = resolve_name(self.place)
+        return found
 
 
-def _ours(place: str) -> Part:
+def _ours(place: str) -> Part[Any]:
     return Part(f"grapplewise.{place}")
 
 
 class System(NamedTuple):
     """Only `setup` is needed. Every other part has a default that knows nothing but the `Game` interface."""
 
-    setup: Part
-    words: Part = _ours("rules.words:Words")
+    setup: Part[type[Setup]]
+    words: Part[Callable[[Setup, Game[Any]], Words[Any]]] = _ours("rules.words:Words")
     # Its contests are Bhakashal's biddings, which `advise`, cards, rosters, reports and the page are about.
     bidding: bool = False
     # Its game is a `RoundGame`, which is solved a whole round at a time.
     alike_rounds: bool = False
-    advisor: Part = _ours("agents.advisor.game_advisor:GameAdvisor")
+    valuers: Part[Callable[[AnyScenario], Valuers]] = _ours("agents.advisor.game_valuers:GameValuers")
     # Each question is a function that answers it, and one that puts that answer into words.
-    solve: Part = _ours("agents.advisor.game_answer:solve")
-    solve_text: Part = _ours("reports.game_answer:solve_text")
-    odds: Part | None = None  # of one contest, if it has such a thing
-    odds_text: Part | None = None
-    throws: Part | None = None  # the real dice behind a roll that its game knows only by the outcome
+    solve: Part[Callable[..., Solution]] = _ours("agents.advisor.game_answer:solve")
+    solve_text: Part[Callable[[Any], str]] = _ours("reports.game_answer:solve_text")
+    odds: Part[Callable[..., Answer]] | None = None  # of one contest, if it has such a thing
+    odds_text: Part[Callable[[Any], str]] | None = None
+    # The real dice behind a roll that its game knows only by the outcome.
+    throws: Part[Callable[[Any, Any], Throws | None]] | None = None
     contest: str = "one contest"  # what `odds` is about
     contest_results: tuple[Result, ...] = tuple(Result)
 
@@ -77,7 +89,7 @@ TABLE: dict[str, System] = {
         _ours("rules.bhakashal:Setup"),
         _ours("rules.bhakashal.fight_words:FightWords"),
         bidding=True,
-        advisor=_ours("agents.advisor.fight_advisor:FightAdvisor"),
+        valuers=_ours("agents.advisor.fight_valuers:FightValuers"),
         solve=_ours("agents.advisor.fight_answer:solve"),
         solve_text=_ours("reports.fight_answer:solve_text"),
         odds=_ours("agents.advisor.contest_odds:odds"),
@@ -110,14 +122,13 @@ def system_of(setup: Setup) -> System:
 
 
 def setup_class(system: str) -> type[Setup]:
-    found: type[Setup] = TABLE[system].setup.load()
-    return found
+    """The class that a scenario of `system` is read into."""
+    return TABLE[system].setup.load()
 
 
 def words_for(setup: Setup, game: Game[Any] | None = None) -> Words[Any]:
     """The words for `game`, which is by default the setup's fight."""
-    words: Words[Any] = system_of(setup).words.load()(setup, game or setup.fight())
-    return words
+    return system_of(setup).words.load()(setup, game or setup.fight())
 
 
 def need_bidding(setup: Setup, what: str) -> None:

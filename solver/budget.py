@@ -25,6 +25,8 @@ def _figure(number: float) -> str:
     return f"{number:.2g}" if number < 10 or number > 1e9 else f"{number:,.0f}"
 
 
+# For one bid. Python and Numba take 150 MB, and a second table may be needed beside the first.
+ADVICE_BUDGET = Work(0.4, 1.2e8)
 BUDGET = Work(3, 1.2e9)
 EXACT_BUDGET = Work(120, 4e9)  # when only an exact answer will do
 

@@ -9,7 +9,7 @@ from pytest import approx
 
 import grapplewise.envs  # noqa: F401 (it registers the ids)
 from grapplewise.agents import solve
-from grapplewise.agents.advisor import game_advisor
+from grapplewise.agents.advisor import game_valuers
 from grapplewise.files import change_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.systems import TABLE, Part, System
@@ -43,8 +43,8 @@ def test_solve_is_exact_while_it_is_small(cli, tug):
 def test_solve_is_a_labelled_estimate_once_it_is_large(cli, tug, monkeypatch):
     truth = solve(tug, rounds=6)
     for name, size in {"MOST_POSITIONS": 20, "NEAR_THE_END": 20, "PRACTICE": 20_000, "PLAYED_OUT": 20_000}.items():
-        monkeypatch.setattr(game_advisor, name, size)
-    monkeypatch.setattr(game_advisor, "FOR_A_DECISION", 500)
+        monkeypatch.setattr(game_valuers, name, size)
+    monkeypatch.setattr(game_valuers, "FOR_A_DECISION", 500)
     answer = cli("solve", tug, "--rounds", 6, "--json").json
     assert (answer["exact"], answer["value"]) == (False, approx(truth.value, abs=0.5))
     assert all(low <= answer["p"][result] <= high for result, (low, high) in answer["interval"].items())

@@ -1,4 +1,4 @@
-"""One piece of advice, for any decision of any system. It is finished: reading it solves nothing."""
+"""One piece of advice, for any decision of any system. It is plain data: reading it solves nothing."""
 
 from __future__ import annotations
 
@@ -8,17 +8,41 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...rules import Move, Side
 from ...rules.bhakashal.bidding import NO_ROLL
-from ...solver.answer import Answer, Basis, Option
+from ...solver.answer import Answer, Option
 from ...solver.bidding.turn import Turn
-from ...solver.outlook import Outlook
 from ...solver.reads import Read
-from ...solver.scenario import AnyScenario
+from .learning import Shown
 from .typed_position import Position
 
-if TYPE_CHECKING:  # it loads the compiled code, which other systems have no use for
-    from .weighing import Weighing
+if TYPE_CHECKING:  # it loads the engine for whole fights, which one contest has no use for
+    from ...bouts.replay import Moment
 
 Moves = tuple[Move, ...]  # a whole turn, with its closing pass if it has one
+
+
+class Bid(NamedTuple):
+    """The first option of advice on a bidding, and what bears on it.
+
+    `price` is the HP in all at which the other side could answer it; or if it spends nothing, could answer the
+    cheapest `lead`. It is None if no answer is possible. `worth` is what a win would add to the contest as it stands.
+    """
+
+    position: Position
+    option: Option[Turn]
+    lead: Option[Turn] | None
+    price: int | None
+    worth: float
+    contest: bool = False  # it is weighed as if this one contest decided the fight
+    against: str | None = None  # the opponent's name, unless it is best play
+    read: Read | None = None  # of the other side, as this contest began
+    read_now: Read | None = None  # less the habits that its turns have ruled out
+    shown: Shown = Shown()
+    by_ai: bool = False  # each `reply` is the AI's own, and not the assumed opponent's
+
+    @property
+    def can_lead(self) -> bool:
+        """Whether the side is not leading, and its floor allows it to."""
+        return bool(self.lead and self.lead.move.points)
 
 
 class WhatIf(NamedTuple):
@@ -40,100 +64,116 @@ class Reasons(NamedTuple):
     """What explains the advised turn of a bidding."""
 
     runners_up: Sequence[Option[Turn]] = ()
-    cheapest_lead: Option[Turn] | None = None
     sure_win: Turn | None = None  # the cheapest turn that wins this contest whatever the other side spends
     typical: WhatIf | None = None  # against a typical player
     fights_on: WhatIf | None = None  # against a side that always retakes the lead, down to its floor
     what_ifs: Sequence[WhatIf] = ()  # were the other side's motive or HP not as given
 
 
+class Guess(NamedTuple):
+    """HP for each fighter who has a range, and the turn that would be better there than the advised one, if any."""
+
+    hp: tuple[int, ...]
+    better: Moves | None
+
+
+class Ranges(NamedTuple):
+    """How advice depends on the HP of `fighters`. `whole` says whether every HP in their ranges was tried."""
+
+    fighters: tuple[int, ...]
+    guesses: tuple[Guess, ...]
+    whole: bool
+
+
+class Situation(NamedTuple):
+    """Where a running fight stands. With an `agent`, the first option is what that agent would do."""
+
+    moment: Moment
+    mid_turn: bool
+    agent: str | None = None
+    caution: str = ""  # if the fight is unlike those that `agent` was trained on
+
+
 @dataclass(frozen=True)
 class Advice(Answer):
-    """What `side` should do. The advised option comes first, and `outlook` is how things end after it."""
+    """What `side` should do. `outlook` is how things end after the first option.
+
+    That option is the advisor's `best` turn, unless another was played or is an agent's.
+    """
 
     side: Side
     options: tuple[Option[Moves], ...]
-    live: Any = None  # in a running fight, what the advice rests on there
-    # The rest are only for a bidding.
-    weighing: Weighing | None = None
-    position: Position | None = None
-    reasons: Reasons | None = None  # once it has been explained
-    round: int | None = None  # of the fight that it weighs, where that was asked for
-
-    @classmethod
-    def of(
-        cls,
-        scenario: AnyScenario,
-        side: Side,
-        options: Sequence[Option[Moves]],
-        since: Outlook,
-        basis: Basis,
-        seconds: float = 0,
-        **more: Any,
-    ) -> Advice:
-        return cls(scenario, options[0].outlook, since, basis, seconds, side, tuple(options), **more)
+    best: Moves
+    round: int | None = None  # None for one contest
+    bid: Bid | None = None
+    reasons: Reasons | None = None  # for a bid, if they were asked for
+    ranges: Ranges | None = None
+    live: Situation | None = None
 
     @property
     def moves(self) -> Moves:
         return self.options[0].move
 
     @property
-    def bid(self) -> Weighing:
-        """The `weighing` of advice that is known to be on a bidding."""
-        if self.weighing is None:
+    def bidding(self) -> Bid:
+        """The `bid` of advice that is known to be on a bidding."""
+        if self.bid is None:
             raise ValueError("this advice is not on a bidding")
-        return self.weighing
+        return self.bid
 
     @property
     def turn(self) -> Turn:
         """The advised bid."""
-        return Turn.of(self.bid.root, self.moves)
+        return self.bidding.option.move
 
     @property
     def weighs(self) -> str:
         """One `contest`, or the whole `fight`."""
-        return "contest" if self.weighing and self.weighing.endings is None else "fight"
+        return "contest" if self.bid and self.bid.contest else "fight"
 
     @property
     def against(self) -> str | None:
         """The opponent's name, unless it is best play."""
-        return self.weighing.against.name if self.weighing and self.weighing.against else None
+        return self.bid.against if self.bid else None
 
     @property
     def read(self) -> Read | None:
-        return self.weighing.against if self.weighing and isinstance(self.weighing.against, Read) else None
+        return self.bid.read if self.bid else None
 
     @property
     def result(self) -> str:
-        """The result under best play to the end; the likeliest, where dice or a random opponent are still to come."""
+        """How what is weighed ends; the likeliest result, where dice or an unknown opponent are still to come."""
         return str(self.scenario.setup.RESULT_NAMES[self.outlook.likeliest])
 
     @property
     def hp_spent(self) -> dict[str, float]:
         return self.hp_lost
 
-    @property
-    def notes(self) -> list[str]:
-        return self.scenario.notes
-
     def to_json(self) -> dict[str, Any]:
         found = super().to_json() | {key: getattr(self, key) for key in ("result", "hp_spent", "weighs", "round")}
         found |= {"side": self.side.value, "against": self.against, "read": self.read and self.read.habits}
-        if self.position is None:
+        if self.bid is None:
             return found | {"options": [*map(self.option_json, self.options)]}
-        (bidding, dice, bonuses, _), reasons = self.position, self.reasons or Reasons()
+        position, reasons = self.bid.position, self.reasons or Reasons()
         return found | {
-            "rolls": dice,
-            "bonuses": bonuses,
-            "scores": [score if score != NO_ROLL else None for score in bidding.scores],
+            "rolls": position.dice,
+            "bonuses": position.bonuses,
+            "scores": [score if score != NO_ROLL else None for score in position.bidding.scores],
             "turn": _turn_json(self.turn),
-            "reply": _turn_json(self.bid.best.reply),
+            "reply": _turn_json(self.bid.option.reply),
+            "contest_worth": self.bid.worth,
             "sure_win": _turn_json(reasons.sure_win),
             "runners_up": [*map(_bid_json, reasons.runners_up)],
             "typical": reasons.typical and _what_if_json(reasons.typical),
             "fights_on": reasons.fights_on and _what_if_json(reasons.fights_on),
             "what_ifs": [*map(_what_if_json, reasons.what_ifs)],
+            "ranges": self.ranges and self._ranges_json(self.ranges),
         }
+
+    def _ranges_json(self, ranges: Ranges) -> dict[str, Any]:
+        root = self.bidding.position.bidding
+        guesses = [{"hp": list(hp), "instead": turn and _turn_json(Turn.of(root, turn))} for hp, turn in ranges.guesses]
+        return {"fighters": list(ranges.fighters), "guesses": guesses}
 
 
 def _turn_json(turn: Turn | None) -> dict[str, list[int]] | None:

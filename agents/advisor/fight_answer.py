@@ -12,7 +12,7 @@ from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.bhakashal.fight import Fight, Position, Step
 from ...solver.answer import Basis, Option, Solution, plain, ranked, tidy
 from ...solver.bidding.table import table_work
-from ...solver.fight.exact.limits import cannot_solve, left_out
+from ...solver.fight.exact.limits import left_out
 from ...solver.fight.exact.solved import SolvedFight
 from ...solver.kernels.compiled import Stopwatch
 from ...solver.outlook import Outlook
@@ -20,14 +20,13 @@ from ...solver.progress import Progress, notices
 from ...solver.scenario import BhakashalScenario
 from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
-from .fight_advisor import FightAdvisor
+from .advisor import Advisor
+from .fight_valuers import FightValuers
 
 _SECONDS_TO_ESTIMATE, _SECONDS_A_FIGHT = 2.0, 0.002
 _SLOWEST_BIDDING, _HIGH_ROLL = 0.1, 16  # past so many seconds for such a roll, many perfect fights take too long
-_SIMPLE = (
-    "it has simple effects, so every critical is Extra Damage, and there are no martial saves, no natural 1 or 20, and "
-    "no blows at someone fleeing"
-)
+_SIMPLE = "it has simple effects, so every critical is Extra Damage"
+_FULL_EFFECTS = ("critical effects", "martial saves", "natural 1s and 20s", "blows at someone fleeing")
 
 
 class Choice(NamedTuple):
@@ -55,22 +54,12 @@ class FightAnswer(Solution):
         return found | {"pursuits": self.scenario.setup.encounter.pursuits, "effects": self.effects, **own}
 
 
-def simply(scenario: BhakashalScenario) -> BhakashalScenario:
-    """The scenario under simple effects: the game that is solved."""
-    setup = scenario.setup
-    return replace(scenario, setup=replace(setup, house_rules=replace(setup.house_rules, effects="simple")))
-
-
-def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate: bool = False) -> FightAdvisor:
-    """One that is exact for simple effects, where that will do. Otherwise one for the fight as it is written."""
-    setup = scenario.setup
-    if exact and (parts := cannot_solve(setup)):
-        raise TooLarge(f"there is no exact solver for a fight with {', '.join(parts)}. Leave out `exact`")
-    if not estimate and (exact or setup.house_rules.effects == "simple" or not left_out(setup)):
-        advisor = FightAdvisor(simply(scenario), exact, wait=True)
-        if advisor.method().exact:
-            return advisor
-    return FightAdvisor(scenario, estimate=True)
+def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate: bool = False) -> Advisor:
+    """One for the fight as it is written; or with `exact`, for that fight under simple effects."""
+    if exact:
+        rules = replace(scenario.setup.house_rules, effects="simple")
+        scenario = replace(scenario, setup=replace(scenario.setup, house_rules=rules))
+    return Advisor(scenario, exact, wait=True, estimate=estimate)
 
 
 def solve(
@@ -79,13 +68,14 @@ def solve(
     return answer_of(scenario, advisor_to_solve(scenario, exact, estimate), progress)
 
 
-def answer_of(scenario: BhakashalScenario, advisor: FightAdvisor, progress: Progress | None = None) -> FightAnswer:
+def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress | None = None) -> FightAnswer:
     stopwatch, fight, within = Stopwatch(), advisor.fight, None
     if advisor.method().exact:
         advisor.prepare(progress or notices("Solving the whole fight"))
-        outlook, basis = advisor.outlook(fight.start()), Basis(True, _SIMPLE, left_out=left_out(scenario.setup))
+        dropped = _FULL_EFFECTS * (scenario.setup.house_rules.effects == "full") + left_out(scenario.setup)
+        outlook, basis = advisor.outlook(fight.start()), Basis(True, _SIMPLE, left_out=dropped)
     else:
-        (outlook, within), basis = advisor.played_out(progress or notices("Estimating the whole fight"))
+        (outlook, within), basis = FightValuers(scenario).played_out(progress or notices("Estimating the whole fight"))
     return FightAnswer(
         scenario,
         outlook,
@@ -102,8 +92,8 @@ def answer_of(scenario: BhakashalScenario, advisor: FightAdvisor, progress: Prog
 
 def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
     """So many fights played by the advice, with the scenario's own effects."""
-    stopwatch, advisor = Stopwatch(), FightAdvisor(scenario, estimate=True)
-    (outlook, within), basis = advisor.played_out(fights=fights)
+    stopwatch, advisor = Stopwatch(), Advisor(scenario, estimate=True)
+    (outlook, within), basis = FightValuers(scenario).played_out(fights=fights)
     since = Outlook.at(advisor.fight, advisor.fight.start())
     return Solution(scenario, outlook, since, basis, stopwatch.seconds, within=within, gives_up=gives_up(advisor))
 
@@ -113,12 +103,12 @@ def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, figh
     if fights:
         return fights * _SECONDS_A_FIGHT
     with suppress(TooLarge):
-        if isinstance(tables := advisor_to_solve(scenario, exact, estimate).solver, SolvedFight):
+        if isinstance(tables := advisor_to_solve(scenario, exact, estimate).valuer(), SolvedFight):
             return tables.work().seconds
     return _SECONDS_TO_ESTIMATE
 
 
-def quick_player(advisor: FightAdvisor) -> tuple[Policy[Position], Basis]:
+def quick_player(advisor: Advisor) -> tuple[Policy[Position], Basis]:
     """The best play for both sides that is quick enough for many fights, and whose play that is."""
     setup = advisor.fight.setup
     if advisor.method().exact:
@@ -126,10 +116,10 @@ def quick_player(advisor: FightAdvisor) -> tuple[Policy[Position], Basis]:
         high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
         if table_work(SolvedGame(Contest(setup), advisor.scenario.motives), high).seconds <= _SLOWEST_BIDDING:
             return advisor, Basis(True, "best play")
-    return FightAdvisor(advisor.scenario, estimate=True), Basis(False, "a learned evaluator")
+    return Advisor(advisor.scenario, estimate=True), Basis(False, "a learned evaluator")
 
 
-def gives_up(advisor: FightAdvisor) -> bool:
+def gives_up(advisor: Advisor) -> bool:
     """Whether the grapplers leave before any die."""
     fight, state = advisor.fight, advisor.fight.start()
     while fight.mover(state) not in (CHANCE, None):
@@ -140,7 +130,7 @@ def gives_up(advisor: FightAdvisor) -> bool:
     return False
 
 
-def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
+def _hp_worth(advisor: Advisor) -> tuple[dict[int, float], ...]:
     """What each HP is worth to its owner's side as the fight starts, with everyone else unhurt.
 
     That is the HP itself, the wound if it takes him below half, and what it changes in the fight to come. It
@@ -155,7 +145,7 @@ def _hp_worth(advisor: FightAdvisor) -> tuple[dict[int, float], ...]:
     def worths(who: int) -> dict[int, float]:
         side = fight.setup.side_of(who)
         states = (fight.start((*start.hp[:who], hp, *start.hp[who + 1 :])) for hp in range(start.hp[who] + 1))
-        values = (advisor.solver.outlook(state).value(side, motives[side], since) for state in states)
+        values = (advisor.valuer().outlook(state).value(side, motives[side], since) for state in states)
         value = list(accumulate(values, max))
         return {hp: tidy(value[hp] - value[hp - 1]) for hp in range(1, len(value))}
 
@@ -183,7 +173,7 @@ def _situations(fight: Fight) -> list[tuple[str, Step, Position]]:
     return found
 
 
-def _choices(advisor: FightAdvisor) -> tuple[Choice, ...]:
+def _choices(advisor: Advisor) -> tuple[Choice, ...]:
     fight, motives, choices = advisor.fight, advisor.scenario.motives, []
     since = Outlook.at(fight, fight.start())
     for when, step, round_start in _situations(fight):

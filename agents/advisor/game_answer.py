@@ -3,16 +3,17 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ...rules import Move, Result, Side
-from ...rules.systems import system_of
+from ...rules.systems import system_of, words_for
 from ...solver.answer import Option, Solution, plain, ranked, tidy
 from ...solver.outlook import Outlook
 from ...solver.playouts import Round
 from ...solver.progress import Progress, notices
 from ...solver.scenario import AnyScenario
-from .game_advisor import GameAdvisor
+from .advisor import Advisor
+from .game_valuers import Practised, Searched
 
 _PRACTISED = "many fights, played as both sides learned by practice. Best play may lie outside their margin"
 
@@ -59,16 +60,17 @@ class GameAnswer(Solution):
 def solve(
     scenario: AnyScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
 ) -> GameAnswer:
-    return answer_of(GameAdvisor(scenario, exact, estimate=estimate), time.perf_counter(), progress)
+    return answer_of(Advisor(scenario, exact, estimate=estimate), time.perf_counter(), progress)
 
 
-def answer_of(advisor: GameAdvisor, started: float, progress: Progress | None) -> GameAnswer:
+def answer_of(advisor: Advisor, started: float, progress: Progress | None) -> GameAnswer:
     scenario, game = advisor.scenario, advisor.game
-    course, sample = advisor.course(progress or notices("Too large to solve exactly. Estimating"))
+    alike, valuer = system_of(scenario.setup).alike_rounds, cast(Searched | Practised, advisor.valuer())
+    course, sample = valuer.course(alike, progress or notices("Too large to solve exactly. Estimating"))
     outlook, basis = sample.outlook if sample else advisor.outlook(game.start()), advisor.method()
     if sample:
         basis = basis._replace(method=_PRACTISED, margin=sample.margin)
-    seconds, alike = time.perf_counter() - started, system_of(scenario.setup).alike_rounds
+    seconds = time.perf_counter() - started
     endings: defaultdict[str, float] = defaultdict(float)
     for state, chance in course[-1].ends:
         endings[game.ending(state).reason] += chance
@@ -87,26 +89,26 @@ def answer_of(advisor: GameAdvisor, started: float, progress: Progress | None) -
     )
 
 
-def _round(advisor: GameAdvisor, number: int, played: Round[Any]) -> RoundSummary:
-    game, p = advisor.game, dict.fromkeys(Result, 0.0)
+def _round(advisor: Advisor, number: int, played: Round[Any]) -> RoundSummary:
+    game, p, words = advisor.game, dict.fromkeys(Result, 0.0), words_for(advisor.scenario.setup)
     for state, chance in played.ends:
         p[game.ending(state).result] += chance
     times: defaultdict[tuple[str, str], float] = defaultdict(float)
     for state, move, chance in played.moves:
-        times[str(game.mover(state)), advisor.words.move(state, move)] += chance
+        times[str(game.mover(state)), words.move(state, move)] += chance
     choices = sorted((Choice(*key, often) for key, often in times.items()), key=lambda each: (each.side, -each.times))
     names = advisor.scenario.setup.RESULT_NAMES
     return RoundSummary(number, {names[result]: min(1.0, tidy(p[result])) for result in Result}, tuple(choices))
 
 
-def _opening(advisor: GameAdvisor, first: Round[Any]) -> tuple[Decision, ...]:
+def _opening(advisor: Advisor, first: Round[Any]) -> tuple[Decision, ...]:
     """For each side, the likeliest position in which it chooses; the earliest, among equals."""
-    game, decisions = advisor.game, []
+    game, decisions, words = advisor.game, [], words_for(advisor.scenario.setup)
     since = Outlook.at(game, game.start())
     for side in (Side.GRAPPLERS, Side.TARGET):
         if own := [made for made in first.moves if game.mover(made[0]) is side]:
             state, best, chance = max(own, key=lambda made: round(made[2], 9))
             options = ranked(advisor.options(state), best, side, advisor.scenario.motives[side], since)
-            worded = [option._replace(words=advisor.words.move(state, option.move)) for option in options]
+            worded = [option._replace(words=words.move(state, option.move)) for option in options]
             decisions.append(Decision(side, game.describe(state), min(1.0, chance), worded))
     return tuple(decisions)

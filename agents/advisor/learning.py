@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...rules import PASS, Move, Side
-from ...rules.bhakashal.bidding import Bidding, Stage, members, resolve
+from ...rules.bhakashal.bidding import Bidding, Stage, after_bid, members, resolve
 from ...rules.game import WIN
 from ...solver.bidding.leads import cheapest_lead
 from ...solver.bidding.turn import Turn
@@ -102,6 +102,14 @@ class Reader:
         """One that goes on from here without changing this one."""
         twin = Reader(self.reads)
         twin.shown, twin._spent_in_turn = dict(self.shown), self._spent_in_turn
+        return twin
+
+    def after_turn(self, scenario: BhakashalScenario, bidding: Bidding, turn: Turn) -> "Reader":
+        """A copy that has also seen `turn` played."""
+        twin = self.copy()
+        for move in (*turn.moves, PASS):
+            twin.see(scenario, bidding, move)
+            bidding = after_bid(bidding, move, scenario.setup.house_rules)
         return twin
 
     def _begin_contest(self) -> None:

@@ -1,18 +1,21 @@
 """The public questions. Each goes to whatever the table of systems names for the scenario's system."""
 
+from dataclasses import replace
 from typing import Any
 
 from ...files.scenario import ScenarioSource, change_scenario, load_scenario
-from ...rules import BadInput
+from ...rules import BadInput, Side
 from ...rules.systems import system_of
 from ...solver.answer import Answer
 from ...solver.outlook import Outlook
 from ...solver.progress import Progress
 from ...solver.scenario import bhakashal_only
 from .advice import Advice
-from .advisors import advisor_for
+from .advisor import Advisor
+from .decision import best_bid
 from .exact_budget import need_exact
-from .typed_position import Numbers, read_position
+from .learning import Reader
+from .typed_position import HitPoints, Numbers, read_position
 
 
 def advise(
@@ -23,39 +26,56 @@ def advise(
     opens: str | None = None,
     answers: str | None = None,
     held: bool = False,
-    hp: Numbers | None = None,
+    hp: HitPoints | None = None,
     spent: Numbers | None = None,
     against: str | None = None,
     exact: bool = False,
     round: int | None = None,
     boosts: int | None = None,
     pursuits: int | None = None,
+    contest: bool = False,
     what_ifs: bool = True,
     reasons: bool = True,
 ) -> Advice:
     """What the side that `opens` or `answers` should spend. The arguments are the flags of `grapplewise advise`.
 
-    Each of the `what_ifs` solves the position again. With `reasons=False` only the best turn is worked out.
+    It weighs the whole fight against a read of the other side, as the AI does in `play`. With `contest` it weighs
+    this one contest, against best play. Each of the `what_ifs` solves the position again. With `reasons=False` there
+    are no runners-up.
 
-    >>> advice = advise("alley", rolls=[19, 19, 18, 5], opens="target")
+    >>> advice = advise("alley", rolls=[19, 19, 18, 5], opens="target", contest=True)
     >>> advice.result, advice.hp_spent
     ('escaped', {'target': 0.0, 'grapplers': 0.0})
     """
-    from .bid import explain
-    from .typed_bid import typed_bid
+    # These load compiled code, which not every question needs.
+    from ...solver.kernels.compiled import Stopwatch
+    from .ranges import decide_within
+    from .reasons import advice_on
+    from .typed_question import contest_question, fight_question
 
     found = bhakashal_only(load_scenario(scenario), "advise")
+    if contest and (round, boosts, pursuits) != (None, None, None):
+        raise BadInput("`round`, `boosts` and `pursuits` matter only to the whole fight. Leave out them or `contest`")
     start = found.setup.encounter.start if round in (None, 1) else "free"
+    if start != "free" and opens is None and answers is None:
+        opens = Side.GRAPPLERS.value
     held = held or start == "held"
-    if opens is None and answers is None and (held or start == "surprised"):
-        opens = "grapplers"
     position = read_position(
         found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
     )
-    advice = typed_bid(found, position, against, exact, round, boosts, pursuits)
+    stopwatch, round = Stopwatch(), None if contest else 1 if round is None else round
+    if round is None:
+        question = contest_question(found, position, against, exact)
+    else:
+        question = fight_question(found, position, against, exact, round, boosts, pursuits)
+    decision = decide_within(question, dict(position.ranges))
+    decision.outlook(decision.best)
+    seconds = stopwatch.seconds
     if exact:
-        need_exact(advice.basis)
-    return explain(advice, what_ifs) if reasons else advice
+        need_exact(decision.basis)
+    replies = (lambda turn: best_bid(question.after(turn))) if isinstance(question.against, Reader) else None
+    advice = advice_on(decision, ai_replies=replies, why=reasons, what_ifs=what_ifs)
+    return replace(advice, scenario=found, seconds=seconds, round=round, bid=advice.bidding._replace(position=position))
 
 
 def odds(
@@ -94,7 +114,7 @@ def solve(
 
     `progress` is told the share of the work that is done; without it, long work is noted in the log.
 
-    >>> answer = solve("alley", rounds=1)
+    >>> answer = solve("alley", rounds=1, exact=True)
     >>> answer.exact, round(answer.p["escaped"], 3)
     (True, 0.429)
     """
@@ -110,6 +130,6 @@ def solve(
 
 def outlook(scenario: ScenarioSource) -> Answer:
     """The whole fight's odds as advice quotes them at its start: quicker and rougher than `solve`."""
-    advisor = advisor_for(load_scenario(scenario))
+    advisor = Advisor(load_scenario(scenario))
     start = advisor.fight.start()
     return Answer(advisor.scenario, advisor.outlook(start), Outlook.at(advisor.fight, start), advisor.method(start), 0)

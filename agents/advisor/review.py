@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Any, Literal, NamedTuple
 
@@ -17,10 +18,9 @@ from ...solver.answer import EXACT, Answer, Basis, by_side, gap
 from ...solver.outlook import TOLERANCE, Outlook, unminded_in_step
 from ...solver.progress import Progress, part
 from .advice import Moves
-from .advisors import Advisor
+from .advisor import Advisor
+from .decision import Decision, decide
 from .live import LiveAdvisor
-from .live.advisor import is_advisor, strength_for
-from .live.decision import Decision
 
 Part = Literal["expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome"]
 PARTS: tuple[Part, ...] = ("expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome")
@@ -28,9 +28,10 @@ Worth = dict[Side, float]
 
 
 class Graded(NamedTuple):
-    """One real decision: a whole turn, where it was one of points. `better` is None if nothing was given away.
+    """One real decision: a whole turn, where it was one of points.
 
-    A turn that was `advised` gives away nothing, whatever it would cost `against_best_play`.
+    `given_away` is what it cost against the advice, which is `better` if that is anything. `against_best_play` is
+    what it would cost if both sides then played perfectly.
     """
 
     moment: Moment
@@ -39,11 +40,8 @@ class Graded(NamedTuple):
     played: Moves
     better: Moves | None
     advised: bool
+    given_away: float
     against_best_play: float
-
-    @property
-    def given_away(self) -> float:
-        return 0.0 if self.advised else self.against_best_play
 
 
 class Throw(NamedTuple):
@@ -137,10 +135,9 @@ class _Books:
     def __init__(self, history: History, estimate: bool, progress: Progress) -> None:
         start, setup = history.start, history.start.setup
         self._history, self.beats, self._motives = history, history.beats, history.first.motives
-        self._live, self._estimate = LiveAdvisor(), estimate
-        self._wait = not estimate and (
-            history.settings.wait or (system_of(setup).bidding and setup.house_rules.effects == "simple")
-        )
+        wait = history.settings.wait or (system_of(setup).bidding and setup.house_rules.effects == "simple")
+        self._live = LiveAdvisor()
+        self._advisors = partial(self._live.advisor, wait=wait, estimate=estimate)
         self._advisor(start).prepare(progress)
         self.mark = Outlook.at(start.fight, start.state)  # what losses are counted from
         self.decisions: list[Graded] = []
@@ -151,7 +148,7 @@ class _Books:
         self.account["expected"] = self.valued(self.outlook)
 
     def _advisor(self, moment: Moment) -> Advisor:
-        return self._live.advisor(self._history.scenario_at(moment), self._wait, self._estimate)
+        return self._advisors(self._history.scenario_at(moment))
 
     def valued(self, outlook: Outlook) -> Worth:
         """Counting all that has been lost since the start."""
@@ -190,25 +187,27 @@ class _Books:
     def _grade(self, at: int, event: list[Beat], by: Chooser) -> Worth:
         """This gives what it has booked to each side's account."""
         moment, played = event[0].before, tuple(beat.what for beat in event if isinstance(beat.what, Move))
-        advisor, unfinished = self._advisor(moment), event[-1].leaves_turn_open
-        decision = Decision(advisor, moment)
+        history, unfinished = self._history.before(at), event[-1].leaves_turn_open
+        # The advice is what the table was given. What a turn cost is then judged on the true HP.
+        advice, question = self._live.best(history), self._live.question(history)._replace(advisors=self._advisors)
+        advised = Counter(played) <= Counter(advice) if unfinished else Counter(played) == Counter(advice)
+        decision, whole = decide(question), advice if advised else played
+        if unfinished and not advised:
+            whole += decide(question._replace(state=event[-1].after.state)).best
         side, self.basis = decision.side, Basis.weakest([self.basis, decision.basis])
-        whole = played + Decision(advisor, event[-1].after).best if unfinished else played
-        best, got = (self.valued(decision.outlook(moves)) for moves in (decision.best, whole))
-        lost, advised = gap(best[side], got[side]), self._was_advised(at, played, unfinished)
-        graded = Graded(moment, side, by, played, decision.best if lost and not advised else None, advised, lost)
-        values = [got[side], *(self.valued(outlook)[side] for _, outlook in advisor.options(moment.state))]
-        if lost or (len(moment.moves) > 1 and max(values) - min(values) > TOLERANCE):
-            self.decisions.append(graded)
-        booked = {side: -graded.given_away, side.other: got[side.other] - best[side.other]}
+        best, got = (self.valued(decision.outlook(moves)) for moves in (advice, whole))
+        lost, perfect = gap(best[side], got[side]), decide(question._replace(against=None))
+        against_best_play = perfect.option(whole).gap
+        if lost or against_best_play or self._matters(moment, perfect, whole):
+            better = advice if lost else None
+            self.decisions.append(Graded(moment, side, by, played, better, advised, lost, against_best_play))
+        booked = {side: -lost, side.other: got[side.other] - best[side.other]}
         self.account["own_decisions"][side] += booked[side]
         self.account["other_sides_decisions"][side.other] += booked[side.other]
         return booked
 
-    def _was_advised(self, at: int, played: Moves, unfinished: bool) -> bool:
-        """The order of a turn's points makes no difference."""
-        history = self._history.before(at)
-        if not is_advisor(strength_for(history.settings, history.now.side)):
-            return False
-        advised, made = Counter(self._live.best(history)), Counter(played)
-        return made <= advised if unfinished else made == advised
+    def _matters(self, moment: Moment, decision: Decision, played: Moves) -> bool:
+        """Whether the moves differ in value."""
+        outlooks = [decision.outlook(played), *(each for _, each in self._advisor(moment).options(moment.state))]
+        values = [*map(decision.value, outlooks)]
+        return len(moment.moves) > 1 and max(values) - min(values) > TOLERANCE

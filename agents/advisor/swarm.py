@@ -17,8 +17,9 @@ from ...solver.rounds.chain import fate
 from ...solver.rounds.graph import OverBudget
 from ...solver.rounds.search import RoundSearch
 from ...solver.scenario import AnyScenario
-from .game_advisor import GameAdvisor
+from .advisor import Advisor
 from .game_answer import GameAnswer, answer_of
+from .game_valuers import GameValuers
 
 LIKELY = 0.5  # a pin "takes" as many attackers as make it at least this likely
 _WHAT_IF_BUDGET = 250_000
@@ -81,8 +82,8 @@ def solve(
     setup, started = scenario.setup, time.perf_counter()
     thumb, never = RuleOfThumb(setup.fight()), forcing_never_pays(setup, scenario.motives)
     fixed: dict[Side, Policy[Pile]] = {Side.GRAPPLERS: thumb} if never else {}
-    advisor = GameAdvisor(scenario, exact, estimate=estimate, fixed=fixed)
-    plainer = GameAdvisor(scenario, estimate=estimate, fixed={**fixed, Side.TARGET: thumb})
+    advisor = Advisor(scenario, exact, estimate=estimate, valuers=GameValuers(scenario, fixed))
+    plainer = Advisor(scenario, estimate=estimate, valuers=GameValuers(scenario, {**fixed, Side.TARGET: thumb}))
     if not advisor.method().exact and plainer.method().exact:
         basis = Basis(False, f"it is too large to solve exactly, so {PLAIN_DEFENCE}")
         found = replace(answer_of(plainer, started, progress), basis=basis)

@@ -1,8 +1,9 @@
 """The position that a GM types in, checked."""
 
+import re
 from collections.abc import Sequence
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...rules import BadInput, Side, bhakashal
 from ...rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
@@ -11,16 +12,20 @@ from ...solver.reads import TYPICAL, Read
 from ...solver.scenario import AnyScenario
 
 Numbers = Sequence[int | None]
-MOST_SCORE = 5000
+HitPoints = Sequence[int | range | str | None]  # a range may be written as 20-28
+MOST_SCORE, MOST_IN_A_RANGE = 5000, 1000
+RANGE = re.compile(r"([0-9]{1,9})(?:[-–—]|\.\.)([0-9]{1,9})")
+T = TypeVar("T")
 
 
 class Position(NamedTuple):
-    """`dice` and `bonuses` are known only if the dice were given."""
+    """`dice` and `bonuses` are known only if the dice were given. `ranges` are HP that are only guessed, by fighter."""
 
     bidding: Bidding
     dice: tuple[int | None, ...] | None = None
     bonuses: tuple[int, ...] | None = None
     allies_hp: tuple[int, ...] = ()
+    ranges: tuple[tuple[int, range], ...] = ()
 
 
 def read_side(name: str, place: str) -> Side:
@@ -43,7 +48,7 @@ def read_position(
     opens: str | None = None,
     answers: str | None = None,
     held: bool = False,
-    hp: Numbers | None = None,
+    hp: HitPoints | None = None,
     spent: Numbers | None = None,
 ) -> Position:
     """None in `rolls` or `scores` is a grappler who doesn't roll.
@@ -52,10 +57,12 @@ def read_position(
     """
     if (rolls is None) == (scores is None):
         raise BadInput("give the dice with `rolls` or the totals with `scores`, and not both")
+    if held and opens is None and answers is None:
+        opens = Side.GRAPPLERS.value
     if (opens is None) == (answers is None):
         raise BadInput("say whose turn it is with `opens=SIDE` or `answers=SIDE`, and not both")
     turn = read_side(opens, "`opens`") if opens is not None else read_side(str(answers), "`answers`")
-    everyone = setup.hp if hp is None else _hit_points(setup, hp)
+    everyone, ranges = _hit_points(setup, setup.hp if hp is None else hp, turn)
     left = everyone[: setup.gang.stop]
     rolling = _rolling(setup, left)
     paid = (0,) * len(left) if spent is None else _paid(setup, rolling, spent)[: len(left)]
@@ -69,13 +76,13 @@ def read_position(
     if rolls is not None:
         # The Jack starts with the next roll, so HP that was paid on this one still counts.
         rolled_with = [now + gone for now, gone in zip(left, paid, strict=True)]
+        _check_jack(setup, [(who, hp) for who, hp in ranges.items() if who < len(left) and typed[who]], paid)
         bonuses = setup.bonuses(rolled_with, sum(die is not None for die in typed[1:]))
         added = tuple(bonus + bought for bonus, bought in zip(bonuses, paid, strict=True))
     totals = tuple(NO_ROLL if number is None else number + more for number, more in zip(typed, added, strict=True))
     stage = Stage.ANSWERING if opens is None else Stage.SPENDING
-    return Position(
-        Bidding(totals, left, paid, turn, stage, bool(held)), typed if bonuses else None, bonuses, everyone[len(left) :]
-    )
+    bidding = Bidding(totals, left, paid, turn, stage, bool(held))
+    return Position(bidding, typed if bonuses else None, bonuses, everyone[len(left) :], tuple(ranges.items()))
 
 
 def _rolling(setup: bhakashal.Setup, hp: Sequence[int]) -> list[int]:
@@ -86,35 +93,67 @@ def _rolling(setup: bhakashal.Setup, hp: Sequence[int]) -> list[int]:
     return [0, *setup.first_to_roll(standing)]
 
 
-def _by_fighter(
-    setup: bhakashal.Setup, rolling: Sequence[int], flag: str, numbers: Numbers, least: int, most: int, what: str
-) -> tuple[int | None, ...]:
+def _in_order(setup: bhakashal.Setup, rolling: Sequence[int], flag: str, given: Sequence[T]) -> list[T | None]:
+    """One for each fighter."""
     names = [fighter.name for fighter in setup.fighters]
     orders = [range(len(names)), range(setup.gang.stop), rolling]
-    if (order := next((order for order in orders if len(order) == len(numbers)), None)) is None:
+    if (order := next((order for order in orders if len(order) == len(given)), None)) is None:
         some = ", ".join(names[who] for who in rolling)
         rest = f"; or for all {len(names)}, with - for one who doesn't roll" if len(rolling) < len(names) else ""
-        raise BadInput(f"{flag}: {len(numbers)} given for {len(rolling)} fighters. Give one each for {some}{rest}")
-    numbers = [*map(dict(zip(order, numbers, strict=True)).get, range(len(names)))]
+        raise BadInput(f"{flag}: {len(given)} given for {len(rolling)} fighters. Give one each for {some}{rest}")
+    return [*map(dict(zip(order, given, strict=True)).get, range(len(names)))]
+
+
+def _by_fighter(
+    setup: bhakashal.Setup, rolling: Sequence[int], flag: str, given: Sequence[Any], least: int, most: int, what: str
+) -> tuple[int | None, ...]:
+    names, numbers = [fighter.name for fighter in setup.fighters], _in_order(setup, rolling, flag, given)
     for name, number in zip(names, numbers, strict=True):
         if number is None:
             continue
         if not isinstance(number, Integral) or isinstance(number, bool):
             raise BadInput(f"{flag}: {name}: {quote(number)} is not a whole number")
-        if not least <= number <= most:
+        if not least <= int(number) <= most:
             raise BadInput(f"{flag}: {name}: {quote(number)} is not possible: {what} is from {least} to {most}")
     return tuple(None if number is None else int(number) for number in numbers)
 
 
-def _hit_points(setup: bhakashal.Setup, hp: Numbers) -> tuple[int, ...]:
-    typed = _by_fighter(setup, _rolling(setup, setup.hp), "`hp`", hp, 0, MOST_SCORE, "HP")
+def _hit_points(setup: bhakashal.Setup, hp: HitPoints, side: Side) -> tuple[tuple[int, ...], dict[int, range]]:
+    """Everyone's HP, and the ranges. One who has a range is put at its least, for want of a number."""
+    given = [*map(_as_range, _in_order(setup, _rolling(setup, setup.hp), "`hp`", hp))]
+    ranges = {who: each for who, each in enumerate(given) if isinstance(each, range)}
+    for who, each in ranges.items():
+        fighter = setup.fighters[who]
+        if not each or each.step != 1 or each[0] < 1 or each[-1] > MOST_IN_A_RANGE:
+            raise BadInput(f"`hp`: {fighter.name}: a range runs from low to high, within 1 to {MOST_IN_A_RANGE}")
+        if setup.side_of(who) is side:
+            raise BadInput(f"`hp`: {fighter.name} is on the side that is advised, which knows its HP. Give one number")
+        given[who] = min(each[0], fighter.max_hp)
+    typed = _by_fighter(setup, (), "`hp`", given, 0, MOST_SCORE, "HP")
     left = tuple(usual if number is None else number for number, usual in zip(typed, setup.hp, strict=True))
     for fighter, number in zip(setup.fighters, left, strict=True):
         try:
             fighter.check_hp(number)
         except BadInput as error:
             raise error.at(f"`hp`: {fighter.name}") from None
-    return left
+    return left, ranges
+
+
+def _as_range(hp: int | range | str | None) -> int | range | str | None:
+    """A range of one number is that number."""
+    if isinstance(hp, str) and (ends := RANGE.fullmatch(hp.strip())):
+        hp = range(int(ends[1]), int(ends[2]) + 1)
+    return hp[0] if isinstance(hp, range) and len(hp) == 1 else hp
+
+
+def _check_jack(setup: bhakashal.Setup, ranges: Sequence[tuple[int, range]], paid: Sequence[int]) -> None:
+    for who, hp in ranges:
+        fighter = setup.fighters[who]
+        if fighter.jack(hp[0] + paid[who]) != fighter.jack(hp[-1] + paid[who]):
+            raise BadInput(
+                f"`hp`: {fighter.name}'s bonus falls below {fighter.half} HP, so the die and this range leave the "
+                "score in doubt. Give the totals with `scores`"
+            )
 
 
 def _paid(setup: bhakashal.Setup, rolling: Sequence[int], spent: Numbers) -> tuple[int, ...]:

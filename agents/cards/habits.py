@@ -15,8 +15,9 @@ from ...rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from ...rules.bhakashal.fight.state import Why
 from ...solver.progress import Progress, part
 from ...solver.scenario import BhakashalScenario
-from ..advisor.fight_advisor import FightAdvisor
+from ..advisor.advisor import Advisor
 from ..advisor.fight_answer import gives_up
+from ..advisor.fight_valuers import fight_solver
 from .decisions import Decisions
 from .following import Follower, watched_hp
 from .stakes import Kind, Stakes, contest_stakes
@@ -98,8 +99,8 @@ class Lines(NamedTuple):
 
 
 def find_lines(scenario: BhakashalScenario, side: Side, progress: Progress | None = None) -> Lines:
-    advisor = FightAdvisor(scenario)
-    return Fitter(Decisions(advisor.solver, side, part(progress, 0, 0.9))).lines(advisor)
+    advisor = Advisor(scenario)
+    return Fitter(Decisions(fight_solver(advisor), side, part(progress, 0, 0.9))).lines(advisor)
 
 
 class Fitter:
@@ -108,7 +109,7 @@ class Fitter:
         target = decisions.side is Side.TARGET
         self.habits = Habits(boost=ALWAYS if target else None, resists=0, victim="weakest" if target else 0)
 
-    def lines(self, advisor: FightAdvisor) -> Lines:
+    def lines(self, advisor: Advisor) -> Lines:
         self._fit()
         at, worths = self.decisions.at, {}
         for topic, changes in _WITHOUT.items():

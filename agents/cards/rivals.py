@@ -17,8 +17,8 @@ from ...solver.bidding.endings import ended
 from ...solver.bidding.matchup import matchup, matchup_work
 from ...solver.bidding.odds import exact_read_odds
 from ...solver.bidding.opponents import Opponent
-from ...solver.bidding.position import ADVICE_BUDGET, SolvedPosition
-from ...solver.budget import Work
+from ...solver.bidding.position import SolvedPosition
+from ...solver.budget import ADVICE_BUDGET, Work
 from ...solver.kernels.arrays import Floats
 from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
 from ...solver.outlook import TOLERANCE, Outlook

@@ -9,17 +9,22 @@ from ...rules.errors import BadInput, quote
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
+_CONTEST = "Ask what to do if this one contest decided the fight, against best play."
 _WHAT_IFS = "Also say what changes if the other side never quits, or has another motive, or 1 HP more or less."
 
 
+def _words(text: str) -> list[str]:
+    return re.split(r"\s*[,;]\s*|\s+", text.strip().replace("−", "-"))
+
+
+def _number(word: str, flag: str) -> int | None:
+    if word != "-" and not re.fullmatch(r"[+-]?[0-9]{1,9}", word):
+        raise BadInput(f"{flag}: {quote(word)} is not a whole number. Write the list like 19,19,18,5")
+    return None if word == "-" else int(word)
+
+
 def _numbers(text: str | None, flag: str) -> list[int | None] | None:
-    if text is None:
-        return None
-    words = re.split(r"\s*[,;]\s*|\s+", text.strip().replace("−", "-"))
-    for word in words:
-        if word != "-" and not re.fullmatch(r"[+-]?[0-9]{1,9}", word):
-            raise BadInput(f"{flag}: {quote(word)} is not a whole number. Write the list like 19,19,18,5")
-    return [None if word == "-" else int(word) for word in words]
+    return None if text is None else [_number(word, flag) for word in _words(text)]
 
 
 def _list(help_text: str) -> typer.models.OptionInfo:
@@ -34,29 +39,32 @@ def command(
     scores: Annotated[str | None, _list("Or the scores as they stand now, with everything added.")] = None,
     opens: Annotated[str | None, typer.Option(metavar="SIDE", help="Who spends first: target or grapplers.")] = None,
     answers: Annotated[str | None, typer.Option(metavar="SIDE", help="Or who answers a turn just played.")] = None,
-    held: Annotated[bool, typer.Option("--held", help="The target is already held.")] = False,
-    hp: Annotated[str | None, _list("Everyone's HP now, if not the scenario's.")] = None,
+    held: Annotated[bool, typer.Option("--held", help="The target is already held, so the grapplers open.")] = False,
+    hp: Annotated[str | None, _list("Everyone's HP now, if not the scenario's. A guess may be a range: 20-28.")] = None,
     spent: Annotated[str | None, _list("HP already paid on this roll, for hp_cap.")] = None,
     against: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Not best play, but: read (the scenario's, or typical), never, cheapest-lead:N, all-in or an agent.",
+            help="The other side: read (the scenario's, or typical), best, never, cheapest-lead:N, all-in or an agent.",
         ),
     ] = None,
     round_: Annotated[
         int | None,
-        typer.Option("--round", metavar="N", help="Weigh the whole fight from round N, not this contest alone."),
+        typer.Option("--round", metavar="N", help="The round that the fight is in. By default, the first."),
     ] = None,
-    boosts: Annotated[int | None, typer.Option(metavar="N", help="With --round: boosts tried so far.")] = None,
-    pursuits: Annotated[int | None, typer.Option(metavar="N", help="With --round: pursuits left.")] = None,
+    boosts: Annotated[int | None, typer.Option(metavar="N", help="Boosts tried so far.")] = None,
+    pursuits: Annotated[int | None, typer.Option(metavar="N", help="Pursuits left.")] = None,
+    contest: Annotated[bool, typer.Option("--contest", help=_CONTEST)] = False,
+    why: Annotated[bool, typer.Option("--why", help="Also show the scores, the odds and the runners-up.")] = False,
     exact: Annotated[bool, typer.Option("--exact", help="Solve exactly or refuse; never estimate.")] = False,
     what_ifs: Annotated[bool, typer.Option("--what-ifs", help=_WHAT_IFS)] = False,
     as_json: Json = False,
 ) -> None:
     """Say what to spend on the dice that were just rolled."""
     from ...agents.advisor.questions import advise
-    from ...reports.advice import advice_text, instruction
+    from ...agents.advisor.typed_position import RANGE
+    from ...reports.advice import advice_text, because_of_bid, instruction
 
     advice = advise(
         scenario,
@@ -65,16 +73,18 @@ def command(
         opens=opens,
         answers=answers,
         held=held,
-        hp=_numbers(hp, "--hp"),
+        hp=None if hp is None else [each if RANGE.fullmatch(each) else _number(each, "--hp") for each in _words(hp)],
         spent=_numbers(spent, "--spent"),
         against=against,
         exact=exact,
         round=round_,
         boosts=boosts,
         pursuits=pursuits,
+        contest=contest,
         what_ifs=what_ifs or as_json,
+        reasons=why or what_ifs or as_json,
     )
     if as_json:
-        print_json({"instruction": instruction(advice), **advice.to_json()})
+        print_json({"instruction": instruction(advice), "why": because_of_bid(advice), **advice.to_json()})
     else:
-        print(advice_text(advice, what_ifs))
+        print(advice_text(advice, what_ifs, why))

@@ -13,9 +13,10 @@ _LOG = "A fight's log, or the built-in byam. By default, the last fight played."
 def command(
     log: Annotated[str | None, typer.Argument(metavar="[LOG]", help=_LOG, show_default=False)] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Never wait for exact tables.")] = False,
+    best_play: Annotated[bool, typer.Option("--best-play", help="Also grade against best play.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Grade each decision of a fight in HP given away, apart from the luck of the dice.
+    """Grade each decision of a fight against the advice, in HP given away, apart from the luck of the dice.
 
     Example: grapplewise review byam
     """
@@ -30,4 +31,4 @@ def command(
     if as_json:
         print_json(review_json(found))
     else:
-        print(review_text(found))
+        print(review_text(found, best_play))

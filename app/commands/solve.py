@@ -13,7 +13,7 @@ from ..options import Json, print_json, takes_scenario
 def command(
     scenario: AnyScenario,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Rounds until help arrives.")] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Solve exactly or refuse; never estimate.")] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Solve exactly, under simple effects, or refuse.")] = False,
     estimate: Annotated[bool, typer.Option("--estimate", help="Estimate, even if it could be solved.")] = False,
     as_json: Json = False,
 ) -> None:

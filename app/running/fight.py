@@ -157,7 +157,7 @@ class RunningFight:
 
     def learned(self, history: History, advice: Advice) -> str | None:
         """The reason for an advised bid, if it would be another against a player of whom nothing is known."""
-        if not advice.live.reading or advice.moves != advice.live.best:
+        if not advice.read or advice.moves != advice.best:
             return None
         beats = history.beats
         start = max((place for place, beat in enumerate(beats) if not beat.before.bidding), default=0)

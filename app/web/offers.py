@@ -109,8 +109,7 @@ def _bids(moment: Moment) -> Iterator[_Offer]:
 def throws_of(moment: Moment) -> Throws | None:
     """None unless dice are wanted, in a system whose game knows only their outcome."""
     part = system_of(moment.setup).throws
-    throws: Throws | None = part.load()(moment.words, moment.state) if part and moment.rolls else None
-    return throws
+    return part.load()(moment.words, moment.state) if part and moment.rolls else None
 
 
 def thrown(moment: Moment, sums: Sequence[int]) -> int:

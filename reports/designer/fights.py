@@ -6,7 +6,7 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from ...agents.advisor.fight_advisor import FightAdvisor
+from ...agents.advisor.advisor import Advisor
 from ...agents.advisor.fight_answer import quick_player
 from ...rules import CHANCE, Policy, Result, Side
 from ...rules.bhakashal.fight import Fight, Position, Step
@@ -39,7 +39,7 @@ class Played(NamedTuple):
         return sum(figure * fights for figure, fights in counts.items()) / self.fights
 
 
-def play_fights(advisor: FightAdvisor, most: int, progress: Progress) -> Played:
+def play_fights(advisor: Advisor, most: int, progress: Progress) -> Played:
     """Long fights are fewer. They are counted in turns and the seed is fixed, so every machine plays the same ones."""
     fight, rng, (policy, player) = advisor.fight, Random(0), quick_player(advisor)
     played, start, turns = (
@@ -72,13 +72,13 @@ def _play(fight: Fight, policy: Policy[Position], rng: Random) -> tuple[Position
     return state, rounds + (fight.ending(state).result is Result.HELD), turns
 
 
-def by_opener(advisor: FightAdvisor) -> dict[Side, Outlook]:
+def by_opener(advisor: Advisor) -> dict[Side, Outlook]:
     """How the fight ends once each side has won the first round's initiative, with no HP lost yet."""
     start = advisor.fight.start()
-    return {side: advisor.solver.outlook(advisor.fight.at_step(start, Step.CONTEST, side)) for side in Side}
+    return {side: advisor.valuer().outlook(advisor.fight.at_step(start, Step.CONTEST, side)) for side in Side}
 
 
-def boost_worths(advisor: FightAdvisor) -> list[float]:
+def boost_worths(advisor: Advisor) -> list[float]:
     """What his first try at a boost, his second and so on are worth to a target who is held as round 2 starts."""
     fight, motive = advisor.fight, advisor.scenario.motives.target
     setup, since = fight.setup, Outlook.at(fight, fight.start())
@@ -86,5 +86,5 @@ def boost_worths(advisor: FightAdvisor) -> list[float]:
     if setup.encounter.rounds == 1:
         return []
     states = (fight.at_round(2, holders=holders, boosts=tries - left) for left in range(tries + 1))
-    values = (advisor.solver.outlook(state).value(Side.TARGET, motive, since) for state in states)
+    values = (advisor.valuer().outlook(state).value(Side.TARGET, motive, since) for state in states)
     return [more - fewer for fewer, more in pairwise(values)]

@@ -16,8 +16,9 @@ from ...rules.bhakashal.bidding import PAY, Bidding, Stage, resolve
 from ...rules.dice import D20
 from ...rules.game import WIN, draw
 from ...solver.bidding.opponents import fixed_opponent
-from ...solver.bidding.position import ADVICE_BUDGET, SolvedPosition
+from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
+from ...solver.budget import ADVICE_BUDGET
 from ...solver.reads import Read
 
 Bidder = Callable[[Bidding], Turn]

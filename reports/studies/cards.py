@@ -5,7 +5,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...agents.advisor.fight_advisor import FightAdvisor
+from ...agents.advisor.advisor import Advisor
+from ...agents.advisor.fight_valuers import fight_solver
 from ...agents.cards.decisions import Decisions
 from ...agents.cards.habits import Fitter
 from ...agents.cards.maker import CardMaker
@@ -61,8 +62,8 @@ def _scenario(name: str, level: int) -> BhakashalScenario:
 def study_cell(name: str, level: int) -> dict[str, Any]:
     """One fight's card, and what each plain rule would gain in it."""
     scenario, side = _scenario(name, level), Side.GRAPPLERS
-    advisor, maker = FightAdvisor(scenario), CardMaker(scenario, side)
-    fitter = Fitter(Decisions(advisor.solver, side, lambda _: None))
+    advisor, maker = Advisor(scenario), CardMaker(scenario, side)
+    fitter = Fitter(Decisions(fight_solver(advisor), side, lambda _: None))
     gains = {roll: [fitter.gain(**{roll: most}) for most in _LIMITS] for roll in _ROLLS}
     lines, stake = fitter.lines(advisor), scenario.motives[side].stake
     for when, last in (("last", True), ("earlier", False)):

@@ -19,7 +19,8 @@ from .house_rules import HouseRules
 from .notes import reading_notes
 from .ranks import covered, first_four
 
-_ENGINE = Part("grapplewise.rules.bhakashal.fight:Fight")  # loaded on use, since advice on one contest must start fast
+# Loaded on use, since advice on one contest must start fast.
+_ENGINE: Part[Any] = Part("grapplewise.rules.bhakashal.fight:Fight")
 
 
 @dataclass(frozen=True)

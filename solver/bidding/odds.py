@@ -11,13 +11,13 @@ import numpy as np
 from ...rules import Result, Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, Stage, resolve
 from ...rules.dice import D20
-from ..budget import Work
+from ..budget import ADVICE_BUDGET, Work
 from ..motives import Motives
 from ..outlook import Z95, Outlook
 from ..reads import Read
 from .contest import SolvedContest
 from .habit_response import STEP_SECONDS, HabitSearch
-from .position import ADVICE_BUDGET, SolvedPosition
+from .position import SolvedPosition
 from .table import ContestGame
 
 SAMPLES = 400  # a multiple of 20, so that each fighter rolls each face equally often

@@ -17,8 +17,6 @@ from .response import Response
 from .table import ContestGame, Table, table_work
 from .turn import Turn
 
-# For one piece of advice. Python and Numba take 150 MB, and a second table may be needed beside the first.
-ADVICE_BUDGET = Work(0.4, 1.2e8)
 _ESTIMATE = 0.4  # of the budget: more HP than that hardly ever change the advice
 _FOLLOW_UP = 0.1  # of the budget, for each later position that an estimate does not reach
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import DATA, as_trained, scenario
 
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.card import CardPolicy, card_policy, make_card
 from grapplewise.agents.cards import rivals
 from grapplewise.agents.cards.habits import Topic, find_lines
@@ -148,7 +148,7 @@ def test_a_side_with_nothing_to_gain_gets_no_rules():
 def test_giving_up_follows_the_whole_fight(stake, gives_up):
     armed = {"hp": 4, "level": 8, "weapon": "dagger"}
     found = scenario(armed, [{"hp": 14, "level": 8}], motives={"grapplers": {"stake": stake}}, **SIMPLE)
-    lines, advisor = find_lines(found, Side.GRAPPLERS), FightAdvisor(found)
+    lines, advisor = find_lines(found, Side.GRAPPLERS), Advisor(found)
     assert (lines.exact, lines.gives_up) == (True, gives_up)
     assert (advisor.turn(advisor.fight.start()) == [GIVE_UP]) == gives_up
     assert bool(lines.habits.give_up and lines.habits.give_up.fits(1, 14)) == gives_up

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from support import pair, with_a_critical
 
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files.scenario import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, BadInput, Side
 from grapplewise.rules.bhakashal.fight import Step, overrules
@@ -17,28 +17,28 @@ from grapplewise.solver import Outlook
 
 def test_solving_reports_progress_and_is_shared():
     case, shares = pair({"ac": 3}), []
-    advisor = FightAdvisor(case, wait=True)
+    advisor = Advisor(case, wait=True)
     advisor.prepare(shares.append)
     assert (shares[0], shares[-1], shares) == (0, 1, sorted(shares))
-    assert FightAdvisor(case, wait=True).solver.solution is advisor.solver.solution
+    assert Advisor(case, wait=True).valuer().solution is advisor.valuer().solution
 
 
 def test_exact_tables_are_chosen_by_size_and_by_what_is_asked():
     small, alley = pair(rounds=1), change_scenario("alley", {"house_rules.effects": "simple"})
-    assert [FightAdvisor(small, **how).method().exact for how in ({}, {"estimate": True})] == [True, False]
-    assert [FightAdvisor(alley, **how).method().exact for how in ({}, {"wait": True})] == [False, True]
+    assert [Advisor(small, **how).method().exact for how in ({}, {"estimate": True})] == [True, False]
+    assert [Advisor(alley, **how).method().exact for how in ({}, {"wait": True})] == [False, True]
 
 
 def test_threads_that_share_an_advisor_get_the_same_answers():
-    advisor = FightAdvisor(pair({"ac": 1}))
+    advisor = Advisor(pair({"ac": 1}))
     states = [advisor.fight.at_round(number, holders=holders) for number in (1, 2, 3) for holders in ([], [1], [1, 2])]
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(advisor.options, states))
-    assert together == [*map(FightAdvisor(advisor.scenario).options, states)]
+    assert together == [*map(Advisor(advisor.scenario).options, states)]
 
 
 def test_healing_past_the_solved_hp_solves_again():
-    hurt, hale = (FightAdvisor(pair(target), wait=True) for target in ({"hp": 2, "max_hp": 12}, {"hp": 12}))
+    hurt, hale = (Advisor(pair(target), wait=True) for target in ({"hp": 2, "max_hp": 12}, {"hp": 12}))
     healed = overrules.set_hp(hurt.fight, hurt.fight.start(), 0, 9)
     assert not hurt.solver.covers(healed)
     assert hurt.method(healed).exact
@@ -46,12 +46,12 @@ def test_healing_past_the_solved_hp_solves_again():
 
 
 def test_only_the_plain_simple_game_is_called_exact():
-    simple, full = FightAdvisor(pair(), wait=True), FightAdvisor(pair(rules={}), wait=True)
+    simple, full = Advisor(pair(), wait=True), Advisor(pair(rules={}), wait=True)
     assert simple.method().exact
     assert "evaluator" in full.method().estimated
     assert not simple.method(overrules.set_bonus(simple.fight, simple.fight.start(), 1, "attack", 2)).exact
     with pytest.raises(BadInput, match="bhakashal"):
-        FightAdvisor(load_scenario("swarm"))
+        Advisor(load_scenario("swarm"))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_only_the_plain_simple_game_is_called_exact():
     ],
 )
 def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest(effect):
-    advisor = FightAdvisor(pair({"hp": 14}, rules={}))
+    advisor = Advisor(pair({"hp": 14}, rules={}))
     held = advisor.fight.at_round(3, holders=[1])
     state = with_a_critical(advisor.fight, held, 2, 0, Step.HOLDER)
     since, motive = Outlook.at(advisor.fight, state), advisor.scenario.motives.grapplers
@@ -76,7 +76,7 @@ def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest(effect):
 def test_every_state_of_a_wild_full_fight_gets_legal_advice():
     potion = {"name": "potion", "heals": "1d4"}
     case = pair({"hp": 5, "max_hp": 7, "weapon": "dagger"}, rules={}, morale=12, timed_actions=[potion])
-    advisor, rng, seen = FightAdvisor(case), Random(3), set()
+    advisor, rng, seen = Advisor(case), Random(3), set()
     engine = advisor.fight
     for _ in range(12):
         state = engine.start()

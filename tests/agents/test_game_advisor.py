@@ -7,8 +7,8 @@ from pytest import approx
 from systems_support import mecha
 
 from grapplewise.agents import solve
-from grapplewise.agents.advisor import game_advisor
-from grapplewise.agents.advisor.advisors import advisor_for
+from grapplewise.agents.advisor import game_valuers
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.reports.mecha import solve_text
 from grapplewise.rules import CHANCE, Side
@@ -25,7 +25,7 @@ DUEL = change_scenario(mecha({"hp": 8, **GUNS}, [{"hp": 8, **GUNS}], rounds=3), 
 @pytest.fixture
 def short(monkeypatch):
     for name, size in {"NEAR_THE_END": 100, "PRACTICE": 20_000, "PLAYED_OUT": 15_000, "FOR_A_DECISION": 500}.items():
-        monkeypatch.setattr(game_advisor, name, size)
+        monkeypatch.setattr(game_valuers, name, size)
     monkeypatch.setattr(graph, "BUDGET", 2000)
 
 
@@ -46,7 +46,7 @@ def wild_states(game, games):
 
 @pytest.mark.parametrize("scenario", [DUEL, change_scenario("swarm", {"story": "death", "encounter.rounds": 2})])
 def test_every_state_of_a_small_game_gets_the_plain_searchs_answers(scenario):
-    advisor = advisor_for(scenario)
+    advisor = Advisor(scenario)
     search = Search(advisor.game, scenario.motives)
     for state in wild_states(advisor.game, 8):
         assert advisor.method(state).exact
@@ -65,7 +65,7 @@ def test_following_best_play_gives_its_outlook_with_the_blows_that_are_not_minde
 
 
 def test_an_estimate_is_the_same_whatever_was_asked_before(short):
-    first, second = advisor_for(DUEL, estimate=True), advisor_for(DUEL, estimate=True)
+    first, second = Advisor(DUEL, estimate=True), Advisor(DUEL, estimate=True)
     states = [state for state in wild_states(first.game, 1) if first.game.mover(state)]
     assert [*map(first.outlook, states)] == [*map(second.outlook, reversed(states))][::-1]
     assert not any(first.method(state).exact for state in states)
@@ -73,7 +73,7 @@ def test_an_estimate_is_the_same_whatever_was_asked_before(short):
 
 def test_practice_comes_near_best_play_and_random_play_does_not(short):
     scenario = change_scenario(DUEL, {"motives.target": "ruthless", "motives.grapplers": "ruthless"})
-    advisor = advisor_for(scenario, estimate=True)
+    advisor = Advisor(scenario, estimate=True)
     game, since = advisor.game, Outlook.at(advisor.game, advisor.game.start())
 
     class Aimless:
@@ -84,12 +84,14 @@ def test_practice_comes_near_best_play_and_random_play_does_not(short):
         outlook = Search(game, scenario.motives, fixed).outlook(game.start())
         return outlook.value(Side.GRAPPLERS, scenario.motives.grapplers, since)
 
-    practised, aimless = (gets({}) - gets({Side.GRAPPLERS: policy}) for policy in (advisor.practised(), Aimless()))
+    practised, aimless = (
+        gets({}) - gets({Side.GRAPPLERS: policy}) for policy in (advisor.valuers.estimate.practised(), Aimless())
+    )
     assert 0 <= practised < aimless / 4
 
 
 def test_a_large_game_is_exact_near_its_end(short):
-    advisor = advisor_for(load_scenario("mecha"))
+    advisor = Advisor(load_scenario("mecha"))
     *_, last_roll, _ = wild_states(advisor.game, 1)
     assert (advisor.method().exact, advisor.method(last_roll).exact) == (False, True)
 

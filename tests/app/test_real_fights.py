@@ -6,7 +6,7 @@ import pytest
 from support import DATA
 
 from grapplewise.agents import odds
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, Result, Side
 from grapplewise.rules.bhakashal.templates import MONSTERS
@@ -18,7 +18,7 @@ every_fight = pytest.mark.parametrize("name", FIGHTS)
 
 
 def escapes(source, **changes):
-    advisor = FightAdvisor(change_scenario(FIGHTS.get(source, source) if isinstance(source, str) else source, changes))
+    advisor = Advisor(change_scenario(FIGHTS.get(source, source) if isinstance(source, str) else source, changes))
     return advisor.outlook(advisor.game.start()).escaped
 
 
@@ -37,7 +37,7 @@ def test_it_runs_through_every_command_and_dice_are_rolled(name, cli, tmp_path, 
 
 @every_fight
 def test_the_grapplers_would_rather_win_the_first_contest_than_lose_it(name):
-    advisor = FightAdvisor(change_scenario(FIGHTS[name], {"encounter.melee": False}))
+    advisor = Advisor(change_scenario(FIGHTS[name], {"encounter.melee": False}))
     game, motive, contests = advisor.game, advisor.scenario.motives.grapplers, 0
     for seed in range(8):
         rng, state = Random(seed), game.start()

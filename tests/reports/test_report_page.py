@@ -125,7 +125,7 @@ def test_played_fights_agree_with_the_exact_answer(found):
 
 def test_the_openers_average_to_the_fight_when_nobody_may_buy_initiative():
     asked = simply(change_scenario(PAIR, {"house_rules.hp_on_initiative": False, "encounter.rounds": 1}))
-    advisor, first = fight_module.FightAdvisor(asked, wait=True), PAIR.setup.target_first(PAIR.setup.hp)
+    advisor, first = fight_module.Advisor(asked, wait=True), PAIR.setup.target_first(PAIR.setup.hp)
     his, theirs = by_opener(advisor).values()
     assert his.escaped > theirs.escaped
     rolling = advisor.outlook(advisor.fight.at_step(advisor.fight.start(), Step.INITIATIVE))

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from support import DATA, as_trained, scenario, with_a_critical
 
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
@@ -164,9 +164,9 @@ def test_every_effect_that_changes_the_fight_is_valued_apart_from_no_effect():
 
 
 def test_a_fight_unlike_its_training_says_so_and_leans_on_playouts():
-    advisor = FightAdvisor(real("dagger", **{"target.level": 14, "grapplers.level": 6}))
+    advisor = Advisor(real("dagger", **{"target.level": 14, "grapplers.level": 6}))
     start = advisor.game.start()
     assert "not trained on levels above 12" in advisor.method().method
-    assert advisor.outlook(start) != advisor.solver.outlook(start)
+    assert advisor.outlook(start) != advisor.valuer().outlook(start)
     assert sum(advisor.outlook(start).p.values()) == pytest.approx(1)
-    assert "not trained" not in FightAdvisor(real("dagger")).method().method
+    assert "not trained" not in Advisor(real("dagger")).method().method

@@ -20,8 +20,8 @@ from grapplewise.solver.bidding.endings import Endings, ended
 from grapplewise.solver.bidding.matchup import matchup
 from grapplewise.solver.bidding.odds import read_odds
 from grapplewise.solver.bidding.opponents import fixed_opponent, with_habit
-from grapplewise.solver.bidding.position import ADVICE_BUDGET, SolvedPosition
-from grapplewise.solver.budget import BUDGET, Work
+from grapplewise.solver.bidding.position import SolvedPosition
+from grapplewise.solver.budget import ADVICE_BUDGET, BUDGET, Work
 from grapplewise.solver.outlook import preference
 from grapplewise.solver.reads import NEVER, NO_LIMIT, TYPICAL, Read
 from grapplewise.solver.search import best_of

@@ -1,0 +1,147 @@
+"""One decision, weighed. `advise`, the AI, the advice in a running fight and `review` all come through `decide`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from ...rules import PASS, Move, Result, Side
+from ...rules.bhakashal.bidding import Bidding, Stage
+from ...rules.systems import system_of
+from ...solver.answer import Basis, Option, gap, tidy
+from ...solver.bidding.turn import Turn
+from ...solver.budget import ADVICE_BUDGET, Work
+from ...solver.outlook import Outlook
+from ...solver.scenario import AnyScenario
+from .advice import Moves
+from .advisor import Advisor
+from .learning import Reader, without_broken_floor
+
+if TYPE_CHECKING:
+    from ...solver.bidding.position import Against
+
+
+class Question(NamedTuple):
+    """What should the side to move do in `state`, a position of the scenario's fight?
+
+    A bidding is played `against` best play, a fixed opponent, or what a `Reader` has seen of the other side.
+    `advisors` gives the advisor for a scenario. With none, `state` is a `Bidding`, and that contest decides the fight.
+    """
+
+    scenario: AnyScenario
+    state: Any
+    against: "Against | Reader" = None
+    advisors: Callable[[AnyScenario], Advisor] | None = Advisor
+    budget: Work = ADVICE_BUDGET
+
+    @property
+    def bidding(self) -> Bidding | None:
+        """None if the decision is of another kind."""
+        if self.advisors is None:
+            return cast(Bidding, self.state)
+        return self.state.bidding if system_of(self.scenario.setup).bidding else None
+
+    def at(self, bidding: Bidding) -> "Question":
+        """The same question at another point of the bidding."""
+        fight = self.advisors and self.advisors(self.scenario).fight
+        return self._replace(state=fight.with_bidding(self.state, bidding) if fight else bidding)
+
+    def after(self, turn: Turn) -> "Question | None":
+        """The other side's question once `turn` is played, or None if that ends the bidding."""
+        assert self.bidding
+        after, against = turn.after(self.bidding, self.scenario.setup.house_rules), self.against
+        if after.stage is Stage.OVER:
+            return None
+        if isinstance(against, Reader):
+            against = against.after_turn(self.scenario, self.bidding, turn)
+        fight = self.advisors and self.advisors(self.scenario).fight
+        state = reduce(fight.after, (*turn.moves, PASS), self.state) if fight else after
+        return self._replace(state=state, against=against)
+
+
+class Decision(ABC):
+    """The `best` turn for `side`, and how the fight ends after any other. Losses and values count from `since`."""
+
+    question: Question
+    side: Side
+    since: Outlook
+    basis: Basis
+
+    @property
+    @abstractmethod
+    def best(self) -> Moves:
+        """A whole turn, with its closing pass if it has one."""
+
+    @abstractmethod
+    def outlook(self, moves: Moves) -> Outlook:
+        """How the fight ends after any legal turn."""
+
+    @abstractmethod
+    def ending(self, result: Result) -> Outlook:
+        """How the fight ends if the bidding ends now, with `result`."""
+
+    def reply(self, turn: Turn) -> Turn | None:
+        """The other side's answer to a bid, if it plays as was assumed and that leaves no doubt."""
+        return None
+
+    def turn_starting(self, move: Move) -> Turn | None:
+        """The best bid that begins with the point `move`, where that is known exactly."""
+        return None
+
+    def value(self, outlook: Outlook) -> float:
+        """In HP, to `side`."""
+        return tidy(outlook.value(self.side, self.question.scenario.motives[self.side], self.since))
+
+    def option(self, moves: Moves) -> Option[Moves]:
+        """Any legal turn, with what it gives away against the best."""
+        value = self.value(outlook := self.outlook(moves))
+        return Option(moves, outlook, value, gap(self.value(self.outlook(self.best)), value))
+
+
+class BestPlay(Decision):
+    """The advisor's own turn, which assumes best play by the other side."""
+
+    def __init__(self, question: Question, advisor: Advisor) -> None:
+        self.question, self._advisor, self._state = question, advisor, question.state
+        self.side, self.basis = advisor.fight.mover(self._state), advisor.method(self._state)
+        self.since, self._outlooks = Outlook.at(advisor.fight, self._state), dict[Moves, Outlook]()
+
+    @cached_property
+    def best(self) -> Moves:
+        return tuple(self._advisor.turn(self._state))
+
+    def outlook(self, moves: Moves) -> Outlook:
+        if moves not in self._outlooks:
+            self._outlooks[moves] = self._advisor.after_turn(self._state, moves)
+        return self._outlooks[moves]
+
+    def ending(self, result: Result) -> Outlook:
+        from .fight_valuers import fight_solver
+
+        return fight_solver(self._advisor, self._state).after_result(self._state, result)
+
+    def reply(self, turn: Turn) -> Turn | None:
+        return best_bid(self.question.after(turn))
+
+    def turn_starting(self, move: Move) -> Turn | None:
+        later, bidding = self._advisor.game.after(self._state, move), self.question.bidding
+        return Turn.of(bidding, [move, *self._advisor.turn(later)]) if bidding and self.basis.exact else None
+
+
+def decide(question: Question) -> Decision:
+    """Outside a bidding, the other side is always taken to play as well as it can."""
+    scenario, bidding, against = question.scenario, question.bidding, question.against
+    if question.advisors and not (bidding and against):
+        return BestPlay(question, question.advisors(scenario))
+    from .bidding import SolvedBidding  # it loads compiled code, which a system with no bidding has no use for
+
+    assert bidding
+    if not isinstance(against, Reader):
+        return SolvedBidding(question, scenario, against)
+    scenario = without_broken_floor(scenario, bidding, bidding.turn.other)
+    return SolvedBidding(question, scenario, against.now(scenario, bidding), soonest=True)
+
+
+def best_bid(question: Question | None) -> Turn | None:
+    """The turn that the AI plays in a bidding, if there is a question."""
+    return Turn.of(question.bidding, decide(question).best) if question and question.bidding else None
