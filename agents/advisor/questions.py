@@ -41,7 +41,7 @@ def advise(
 
     It weighs the whole fight against a read of the other side, as the AI does in `play`. With `contest` it weighs
     this one contest, against best play. Each of the `what_ifs` solves the position again. With `reasons=False` there
-    are no runners-up.
+    are no runners-up, and the AI's reply is not worked out.
 
     >>> advice = advise("alley", rolls=[19, 19, 18, 5], opens="target", contest=True)
     >>> advice.result, advice.hp_spent
@@ -73,7 +73,8 @@ def advise(
     seconds = stopwatch.seconds
     if exact:
         need_exact(decision.basis)
-    replies = (lambda turn: best_bid(question.after(turn))) if isinstance(question.against, Reader) else None
+    by_ai = reasons and isinstance(question.against, Reader)
+    replies = (lambda turn: best_bid(question.after(turn))) if by_ai else None
     advice = advice_on(decision, ai_replies=replies, why=reasons, what_ifs=what_ifs)
     return replace(advice, scenario=found, seconds=seconds, round=round, bid=advice.bidding._replace(position=position))
 

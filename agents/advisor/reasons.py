@@ -26,6 +26,7 @@ _WHAT_IF_SHARE = 0.2  # of the budget
 _OTHER_MOTIVES = ("timid", "desperate")
 
 Replies = Callable[[Turn], Turn | None]
+Weigh = Callable[[Turn], Option[Turn]]
 
 
 def advice_on(
@@ -45,9 +46,11 @@ def advice_on(
     question, bid, reasons = decision.question, None, None
     chosen = chosen or decision.best
     if bidding := question.bidding:
-        within_ranges = isinstance(decision, OnAverage)  # a reply would tell what the ranges hide
-        option = cache(partial(_option, decision, replies=None if within_ranges else ai_replies))
-        bid = _bid(question, decision, option, Turn.of(bidding, chosen))._replace(by_ai=ai_replies is not None)
+        within_ranges, turn = isinstance(decision, OnAverage), Turn.of(bidding, chosen)
+        replies = None if within_ranges else ai_replies  # a reply would tell what the ranges hide
+        option = cache(partial(_option, decision, replies=replies))
+        bid = _bid(decision, turn, option, option if why else partial(_option, decision, replies=lambda _: None))
+        bid = bid._replace(by_ai=ai_replies is not None)
         reasons = _reasons(decision, bid, option, what_ifs and not within_ranges) if why else None
         others = [(*each.move.moves, PASS) for each in reasons.runners_up] if reasons else ()
     options = [*map(decision.option, dict.fromkeys([chosen, decision.best, *others]))]
@@ -66,13 +69,20 @@ def _contest(question: Question) -> SolvedGame[Bidding]:
     return SolvedGame(bhakashal.Contest(question.scenario.setup), question.scenario.motives)
 
 
-def _bid(question: Question, decision: Decision, option: Callable[[Turn], Option[Turn]], turn: Turn) -> Bid:
+def _bid(decision: Decision, turn: Turn, with_reply: Weigh, weigh: Weigh) -> Bid:
+    """Only one reply is always needed: to `turn`, or if that spends nothing, to the cheapest lead."""
+    question, other = decision.question, decision.side.other
     scenario, bidding, against, game = question.scenario, question.bidding, question.against, _contest(question)
     assert bidding
-    lead, other = cheapest_lead(bidding, game.budgets(bidding), game.rules), decision.side.other
+    lead = cheapest_lead(bidding, game.budgets(bidding), game.rules)
+    answered = turn if turn.points or not lead else lead
     if isinstance(against, Reader):
         scenario = without_broken_floor(scenario, bidding, other)
-    price = price_of_lead(scenario, (turn if turn.points or not lead else lead).after(bidding, game.rules))
+    price = price_of_lead(scenario, answered.after(bidding, game.rules))
+
+    def option(each: Turn) -> Option[Turn]:
+        return with_reply(each) if each == answered else weigh(each)
+
     results = WIN[decision.side], resolve(bidding.scores, bidding.held, game.rules).result
     won, as_it_stands = (decision.value(decision.ending(result)) for result in results)
     bid = Bid(Position(bidding), option(turn), lead and option(lead), price, tidy(won - as_it_stands))
@@ -84,7 +94,7 @@ def _bid(question: Question, decision: Decision, option: Callable[[Turn], Option
     return bid._replace(against=against.name if against else None, read=against if isinstance(against, Read) else None)
 
 
-def _reasons(decision: Decision, bid: Bid, option: Callable[[Turn], Option[Turn]], what_ifs: bool) -> Reasons:
+def _reasons(decision: Decision, bid: Bid, option: Weigh, what_ifs: bool) -> Reasons:
     question, bidding, game = decision.question, bid.position.bidding, _contest(decision.question)
     best, plain = option(Turn.of(bidding, decision.best)), [Turn.of(bidding), *([bid.lead.move] if bid.lead else [])]
     turns = dict.fromkeys([*plain, *filter(None, map(decision.turn_starting, game.moves(bidding)[1:]))])

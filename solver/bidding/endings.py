@@ -65,7 +65,7 @@ def preferences(motives: Motives, side: Side) -> Floats:
 
 def _ranks(outlooks: Floats, side: Side, motives: Motives) -> tuple[Ints, Ints]:
     """Each outlook's rank from the worst up, and one outlook of each rank."""
-    columns = preferences(motives, side) @ outlooks.T
+    columns = np.einsum("pc,oc->po", preferences(motives, side), outlooks)  # `@` starts threads, which cost more
     ranks, examples = _levels(columns[0])
     for column in columns[1:]:
         if len(examples) == len(ranks):

@@ -112,7 +112,7 @@ class HabitSearch:
                 own = np.unique(np.add.outer(own, parts * span + left[-1] - left))
             else:
                 other = np.unique(np.add.outer(other, parts))
-        tops, ceilings = self._tops((endings.ranked @ worth)[ranks]), np.full((span, 2), -np.inf)
+        tops, ceilings = self._tops(np.einsum("oc,c->o", endings.ranked, worth)[ranks]), np.full((span, 2), -np.inf)
         np.maximum.at(ceilings, own % span, tops[:, np.add.outer(own // span, other)].max(axis=2).T)
         return {
             "places": places,
