@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from grapplewise.agents import advise, odds
+from grapplewise.agents import Advice, advise, odds
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal import Contest
@@ -25,7 +25,7 @@ from ._open_spiel import alpha_beta_value
 from ._plain import memoised_search, scalar_odds
 
 FIGHTS = Path(__file__).parents[1] / "tests" / "data" / "fights"
-POSITION = {"scores": [30, 26, 25, 24], "opens": "target"}
+POSITION = {"scores": [30, 26, 25, 24], "opens": "target", "contest": True}
 DETERMINED = change_scenario("alley", {"motives.grapplers": "determined"})
 SPIDERS = change_scenario(
     "alley", {"grapplers": [{"name": "Spider", "count": 4, "class": "Spider", "level": 2, "dex": 2, "hp": 8}]}
@@ -45,15 +45,28 @@ def agree(first: float, second: float) -> None:
         raise SystemExit(f"The answers differ: {first} and {second}")
 
 
+def _position(advice: Advice) -> tuple[SolvedGame[Bidding], Bidding]:
+    return SolvedGame(Contest(advice.scenario.setup), advice.scenario.motives), advice.bidding.position.bidding
+
+
 def one_position() -> None:
     advice, fast = timed(lambda: advise("alley", **POSITION, reasons=False), 21)
-    game, root = advice.weighing.game, advice.position.bidding
+    game, root = _position(advice)
     outlook, plain = timed(lambda: memoised_search(game, root), 1)
-    agree(outlook.value(Side.TARGET, game.motives.target, advice.weighing.since), advice.value["target"])
+    agree(outlook.value(Side.TARGET, game.motives.target, advice.since), advice.value["target"])
     print(
         f"One position, default motives: {fast * 1e3:.1f} ms; plain memoised Python {plain:.1f} s; {plain / fast:.0f}×"
     )
-    ask = ("advise", "alley", "--scores", ",".join(map(str, POSITION["scores"])), "--opens", "target", "--json")
+    ask = (
+        "advise",
+        "alley",
+        "--scores",
+        ",".join(map(str, POSITION["scores"])),
+        "--opens",
+        "target",
+        "--contest",
+        "--json",
+    )
     fresh = median(json.loads(grapplewise(*ask).out)["seconds"] for _ in range(5))
     print(f"The same in a fresh process: {fresh * 1e3:.1f} ms; {plain / fresh:.0f}×")
     print(f"One position, both determined: {timed(lambda: advise(DETERMINED, **POSITION, reasons=False))[1]:.3f} s")
@@ -109,7 +122,7 @@ def open_spiel() -> None:
         advice, fast = timed(
             lambda scores=scores, hp=hp: advise(ruthless, scores=scores, hp=hp, opens="target", reasons=False)
         )
-        value, slow = timed(lambda it=advice: alpha_beta_value(it.weighing.game, it.position.bidding), 1)
+        value, slow = timed(lambda it=advice: alpha_beta_value(*_position(it)), 1)
         agree(value, advice.value["target"])
         print(f"OpenSpiel, {scores}, HP {hp}: both {value:g}; {fast * 1e3:.1f} ms to {slow:.3f} s; {slow / fast:.0f}×")
 

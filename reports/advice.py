@@ -11,6 +11,7 @@ from ..solver.answer import Option
 from ..solver.bidding.turn import Turn
 from ..solver.motives import Motive
 from ..solver.outlook import TOLERANCE, Outlook
+from ..solver.reads import TYPICAL
 from ..solver.stories import STORIES
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
 from .words import (
@@ -157,7 +158,7 @@ def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
     if reasons.sure_win and not over and reasons.sure_win.hp <= max(best.move.hp, bid.worth):
         sure = "the advised turn" if reasons.sure_win == best.move else _turn(advice, reasons.sure_win)
         lines.append(("To win whatever the other side spends", _say(advice, sure)))
-    if typical := reasons.typical:
+    if (typical := reasons.typical) and bid.read != TYPICAL:
         lines.append(("Against a typical player", _instead(advice, typical)))
     if what_ifs and reasons.fights_on:
         fights = side_does(advice.scenario.setup, advice.side.other, "fight", "on regardless")
@@ -211,9 +212,14 @@ def _ending(advice: Advice, outlook: Outlook) -> str:
     return f"{'over the whole fight' if whole else 'in the end'} {result}, {paid}"
 
 
+def _label(advice: Advice, exact: bool) -> str:
+    """For an estimate within an answer that is otherwise exact."""
+    return " (An estimate.)" if advice.exact and not exact else ""
+
+
 def _instead(advice: Advice, what_if: WhatIf) -> str:
     better = f"{_turn(advice, what_if.best.move)}, which is {hp_text(what_if.advised.gap, what_if.exact)} better"
-    return _say(advice, "the same" if what_if.holds else better) + ("" if what_if.exact else " (An estimate.)")
+    return _say(advice, "the same" if what_if.holds else better) + _label(advice, what_if.exact)
 
 
 def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
@@ -232,7 +238,7 @@ def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
     if not what_if.holds:
         better = f"{hp_text(advised.gap, what_if.exact)} better"
         clauses.append(f"against such a player, this is {better}: {_turn(advice, what_if.best.move)}")
-    return _say(advice, *clauses) + ("" if what_if.exact else " (An estimate.)")
+    return _say(advice, *clauses) + _label(advice, what_if.exact)
 
 
 def _what_ifs(advice: Advice, reasons: Reasons) -> list[Line]:
@@ -244,7 +250,7 @@ def _what_ifs(advice: Advice, reasons: Reasons) -> list[Line]:
         (
             f"If {_guesses(advice, alike)}",
             _say(advice, f"instead, {_turn(advice, turn)}" if turn else "the instruction holds")
-            + ("" if all(what_if.exact for what_if in alike) else " (An estimate.)"),
+            + _label(advice, all(what_if.exact for what_if in alike)),
         )
         for turn, alike in by_turn.items()
         if alike

@@ -38,7 +38,10 @@ class Story(NamedTuple):
     def encounter(self, setup: Setup) -> dict[str, Any]:
         """The keys of `[encounter]` that it sets. In a swarm or mecha fight there are none."""
         keys = ("rounds", "secure", "pursuits", "morale", "melee") if system_of(setup).bidding else ()
-        return {key: getattr(self, key) for key in keys}
+        found = {key: getattr(self, key) for key in keys}
+        if found.get("melee") and all(each.hold_damage for each in setup.grapplers):
+            found["melee"] = False  # a beast that kills by crushing always grabs
+        return found
 
 
 def _target(share: float, **keys: Any) -> SizedMotive:

@@ -33,6 +33,7 @@ def advise(
     round: int | None = None,
     boosts: int | None = None,
     pursuits: int | None = None,
+    held_for: int | None = None,
     contest: bool = False,
     what_ifs: bool = True,
     reasons: bool = True,
@@ -54,12 +55,12 @@ def advise(
     from .typed_question import contest_question, fight_question
 
     found = bhakashal_only(load_scenario(scenario), "advise")
-    if contest and (round, boosts, pursuits) != (None, None, None):
-        raise BadInput("`round`, `boosts` and `pursuits` matter only to the whole fight. Leave out them or `contest`")
+    if contest and any(each is not None for each in (round, boosts, pursuits, held_for)):
+        raise BadInput("`round`, `boosts`, `pursuits` and `held_for` matter only to the whole fight, not to `contest`")
     start = found.setup.encounter.start if round in (None, 1) else "free"
     if start != "free" and opens is None and answers is None:
         opens = Side.GRAPPLERS.value
-    held = held or start == "held"
+    held = held or start == "held" or held_for is not None
     position = read_position(
         found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
     )
@@ -67,7 +68,7 @@ def advise(
     if round is None:
         question = contest_question(found, position, against, exact)
     else:
-        question = fight_question(found, position, against, exact, round, boosts, pursuits)
+        question = fight_question(found, position, against, exact, round, boosts, pursuits, held_for)
     decision = decide_within(question, dict(position.ranges))
     decision.outlook(decision.best)
     seconds = stopwatch.seconds

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from ...rules import PASS, bhakashal
+from ...rules import PASS, Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, members, resolve
 from ...rules.game import WIN
 from ...solver.answer import Option, tidy
@@ -106,6 +106,9 @@ def _reasons(decision: Decision, bid: Bid, option: Weigh, what_ifs: bool) -> Rea
     question = question._replace(budget=question.budget.part(_WHAT_IF_SHARE))
     if question.against is None and not isinstance(decision, OnAverage):
         reasons = reasons._replace(typical=_what_if(best.move, "typical", question._replace(against=TYPICAL)))
+    if what_ifs and isinstance(question.against, Reader):
+        typical = question._replace(against=Reader(dict.fromkeys(Side, TYPICAL)))
+        reasons = reasons._replace(typical=_what_if(best.move, "typical", typical))
     if what_ifs:
         stubborn = question._replace(against=ALL_IN)
         fights_on = None if question.against == ALL_IN else _what_if(best.move, "all-in", stubborn)

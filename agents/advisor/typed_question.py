@@ -39,13 +39,16 @@ def fight_question(
     round: int,
     boosts: int | None,
     pursuits: int | None,
+    held_for: int | None,
 ) -> Question:
-    """In a `round` of the fight, `boosts` have been tried so far and `pursuits` are left."""
+    """In a `round` of the fight, `boosts` have been tried, `pursuits` are left, and a hold is `held_for` rounds old."""
     setup, encounter, bidding = scenario.setup, scenario.setup.encounter, position.bidding
     boosts, pursuits = boosts or 0, encounter.pursuits if pursuits is None else pursuits
     _check("round", round, 1, encounter.rounds, "For a longer fight, add `encounter.rounds=N`")
     _check("boosts", boosts, 0, setup.target.boost_tries, "He has as many tries as the higher of his STR and DEX")
     _check("pursuits", pursuits, 0, encounter.pursuits, "For more, add `encounter.pursuits=N`")
+    held_for = 1 if held_for is None else held_for
+    _check("held_for", held_for, 1, encounter.secure or encounter.rounds, "After that he is bound, or help has come")
     if exact and setup.house_rules.effects == "full":
         raise BadInput(
             "`exact`: a whole fight is exact only under simple effects. "
@@ -54,7 +57,9 @@ def fight_question(
     opponent = _opponent(against or "read", scenario, bidding)
     advisors = cache(partial(Advisor, exact=exact, wait=opponent is None))
     advisor = advisors(scenario)
-    state = advisor.fight.in_bidding(round, bidding, boosts=boosts, pursuits=pursuits, allies_hp=position.allies_hp)
+    state = advisor.fight.in_bidding(
+        round, bidding, None, boosts, pursuits, allies_hp=position.allies_hp, held_for=held_for
+    )
     if advisor.method(state).exact:
         advisor.prepare(notices("Solving the rest of the fight"), state)
     question = Question(scenario, state, opponent, advisors, _budget(opponent, exact))

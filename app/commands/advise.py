@@ -10,6 +10,7 @@ from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
 _CONTEST = "Ask what to do if this one contest decided the fight, against best play."
+_HELD_FOR = "How many rounds have ended with the target in this hold. With --held it is 1."
 _WHAT_IFS = "Also say what changes if the other side never quits, or has another motive, or 1 HP more or less."
 
 
@@ -55,6 +56,7 @@ def command(
     ] = None,
     boosts: Annotated[int | None, typer.Option(metavar="N", help="Boosts tried so far.")] = None,
     pursuits: Annotated[int | None, typer.Option(metavar="N", help="Pursuits left.")] = None,
+    held_for: Annotated[int | None, typer.Option(metavar="N", help=_HELD_FOR)] = None,
     contest: Annotated[bool, typer.Option("--contest", help=_CONTEST)] = False,
     why: Annotated[bool, typer.Option("--why", help="Also show the scores, the odds and the runners-up.")] = False,
     exact: Annotated[bool, typer.Option("--exact", help="Solve exactly or refuse; never estimate.")] = False,
@@ -80,6 +82,7 @@ def command(
         round=round_,
         boosts=boosts,
         pursuits=pursuits,
+        held_for=held_for,
         contest=contest,
         what_ifs=what_ifs or as_json,
         reasons=why or what_ifs or as_json,

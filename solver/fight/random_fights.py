@@ -18,7 +18,7 @@ Table = dict[str, Any]
 MOST_LEVEL, MOST_HP = 12, 110
 _CLASSES = {None: 3, "Spider": 3, "Spellbinder": 2, "Mercenary": 6, "Myrmidon": 2, "Slayer": 0.7, "Spartan": 0.4}
 _USUAL_WEAPONS = ("dagger", "club", "sword", "short sword", "mace", "spear")
-_GANGS = {1: 24, 2: 20, 3: 22, 4: 18, 5: 5, 6: 4, 7: 1.5, 8: 3, 9: 0.5, 10: 1, 12: 1}
+_GANGS = {1: 32, 2: 20, 3: 22, 4: 18, 5: 5, 6: 4, 7: 1.5, 8: 3, 9: 0.5, 10: 1, 12: 1}
 _STORIES = {None: 9, "brawl": 2, "subdue": 3, "prey": 1, "death": 3}
 _ARMOURS = ("leather", "plate")
 
@@ -83,7 +83,7 @@ class _Maker:
     def monster(self, name: str, level: int) -> Table:
         """A stock one, or one of the GM's own."""
         rng = self.rng
-        if rng.random() < 0.6:
+        if rng.random() < 0.75:
             return {"template": rng.choice(list(MONSTERS)), "name": name}
         weapon = rng.choice((None, {"damage": f"1d{rng.randint(4, 12)}", "natural": rng.random() < 0.5}))
         own = {"class": None, "str": rng.randint(3, 7), "size": rng.choice(("large", "large", "huge"))}
@@ -94,7 +94,7 @@ class _Maker:
         """The more of them, the lower their level, so that most fights can go either way."""
         rng = self.rng
         usual = round(level * rng.uniform(0.3, 1.3) + rng.uniform(-1, 2.5) - min(count, 5) * 0.6 + (count == 1) * 1.5)
-        beasts = not self.solvable and rng.random() < (0.4, 0.08, 0.02)[min(count, 3) - 1]
+        beasts = not self.solvable and rng.random() < (0.6, 0.1, 0.02)[min(count, 3) - 1]
         gang, alike = [self.monster("", level) if beasts else self.fighter("", usual, 0.5)], rng.random() < 0.65
         for number in range(2, count + 1):
             same = alike and (number > 2 or rng.random() < 0.75)

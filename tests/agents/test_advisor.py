@@ -1,21 +1,29 @@
+"""Advice on one contest, and its odds."""
+
 import doctest
 import json
+import pickle
 import subprocess
 import sys
+from functools import partial, update_wrapper
 
 import pytest
 from hypothesis import given, settings
 from strategies import positions
 from support import CASES, DATA, scenario
 
-from grapplewise.agents import advise, odds
+from grapplewise import agents
+from grapplewise.agents import odds
 from grapplewise.agents.advisor import questions
-from grapplewise.agents.advisor.bid import explain, weigh
+from grapplewise.agents.advisor.decision import Question, decide
+from grapplewise.agents.advisor.reasons import advice_on
 from grapplewise.files import change_scenario
-from grapplewise.reports.advice import advice_text, details, instruction
+from grapplewise.reports.advice import advice_text, because_of_bid, details, instruction
 from grapplewise.reports.odds import odds_text
 from grapplewise.rules import BadInput, Side
+from grapplewise.solver.bidding.opponents import ALL_IN
 
+advise = update_wrapper(partial(agents.advise, contest=True), agents.advise)
 GIANTS = scenario({"hp": 120, "level": 10}, [{"hp": 60, "level": 4}] * 4, motives={"grapplers": "determined"})
 
 
@@ -53,11 +61,11 @@ def test_odds_average_over_initiative_unless_held():
 
 
 def test_rolls_take_the_jack_and_the_group_from_the_table():
-    assert advise("alley", rolls=[19, 19, 18, 5], opens="target").position.bidding.scores == (30, 26, 24, 13)
+    assert advise("alley", rolls=[19, 19, 18, 5], opens="target").bid.position.bidding.scores == (30, 26, 24, 13)
     hurt = advise("alley", rolls=[19, 19, 18, None], hp=[5, 8, 2, 0], opens="target")
     assert hurt.to_json()["scores"] == [29, 25, 22, None]
     just_paid = advise("alley", rolls=[19, 19, 18, 5], hp=[5, 8, 5, 12], spent=[1, 0, 0, 0], answers="grapplers")
-    assert just_paid.position.bidding.scores[0] == 31
+    assert just_paid.bid.position.bidding.scores[0] == 31
 
 
 def test_spent_counts_against_the_cap():
@@ -72,9 +80,11 @@ def test_paying_is_one_plain_instruction():
 
 
 def test_conceding_shows_the_cheapest_lead_and_its_answer():
-    lines = dict(details(advise("alley", scores=[29, 26, 24, 13], answers="grapplers")))
-    assert "Bambel pays 1 HP (5 → 4). The answer would be: Byam spends 1 excess on Bambel" in lines["Why"]
-    assert lines["Runner-up"] == "Bambel pays 1 HP (5 → 4): it is worth 1 HP less."
+    advice = advise("alley", scores=[29, 26, 24, 13], answers="grapplers")
+    assert because_of_bid(advice) == "The lead would cost 1 HP, and Byam could take it back with excess alone."
+    assert dict(details(advice))["Runner-up"].startswith(
+        "Bambel pays 1 HP (5 → 4): it is worth 1 HP less. The answer would be: Byam spends 1 excess on Bambel"
+    )
 
 
 def test_overpaying_names_the_reply_that_it_shuts_out():
@@ -83,8 +93,9 @@ def test_overpaying_names_the_reply_that_it_shuts_out():
     )
     assert not [label for label, _ in details(advice) if label.startswith("If")]
     lines = dict(details(advice, what_ifs=True))
-    assert (advice.turn.hp, advice.reasons.cheapest_lead.move.hp) == (2, 0)
-    assert "the answer would be: Bambel pays 1 HP (5 → 4). The advised turn shuts that out" in lines["Why"]
+    assert (advice.turn.hp, advice.bid.lead.move.hp) == (2, 0)
+    assert because_of_bid(advice).startswith("That takes the lead, and the grapplers would have to pay")
+    assert any("The answer would be: Bambel pays 1 HP (5 → 4)." in told for _, told in details(advice))
     assert "Byam is held" in lines["If the grapplers fight on regardless"]
     assert lines["If the grapplers are timid or desperate"].startswith("Instead, Byam spends 1 excess on Bambel")
 
@@ -101,14 +112,16 @@ def test_each_what_if_is_the_advice_for_that_guess(scores):
     guesses.append(advise("alley", hp=[7, 8, 5, 12], against="all-in", **ask))
     for what_if, guess in zip([*advice.reasons.what_ifs, advice.reasons.fights_on], guesses, strict=True):
         assert what_if.best.move == guess.turn
-        assert what_if.holds == (guess.weighing.option(advice.turn).gap == 0)
+        against = ALL_IN if guess.against else None
+        weighed = decide(Question(guess.scenario, guess.bid.position.bidding, against, advisors=None))
+        assert what_if.holds == (weighed.option(advice.moves).gap == 0)
 
 
 @settings(max_examples=200)
 @given(positions())
 def test_every_position_is_explained(position):
     found, _, root = position
-    advice = explain(weigh(found, root), what_ifs=True)
+    advice = advice_on(decide(Question(found, root, advisors=None)), why=True, what_ifs=True)
     assert "Basis: Exact for this one contest" in advice_text(advice, what_ifs=True)
     costs = [option.gap for option in advice.options[1:]]
     assert costs == sorted(costs)
@@ -135,17 +148,14 @@ def test_exact_refuses_and_says_what_would_fit():
 
 def test_a_side_that_leads_is_not_said_to_have_no_lead_within_reach():
     lines = dict(details(advise("alley", scores=[24, 30, 28, 13], opens="target"), what_ifs=True))
-    assert lines["Why"].startswith("The cheapest lead")
     assert lines["If the grapplers fight on regardless"].startswith("No change, as the grapplers lead already")
 
 
-def test_printing_advice_solves_nothing(monkeypatch):
-    advice = advise("alley", scores=[30, 26, 25, 24], opens="target")
-    text, keys = advice_text(advice, what_ifs=True), advice.to_json()
-    fresh = advise("alley", scores=[30, 26, 25, 24], opens="target")
-    monkeypatch.setattr(fresh.weighing, "solved", None)
-    monkeypatch.delattr(type(fresh.weighing), "__init__")
-    assert (advice_text(fresh, what_ifs=True), fresh.to_json().keys()) == (text, keys.keys())
+def test_advice_is_plain_data():
+    advice = agents.advise("alley", scores=[30, 26, 25, 24], opens="target")
+    stored = pickle.dumps(advice)
+    assert len(stored) < 20_000
+    assert advice_text(pickle.loads(stored), what_ifs=True) == advice_text(advice, what_ifs=True)
 
 
 MOB = scenario({"hp": 9, "level": 5}, [{"hp": 5, "level": 4}] * 7, allies=[{"name": "Friend", "hp": 8}])
@@ -160,7 +170,7 @@ def test_a_mob_is_advised_on_for_those_who_roll():
         advice = advise(MOB, rolls=rolls, opens="target")
         assert (advice.result, advice.value, advice.hp_spent) == (alone.result, alone.value, alone.hp_spent)
         assert len(advice.turn.pay) == 8
-        assert "no roll" not in advice_text(advice)
+        assert "no roll" not in advice_text(advice, why=True)
     assert odds(MOB).p == odds(alone.scenario).p
 
 
@@ -197,7 +207,7 @@ def test_the_typical_line_is_the_advice_against_the_typical_read():
     best, against = advise(DUEL, **ask), advise(DUEL, **ask, against="read")
     assert best.turn != against.turn == best.reasons.typical.best.move == advise(DUEL, **ask, against="typical").turn
     assert dict(details(best))["Against a typical player"].startswith(instruction(against).partition(":")[0])
-    assert "against a typical player (our guess" in dict(details(against))["Basis"]
+    assert "against a typical player (our guess" in advice_text(against)
 
 
 def test_odds_advise_the_side_that_has_the_read():
@@ -212,7 +222,8 @@ def test_odds_advise_the_side_that_has_the_read():
 
 def test_an_answer_names_its_story_and_what_was_assumed():
     mob = advise(change_scenario(DATA / "fights" / "mob.toml", {"target.str": 9}), scores=[9] * 5, opens="target")
-    assert dict(details(mob))["Note"] == mob.to_json()["notes"][0]
+    assert advice_text(mob).endswith(f"Note: {mob.to_json()['notes'][0]}")
+    assert "Assumes: the story is arrest" in advice_text(mob)
     assert "looks like a score" in mob.notes[0]
-    for text in (advice_text(mob), odds_text(odds(mob.scenario))):
+    for text in (advice_text(mob, why=True), odds_text(odds(mob.scenario))):
         assert f"Story: arrest (if held, {mob.scenario.setup.target.name} is taken prisoner)" in text

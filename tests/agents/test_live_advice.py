@@ -106,7 +106,7 @@ def test_a_past_move_of_the_ai_is_explained_from_its_own_position(tmp_path):
     search, since = Search(SolvedGame(moment.fight, motives), motives), Outlook.at(moment.fight, moment.state)
     passing, paying = (each.value(moment.side, motives.target, since) for _, each in search.options(moment.state))
     assert why["Why"] == f"It is what never does. It is worth {round(paying - passing, 2)} HP less."
-    assert why["Best play"].startswith("Ansa pays 1 HP (4 → 3).")
+    assert why["Advised"].startswith("Ansa pays 1 HP (4 → 3).")
 
 
 def behind_by_2(tmp_path, name, *requests):
@@ -119,7 +119,7 @@ def test_a_range_says_whether_the_advice_depends_on_it(tmp_path):
     knowing = {hp: behind_by_2(tmp_path, f"hp {hp}", SetHp(0, hp)).advice().moves for hp in range(1, 5)}
     assert len(set(knowing.values())) > 1
     advice = behind_by_2(tmp_path, "wide", HpRange(0, 1, 4)).advice()
-    assert {guess.hp[0]: guess.better or advice.moves for guess in advice.live.ranges.guesses} == knowing
+    assert {guess.hp[0]: guess.better or advice.moves for guess in advice.ranges.guesses} == knowing
     assert live.depends_line(advice).startswith("It depends on Ansa's HP")
     narrow = behind_by_2(tmp_path, "narrow", HpRange(0, 1, 1)).advice()
     assert (narrow.moves, live.depends_line(narrow)) == (knowing[1], "It does not depend on Ansa's HP, at 1.")
@@ -140,4 +140,4 @@ def test_a_range_moves_with_the_hp_and_may_pass_the_maximum(tmp_path):
     assert fight.enter(pay(0)).fighters[0].believed == (2, 39)
     advice = fight.advice()
     assert "tried at 16 values" in live.depends_line(advice)
-    assert advice.live.ranges.guesses[-1].hp == (39,)
+    assert advice.ranges.guesses[-1].hp == (39,)

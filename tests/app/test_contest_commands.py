@@ -4,15 +4,32 @@ ROLL = ("advise", "alley", "--rolls", "19,19,18,5", "--opens", "target")
 USUAL = {"retreats": True, "hurt": 1}
 
 
-def test_the_first_command_in_the_readme(cli):
-    status, out, _ = cli(*ROLL)
+def test_the_answer_is_an_instruction_a_reason_and_what_is_assumed(cli):
+    instruction, why, assumes = cli(*ROLL).out.splitlines()
+    assert instruction == "==> Byam spends nothing: one critical each, and 30 beats 26."
+    assert why == "Why: Byam is winning as it stands."
+    for words in ("Byam determined", "hired", "round 1 of 4", "30 against 26, 24 and 13", "typical", "An estimate."):
+        assert words in assumes
+
+
+def test_a_held_target_needs_no_opener_and_hp_may_be_a_range(cli):
+    ask = ("advise", "alley", "--scores", "26,26,24,13", "--json")
+    held = cli(*ask, "--held", "--hp", "2-14,8,5,12").json
+    assert (held["side"], held["ranges"]["fighters"]) == ("grapplers", [0])
+    assert [guess["hp"] for guess in held["ranges"]["guesses"]] == [[hp] for hp in range(2, 15)]
+    assert cli(*ask, "--held", "--hp", "7-7,8,5,12").json["p"] == cli(*ask, "--held", "--hp", "7,8,5,12").json["p"]
+    assert cli(*ask, "--set", "encounter.start=held").json["turn"] == cli(*ask, "--held").json["turn"]
+
+
+def test_why_shows_the_working(cli):
+    status, out, _ = cli(*ROLL, "--why")
     assert status == 0
     for words in ("19 + 11 = 30", "18 + 6 = 24", "Byam leads", "==> Byam spends nothing", "determined", "hired"):
         assert words in out
 
 
 def test_advise_json(cli):
-    answer = cli(*ROLL, "--json").json
+    answer = cli(*ROLL, "--contest", "--json").json
     assert (answer["result"], answer["exact"]) == ("escaped", True)
     assert answer["value"] == {"target": 6, "grapplers": 0}
     assert answer["hp_spent"] == {"target": 0, "grapplers": 0}
@@ -77,6 +94,12 @@ def test_names_stay_as_typed(cli):
         ("advise alley --rolls 1,1,1,1 --opens target --hp 12,0,5,12", ["Myk has 0 HP"]),
         ("advise alley --rolls 1,1,1,1 --opens target --spent 3,0,0,0 --rule hp_cap=2", ["--spent", "hp_cap"]),
         ("advise alley --rolls 1,1,1,1 --opens target --against allin", ["--against", "Did you mean 'all-in'"]),
+        ("advise alley --rolls 1,1,1,1 --opens target --contest --round 2", ["--round", "--contest"]),
+        ("advise alley --rolls 1,1,1,1 --opens target --exact", ["effects=simple", "--contest"]),
+        ("advise alley --rolls 1,1,1,1 --held --held-for 9", ["--held-for", "1 to 4"]),
+        ("advise alley --scores 1,1,1,1 --held --hp 9-3,8,5,12", ["Byam", "low to high"]),
+        ("advise alley --scores 1,1,1,1 --held --hp 12,3-8,5,12", ["Myk", "knows its HP"]),
+        ("advise alley --rolls 1,1,1,1 --held --hp 3-9,8,5,12", ["Byam's bonus", "--scores"]),
         ("advise swarm --rolls 1,1 --opens target", ["only the bhakashal system"]),
         ("odds aley", ["aley", "Did you mean 'alley'"]),
         ("odds alley --rule biding=single", ["--rule", "Did you mean 'bidding'"]),

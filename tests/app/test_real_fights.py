@@ -48,7 +48,7 @@ def test_the_grapplers_would_rather_win_the_first_contest_than_lose_it(name):
                 state = game.after(state, advisor.choices(state)[0][0])
         if state.bidding:
             won, lost = (
-                advisor.solver.after_result(state, result).value(Side.GRAPPLERS, motive, ANY_MARK)
+                advisor.valuer().after_result(state, result).value(Side.GRAPPLERS, motive, ANY_MARK)
                 for result in (Result.HELD, Result.ESCAPED)
             )
             assert won > lost

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 from support import scenario
 
-from grapplewise.agents.advisor import fight_advisor as fight_module
+from grapplewise.agents.advisor import fight_valuers as fight_module
 from grapplewise.agents.advisor.fight_answer import simply
 from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.files import change_scenario, save_scenario

@@ -16,13 +16,13 @@ _log = logging.getLogger(__name__)
 
 WEIGHTS = "evaluator.safetensors"  # in a run's folder
 _PARTS = 4  # files of self-play in a stage
-_KEPT = 10  # stages whose self-play is learned from
-_RATES = (2e-3, 3e-4)  # of learning, in the first stage and the last
+_KEPT = 6  # stages whose self-play is learned from
+_RATES = (2e-3, 1.5e-4)  # of learning, in the first stage and the last
 _RAMP = 4  # the first stages are shorter, since their play is soon out of date
 
 
 class Schedule(NamedTuple):
-    stages: int = 60
+    stages: int = 35
     played: int = 8000  # scenarios of self-play in a stage, each fought several times
     solved: int = 40  # and scenarios for the exact solver
     seed: int = 0
