@@ -11,14 +11,13 @@ if TYPE_CHECKING:
     from .networks.export import export_policy
     from .networks.sb3_agent import SB3Agent
     from .registry import make_policy
-    from .self_play import SelfPlay
+    from .self_play import SelfPlay as SelfPlay  # not in `__all__`, since `import *` must not need torch
 
 __all__ = [
     "Advice",
     "FightAnswer",
     "Odds",
     "SB3Agent",
-    "SelfPlay",
     "advise",
     "export_policy",
     "make_policy",

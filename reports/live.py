@@ -115,7 +115,10 @@ def _ai_answer(advice: Advice) -> str | None:
     setup, bid = advice.scenario.setup, advice.bidding
     option = bid.option if advice.turn.points else bid.lead
     if not (option and option.reply):
-        return None
+        outbid = (
+            f"{side_name(setup, advice.side.other)} outbid {side_name(setup, advice.side)} {times(bid.shown.leads)}"
+        )
+        return f"Stop: {outbid}." if bid.shown.leads and not advice.turn.points else None
     answer = turn_text(setup, option.move.after(bid.position.bidding, setup.house_rules), option.reply)
     if advice.turn.points:
         return f"The AI will answer: {answer}." if option.reply.points else "The AI will let that stand."

@@ -166,7 +166,7 @@ def test_a_player_is_not_told_to_chase_an_all_in_and_is_not_marked_down():
         fight.enter(Play(advice.moves))
     assert len(told) <= 4
     assert live.basis_line(told[0]) == "Exact for the whole fight, against a read of Brel."
-    assert live.read_line(told[-1]).startswith("Stop: Brel has outbid Ansa ")
+    assert live.read_line(told[-1]).startswith("Stop: Brel outbid Ansa ")
 
     found = review(fight.path)
     own = [each for each in found.decisions if each.side is Side.TARGET]

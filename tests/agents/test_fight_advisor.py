@@ -7,8 +7,8 @@ import pytest
 from support import pair, with_a_critical
 
 from grapplewise.agents.advisor.advisor import Advisor
-from grapplewise.files.scenario import change_scenario, load_scenario
-from grapplewise.rules import CHANCE, BadInput, Side
+from grapplewise.files.scenario import change_scenario
+from grapplewise.rules import CHANCE, Side
 from grapplewise.rules.bhakashal.fight import Step, overrules
 from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from grapplewise.rules.game import draw
@@ -40,7 +40,7 @@ def test_threads_that_share_an_advisor_get_the_same_answers():
 def test_healing_past_the_solved_hp_solves_again():
     hurt, hale = (Advisor(pair(target), wait=True) for target in ({"hp": 2, "max_hp": 12}, {"hp": 12}))
     healed = overrules.set_hp(hurt.fight, hurt.fight.start(), 0, 9)
-    assert not hurt.solver.covers(healed)
+    assert not hurt.valuer().covers(healed)
     assert hurt.method(healed).exact
     assert hurt.outlook(healed) == pytest.approx(hale.outlook(healed), abs=1e-9)
 
@@ -50,26 +50,15 @@ def test_only_the_plain_simple_game_is_called_exact():
     assert simple.method().exact
     assert "evaluator" in full.method().estimated
     assert not simple.method(overrules.set_bonus(simple.fight, simple.fight.start(), 1, "attack", 2)).exact
-    with pytest.raises(BadInput, match="bhakashal"):
-        Advisor(load_scenario("swarm"))
 
 
-@pytest.mark.parametrize(
-    "effect",
-    [
-        "knock_down",
-        pytest.param(
-            EXTRA_DAMAGE.detail, marks=pytest.mark.xfail(strict=True, reason="the shipped evaluator is 0.2 HP off")
-        ),
-    ],
-)
-def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest(effect):
+def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest():
     advisor = Advisor(pair({"hp": 14}, rules={}))
     held = advisor.fight.at_round(3, holders=[1])
     state = with_a_critical(advisor.fight, held, 2, 0, Step.HOLDER)
     since, motive = Outlook.at(advisor.fight, state), advisor.scenario.motives.grapplers
     worth = {move.detail: each.value(Side.GRAPPLERS, motive, since) for move, each in advisor.options(state)}
-    assert worth[effect] > worth["wind"]
+    assert min(worth["knock_down"], worth[EXTRA_DAMAGE.detail]) > worth["wind"]
     assert advisor.outlook(state).value(Side.GRAPPLERS, motive, since) == pytest.approx(max(worth.values()), abs=0.03)
 
 

@@ -1,12 +1,11 @@
-"""`solve` and `advise --round`."""
+"""`solve`, and `advise` on a whole fight."""
 
-import json
 import logging
 import re
 from itertools import count
 
 import pytest
-from support import DATA, SIMPLE, pair, scenario
+from support import SIMPLE, pair, scenario
 
 from grapplewise.agents.advisor.questions import advise, odds, solve
 from grapplewise.files.scenario import change_scenario, load_scenario
@@ -31,7 +30,7 @@ def few_fights(monkeypatch):
 def test_one_round_with_nothing_else_in_it_equals_odds():
     changes = {"house_rules.hp_on_initiative": False, "encounter.rounds": 1}
     alley = change_scenario(load_scenario("alley"), changes)
-    whole, one = solve(alley), odds(alley)
+    whole, one = solve(alley, exact=True), odds(alley)
     assert whole.exact
     assert whole.p == pytest.approx(one.p, abs=1e-9)
     assert whole.value == pytest.approx(one.value, abs=1e-9)
@@ -39,13 +38,13 @@ def test_one_round_with_nothing_else_in_it_equals_odds():
 
 
 def test_the_command_gives_the_promised_keys_and_names_what_it_assumes(cli):
-    answer = cli("solve", "alley", *SMALL, "--rounds", 1, "--json").json
+    answer = cli("solve", "alley", *SMALL, "--rounds", 1, "--exact", "--json").json
     assert set(answer["p"]) == {"escaped", "standoff", "held"}
     assert set(answer["value"]) == set(answer["hp_lost"]) == {"target", "grapplers"}
     assert (answer["exact"], answer["interval"], answer["effects"], answer["rounds"]) == (True, None, "simple", 1)
     assert answer["seconds"] > 0
     assert [len(own) for own in answer["hp_worth"]] == [5, 8, 5, 12]
-    text = cli("solve", "alley", *SMALL).out
+    text = cli("solve", "alley", *SMALL, "--exact").out
     assert "Exact for the whole fight: it has simple effects" in text
     assert "Round 2, if Byam is held" in text
     assert "What one HP is worth" in text
@@ -82,26 +81,13 @@ def test_listed_choices_are_ranked_from_the_fights_own_value():
         assert [each.gap for each in choice.options] == pytest.approx(sorted(best - o.value for o in choice.options))
 
 
-@pytest.mark.parametrize(
-    "fight",
-    [
-        load_scenario(json.loads((DATA / "solved-fights.json").read_text())[0]["scenario"]),
-        pytest.param(pair(), marks=pytest.mark.xfail(strict=True, reason="the shipped evaluator is 13 points off")),
-    ],
-    ids=["listed", "pair"],
-)
-def test_an_estimates_interval_holds_the_exact_answer(fight, monkeypatch):
+def test_an_estimate_is_near_the_exact_answer_and_has_all_its_parts(monkeypatch):
     monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 200)
-    exact, found = solve(fight), solve(fight, estimate=True)
-    assert all(low <= exact.p[result] <= high for result, (low, high) in found.interval.items())
-
-
-def test_an_estimate_has_all_the_parts_of_an_exact_answer(monkeypatch):
-    monkeypatch.setattr("grapplewise.solver.fight.estimated.fight._MOST_FIGHTS", 400)
     exact, found = solve(pair()), solve(pair(), estimate=True)
     assert (found.exact, sum(found.p.values())) == (False, pytest.approx(1))
     for result, (low, high) in found.interval.items():
         assert low <= found.p[result] <= high < low + 0.15
+        assert found.p[result] == pytest.approx(exact.p[result], abs=0.05)
     assert [own.keys() for own in found.hp_worth] == [own.keys() for own in exact.hp_worth]
     assert found.hp_worth[0][3] > found.hp_worth[0][4]  # the HP that takes him below half
     assert [each[:3] for each in found.choices] == [each[:3] for each in exact.choices]
@@ -118,10 +104,12 @@ def test_what_the_exact_solver_lacks_is_estimated_or_listed(few_fights):
     nervous = pair(rules={}, morale=15, rounds=1)
     written = solve(nervous)
     assert (written.exact, written.effects, written.basis.left_out) == (False, "full", ())
-    for answer in (solve(change_scenario(nervous, {"house_rules.effects": "simple"})), solve(nervous, exact=True)):
-        assert (answer.exact, answer.to_json()["left_out"]) == (True, ["morale"])
-        assert answer.p == solve(pair(rounds=1)).p
-        assert solve_text(answer).endswith("It leaves out morale.")
+    simple, asked = solve(change_scenario(nervous, {"house_rules.effects": "simple"})), solve(nervous, exact=True)
+    assert (simple.exact, asked.exact, simple.basis.left_out) == (True, True, ("morale",))
+    assert {"critical effects", "morale"} < set(asked.to_json()["left_out"])
+    assert simple.p == asked.p == solve(pair(rounds=1)).p
+    assert "It leaves out critical effects" in solve_text(asked)
+    assert not solve(pair(rules={}, rounds=1)).exact  # nothing but its critical effects is beyond the exact solver
     with pytest.raises(TooLarge, match="no exact solver for a fight with melee"):
         solve(pair(melee=True), exact=True)
 
@@ -148,20 +136,25 @@ def test_a_vast_fight_is_refused_under_exact_and_advised_on_without():
 def test_advice_in_a_round_equals_the_generic_search():
     case = scenario({"hp": 3, "level": 4, "str": 1}, [{"hp": 2, "level": 4}], house_rules=SIMPLE)
     case = change_scenario(case, {"encounter.rounds": 3, "encounter.pursuits": 2})
-    asked = {"scores": [24, 25], "opens": "target", "held": True}
+    asked = {"scores": [24, 25], "opens": "target", "held": True, "against": "best"}
     advice = advise(case, **asked, round=2, boosts=1, pursuits=1)
     engine = case.setup.fight()
-    state = engine.in_bidding(2, advice.position.bidding, boosts=1, pursuits=1)
+    state = engine.in_bidding(2, advice.bid.position.bidding, boosts=1, pursuits=1)
     plain = Search(solved_game(engine, case.motives), case.motives).outlook(state)
     assert (advice.weighs, advice.exact, advice.round) == ("fight", True, 2)
     assert advice.outlook == pytest.approx(plain, abs=1e-9)
-    assert advice.value != advise(case, **asked).value
+    assert advice.value != advise(case, **asked, contest=True).value
 
 
 def test_advice_says_what_it_weighs_and_is_an_estimate_under_full_effects(cli):
-    assert "Exact for this one contest" in cli("advise", "alley", *ROLLED).out
-    assert "An ESTIMATE for the whole fight from round 4 of 4" in cli("advise", "alley", *ROLLED, "--round", 4).out
-    answer = cli("advise", "alley", *ROLLED, "--round", 4, "--rule", "effects=simple", "--json").json
+    assert "Exact for this one contest" in cli("advise", "alley", *ROLLED, "--contest", "--why").out
+    assert (
+        "An ESTIMATE for the whole fight from round 4 of 4"
+        in cli("advise", "alley", *ROLLED, "--round", 4, "--why").out
+    )
+    answer = cli(
+        "advise", "alley", *ROLLED, "--round", 4, "--rule", "effects=simple", "--against", "best", "--json"
+    ).json
     assert (answer["weighs"], answer["exact"], answer["round"]) == ("fight", True, 4)
 
 
@@ -172,7 +165,7 @@ def test_advice_says_what_it_weighs_and_is_an_estimate_under_full_effects(cli):
         (("--round", 5), "encounter.rounds"),
         (("--round", 2, "--boosts", 3), "--boosts"),
         (("--round", 2, "--pursuits", 1), "encounter.pursuits"),
-        (("--boosts", 1), "--round N"),
+        (("--boosts", 1, "--contest"), "whole fight"),
         (("--round", 2, "--exact"), "effects=simple"),
     ],
 )

@@ -65,7 +65,8 @@ def test_advise_the_advice_in_play_the_page_and_adaptive_agree(tmp_path, monkeyp
                     break
                 asked = typed(history.now, scenario=scenario)
                 assert (asked.turn, asked.p) == (advice.turn, pytest.approx(advice.p, abs=1e-6))
-                assert page.get(f"/api/fights/{fight.path.stem}/advice").json()["moves"] == [*map(spelt, asked.moves)]
+                assert page.get(route := f"/api/fights/{fight.path.stem}").json()["number"] == history.number
+                assert page.get(f"{route}/advice").json()["moves"] == [*map(spelt, asked.moves)]
                 agent = make_policy("adaptive", Bout.for_npcs(scenario))
                 assert agent.choices(history.now.state)[0][0] == asked.moves[0]
                 compared.append(asked.turn.hp)
@@ -122,7 +123,10 @@ def test_against_best_play_advise_is_the_exact_ai(tmp_path):
 
 def test_a_typed_range_is_the_range_of_play(tmp_path):
     scenario = load_scenario(
-        {"target": {"name": "Korr", "level": 6, "hp": 24}, "grapplers": [{"level": 4, "hp": 20, "count": 2}]}
+        {
+            "target": {"name": "Korr", "level": 6, "hp": 24},
+            "grapplers": [{"name": "Thug", "level": 4, "hp": 20, "count": 2}],
+        }
     )
     fight = started(scenario, tmp_path / "log", strength="adaptive")
     fight.enter(HpRange(0, 13, 30), Dice((6, 1, 19, 18, 19)))

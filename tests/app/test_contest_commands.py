@@ -5,10 +5,10 @@ USUAL = {"retreats": True, "hurt": 1}
 
 
 def test_the_answer_is_an_instruction_a_reason_and_what_is_assumed(cli):
-    instruction, why, assumes = cli(*ROLL).out.splitlines()
-    assert instruction == "==> Byam spends nothing: one critical each, and 30 beats 26."
+    instruction, why, assumes = cli(*ROLL, "--rolls", "19,5,5,5").out.splitlines()
+    assert instruction == "==> Byam spends nothing: one critical beats none."
     assert why == "Why: Byam is winning as it stands."
-    for words in ("Byam determined", "hired", "round 1 of 4", "30 against 26, 24 and 13", "typical", "An estimate."):
+    for words in ("Byam determined", "hired", "round 1 of 4", "30 against 12, 11 and 13", "typical", "An estimate."):
         assert words in assumes
 
 
@@ -22,7 +22,7 @@ def test_a_held_target_needs_no_opener_and_hp_may_be_a_range(cli):
 
 
 def test_why_shows_the_working(cli):
-    status, out, _ = cli(*ROLL, "--why")
+    status, out, _ = cli(*ROLL, "--contest", "--why")
     assert status == 0
     for words in ("19 + 11 = 30", "18 + 6 = 24", "Byam leads", "==> Byam spends nothing", "determined", "hired"):
         assert words in out
@@ -75,7 +75,7 @@ def test_flags_change_motives_and_rules(cli):
 
 def test_names_stay_as_typed(cli):
     out = cli(*ROLL, "--set", "target.name=d'Arc [red]<b>").out
-    assert "==> d'Arc [red]<b> spends nothing" in out
+    assert "==> d'Arc [red]<b> spends" in out
 
 
 @pytest.mark.parametrize(

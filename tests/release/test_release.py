@@ -42,7 +42,8 @@ def of_each_release(part, name=str):
 
 @of_each_release("commands", lambda case: case["command"])
 def test_a_command_gives_the_answer_that_it_gave(cli, release, case):
-    answer = cli(*arguments(case["command"], RELEASED / release), "--json").json
+    upgrade = ["--contest"] * case["command"].startswith("advise")  # as the changelog says
+    answer = cli(*arguments(case["command"], RELEASED / release), *upgrade, "--json").json
     if "agents" in answer:
         (answer,) = answer["agents"].values()
     assert case["answer"] == within(case["answer"], answer)
