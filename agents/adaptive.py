@@ -12,7 +12,8 @@ from ..rules.bhakashal.bidding import Bidding, Stage
 from ..solver.reads import TYPICAL, Read
 from .advisor.advice import Moves
 from .advisor.advisor import Advisor
-from .advisor.decision import Question, decide
+from .advisor.decide import decide
+from .advisor.decision import Question
 from .advisor.learning import Reader, chance_to_pay, lead_in_reach, paid_by, stated_reads
 
 _TURNS_KEPT = 1 << 14

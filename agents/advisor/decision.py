@@ -1,4 +1,4 @@
-"""One decision, weighed. `advise`, the AI, the advice in a running fight and `review` all come through `decide`."""
+"""A question about one position, and the decision that answers it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from ...solver.outlook import Outlook
 from ...solver.scenario import AnyScenario
 from .advice import Moves
 from .advisor import Advisor
-from .learning import Reader, without_broken_floor
+from .learning import Reader
 
 if TYPE_CHECKING:
     from ...solver.bidding.position import Against
@@ -121,27 +121,9 @@ class BestPlay(Decision):
         return fight_solver(self._advisor, self._state).after_result(self._state, result)
 
     def reply(self, turn: Turn) -> Turn | None:
-        return best_bid(self.question.after(turn))
+        later = self.question.after(turn)
+        return Turn.of(later.bidding, self._advisor.turn(later.state)) if later and later.bidding else None
 
     def turn_starting(self, move: Move) -> Turn | None:
         later, bidding = self._advisor.game.after(self._state, move), self.question.bidding
         return Turn.of(bidding, [move, *self._advisor.turn(later)]) if bidding and self.basis.exact else None
-
-
-def decide(question: Question) -> Decision:
-    """Outside a bidding, the other side is always taken to play as well as it can."""
-    scenario, bidding, against = question.scenario, question.bidding, question.against
-    if question.advisors and not (bidding and against):
-        return BestPlay(question, question.advisors(scenario))
-    from .bidding import SolvedBidding  # it loads compiled code, which a system with no bidding has no use for
-
-    assert bidding
-    if not isinstance(against, Reader):
-        return SolvedBidding(question, scenario, against)
-    scenario = without_broken_floor(scenario, bidding, bidding.turn.other)
-    return SolvedBidding(question, scenario, against.now(scenario, bidding), soonest=True)
-
-
-def best_bid(question: Question | None) -> Turn | None:
-    """The turn that the AI plays in a bidding, if there is a question."""
-    return Turn.of(question.bidding, decide(question).best) if question and question.bidding else None

@@ -12,7 +12,7 @@ from ...solver.progress import Progress
 from ...solver.scenario import bhakashal_only
 from .advice import Advice
 from .advisor import Advisor
-from .decision import best_bid
+from .decide import best_bid
 from .exact_budget import need_exact
 from .learning import Reader
 from .typed_position import HitPoints, Numbers, read_position
@@ -33,10 +33,10 @@ def advise(
     round: int | None = None,
     boosts: int | None = None,
     pursuits: int | None = None,
-    held_for: int | None = None,
-    contest: bool = False,
     what_ifs: bool = True,
     reasons: bool = True,
+    contest: bool = False,
+    held_for: int | None = None,
 ) -> Advice:
     """What the side that `opens` or `answers` should spend. The arguments are the flags of `grapplewise advise`.
 

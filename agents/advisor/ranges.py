@@ -11,7 +11,8 @@ from ...solver.outlook import Outlook
 from ...solver.scenario import AnyScenario
 from .advice import Guess, Moves, Ranges
 from .advisor import Advisor
-from .decision import Decision, Question, decide
+from .decide import decide
+from .decision import Decision, Question
 
 _MOST_GUESSES = 16
 

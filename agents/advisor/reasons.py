@@ -16,7 +16,8 @@ from ...solver.reads import TYPICAL, Read
 from ...solver.solved import SolvedGame
 from .advice import Advice, Bid, Moves, Reasons, WhatIf
 from .advisor import Advisor
-from .decision import Decision, Question, decide
+from .decide import decide
+from .decision import Decision, Question
 from .learning import Reader, paid_by, price_of_lead, without_broken_floor
 from .ranges import OnAverage
 from .typed_position import Position

@@ -19,7 +19,8 @@ from ...solver.outlook import TOLERANCE, Outlook, unminded_in_step
 from ...solver.progress import Progress, part
 from .advice import Moves
 from .advisor import Advisor
-from .decision import Decision, decide
+from .decide import decide
+from .decision import Decision
 from .live import LiveAdvisor
 
 Part = Literal["expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome"]

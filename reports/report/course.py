@@ -24,7 +24,8 @@ def section(found: Findings) -> Section:
     rounds = _histogram(
         "Rounds held",
         f"{setup.target.name} is held at some point in {percent(1 - held[0] / played.fights, False)} of fights. "
-        f"Over all fights, {setup.target.pronouns.he} is held for {counted(round(played.mean(held), 1), 'round')} on average.",
+        f"Over all fights, {setup.target.pronouns.he} is held for "
+        f"{counted(round(played.mean(held), 1), 'round')} on average.",
         basis,
         f"Rounds that end with {short(setup.target.name, 14)} held",
         {Side.GRAPPLERS: ("Share of fights", held)},

@@ -24,7 +24,8 @@ def lead(found: Findings) -> str:
     rest = "; the rest are stand-offs" if fight.p[Result.STANDOFF] else ""
     return f"{gives_up_text('the whole fight', flag=False)} " * fight.gives_up + (
         f"If both sides play well, {name} gets away from {share(fight.p[Result.ESCAPED], fight.exact)} of fights and "
-        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}. In a single contest {found.scenario.setup.target.pronouns.he} escapes "
+        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}."
+        f" In a single contest {found.scenario.setup.target.pronouns.he} escapes "
         f"{share(contest.p[Result.ESCAPED], contest.exact)} of the time."
     )
 

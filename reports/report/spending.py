@@ -24,8 +24,8 @@ _HOW_TO_READ = (
 )
 _DOLLAR_AUCTION = (
     "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put off "
-    "the rival, pay a point short to settle for a tie, or concede a small gap when the rival has more HP to spare. A typical "
-    "player, who is our guess at people's habits, ignores such threats and stops at a personal limit."
+    "the rival, pay a point short to settle for a tie, or concede a small gap when the rival has more HP to spare. "
+    "A typical player, who is our guess at people's habits, ignores such threats and stops at a personal limit."
 )
 
 

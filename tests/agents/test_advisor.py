@@ -15,7 +15,8 @@ from support import CASES, DATA, scenario
 from grapplewise import agents
 from grapplewise.agents import odds
 from grapplewise.agents.advisor import questions
-from grapplewise.agents.advisor.decision import Question, decide
+from grapplewise.agents.advisor.decide import decide
+from grapplewise.agents.advisor.decision import Question
 from grapplewise.agents.advisor.reasons import advice_on
 from grapplewise.files import change_scenario
 from grapplewise.reports.advice import advice_text, because_of_bid, details, instruction

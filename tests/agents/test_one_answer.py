@@ -18,7 +18,7 @@ from grapplewise.rules.bhakashal.bidding import NO_ROLL, Stage
 from grapplewise.solver.bidding.turn import Turn
 from grapplewise.solver.fight.random_fights import random_fight
 
-SEEDS = range(24)
+SEEDS = range(36)
 
 
 def any_fight(seed):
