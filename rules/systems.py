@@ -1,20 +1,12 @@
 """The table of rule systems. Whatever a system has beyond the `Game` interface is declared here, and only here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from .errors import BadInput
 from .game import Game, Result
 from .words import Words
-
-if TYPE_CHECKING:
-    from ..agents.advisor.advisor import Valuers
-    from ..reports.throws import Throws
-    from ..solver.answer import Answer, Solution
-    from ..solver.scenario import AnyScenario
 
 PartT = TypeVar("PartT")
 
@@ -48,6 +40,18 @@ class Setup(Protocol):
         """The whole encounter."""
 
 
+class Answered(Protocol):
+    """What the answer to a question has, in every system."""
+
+    @property
+    def p(self) -> dict[str, float]: ...
+
+    @property
+    def exact(self) -> bool: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
 class Part(NamedTuple, Generic[PartT]):
     """Where a class or function is, as `module:name`. It is imported on use, so no command pays for another system."""
 
@@ -71,14 +75,15 @@ class System(NamedTuple):
     bidding: bool = False
     # Its game is a `RoundGame`, which is solved a whole round at a time.
     alike_rounds: bool = False
-    valuers: Part[Callable[[AnyScenario], Valuers]] = _ours("agents.advisor.game_valuers:GameValuers")
+    # From a scenario to its `Valuers`, which only the advisor asks for.
+    valuers: Part[Callable[[Any], Any]] = _ours("agents.advisor.game_valuers:GameValuers")
     # Each question is a function that answers it, and one that puts that answer into words.
-    solve: Part[Callable[..., Solution]] = _ours("agents.advisor.game_answer:solve")
+    solve: Part[Callable[..., Answered]] = _ours("agents.advisor.game_answer:solve")
     solve_text: Part[Callable[[Any], str]] = _ours("reports.game_answer:solve_text")
-    odds: Part[Callable[..., Answer]] | None = None  # of one contest, if it has such a thing
+    odds: Part[Callable[..., Answered]] | None = None  # of one contest, if it has such a thing
     odds_text: Part[Callable[[Any], str]] | None = None
     # The real dice behind a roll that its game knows only by the outcome.
-    throws: Part[Callable[[Any, Any], Throws | None]] | None = None
+    throws: Part[Callable[[Words[Any], Any], Any]] | None = None
     contest: str = "one contest"  # what `odds` is about
     contest_results: tuple[Result, ...] = tuple(Result)
 

@@ -78,7 +78,8 @@ class Advisor:
         estimate: bool = False,
         valuers: Valuers | None = None,
     ) -> None:
-        self.scenario, self.valuers = scenario, valuers or system_of(scenario.setup).valuers.load()(scenario)
+        self.scenario = scenario
+        self.valuers: Valuers = valuers or system_of(scenario.setup).valuers.load()(scenario)
         self.fight: Any = self.valuers.fight
         self.game: Any = self.valuers.game
         asked = ((estimate, Patience.NONE), (exact, Patience.EXACT), (wait, Patience.WAIT))

@@ -109,7 +109,8 @@ def _bids(moment: Moment) -> Iterator[_Offer]:
 def throws_of(moment: Moment) -> Throws | None:
     """None unless dice are wanted, in a system whose game knows only their outcome."""
     part = system_of(moment.setup).throws
-    return part.load()(moment.words, moment.state) if part and moment.rolls else None
+    throws: Throws | None = part.load()(moment.words, moment.state) if part and moment.rolls else None
+    return throws
 
 
 def thrown(moment: Moment, sums: Sequence[int]) -> int:

@@ -4,8 +4,7 @@ import pytest
 from support import DATA, scenario
 
 from grapplewise.agents import advise, odds, solve
-from grapplewise.agents.advisor.advisors import advisor_for
-from grapplewise.agents.advisor.fight_advisor import FightAdvisor
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.advisor.fight_answer import _hp_worth
 from grapplewise.app.options import read_scenario
 from grapplewise.files import change_scenario, load_scenario
@@ -108,7 +107,7 @@ def test_solve_is_exact_with_binding_and_a_start_and_each_matters():
 
 
 def rolls_a_die(found):
-    advisor, game = advisor_for(found), found.setup.fight()
+    advisor, game = Advisor(found), found.setup.fight()
     state = game.start()
     while (mover := game.mover(state)) not in (None, CHANCE):
         state = game.after(state, advisor.choices(state)[0][0])
@@ -130,6 +129,6 @@ def test_no_story_ends_before_a_die_however_hopeless(story):
 
 @pytest.mark.parametrize("name", ["ogre", "take-alive", "octopus", "watch"])
 def test_no_hp_has_a_negative_worth(name):
-    worths = _hp_worth(FightAdvisor(load_scenario(DATA / "fights" / f"{name}.toml")))
+    worths = _hp_worth(Advisor(load_scenario(DATA / "fights" / f"{name}.toml")))
     assert min(worth for own in worths for worth in own.values()) >= 0
     assert all(max(own.values()) > 0 for own in worths[:1])

@@ -277,3 +277,11 @@ def test_an_old_record_takes_no_later_default(format):
     assert (shape(record), rules.numbing_blow, rules.size_matters) == (SHAPES[None], "actions", False)
     assert (rules.usual_speed, rules.mobs) == (None, format == 2)
     assert fight(format=format).setup.house_rules == HouseRules()  # a scenario takes today's rulings
+
+
+def test_under_death_a_beast_that_crushes_grabs_and_others_may_strike():
+    def melee(monster, **keys):
+        fight = {"story": "death", "target": {"name": "Tam", "hp": 20}, "grapplers": [monster], "encounter": keys}
+        return load_scenario(fight).setup.encounter.melee
+
+    assert (melee("constrictor"), melee("ogre"), melee("constrictor", melee=True)) == (False, True, True)
