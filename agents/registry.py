@@ -14,6 +14,7 @@ from ..rules import BadInput, Policy
 from ..rules.bhakashal.fight import Fight
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
+from ..solver.fight.ways import CompiledPolicy, Way
 from ..solver.reads import TYPICAL, Read
 from .networks.files import RUN_POLICY, load_network
 from .networks.network import Network
@@ -82,10 +83,12 @@ _BUILT_IN = {
     agent.name: agent
     for agent in (
         NamedAgent(EXACT, _best_play),
-        NamedAgent("estimate", partial(_advisor, estimate=True), only_sampled=True),
+        NamedAgent(
+            "estimate", partial(_advisor, estimate=True), compiled=CompiledPolicy(Way.ESTIMATE), only_sampled=True
+        ),
         NamedAgent("adaptive", _adaptive, only_sampled=True),
-        NamedAgent("typical", _typical, habits=TYPICAL),
-        NamedAgent("scripted", _scripted),
+        NamedAgent("typical", _typical, habits=TYPICAL, compiled=CompiledPolicy(Way.TYPICAL)),
+        NamedAgent("scripted", _scripted, compiled=CompiledPolicy(Way.SCRIPTED)),
         NamedAgent(_CARD, partial(_card_policy, _CARD)),
         *(
             NamedAgent(name, partial(shipped_policy, name), unfamiliar=partial(shipped_unfamiliar, name))
@@ -150,7 +153,8 @@ def _built_in(name: str) -> NamedAgent | None:
     if fold(name.partition(":")[0]) in (fold(each.partition(":")[0]) for each in FIXED_NAMES):
         opponent = fixed_opponent(name)
         habits = None if opponent.kind == "random" else Read.of(opponent.name)
-        return NamedAgent(opponent.name, lambda bout: opponent.policy(bout.solved), habits=habits, at_random=not habits)
+        compiled = CompiledPolicy(Way.HABIT, habits.limits[0]) if habits else CompiledPolicy(Way.RANDOM)
+        return NamedAgent(opponent.name, lambda bout: opponent.policy(bout.solved), habits=habits, compiled=compiled)
     if found := re.fullmatch(r"mcts(?::_?(.*))?", fold(name)):
         if not re.fullmatch(r"0*([2-9]|[1-9][0-9]{1,5})", simulations := found[1] or str(_SIMULATIONS)):
             raise BadInput(f"{quote(name)} needs a number of simulations, from 2 to 999999, as in mcts:100")

@@ -16,7 +16,7 @@ from ..solver.outlook import Outlook
 from ..solver.scenario import AnyScenario, bhakashal_only
 from ..solver.search import Search, TooLarge
 from ..solver.solved import SolvedGame, solved_game
-from .observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, FeatureEncoder, fight_layout
+from .observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, FeatureEncoder, FightEncoder
 
 if TYPE_CHECKING:
     from ..solver.bidding.contest import SolvedContest
@@ -55,14 +55,16 @@ class Bout:
         self.mark = Outlook.at(self.game, self.start)  # what losses are counted from
         self.has_bidding = system_of(scenario.setup).bidding
         self.is_contest = isinstance(engine, bhakashal.Contest)
+        self.is_fight = self.has_bidding and not self.is_contest  # a whole Bhakashal one
         self.minds_all = self.is_contest or all(self.motives[side].hurt == 1 for side in Side)
         self._gains: dict[tuple[Any, ...], float] = {}
         self.encoder: Encoder
         if self.is_contest:
             self.encoder, self.actions = BiddingEncoder(self.bidding_game), BID_ACTIONS
-        elif self.has_bidding:
+        elif self.is_fight:
             load()
-            self.encoder, self.actions = fight_layout(self.bidding_game)
+            self.encoder = encoder = FightEncoder(self.bidding_game, every_move)
+            self.actions = encoder.actions
         else:
             self.encoder, self.actions = FeatureEncoder(engine, self.motives, scenario.system), Actions(engine.actions)
 

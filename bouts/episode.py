@@ -1,14 +1,16 @@
 """One play of a bout, as every environment steps it."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from random import Random
 from typing import Any, TypeVar
 
-from ..rules import CHANCE, BadInput, Move, Policy, Result, Side
+from ..rules import BadInput, Move, Policy, Result, Side
 from ..rules.dice import D20
 from ..rules.errors import pick, quote
-from ..rules.game import SIDES, draw
+from ..rules.game import SIDES, Luck, draw, play_steps
 from ..solver.bidding.opponents import RANDOM, FixedPolicy
 from ..solver.outlook import unminded_in_step
 from .bout import Bout
@@ -16,7 +18,6 @@ from .observation import Masks, Observations
 from .policies import Remembering
 
 _Item = TypeVar("_Item")
-Policies = Mapping[Side, Policy[Any]]
 
 SEATS = {side.value: (side,) for side in Side} | {"either": tuple(Side)}
 
@@ -41,33 +42,29 @@ def action_number(action: Any, count: int) -> int:
     return number
 
 
-class Episode:
+class AnyEpisode(ABC):
     """Rolls the dice, makes forced moves and plays `policies`, until a side without one has a choice.
 
-    `mover` is that side, or None at the end. `legal` is never empty: at the end it is just the first action,
-    and `ending` has the result in the system's own word, and its reason. The dice show `rolls` first.
-    A copy has no policies until `seat` gives it some.
+    `mover` is that side, or None at the end. The dice show `rolls` first. A copy has no policies until `seat` gives it
+    some.
     """
 
-    def __init__(self, bout: Bout, rng: Random, policies: Policies, start: Any = None, rolls: Sequence[int] = ()):
-        self.bout, self.rng = bout, rng
+    mover: Side | None
+    state: Any
+    ending: dict[str, str]  # the result in the system's own word, and its reason
+
+    def __init__(self, bout: Bout, policies: Mapping[Side, Any], rolls: Sequence[int]) -> None:
+        self.bout = bout
         self._rolls = list(reversed(rolls))
         self._paid: dict[Side, float] = {}
-        self._result: Result | None = None
-        self._unminded = [0.0, 0.0]
         self._moves_made: list[tuple[Any, Move]] = []  # kept only for a policy that remembers
         self.seat(policies)
-        self._run_on(bout.start if start is None else start)
 
-    def seat(self, policies: Policies) -> None:
-        self._policies = dict(policies)
+    def seat(self, policies: Mapping[Side, Any]) -> None:
+        self._policies: dict[Side, Policy[Any]] = dict(policies)
         self._remembering = []
-        self._at_random = None  # the side whose policy needn't be asked
         for side, policy in policies.items():
-            if isinstance(policy, FixedPolicy):
-                if policy.opponent is RANDOM and policy.game is self.bout.game:
-                    self._at_random = side
-            elif isinstance(policy, Remembering):
+            if not isinstance(policy, FixedPolicy) and isinstance(policy, Remembering):  # the first test is quicker
                 self._policies[side] = policy = policy.new_game()
                 self._remembering.append(policy)
                 for state, move in self._moves_made:
@@ -76,45 +73,11 @@ class Episode:
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_policies": {}, "_remembering": []}
 
-    def _run_on(self, state: Any, move: Move | None = None) -> None:
-        """Go on from `state`, beginning with `move` if there is one."""
-        game, rng, policies, minds_all = self.bout.game, self.rng, self._policies, self.bout.minds_all
-        mover_at = game.mover
-        while move or (mover := mover_at(state)) is not None:
-            if not move and mover is not CHANCE:
-                legal = game.moves(state)
-                if len(legal) == 1:
-                    move = legal[0]
-                elif mover is self._at_random:
-                    move = one_of(legal, rng)
-                elif mover not in policies:
-                    break
-                elif (move := draw(policies[mover].choices(state), rng)) not in legal:
-                    raise BadInput(f"the opponent chose {quote(move)}, which is not legal in:\n{game.describe(state)}")
-            if move:
-                if self._remembering:
-                    self._show(state, move)
-                later = game.after(state, move)
-            elif self._rolls:
-                later = game.after_roll(state, self._given_roll(state))
-            elif (chances := game.chances(state)) is not D20:
-                later = game.after_roll(state, draw(chances, rng))
-            else:
-                later = game.after_roll(state, self._d20())
-            if not minds_all:
-                for place, cost in enumerate(unminded_in_step(game, self.bout.motives, state, move, later)):
-                    self._unminded[place] += cost
-            state, move = later, None
-        else:
-            legal = self.bout.actions.moves[:1]
-            self._result, reason = game.ending(state)
-            self.ending = {"result": self.bout.scenario.setup.RESULT_NAMES[self._result], "reason": reason}
-        self.state: Any = state
-        self.mover: Side | None = mover
-        self.legal: Sequence[Move] = legal
-
-    def _d20(self) -> int:
-        return int(self.rng.random() * 20) + 1  # what `draw` gives, without its search
+    def _ask(self, side: Side, state: Any, legal: Sequence[Move], luck: Luck) -> Move:
+        if (move := draw(self._policies[side].choices(state), luck)) not in legal:
+            described = self.bout.game.describe(state)
+            raise BadInput(f"the opponent chose {quote(move)}, which is not legal in:\n{described}")
+        return move
 
     def _show(self, state: Any, move: Move) -> None:
         self._moves_made.append((state, move))
@@ -127,8 +90,85 @@ class Episode:
             raise BadInput(f"`rolls`: the dice can show {min(possible)} to {max(possible)} here, but not {quote(roll)}")
         return roll
 
+    def reward(self, side: Side) -> float:
+        """What `side` has gained since this was last asked."""
+        so_far = self.gain(side)
+        reward = so_far - self._paid.get(side, 0.0)
+        self._paid[side] = so_far
+        return reward
+
+    @abstractmethod
     def play(self, action: Any) -> bool:
         """Make a move by its number, and say whether it was masked. A masked one becomes the first legal move."""
+
+    @abstractmethod
+    def gain(self, side: Side) -> float:
+        """What `side` has gained so far: HP as they are lost, and the stake at the end."""
+
+    @abstractmethod
+    def observation(self) -> Observations: ...
+
+    @abstractmethod
+    def mask(self) -> Masks:
+        """It is never empty: at the end it has just the first action."""
+
+
+class Episode(AnyEpisode):
+    """An episode of any game. `legal` has the moves of its mask."""
+
+    legal: Sequence[Move]
+
+    def __init__(
+        self, bout: Bout, rng: Random, policies: Mapping[Side, Any], start: Any = None, rolls: Sequence[int] = ()
+    ) -> None:
+        AnyEpisode.__init__(self, bout, policies, rolls)
+        self.rng = rng
+        self._result: Result | None = None
+        self._unminded = [0.0, 0.0]
+        self._run_on(bout.start if start is None else start)
+
+    def _run_on(self, state: Any, first: Move | None = None) -> None:
+        bout, self.mover = self.bout, None
+        watched = self._remembering or not bout.minds_all
+        if first:
+            before, state = state, bout.game.after(state, first)
+            if watched:
+                self._note(before, first, state)
+        for before, move, state in play_steps(bout.game, state, self._choose, self._roll):  # noqa: B020
+            if watched:
+                self._note(before, move, state)
+        self.state = state
+        if self.mover is None:
+            self.legal = bout.actions.moves[:1]
+            self._result, reason = bout.game.ending(state)
+            self.ending = {"result": bout.scenario.setup.RESULT_NAMES[self._result], "reason": reason}
+
+    def _choose(self, side: Side, state: Any) -> Move | None:
+        game = self.bout.game
+        legal = game.moves(state)
+        if len(legal) == 1:
+            return legal[0]
+        if (policy := self._policies.get(side)) is None:
+            self.mover, self.legal = side, legal
+            return None
+        if type(policy) is FixedPolicy and policy.opponent is RANDOM and policy.game is game:
+            return legal[int(self.rng.random() * len(legal))]  # what `draw` gives, without its search
+        return self._ask(side, state, legal, self.rng)
+
+    def _roll(self, state: Any) -> int:
+        if self._rolls:
+            return self._given_roll(state)
+        chances = self.bout.game.chances(state)
+        return int(self.rng.random() * 20) + 1 if chances is D20 else draw(chances, self.rng)
+
+    def _note(self, before: Any, move: Move | None, after: Any) -> None:
+        if move and self._remembering:
+            self._show(before, move)
+        if not self.bout.minds_all:
+            for place, cost in enumerate(unminded_in_step(self.bout.game, self.bout.motives, before, move, after)):
+                self._unminded[place] += cost
+
+    def play(self, action: Any) -> bool:
         moves = self.bout.actions.moves
         move = moves[action_number(action, len(moves))]
         masked = move not in self.legal
@@ -137,18 +177,24 @@ class Episode:
         return masked
 
     def gain(self, side: Side) -> float:
-        """What `side` has gained so far: HP as they are lost, and the stake at the end."""
         return self.bout.gain(self.state, side, self._result, self._unminded[SIDES.index(side)])
-
-    def reward(self, side: Side) -> float:
-        """What `side` has gained since this was last asked."""
-        so_far = self.gain(side)
-        reward = so_far - self._paid.get(side, 0.0)
-        self._paid[side] = so_far
-        return reward
 
     def observation(self) -> Observations:
         return self.bout.encoder.encode(self.state)
 
     def mask(self) -> Masks:
         return self.bout.actions.mask(self.legal)
+
+
+def new_episode(bout: Bout, rng: Random, policies: Mapping[Side, Any], rolls: Sequence[int] = ()) -> AnyEpisode:
+    """The quickest kind that plays this bout. In a whole Bhakashal fight, a policy may be a `CompiledPolicy`."""
+    if not bout.is_fight:
+        return Episode(bout, rng, policies, None, rolls)
+    return _fight_episode()(bout, rng.getrandbits(63), policies, rolls)
+
+
+@cache
+def _fight_episode() -> Callable[..., AnyEpisode]:
+    from .fight_episode import FightEpisode  # here, since one contest needs no Numba
+
+    return FightEpisode

@@ -1,5 +1,6 @@
 """What a learner sees and may do. Networks are saved with these versions, so a change of meaning needs a new one."""
 
+import ctypes
 import struct
 import zlib
 from abc import ABC, abstractmethod
@@ -15,14 +16,20 @@ from ..rules import CHANCE, Game, Move, Result, Side
 from ..rules.bhakashal.bidding import BIDS, MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING, NO_ROLL, Bidding, Stage, resolve
 from ..rules.bhakashal.fight import Fight
 from ..rules.bhakashal.fight.actions import ACTIONS, general_actions, seats
+from ..rules.bhakashal.fight.features import Features
+from ..rules.bhakashal.fight.moves import act_of, code_of
+from ..rules.bhakashal.fight.state import State
+from ..rules.compiled import address, as_array
+from ..solver.fight.match import match_of
 from ..solver.motives import Motives
 from ..solver.solved import Bidder, SolvedGame
+from .compiled.seen import BIDDING_SEATS, BIDDING_SIZE, BoutFacts, Numbering, observe
 
 Observations = NDArray[np.float32]
 Masks = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 
-SEATS = 1 + MOST_ROLLING
+SEATS = BIDDING_SEATS
 _REACH = attrgetter("reach")
 
 
@@ -37,6 +44,15 @@ class Actions:
     @cached_property
     def version(self) -> str:
         return f"{len(self.moves)}-moves-{zlib.crc32(repr([tuple(move) for move in self._like]).encode()):08x}"
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        """A Bhakashal fight's `numbers`, for compiled code."""
+        table = Numbering()
+        for move, number in self.numbers.items():
+            verb, by, at = act_of(code_of(move))
+            table.action[verb][by][at] = number
+        return table
 
     def mask(self, legal: Sequence[Move]) -> Masks:
         """The one mask of every environment and network: true for each of `legal`."""
@@ -127,7 +143,7 @@ class BiddingEncoder(Encoder):
     """
 
     version = "bidding-v1"
-    size = 21 + SEATS * FIGHTER_SIZE
+    size = BIDDING_SIZE
 
     def __init__(self, game: SolvedGame[Any]) -> None:
         self.game = game
@@ -187,30 +203,50 @@ class FeatureEncoder(Encoder):
 
 
 class FightEncoder(FeatureEncoder):
-    """A Bhakashal fight adds `BiddingEncoder`'s numbers at the end. They are 0 outside the bidding."""
+    """A Bhakashal fight adds `BiddingEncoder`'s numbers at the end. They are 0 outside the bidding.
 
-    _NO_BIDDING = bytes(4 * BiddingEncoder.size)
+    Its fixed numbers are each seat's floor, and in the general layout each side's `retreats` and `hurt`.
+    """
 
-    def __init__(self, game: SolvedGame[Any], name: str, fixed: Sequence[float]) -> None:
-        super().__init__(game, game.motives, name, fixed)
-        self._bidding, self._features = BiddingEncoder(game), cast(Fight, game.engine).layout.packed
+    def __init__(self, game: SolvedGame[Any], every_move: bool) -> None:
+        self._solved, self._fight, self._every_move = game, cast(Fight, game.engine), every_move
+        setup, floors, general = game.setup, dict(enumerate(game.floors)), self._fight.general
+        counts = len(setup.grapplers), len(setup.allies)
+        fixed = [floors.get(who, 0) / 10 for who in (seats(*counts) if general else range(SEATS))]
+        if general:
+            fixed += [number for side in Side for number in (game.motives[side].retreats, game.motives[side].hurt)]
+        super().__init__(game, game.motives, setup.SYSTEM + "-general" * general, fixed)
+        self.actions = _general_actions(*counts) if general else _FIGHT_ACTIONS
+        self.endings: dict[int, tuple[str, str]] = {}  # in words, by the number that compiled code gives each
+
+    @cached_property
+    def facts(self) -> BoutFacts:
+        """The bout, as compiled code takes it."""
+        features, head = Features(self._fight.setup, self._fight.general), np.frombuffer(self._heads[None], np.float32)
+        facts = BoutFacts(
+            every_move=self._every_move,
+            size=len(head) + len(features.blank) + BIDDING_SIZE,
+            features_at=len(head),
+            numbering=address(self.actions.numbering),
+            contest=contest_numbers(self._solved),
+            start=self._fight.start().state,
+            match=match_of(self._fight, self._solved.motives),
+            layout=features.layout,
+        )
+        as_array(facts.blank.at)[: facts.size - BIDDING_SIZE] = np.concatenate([head, features.blank])
+        return facts
+
+    def observe(self, state: State) -> Observations:
+        """From the engine's own state."""
+        numbers: Any = (ctypes.c_float * self.facts.size)()
+        observe(self.facts, state, ctypes.addressof(numbers))
+        return np.frombuffer(numbers, np.float32)
+
+    def encode(self, state: Any) -> Observations:
+        return self.observe(state.state)
 
     def pack(self, state: Any) -> bytes:
-        bidding = state.bidding
-        if bidding:
-            return self._heads[bidding.turn] + self._features(state.state) + self._bidding.pack(bidding)
-        return self._heads[self.game.mover(state)] + self._features(state.state) + self._NO_BIDDING
-
-
-def fight_layout(game: SolvedGame[Any]) -> tuple[Encoder, Actions]:
-    """A fight's fixed numbers are each seat's floor, and in the general layout each side's `retreats` and `hurt`."""
-    setup, floors = game.setup, dict(enumerate(game.floors))
-    if not cast(Fight, game.engine).general:
-        return FightEncoder(game, setup.SYSTEM, [floors.get(who, 0) / 10 for who in range(SEATS)]), _FIGHT_ACTIONS
-    counts = len(setup.grapplers), len(setup.allies)
-    fixed = [floors.get(who, 0) / 10 for who in seats(*counts)]
-    fixed += [number for side in Side for number in (game.motives[side].retreats, game.motives[side].hurt)]
-    return FightEncoder(game, f"{setup.SYSTEM}-general", fixed), _general_actions(*counts)
+        return self.encode(state).tobytes()
 
 
 _FIGHT_ACTIONS = Actions(ACTIONS)

@@ -18,6 +18,7 @@ from ..cache import source_digest
 from ..rules import Move, Policy
 from ..rules.bhakashal.fight import Fight
 from ..solver.bidding.batch import BatchPolicy, Positions
+from ..solver.fight.ways import CompiledPolicy, Way
 from ..solver.reads import Read
 from ..solver.scenario import AnyScenario
 from .bout import Bout
@@ -40,10 +41,15 @@ class NamedAgent:
     files: tuple[Path, ...] = ()  # what it was read from
     own_code: bool = False  # a user's, which may depend on more than those files
     habits: Read | None = None  # if it follows one of these in each contest, which compiled code can then do for it
-    at_random: bool = False  # the same, for any legal move with equal chance
+    compiled: CompiledPolicy | None = None  # if compiled code can play all of a whole Bhakashal fight for it
     source: Any = None  # a user's own object
     only_sampled: bool = False  # it can't be asked about every position: it is too slow, or it remembers
     unfamiliar: Callable[[AnyScenario], Sequence[str]] | None = None  # what a fight has that its training had not
+
+    @property
+    def at_random(self) -> bool:
+        """Whether it makes any legal move with equal chance."""
+        return self.compiled is not None and self.compiled.way is Way.RANDOM
 
     def caution(self, scenario: AnyScenario) -> str:
         """A sentence, if the fight is unlike those that it was trained on."""
@@ -126,12 +132,19 @@ class InFight:
         every_move = bout.game is not bout.solved and not bids
         setup = bout.bidding_game.setup
         seen = setup if general else replace(setup, encounter=replace(setup.encounter, secure=None))
-        self.seen = Bout(bout.scenario, Fight(seen, general), full=bout.full, every_move=every_move)
-        self._rest = Observing(decide, self.seen)
-        self.bids = bids or self._rest
+        same = general and bout.general and every_move == (bout.game is not bout.solved)
+        self.seen = bout if same else Bout(bout.scenario, Fight(seen, general), full=bout.full, every_move=every_move)
+        self.rest = Observing(decide, self.seen)
+        self.bids = bids or self.rest
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
-        return (self.bids if state.bidding else self._rest).choices(state)
+        return (self.bids if state.bidding else self.rest).choices(state)
+
+
+def observers(policy: Policy[Any]) -> tuple[Observing, ...]:
+    """What answers for a policy outside the bidding, and what in it; or nothing, unless both take observations."""
+    rest, bids = (policy.rest, policy.bids) if isinstance(policy, InFight) else (policy, policy)
+    return (rest, bids) if isinstance(rest, Observing) and isinstance(bids, Observing) else ()
 
 
 def as_played(answers: NDArray[Any], masks: Masks) -> NDArray[Any]:

@@ -1,7 +1,8 @@
 """The ladder of tasks. Each is frozen and constant-sum: a change to one needs a new version in its name."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from statistics import fmean
 from typing import Any
@@ -17,6 +18,8 @@ from .rosters import HELD_OUT, TRAINING, Rosters, roster_bout
 
 GAMES = ("contest", "encounter", "full", "general")
 _TRAINING_FIGHTS = 2000
+
+_log = logging.getLogger(__name__)
 
 
 class ChoiceBout(Bout):
@@ -34,6 +37,7 @@ class Task:
     about: str
     _make: Callable[[], Sequence[Bout]]
     _training: Sequence[Bout] = ()
+    replaced: str = ""  # by what, and why
 
     @cached_property
     def bouts(self) -> Sequence[Bout]:
@@ -87,6 +91,11 @@ def _encounter(name: str, about: str, scenario: ScenarioSource, stake: float = 6
     return Task(name, about, lambda: [Bout.encounter(_ruthless(scenario, rules, stake=stake), rules=game)])
 
 
+def _alley() -> list[Bout]:
+    scenario = _ruthless("alley", {"effects": "full"}, stake=6)
+    return [Bout.for_npcs(change_scenario(scenario, {"motives.grapplers.retreats": False}))]
+
+
 def _varied(name: str, about: str, make: Callable[[int], Bout], training: int) -> Task:
     return Task(
         name, about, lambda: Rosters(make, range(HELD_OUT)), Rosters(make, range(HELD_OUT, HELD_OUT + training))
@@ -103,6 +112,15 @@ _ELKA = {"name": "Elka", "level": 2, "str": 1, "dex": 1, "hp": 3}
 _TINY = {"title": "Tiny duel", "target": _ELKA, "grapplers": [_ELKA | {"name": "Fenn"}]}
 _ALLEY = _contest("alley-bid-v0", "One contest of the alley, three on one", "alley")
 _ROSTERS = _varied("rosters-bid-v0", "One contest, with random rosters", roster_bout, TRAINING)
+_OLD_ALLEY = _encounter(
+    "alley-full-v0",
+    "The whole alley fight by the full rules, replaced by alley-full-v1",
+    "alley",
+    effects="full",
+    numbing_blow="actions",
+    knock_back_clears="everyone",
+    free_action="blow",
+)
 
 TASKS = {
     task.name: task
@@ -116,15 +134,8 @@ TASKS = {
         _varied("rosters-choice-v1", f"{_ROSTERS.about}, always with a choice", _choice_roster, TRAINING),
         _encounter("duel-encounter-v0", "A fight of two rounds, one on one", _DUEL, stake=12),
         _encounter("alley-encounter-v0", "The whole alley fight", "alley"),
-        _encounter(
-            "alley-full-v0",
-            "The whole alley fight by the full rules, with no known optimum",
-            "alley",
-            effects="full",
-            numbing_blow="actions",
-            knock_back_clears="everyone",
-            free_action="blow",
-        ),
+        replace(_OLD_ALLEY, replaced="by alley-full-v1. Here the grapplers may give up at once, which tests nothing"),
+        Task("alley-full-v1", "The whole alley fight by the full rules, in which the grapplers must fight", _alley),
         _encounter("swarm-encounter-v0", "Four attackers try to pin a knight", "swarm", stake=80),
         _encounter("mecha-encounter-v0", "One machine tries to catch another", "mecha", stake=12, kicks=False),
         _varied(
@@ -144,7 +155,16 @@ TASKS = {
 
 
 def get_task(name: str) -> Task:
-    return TASKS[pick(name, TASKS, "task")]
+    """A task by its name. One that has been replaced still plays, and says so."""
+    task = TASKS[pick(name, TASKS, "task")]
+    if task.replaced:
+        _say_once(f"{task.name} is replaced {task.replaced}.")
+    return task
+
+
+@cache
+def _say_once(warning: str) -> None:
+    _log.warning(warning)
 
 
 def scenario_task(scenario: ScenarioSource, game: str | None = None) -> Task:

@@ -10,7 +10,7 @@ from gymnasium.spaces import Box, Dict, Space
 from pettingzoo import AECEnv
 
 from ..bouts.bout import Bout
-from ..bouts.episode import Episode, one_of
+from ..bouts.episode import AnyEpisode, new_episode, one_of
 from ..bouts.observation import Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
@@ -37,7 +37,7 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
         self.state_space = spaces.observation_space(self.bout)
         self._rng = Random()
-        self._episode: Episode | None = None
+        self._episode: AnyEpisode | None = None
 
     def _observation_space(self) -> Dict:
         mask = Box(0, 1, (len(self.bout.actions.moves),), np.int8)
@@ -60,7 +60,7 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
         given = read_options(options, self._bouts)
         for _ in deals():
             self.bout = one_of(self._bouts, self._rng) if given.bout is None else self._bouts[given.bout]
-            self._episode = Episode(self.bout, self._rng, {}, rolls=given.dice(self.bout))
+            self._episode = new_episode(self.bout, self._rng, {}, given.dice(self.bout))
             if self._episode.mover or given.rolls or not self._choices_only:
                 break
         self.agents = list(self.possible_agents)
@@ -90,7 +90,7 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         episode, actions = self._playing(), self.bout.actions
-        mask = actions.mask(episode.legal if agent == episode.mover else actions.moves[:1])
+        mask = episode.mask() if agent == episode.mover else actions.mask(actions.moves[:1])
         return {"observation": episode.observation(), "action_mask": mask.view(np.int8)}
 
     def state(self) -> Observations:
@@ -103,12 +103,12 @@ class BoutAEC(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _hand_on(self, episode: Episode) -> None:
+    def _hand_on(self, episode: AnyEpisode) -> None:
         self.agent_selection = (episode.mover or Side.TARGET).value
         if self.render_mode == "human":
             self.render()
 
-    def _playing(self) -> Episode:
+    def _playing(self) -> AnyEpisode:
         if self._episode is None:
             raise ResetNeeded("no episode has begun: call reset")
         return self._episode

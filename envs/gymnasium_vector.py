@@ -25,7 +25,7 @@ _SHARED = ("spec", "metadata", "render_mode", "observation_space", "action_space
 
 
 class BoutVectorEnv(VectorEnv[Observations, Ints, NDArray[Any]]):
-    """`num_envs` episodes of the game that `single` plays, in one process. One contest is played by compiled code.
+    """`num_envs` episodes of the game that `single` plays, in one process. Bhakashal is played by compiled code.
 
     It answers as a `SyncVectorEnv` of such environments does, with other dice.
     """

@@ -5,9 +5,10 @@ from importlib import import_module
 from typing import Any
 
 from ..bouts.bout import Bout
-from ..bouts.policies import NamedAgent, Observing, Remembering
+from ..bouts.policies import NamedAgent, Observing, Remembering, observers
 from ..rules import BadInput, Policy
 from ..rules.errors import quote
+from ..solver.fight.ways import CompiledPolicy
 
 _MOST_KEPT = 64  # policies, since some hold large tables
 
@@ -27,6 +28,7 @@ class Opponent:
         self._policies: OrderedDict[Bout, Policy[Any]] = OrderedDict()
         self._written, policy = self._files_written(), self.policy(bout)
         self.remembers = isinstance(policy, Remembering)
+        self.observes = bool(observers(policy))
         self.decide = policy.decide if isinstance(policy, Observing) and not policy.bids_only else None
 
     def is_from(self, source: Any) -> bool:
@@ -43,6 +45,10 @@ class Opponent:
             if len(self._policies) > _MOST_KEPT:
                 self._policies.popitem(last=False)
         return self._policies[bout]
+
+    def player(self, bout: Bout) -> Policy[Any] | CompiledPolicy:
+        """What an episode is to play for it."""
+        return (bout.is_fight and self.agent.compiled) or self.policy(bout)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Opponent, (self.source, self._bout)

@@ -24,7 +24,7 @@ from .single import BoutEnv
 
 
 class BoutVecEnv(VecEnv):
-    """`num_envs` episodes in one process, with `BoutEnv`'s contract. One contest is played by compiled code.
+    """`num_envs` episodes in one process, with `BoutEnv`'s contract. Bhakashal is played by compiled code.
 
     It answers as a `DummyVecEnv` of such environments does, with other dice, and is its own `Monitor`. Each episode
     draws one of `bouts`, and one of `opponents`, which may be replaced. With `side=None` the learner plays both sides:

@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 
 from ..bouts.bout import Bout
-from ..bouts.episode import Episode, one_of
+from ..bouts.episode import AnyEpisode, new_episode, one_of
 from ..bouts.observation import Masks, Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
@@ -56,7 +56,7 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
         self.action_space = spaces.action_space(self.bout)
         self._opponent = self._next_opponent = Opponent(opponent, self.bout)
         self._seat = self.seats[0] if self.seats else None  # in this episode
-        self._episode: Episode | None = None
+        self._episode: AnyEpisode | None = None
         self._over = True
         self._rng = Random()
         self._seeded_from: np.random.Generator | None = None
@@ -68,7 +68,7 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
             self._episode.seat(self._policies())
 
     def _policies(self) -> dict[Side, Any]:
-        return {self._seat.other: self._opponent.policy(self.bout)} if self._seat else {}
+        return {self._seat.other: self._opponent.player(self._bout)} if self._seat else {}
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -118,7 +118,7 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
         for _ in deals():
             self._bout = bout = one_of(self.bouts, rng) if given.bout is None else self.bouts[given.bout]
             self._seat = given.side or (one_of(self.seats, rng) if self.seats else None)
-            self._episode, self._over = Episode(bout, rng, self._policies(), rolls=given.dice(bout)), False
+            self._episode, self._over = new_episode(bout, rng, self._policies(), given.dice(bout)), False
             if self._episode.mover or given.rolls or not self.choices_only:
                 break
         return self._seen(self._playing(), masked=False)
@@ -143,18 +143,18 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
     def render(self) -> Any:
         return render(self.bout, self.position, self.render_mode)
 
-    def _playing(self) -> Episode:
+    def _playing(self) -> AnyEpisode:
         if self._episode is None:
             raise ResetNeeded("no episode has begun: call reset")
         return self._episode
 
-    def _seen(self, episode: Episode, masked: bool) -> tuple[Observations, dict[str, Any]]:
+    def _seen(self, episode: AnyEpisode, masked: bool) -> tuple[Observations, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self._bout.actions.mask(episode.legal).view(np.int8), "illegal_action": masked}
+        info = {"action_mask": episode.mask().view(np.int8), "illegal_action": masked}
         if not self._seat:
             info["mover"] = SIDES.index(self.side)
-        return self._bout.encoder.encode(episode.state), info
+        return episode.observation(), info
 
 
 class BidEnv(BoutEnv):

@@ -10,6 +10,9 @@ from .spreadsheet import write_csv
 _FIGURES = {
     "regret": "exact regret per real decision, HP",
     "sampled_regret": "regret per real decision in sampled games, HP",
+    **{
+        f"against_{rival}": f"value against {rival}, over both seats, HP" for rival in ("scripted", "typical", "random")
+    },
     "reward": "mean reward in training, HP",
     "loss": "loss",
 }
@@ -33,7 +36,12 @@ def write_curve_chart(run: Run, folder: Path) -> None:
     figure = Figure((6.4, 3.6), layout="constrained")
     axes = figure.subplots()
     axes.plot([row["steps"] for row in run.curve], [row[name] for row in run.curve], marker="o")
-    axes.set(xlabel="steps", ylabel=_FIGURES[name], xlim=(0, None), ylim=(None if name == "reward" else 0, None))
+    axes.set(
+        xlabel="steps",
+        ylabel=_FIGURES[name],
+        xlim=(0, None),
+        ylim=(None if name.startswith(("reward", "against")) else 0, None),
+    )
     axes.set_title(f"{run.plan.method} on {run.plan.task or 'a scenario'}, seed {run.plan.seed}")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.locator_params("x", nbins=5)

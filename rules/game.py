@@ -1,9 +1,8 @@
 """The one interface between a rule system and all that plays, solves or scores it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import Enum, StrEnum
 from functools import cached_property
-from random import Random
 from typing import Final, NamedTuple, Protocol, TypeVar
 
 
@@ -117,7 +116,14 @@ class Policy(Protocol[_Seen]):
         """The moves that it would make here, with their probabilities."""
 
 
-def draw(options: Sequence[tuple[_Drawn, float]], rng: Random) -> _Drawn:
+class Luck(Protocol):
+    """A source of random numbers, such as a `Random`."""
+
+    def random(self) -> float:
+        """From 0 up to 1."""
+
+
+def draw(options: Sequence[tuple[_Drawn, float]], rng: Luck) -> _Drawn:
     """One of `chances` or `choices`, at its probability."""
     left = rng.random()
     for option, probability in options:
@@ -127,11 +133,38 @@ def draw(options: Sequence[tuple[_Drawn, float]], rng: Random) -> _Drawn:
     return options[-1][0]
 
 
-def play_out(game: Game[State], state: State, policies: dict[Side, Policy[State]], rng: Random) -> State:
-    """The last state of one game, played on from `state`."""
-    while (mover := game.mover(state)) is not None:
+def play_steps(
+    game: Game[State], state: State, choose: Callable[[Side, State], Move | None], roll: Callable[[State], int]
+) -> Iterator[tuple[State, Move | None, State]]:
+    """The play loop. It gives each step: the state before, the move or None for a roll, and the state after.
+
+    It goes on until the game ends, or `choose` gives no move.
+    """
+    mover_at = game.mover
+    while (mover := mover_at(state)) is not None:
         if mover is CHANCE:
-            state = game.after_roll(state, draw(game.chances(state), rng))
+            yield state, None, (state := game.after_roll(state, roll(state)))
+        elif move := choose(mover, state):
+            yield state, move, (state := game.after(state, move))
         else:
-            state = game.after(state, draw(policies[mover].choices(state), rng))
-    return state
+            return
+
+
+def fair_dice(game: Game[State], rng: Luck) -> Callable[[State], int]:
+    """A `roll` for `play_steps`."""
+    return lambda state: draw(game.chances(state), rng)
+
+
+def policy_steps(
+    game: Game[State], state: State, policies: Mapping[Side, Policy[State]], rng: Luck
+) -> Iterator[tuple[State, Move | None, State]]:
+    """`play_steps`, with each side's moves drawn from its policy."""
+    return play_steps(game, state, lambda side, here: draw(policies[side].choices(here), rng), fair_dice(game, rng))
+
+
+def play_out(game: Game[State], state: State, policies: Mapping[Side, Policy[State]], rng: Luck) -> State:
+    """The last state of one game, played on from `state`."""
+    last = state
+    for _, _, later in policy_steps(game, state, policies, rng):
+        last = later
+    return last

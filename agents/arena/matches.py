@@ -8,8 +8,8 @@ import numpy as np
 
 from ...bouts.bout import Bout
 from ...bouts.policies import Remembering
-from ...rules import CHANCE, Move, Policy, Side
-from ...rules.game import draw
+from ...rules import Move, Policy, Side
+from ...rules.game import draw, play_steps
 from ...solver.outlook import Outlook, unminded_in_step
 from ..histories import ByHistory, History
 
@@ -33,28 +33,29 @@ def play_match(bout: Bout, policies: Mapping[Side, Policy[Any]], luck: str, watc
             streams[kind] = Random(f"{luck} {kind}")
         return streams[kind]
 
-    while (mover := game.mover(state)) is not None:
-        before, move = state, None
-        if mover is CHANCE:
-            chances = game.chances(state)
-            # A stream for each kind of roll in each round, so that one extra roll doesn't shift all the later ones.
-            kind = getattr(state, "round", 0), str(getattr(state, "step", "")), len(chances)
-            state = game.after_roll(state, roll := draw(chances, stream(*kind)))
-            if by_history:
-                actions.append([each for each, _ in chances].index(roll))
+    def roll(here: Any) -> int:
+        chances = game.chances(here)
+        # A stream for each kind of roll in each round, so that one extra roll doesn't shift all the later ones.
+        shown = draw(chances, stream(getattr(here, "round", 0), str(getattr(here, "step", "")), len(chances)))
+        if by_history:
+            actions.append([each for each, _ in chances].index(shown))
+        return shown
+
+    def choose(side: Side, here: Any) -> Move:
+        if side in by_history:
+            choices = by_history[side].choices_after(History(here, tuple(actions)))
         else:
-            if mover in by_history:
-                choices = by_history[mover].choices_after(History(state, tuple(actions)))
-            else:
-                choices = policies[mover].choices(state)
-            if watch:
-                watch(mover, state, choices)
-            move = draw(choices, stream(mover.value))
-            for policy in remembering:
-                policy.see(state, move)
-            if by_history:
-                actions.append(bout.actions.numbers[move])
-            state = game.after(state, move)
+            choices = policies[side].choices(here)
+        if watch:
+            watch(side, here, choices)
+        move = draw(choices, stream(side.value))
+        for policy in remembering:
+            policy.see(here, move)
+        if by_history:
+            actions.append(bout.actions.numbers[move])
+        return move
+
+    for before, move, state in play_steps(game, bout.start, choose, roll):
         if not bout.minds_all:
             unminded += unminded_in_step(game, bout.motives, before, move, state)
     return Outlook.at(game, state, game.ending(state).result).after_blows(*unminded.tolist())

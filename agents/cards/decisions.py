@@ -1,14 +1,14 @@
 """The decisions outside the bidding that one side meets in a fight, and what the advisor thinks of each choice."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-from ...rules import CHANCE, PASS, Move, Side
+from ...rules import PASS, Move, Side
 from ...rules.bhakashal.fight import Position, Step
 from ...rules.bhakashal.fight.actions import GIVE_UP
-from ...rules.game import draw
+from ...rules.game import fair_dice, play_steps
 from ...solver.fight.scripted import Scripted
 from ...solver.fight.solver import FightSolver
 from ...solver.outlook import ANY_MARK
@@ -51,22 +51,24 @@ class Decisions:
         for state, weight in met.items():
             self._by_step[state.step].append(Decision(state, weight / fights))
 
-    def _played(self, state: Position, weight: float, rng: Random) -> Iterator[tuple[Position, float]]:
+    def _played(self, start: Position, weight: float, rng: Random) -> list[Decision]:
         game, grapples = self.game, rng.random() < 0.5  # the scripted fighter would always use his weapon
-        while (mover := game.mover(state)) is not None:
-            if mover is CHANCE:
-                state = game.after_roll(state, draw(game.chances(state), rng))
-                self._contests += [Decision(state, weight)] * (state.step is Step.BIDDING)
-                continue
-            if mover is not self.side or state.bidding or len(game.moves(state)) == 1:
-                closes = grapples and state.step is Step.APPROACH
-                state = game.after(state, PASS if closes else self._scripted.choices(state)[0][0])
-                continue
-            yield state, weight
-            if (turn := self.solver.turn(state)) == [GIVE_UP]:
-                turn, weight = [PASS], weight * _RARE
-            for move in turn:
-                state = game.after(state, move)
+        met, turn = list[Decision](), list[Move]()
+
+        def choose(side: Side, state: Position) -> Move:
+            nonlocal weight, turn
+            if not turn and (side is not self.side or state.bidding or len(game.moves(state)) == 1):
+                return PASS if grapples and state.step is Step.APPROACH else self._scripted.choices(state)[0][0]
+            if not turn:
+                met.append(Decision(state, weight))
+                if (turn := self.solver.turn(state)) == [GIVE_UP]:
+                    turn, weight = [PASS], weight * _RARE
+            move, *turn = turn
+            return move
+
+        for _, move, state in play_steps(game, start, choose, fair_dice(game, rng)):
+            self._contests += [Decision(state, weight)] * (not move and state.step is Step.BIDDING)
+        return met
 
     def at(self, steps: Iterable[Step]) -> list[Decision]:
         return [decision for step in steps for decision in self._by_step[step]]

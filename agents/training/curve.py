@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...bouts.bout import Bout
+from ...envs.batches import make_batch
+from ...envs.batches.batch import OVER
 from ...rules import BadInput, Side
 from ...solver.bidding.matchup import Record
 from ..arena.exact import score_exactly, tallies
@@ -15,6 +17,7 @@ from ..arena.matches import play_match
 from ..networks.network import Network
 
 GAMES = 100  # from each seat, where the decisions of a whole fight are sampled
+RIVAL_GAMES = 500  # from each seat
 
 _log = logging.getLogger(__name__)
 
@@ -39,6 +42,19 @@ class Examiner:
             self._possible = False
             return {}
         return {"regret": score.regret or 0.0, "best_share": 1.0 if score.best_share is None else score.best_share}
+
+
+def against_rival(bouts: Sequence[Bout], network: Network) -> dict[str, float]:
+    """What a network gets against a fixed rival, over both seats. The games begin with the same seeds each time."""
+    rival, gains = "typical" if bouts[0].is_contest else "scripted" if bouts[0].is_fight else "random", []
+    for seat, side in enumerate(Side):
+        batch = make_batch(bouts, RIVAL_GAMES, side, [rival])
+        batch.seed(0)
+        batch.begin(playing := batch.every)
+        while len(playing := playing[batch.movers(playing) != OVER]):
+            batch.play(playing, network.act(*batch.observe(playing)))
+        gains.append(batch.rewards()[:, seat])
+    return {f"against_{rival}": float(np.mean(gains))}
 
 
 def _sampled(bout: Bout, network: Network) -> dict[str, float]:

@@ -9,7 +9,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from ...bouts.bout import Bout
-from ...envs.batches.compiled import CompiledBatch
+from ...envs.batches.contests import ContestBatch
 from ..networks.export import model_network
 from ..networks.network import Network
 from .checkpoint import Tensors
@@ -42,7 +42,7 @@ class Ppo:
         self.env = TrainingEnv(bouts, envs, None if self_play else plan.side, opponent or plan.opponent, plan.vary)
         self._left, long_run = 1.0, self.bout.is_contest and plan.steps >= LONG_RUN
         if long_run and self_play and self.env.constant_sum:
-            self.env.surprises = Surprises(cast(CompiledBatch, self.env.batch))
+            self.env.surprises = Surprises(cast(ContestBatch, self.env.batch))
         rate = SURPRISES_RATE if self.env.surprises else LEARNING_RATE
         self.model = MaskablePPO(
             "MlpPolicy",

@@ -17,7 +17,7 @@ from ...rules.errors import missing_extra, quote
 from ..networks.files import RUN_POLICY, save_network, versions
 from ..registry import make_policy
 from .checkpoint import CHECKPOINT, Run, Tensors, load_checkpoint, save_checkpoint
-from .curve import Examiner
+from .curve import Examiner, against_rival
 from .plan import SELF_PLAY, Plan
 
 if TYPE_CHECKING:
@@ -91,7 +91,10 @@ def _go_on(
             began = time.process_time()
             steps, figures = learner.learn(run.steps, -(-stage * plan.steps // plan.checkpoints), seed, progress)
             seconds = round(run.cpu_seconds + time.process_time() - began, 2)
-            run.curve.append({"steps": steps, "cpu_seconds": seconds, **figures, **examiner.measure(learner.network())})
+            figures |= examiner.measure(network := learner.network())
+            if plan.method == "ppo" and plan.opponent == SELF_PLAY:  # its own reward is the same however well it plays
+                figures |= against_rival(scoring, network)
+            run.curve.append({"steps": steps, "cpu_seconds": seconds, **figures})
             save_checkpoint(folder, run, learner.tensors())
             _save_policy(run, learner, folder)
             checkpointed(run)

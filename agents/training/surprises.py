@@ -4,7 +4,7 @@ import numpy as np
 
 from ...bouts.observation import Ints
 from ...envs.batches.batch import Floats
-from ...envs.batches.compiled import CompiledBatch
+from ...envs.batches.contests import ContestBatch
 
 SHARE = 0.7  # of episodes
 _ROLLOUTS_KEPT = 16
@@ -16,7 +16,7 @@ class Surprises:
     A contest has no dice after the deal, so an advantage far from 0 marks a position that is misjudged or misplayed.
     """
 
-    def __init__(self, batch: CompiledBatch) -> None:
+    def __init__(self, batch: ContestBatch) -> None:
         self.batch = batch
         self.forget()
 

@@ -1,4 +1,4 @@
-"""Many episodes stepped together: by compiled code for one contest, and by the engine for any other game."""
+"""Many episodes stepped together: by compiled code for Bhakashal, and by the plain loop for any other system."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,8 +16,12 @@ def make_batch(
     """With no `side`, the learner plays both. A task's bouts say for themselves if it is `choices_only`."""
     check_alike(bouts)
     choices_only = choices_only or isinstance(bouts[0], ChoiceBout)
-    if not bouts[0].is_contest:
-        return PlainBatch(bouts, count, side, opponents, choices_only)
-    from .compiled import CompiledBatch
+    if bouts[0].is_contest:
+        from .contests import ContestBatch
 
-    return CompiledBatch(bouts, count, side, opponents, choices_only)
+        return ContestBatch(bouts, count, side, opponents, choices_only)
+    if bouts[0].is_fight:
+        from .fights import FightBatch
+
+        return FightBatch(bouts, count, side, opponents, choices_only)
+    return PlainBatch(bouts, count, side, opponents, choices_only)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...agents.advisor.advisor import Advisor
 from ...agents.advisor.fight_answer import quick_player
-from ...rules import CHANCE, Policy, Result, Side
+from ...rules import Policy, Result, Side
 from ...rules.bhakashal.fight import Fight, Position, Step
-from ...rules.game import draw
+from ...rules.game import policy_steps
 from ...solver.answer import Basis
 from ...solver.outlook import Z95, Outlook
 from ...solver.progress import Progress
@@ -61,13 +61,8 @@ def play_fights(advisor: Advisor, most: int, progress: Progress) -> Played:
 def _play(fight: Fight, policy: Policy[Position], rng: Random) -> tuple[Position, int, int]:
     """The last state, the rounds held and the turns taken."""
     state, rounds, turns = fight.start(), 0, 0
-    while (mover := fight.mover(state)) is not None:
-        before = state
-        if mover is CHANCE:
-            state = fight.after_roll(state, draw(fight.chances(state), rng))
-        else:
-            state = fight.after(state, draw(policy.choices(state), rng))
-            turns += state.step is not before.step or fight.mover(state) is not mover
+    for before, move, state in policy_steps(fight, fight.start(), dict.fromkeys(Side, policy), rng):
+        turns += bool(move) and (state.step is not before.step or fight.mover(state) is not fight.mover(before))
         rounds += state.round > before.round and state.held
     return state, rounds + (fight.ending(state).result is Result.HELD), turns
 

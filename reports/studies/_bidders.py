@@ -11,10 +11,10 @@ from ...agents.adaptive import Adaptive
 from ...agents.advisor.learning import Reader, lead_in_reach, paid_by
 from ...bouts.bout import Bout
 from ...bouts.policies import Remembering
-from ...rules import CHANCE, PASS, Policy, Side
+from ...rules import PASS, Policy, Side
 from ...rules.bhakashal.bidding import PAY, Bidding, Stage, resolve
 from ...rules.dice import D20
-from ...rules.game import WIN, draw
+from ...rules.game import WIN, draw, policy_steps
 from ...solver.bidding.opponents import fixed_opponent
 from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
@@ -133,17 +133,12 @@ def answers_by_contest(bout: Bout, side: Side, agent: Policy[Any], fights: int) 
 
 
 def _answers(bout: Bout, side: Side, policies: Mapping[Side, Policy[Any]], rng: Random) -> Iterator[int]:
-    game, state, agent, answers = bout.game, bout.start, policies[side], 0
-    while (mover := game.mover(state)) is not None:
-        if mover is CHANCE:
-            state = game.after_roll(state, draw(game.chances(state), rng))
-            continue
-        move = draw(policies[mover].choices(state), rng)
-        if isinstance(agent, Remembering):
+    agent, answers = policies[side], 0
+    for state, move, _ in policy_steps(bout.game, bout.start, policies, rng):
+        if move and isinstance(agent, Remembering):
             agent.see(state, move)
         if state.bidding and state.bidding.stage is Stage.ANSWERING:
-            answers += mover is side and move != PASS
+            answers += state.bidding.turn is side and move != PASS
             if move == PASS:
                 yield answers
                 answers = 0
-        state = game.after(state, move)

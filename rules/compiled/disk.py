@@ -27,6 +27,8 @@ _SOURCES = (
     "solver/kernels/*.py",
     "solver/fight/**/*.py",
     "solver/outlook.py",
+    "solver/reads.py",
+    "bouts/compiled/*.py",
 )
 _OURS = re.compile(r"grapplewise-[0-9a-f]{16}")
 _VERSIONS_KEPT = 4

@@ -192,7 +192,7 @@ def test_an_interval_is_students():
 
 
 def test_twins_on_shared_dice_differ_by_nothing_under_the_full_rules():
-    found = arena("alley-full-v0", ["never", "own_agents:first"], rival="random", games=30, workers=0)
+    found = arena("alley-full-v1", ["never", "own_agents:first"], rival="random", games=30, workers=0)
     twin = found.pairings[1].figures
     assert found.optimum is None
     assert twin["behind_as_target"] == twin["behind_as_grapplers"] == (0, (0, 0))
@@ -283,7 +283,7 @@ def test_a_second_run_goes_on_from_the_saved_jobs(cli, monkeypatch):
         ("--time-limit 0", "--time-limit must be"),
         ("--csv no/such/folder.csv", "--csv"),
         ("--cluster somewhere", "tcp://HOST:PORT"),
-        ("--task alley-full-v0 --agents never", "no known optimum"),
+        ("--task alley-full-v1 --agents never", "no known optimum"),
     ],
 )
 def test_bad_input_is_refused(cli, arguments, cause):

@@ -12,6 +12,7 @@ import torch
 from support import DATA
 
 from grapplewise.agents.arena.exact import pair_outlook, score_exactly
+from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import make_policy
 from grapplewise.agents.training import run as runs
 from grapplewise.agents.training.experience import two_sided_returns
@@ -39,6 +40,16 @@ def no_chart(monkeypatch):
 
 def weights(folder):
     return Path(folder, "policy.safetensors").read_bytes()
+
+
+def test_a_self_play_curve_has_the_value_against_a_fixed_rival(cli):
+    ran = cli("train", "--task", "alley-full-v1", "--width", 8, "--steps", 256, "--checkpoints", 1, "--json")
+    (row,), bout = ran.json["curve"], get_task("alley-full-v1").bout
+    ours, rival = make_policy("run", bout), make_policy("scripted", bout)
+    games = [(side, {side: ours, side.other: rival}, str(number)) for side in Side for number in range(150)]
+    values = [bout.worth(play_match(bout, policies, luck), side) for side, policies, luck in games]
+    assert row["against_scripted"] == pytest.approx(np.mean(values), abs=3.5 * np.std(values) / len(values) ** 0.5)
+    assert "against scripted" in ran.err and "against_scripted" in Path("run/curve.csv").read_text()
 
 
 def test_ppo_learns_to_beat_an_opponent(cli):
@@ -181,7 +192,7 @@ def test_a_run_that_cant_go_on_is_left_untouched(cli, changes, arguments, words)
         (("--side", "target"), "self-play learns both sides"),
         (("--steps", 0), "steps must be"),
         (("--vary", "--task", "duel-encounter-v0"), "in the general layout"),
-        (("--task", "alley-full-v0", "--method", "taught"), "no exact solution"),
+        (("--task", "alley-full-v1", "--method", "taught"), "no exact solution"),
         (("--resume",), "can't be read"),
         (("--method", "evaluator", "--task", "duel-bid-v0"), "leave out --task"),
         (("--method", "evaluator", "--resume"), "holds no run"),

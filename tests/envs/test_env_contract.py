@@ -86,7 +86,7 @@ def test_every_system_and_task_is_registered():
 def test_the_checkers_pass_without_a_warning(name, arguments, capsys):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        warnings.filterwarnings("ignore", ".*Encounter-v0 is out of date")  # said of any id that has a later version
+        warnings.filterwarnings("ignore", ".*alley-full-v0 is out of date")  # said of any id that has a later version
         check_env(gymnasium.make(name, **arguments))
         sb3_check_env(gymnasium.make(name, **arguments))
 

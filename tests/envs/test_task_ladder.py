@@ -1,19 +1,27 @@
 import json
 import zlib
+from functools import cache, partial
 from random import Random
+from types import SimpleNamespace
 
 import gymnasium
 import pytest
 from support import DATA, bidding, scenario
 
+from grapplewise.agents.registry import make_policy
 from grapplewise.bouts.episode import Episode
+from grapplewise.bouts.tasks import _say_once
 from grapplewise.envs import TASKS, Bout, get_task
 from grapplewise.rules import PASS, BadInput, Side
 from grapplewise.rules.bhakashal.bidding import PAY
+from grapplewise.rules.bhakashal.fight.actions import GIVE_UP
 from grapplewise.solver import Search
 from grapplewise.solver.search import TooLarge
 
 FROZEN = json.loads((DATA / "tasks.json").read_text())
+WHOLE_FIGHTS = [
+    name for name, task in TASKS.items() if name.split("-")[1] not in ("bid", "choice") and not task.replaced
+]
 
 
 def fingerprint(task):
@@ -73,9 +81,45 @@ def test_no_held_out_roster_is_trained_on():
         assert len(met) > 10 and {fighters in held_out for fighters in met} == {inside}
 
 
+def meets_a_real_decision(env, judge, seed):
+    """One in which the learner's choice changes its value, other than whether to leave. It never leaves."""
+    env.reset(seed=seed)
+    bout, rng = env.bout, Random(seed)
+    while bout.game.mover(env.position):
+        options = [each for each in judge(bout).options(env.position) if each[0].verb not in ("give_up", "flee")]
+        values = [bout.worth(outlook, env.side) for _, outlook in options]
+        if max(values) - min(values) > 0.01:
+            return True
+        env.step(bout.actions.numbers[rng.choice(options)[0]])
+    return False
+
+
+@pytest.mark.parametrize("side", ["target", "grapplers"])
+@pytest.mark.parametrize("name", WHOLE_FIGHTS)
+def test_both_seats_of_a_whole_fight_face_real_decisions_against_the_reference_agent(name, side):
+    reference = "estimate" if get_task(name).bouts[0].full else "exact"
+    env = gymnasium.make(f"grapplewise/{name}", side=side, opponent=reference, split="held-out")
+    assert sum(meets_a_real_decision(env, cache(partial(make_policy, reference)), seed) for seed in range(12)) >= 9
+
+
+def test_a_target_has_no_real_decision_if_the_grapplers_give_up():
+    quitter = SimpleNamespace(choices=lambda state: [(GIVE_UP, 1.0)])
+    env = gymnasium.make("grapplewise/Encounter-v0", rules="full", opponent=quitter)
+    assert not meets_a_real_decision(env, partial(make_policy, "estimate"), 0)
+
+
+def test_the_alleys_grapplers_must_fight_and_the_old_id_says_so(caplog):
+    old, new = TASKS["alley-full-v0"].bout, get_task("alley-full-v1").bout
+    assert GIVE_UP in old.game.moves(old.start) and GIVE_UP not in new.game.moves(new.start)
+    _say_once.cache_clear()
+    with pytest.warns(DeprecationWarning, match="out of date"):
+        gymnasium.make("grapplewise/alley-full-v0")
+    assert caplog.text.count("alley-full-v0 is replaced by alley-full-v1") == 1
+
+
 def test_what_has_no_optimum_says_so():
     with pytest.raises(BadInput, match="no exact solution"):
-        get_task("alley-full-v0").value("target")
+        get_task("alley-full-v1").value("target")
     with pytest.raises(BadInput, match="50 rosters"):
         get_task("rosters-bid-v0").action_values(None)
     with pytest.raises(TooLarge, match="fewer HP"):

@@ -21,6 +21,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from support import DATA
 
 from grapplewise.agents import SelfPlay
+from grapplewise.bouts.fight_episode import FightEpisode
 from grapplewise.envs import BoutVecEnv, get_task
 from grapplewise.envs.batches import make_batch
 from grapplewise.envs.batches.dice import Dice
@@ -31,7 +32,8 @@ GAMES = [
     ("pair-bid-v0", "either"),
     ("alley-choice-v1", None),
     ("swarm-encounter-v0", "either"),
-    ("alley-full-v0", None),
+    ("alley-full-v1", None),
+    ("alley-encounter-v0", "either"),
 ]
 
 
@@ -56,9 +58,13 @@ class Rolls(gymnasium.Wrapper):
             rolls = [score - bonus for score, bonus in zip(dealt[-1].scores, env.bout.engine.bonuses, strict=True)]
             options = {"rolls": rolls, "opens": dealt[-1].turn}
             return env.reset(options=options | ({"side": list(Side)[dealer.seat_of[0]]} if env.seats else {}))
+        draw_seeds, seeds = dealer.dice.seeds, []
+        dealer.dice.seeds = lambda which: (seeds.append(draw_seeds(which)), seeds[-1])[1]
         dealer.begin(dealer.every)
+        del dealer.dice.seeds
         env.reset(options={"side": list(Side)[dealer.seat_of[0]]} if env.seats else {})
-        env._episode = dealer._episodes[0]
+        seed = int(seeds[-1][0])
+        env._episode = FightEpisode(env.bout, seed, env._policies()) if env.bout.is_fight else dealer._episodes[0]
         return env._seen(env._episode, masked=False)
 
     def step(self, action):

@@ -19,7 +19,7 @@ from .batch import OVER, Batch, Floats
 _MOST_REMEMBERED = 500_000
 
 
-class CompiledBatch(Batch):
+class ContestBatch(Batch):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         engines = [cast(bhakashal.Contest, bout.engine) for bout in self.bouts]

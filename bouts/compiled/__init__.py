@@ -1,0 +1,1 @@
+"""A whole Bhakashal fight as a learner meets it, in compiled code."""
