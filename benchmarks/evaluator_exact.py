@@ -9,8 +9,8 @@ from statistics import fmean
 from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.training.evaluator.examples import solvable_fight
 from grapplewise.files import load_scenario
-from grapplewise.rules import CHANCE, Side
-from grapplewise.rules.game import draw
+from grapplewise.rules import Side
+from grapplewise.rules.game import fair_dice, play_steps
 from grapplewise.solver import Scenario
 from grapplewise.solver.budget import Work
 from grapplewise.solver.fight.solver import FightSolver
@@ -39,23 +39,29 @@ def miss(one: Outlook, other: Outlook) -> float:
     return 100 * max(abs(chance - other.p[result]) for result, chance in one.p.items())
 
 
+def turn_starts(game, solvers, rng: Random) -> list:
+    """Where each turn of one fight begins, when each side's solver plays its turns whole."""
+    starts, turn = [], []
+
+    def choose(side: Side, state):
+        if not turn:
+            starts.append(state)
+            turn.extend(solvers[side].turn(state))
+        return turn.pop(0)
+
+    list(play_steps(game, game.start(), choose, fair_dice(game, rng)))
+    return starts
+
+
 def against_best_play(exact: FightSolver, estimate: FightSolver, side: Side, fights: int) -> tuple[float, list[float]]:
     """What `side` gives away in a fight, in percent of its stake, and the miss of the chances quoted at each turn."""
     game, motive, given, misses = exact.game, exact.motives[side], 0.0, []
     for seed in range(fights):
-        rng, state = Random(seed), game.start()
-        while (mover := game.mover(state)) is not None:
-            if mover is CHANCE:
-                state = game.after_roll(state, draw(game.chances(state), rng))
-                continue
-            turn = (estimate if mover is side else exact).turn(state)
-            if mover is side and len(game.moves(state)) > 1:
-                best = exact.outlook(state)
-                given += best.value(side, motive, ANY_MARK) - exact.after_turn(state, turn).value(
-                    side, motive, ANY_MARK
-                )
+        for state in turn_starts(game, {side: estimate, side.other: exact}, Random(seed)):
+            if game.mover(state) is side and len(game.moves(state)) > 1:
+                best, taken = exact.outlook(state), exact.after_turn(state, estimate.turn(state))
+                given += best.value(side, motive, ANY_MARK) - taken.value(side, motive, ANY_MARK)
                 misses.append(miss(estimate.outlook(state), best))
-            state = exact.branch(state, tuple(turn)).later
     return 100 * given / fights / motive.stake, misses
 
 

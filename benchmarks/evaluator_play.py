@@ -10,16 +10,16 @@ import numpy as np
 
 from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import load_scenario
-from grapplewise.rules import CHANCE, Move, Policy, Side
+from grapplewise.rules import Move, Policy, Side
 from grapplewise.rules.bhakashal.fight import Position
-from grapplewise.rules.game import draw, play_out
+from grapplewise.rules.game import play_out
 from grapplewise.solver.fight.estimated.fight import EstimatedFight
 from grapplewise.solver.fight.estimated.playouts import BATCH, SharedDice, play
 from grapplewise.solver.fight.scripted import Scripted
 from grapplewise.solver.outlook import ANY_MARK, Outlook
 
 from ._measure import grapplewise, with_interval
-from .evaluator_exact import miss
+from .evaluator_exact import miss, turn_starts
 
 FIGHTS = sorted((Path(__file__).parent.parent / "tests/data/fights").glob("*.toml"))
 PLAYED, AGAINST, ADVISED = 2000, 60, 3
@@ -51,16 +51,10 @@ def advice_seconds(advisor: Advisor) -> list[float]:
     """CPU time for the best turn and every option, with nothing remembered."""
     game, seconds = advisor.game, []
     for seed in range(ADVISED):
-        rng, state = Random(seed), game.start()
-        while (mover := game.mover(state)) is not None:
-            if mover is CHANCE:
-                state = game.after_roll(state, draw(game.chances(state), rng))
-                continue
+        for state in turn_starts(game, dict.fromkeys(Side, advisor), Random(seed)):
             started, fresh = time.process_time(), Advisor(advisor.scenario)
-            turn, _ = fresh.turn(state), fresh.options(state)
+            fresh.turn(state), fresh.options(state)
             seconds.append(time.process_time() - started)
-            for move in turn:
-                state = game.after(state, move)
     return seconds
 
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Generic
 
-from ..rules import CHANCE, Game, Move, Side
-from ..rules.game import State, draw
+from ..rules import Game, Move, Side
+from ..rules.game import State, fair_dice, play_steps
 from .motives import Motives
 from .outlook import Outlook, unminded_in_step
 
@@ -88,27 +88,24 @@ class Practice(Generic[State]):
         return self.game.mover(state), self._round_of(state), mark.target_wounded, mark.grapplers_wounded, *moves
 
     def _play(
-        self, state: State, rng: Random, made: list[tuple[_Record, int, Side, Outlook]] | None
+        self, start: State, rng: Random, made: list[tuple[_Record, int, Side, Outlook]] | None
     ) -> tuple[Outlook, int]:
         game, steps, blows = self.game, 1, [0.0, 0.0]
         minds_all = self.motives.target.hurt == self.motives.grapplers.hurt == 1
-        while (mover := game.mover(state)) is not None:
-            before, move = state, None
-            if mover is CHANCE:
-                state = game.after_roll(state, draw(game.chances(state), rng))
-            else:
-                moves, place = game.moves(state), 0
-                if len(moves) > 1:
-                    mark = Outlook.at(game, state)
-                    group = self._group(state, moves, mark)
-                    record = self._records.get(group)
-                    if made is not None:
-                        record = record or self._records.setdefault(group, _Record(len(moves)))
-                        place = record.next_try()
-                        made.append((record, place, mover, mark.after_blows(*blows)))
-                    elif record:
-                        place = record.best()
-                state = game.after(state, move := moves[place])
+
+        def choose(side: Side, here: State) -> Move:
+            if len(moves := game.moves(here)) == 1:
+                return moves[0]
+            mark = Outlook.at(game, here)
+            record = self._records.get(group := self._group(here, moves, mark))
+            if made is None:
+                return moves[record.best() if record else 0]
+            record = record or self._records.setdefault(group, _Record(len(moves)))
+            made.append((record, place := record.next_try(), side, mark.after_blows(*blows)))
+            return moves[place]
+
+        state = start
+        for before, move, state in play_steps(game, start, choose, fair_dice(game, rng)):
             if not minds_all:
                 target, grapplers = unminded_in_step(game, self.motives, before, move, state)
                 blows = [blows[0] + target, blows[1] + grapplers]

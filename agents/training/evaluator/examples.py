@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from ....files.scenario import load_scenario
 from ....files.text import write_whole
-from ....rules import CHANCE, Side
+from ....rules import Move, Side
 from ....rules.bhakashal.fight import Fight, Position, Step
 from ....rules.bhakashal.fight.conditions import Condition, give
-from ....rules.game import draw
+from ....rules.game import fair_dice, play_steps
 from ....solver.budget import Work
 from ....solver.fight.estimated.fight import EstimatedFight, search_with
 from ....solver.fight.estimated.lookahead import is_judged
@@ -107,18 +107,19 @@ def taught(rng: Random, network: Network, lesson: Lesson) -> Iterator[Examples]:
     solved = solvable_fight(rng)
     game, estimate = solved.game, EstimatedFight(solved.fight, solved.motives, network)
     scripted, positions = Scripted(solved.fight, solved.motives), dict[Position, None]()
+
+    def choose(_: Side, here: Position) -> Move:
+        plain = here.step in (Step.BIDDING, Step.RACE, Step.GIVE_UP) or rng.random() < 0.7
+        return scripted.choices(here)[0][0] if plain else rng.choice(game.moves(here))
+
     for attempt in range(_TAUGHT_ROUNDS):
-        here = random_start(rng, solved.fight) if attempt else game.start()
-        first_round = here.round
-        while (mover := game.mover(here)) is not None and here.round == first_round:
+        start = random_start(rng, solved.fight) if attempt else game.start()
+        for here, _, later in play_steps(game, start, choose, fair_dice(game, rng)):
             # The free attack is no table's, and takes a search.
             if is_judged(estimate.match, here.state) and (here.step is not Step.FREE_ATTACK or attempt < 3):
                 positions[here] = None
-            if mover is CHANCE:
-                here = game.after_roll(here, draw(game.chances(here), rng))
-            else:
-                plain = here.step in (Step.BIDDING, Step.RACE, Step.GIVE_UP) or rng.random() < 0.7
-                here = game.after(here, scripted.choices(here)[0][0] if plain else rng.choice(game.moves(here)))
+            if later.round != start.round:
+                break
     lesson.count = 0
     for position, seen in zip(positions, lesson.seen, strict=False):
         see(search_with(network), estimate.match, position.state, lesson)
