@@ -2,8 +2,7 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar
 
@@ -184,17 +183,3 @@ class Episode(AnyEpisode):
 
     def mask(self) -> Masks:
         return self.bout.actions.mask(self.legal)
-
-
-def new_episode(bout: Bout, rng: Random, policies: Mapping[Side, Any], rolls: Sequence[int] = ()) -> AnyEpisode:
-    """The quickest kind that plays this bout. In a whole Bhakashal fight, a policy may be a `CompiledPolicy`."""
-    if not bout.is_fight:
-        return Episode(bout, rng, policies, None, rolls)
-    return _fight_episode()(bout, rng.getrandbits(63), policies, rolls)
-
-
-@cache
-def _fight_episode() -> Callable[..., AnyEpisode]:
-    from .fight_episode import FightEpisode  # here, since one contest needs no Numba
-
-    return FightEpisode

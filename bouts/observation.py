@@ -217,6 +217,7 @@ class FightEncoder(FeatureEncoder):
             fixed += [number for side in Side for number in (game.motives[side].retreats, game.motives[side].hurt)]
         super().__init__(game, game.motives, setup.SYSTEM + "-general" * general, fixed)
         self.actions = _general_actions(*counts) if general else _FIGHT_ACTIONS
+        self._numbering = self.actions.numbering  # kept alive, since `facts` has only its address
         self.endings: dict[int, tuple[str, str]] = {}  # in words, by the number that compiled code gives each
 
     @cached_property
@@ -227,7 +228,7 @@ class FightEncoder(FeatureEncoder):
             every_move=self._every_move,
             size=len(head) + len(features.blank) + BIDDING_SIZE,
             features_at=len(head),
-            numbering=address(self.actions.numbering),
+            numbering=address(self._numbering),
             contest=contest_numbers(self._solved),
             start=self._fight.start().state,
             match=match_of(self._fight, self._solved.motives),

@@ -10,12 +10,13 @@ from gymnasium.spaces import Box, Dict, Space
 from pettingzoo import AECEnv
 
 from ..bouts.bout import Bout
-from ..bouts.episode import AnyEpisode, new_episode, one_of
+from ..bouts.episode import AnyEpisode, one_of
 from ..bouts.observation import Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import Side
 from . import spaces
+from .episodes import new_episode
 from .options import deals, read_options
 from .rendering import RENDER_MODES, checked_render_mode, render
 from .single import general_bouts

@@ -10,13 +10,14 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 
 from ..bouts.bout import Bout
-from ..bouts.episode import AnyEpisode, new_episode, one_of
+from ..bouts.episode import AnyEpisode, one_of
 from ..bouts.observation import Masks, Observations
 from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import BadInput, Side
 from ..rules.game import SIDES
 from . import spaces
+from .episodes import new_episode
 from .opponents import Opponent
 from .options import deals, learner_seats, read_options
 from .rendering import RENDER_MODES, checked_render_mode, render

@@ -1,0 +1,24 @@
+"""Which kind of episode a single environment plays."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from random import Random
+from typing import Any
+
+from ..bouts.bout import Bout
+from ..bouts.episode import AnyEpisode, Episode
+from ..rules import Side
+
+
+def new_episode(bout: Bout, rng: Random, policies: Mapping[Side, Any], rolls: Sequence[int]) -> AnyEpisode:
+    """The quickest kind that plays this bout. In a whole Bhakashal fight, a policy may be a `CompiledPolicy`."""
+    if bout.is_fight:
+        return _fight_episode()(bout, rng.getrandbits(63), policies, rolls)
+    return Episode(bout, rng, policies, None, rolls)
+
+
+@cache
+def _fight_episode() -> Callable[..., AnyEpisode]:
+    from ..bouts.fight_episode import FightEpisode  # here, since one contest needs no Numba
+
+    return FightEpisode
