@@ -38,6 +38,8 @@ def _app(arguments: list[str]) -> typer.Typer:
         """An AI opponent and strategy solver for tabletop grappling.
 
         Try: grapplewise advise alley --rolls 19,19,18,5 --opens target
+
+        To see a command's own flags: grapplewise advise --help
         """
 
     found = {module.name for module in pkgutil.iter_modules(commands.__path__)}
@@ -49,7 +51,9 @@ def _app(arguments: list[str]) -> typer.Typer:
         names = [pick(arguments[0], names, "command")]
         arguments[0] = names[0]
     for name in names:
-        app.command(name)(sparing_inputs(import_module(f".{name}", commands.__name__).command))
+        command = sparing_inputs(import_module(f".{name}", commands.__name__).command)
+        # Typer would cut a summary off at the end of its first line on the screen.
+        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 
 

@@ -15,18 +15,23 @@ from ..solver.scenario import AnyScenario
 from ..solver.stories import STORIES
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Set a house rule. Repeatable.")]
-Story = Annotated[
-    str | None, typer.Option(metavar="NAME", help=f"What is at stake: {', '.join(STORIES)}. It sets the whole fight.")
-]
+_RULE = "Set a house rule, as in hp_cap=2. Repeatable."
+Rules = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help=_RULE)]
+_STORY = f"What is at stake: {', '.join(STORIES)}. It sets how hard each side tries, and how the fight can end."
+Story = Annotated[str | None, typer.Option(metavar="NAME", help=_STORY)]
 
-_SCENARIO = "A scenario file, or a built-in's name such as alley. Not needed with both --target and --grapplers."
-_TARGET = 'Replace the target: a stat line such as "Byam, Myrmidon 3, hp 12, STR +2", or a roster file.'
+_SCENARIO = "A scenario file, or a built-in's name such as alley. Or give both --target and --grapplers."
+_TARGET = 'The one who is grabbed: a stat line such as "Byam, Myrmidon 3, hp 12, STR +2", or a roster file.'
 _GANG = (
-    "Replace the grapplers: stat lines, a stock monster such as ogre, or a roster file. FILE#NAME picks. Repeatable."
+    "Those who grab the target: stat lines, a stock monster such as ogre, or a roster file. FILE#NAME picks one "
+    "fighter from a file. Repeatable."
 )
-_ALLIES = "Replace the target's allies, in the same way."
-_MOTIVE = "timid, hired, determined, desperate or ruthless; or keys to change, as in hired,stake=4,floor=2."
+_ALLIES = "Those who help the target, given in the same way."
+_MOTIVE = (
+    "What the target wants, in place of what the story says: timid, hired, determined, desperate or ruthless. "
+    "You may also change its keys, as in hired,stake=4,floor=2."
+)
+_SET = "Change any key of the scenario for this run, as in encounter.pursuits=1. Repeatable."
 
 
 def print_json(answer: object) -> None:
@@ -65,10 +70,7 @@ def ruled_scenario(scenario: str | None, rule: list[str] | None, story: str | No
 def read_scenario(
     scenario: Annotated[str | None, typer.Argument(metavar="SCENARIO", help=_SCENARIO, show_default=False)] = None,
     rule: Rules = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="PLACE=VALUE", help="Change any key, as in encounter.pursuits=1. Repeatable."),
-    ] = None,
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="PLACE=VALUE", help=_SET)] = None,
     story: Story = None,
     target_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help=_MOTIVE)] = None,
     grapplers_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help="The same, for the grapplers.")] = None,

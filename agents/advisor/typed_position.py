@@ -55,11 +55,20 @@ def read_position(
 
     A list is for everyone, with or without the allies, or else for the target and those who would roll by the rules.
     """
-    if (rolls is None) == (scores is None):
+    if rolls is None and scores is None:
+        raise BadInput(
+            "the dice are missing. Give the d20s with `rolls`, the target's first, or the totals with `scores`"
+        )
+    if rolls is not None and scores is not None:
         raise BadInput("give the dice with `rolls` or the totals with `scores`, and not both")
     if held and opens is None and answers is None:
         opens = Side.GRAPPLERS.value
-    if (opens is None) == (answers is None):
+    if opens is None and answers is None:
+        raise BadInput(
+            "say whose turn it is. Give `opens=target` or `opens=grapplers` for the side that won initiative, "
+            "or `answers=SIDE` if the other side has had a turn"
+        )
+    if opens is not None and answers is not None:
         raise BadInput("say whose turn it is with `opens=SIDE` or `answers=SIDE`, and not both")
     turn = read_side(opens, "`opens`") if opens is not None else read_side(str(answers), "`answers`")
     everyone, ranges = _hit_points(setup, setup.hp if hp is None else hp, turn)

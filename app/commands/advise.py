@@ -10,6 +10,11 @@ from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
 _CONTEST = "Ask what to do if this one contest decided the fight, against best play."
+_ANSWERS = "In place of --opens: the side that answers a turn just played."
+_AGAINST = (
+    "How the other side bids. The default is read: as the scenario says, or else like a typical player. Or give best "
+    "for best play, never, cheapest-lead:N, all-in, or any agent that arena takes."
+)
 _HELD_FOR = "How many rounds have ended with the target in this hold. With --held it is 1."
 _WHAT_IFS = "Also say what changes if the other side never quits, or has another motive, or 1 HP more or less."
 
@@ -37,25 +42,21 @@ def _list(help_text: str) -> typer.models.OptionInfo:
 def command(
     scenario: AnyScenario,
     rolls: Annotated[str | None, _list("The d20s, target first: 19,19,18,5. Put - for one who doesn't roll.")] = None,
-    scores: Annotated[str | None, _list("Or the scores as they stand now, with everything added.")] = None,
+    scores: Annotated[str | None, _list("In place of --rolls: the totals as they stand now.")] = None,
     opens: Annotated[str | None, typer.Option(metavar="SIDE", help="Who spends first: target or grapplers.")] = None,
-    answers: Annotated[str | None, typer.Option(metavar="SIDE", help="Or who answers a turn just played.")] = None,
+    answers: Annotated[str | None, typer.Option(metavar="SIDE", help=_ANSWERS)] = None,
     held: Annotated[bool, typer.Option("--held", help="The target is already held, so the grapplers open.")] = False,
     hp: Annotated[str | None, _list("Everyone's HP now, if not the scenario's. A guess may be a range: 20-28.")] = None,
-    spent: Annotated[str | None, _list("HP already paid on this roll, for hp_cap.")] = None,
-    against: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="The other side: read (the scenario's, or typical), best, never, cheapest-lead:N, all-in or an agent.",
-        ),
-    ] = None,
+    spent: Annotated[str | None, _list("The HP that each fighter has already paid on this roll.")] = None,
+    against: Annotated[str | None, typer.Option(metavar="NAME", help=_AGAINST)] = None,
     round_: Annotated[
         int | None,
         typer.Option("--round", metavar="N", help="The round that the fight is in. By default, the first."),
     ] = None,
-    boosts: Annotated[int | None, typer.Option(metavar="N", help="Boosts tried so far.")] = None,
-    pursuits: Annotated[int | None, typer.Option(metavar="N", help="Pursuits left.")] = None,
+    boosts: Annotated[int | None, typer.Option(metavar="N", help="How many boosts the target has tried.")] = None,
+    pursuits: Annotated[
+        int | None, typer.Option(metavar="N", help="How many pursuits the grapplers have left.")
+    ] = None,
     held_for: Annotated[int | None, typer.Option(metavar="N", help=_HELD_FOR)] = None,
     contest: Annotated[bool, typer.Option("--contest", help=_CONTEST)] = False,
     why: Annotated[bool, typer.Option("--why", help="Also show the scores, the odds and the runners-up.")] = False,
@@ -63,7 +64,10 @@ def command(
     what_ifs: Annotated[bool, typer.Option("--what-ifs", help=_WHAT_IFS)] = False,
     as_json: Json = False,
 ) -> None:
-    """Say what to spend on the dice that were just rolled."""
+    """Say what to spend on the dice that were just rolled.
+
+    Example: grapplewise advise alley --rolls 19,19,18,5 --opens target
+    """
     from ...agents.advisor.questions import advise
     from ...agents.advisor.typed_position import RANGE
     from ...reports.advice import advice_text, because_of_bid, instruction

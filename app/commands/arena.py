@@ -17,7 +17,7 @@ _AGENTS = (
 
 def command(
     task: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"A task of the ladder. See --list. Default: {_TASK}.")
+        str | None, typer.Option(metavar="NAME", help=f"The task to play. --list lists them. Default: {_TASK}.")
     ] = None,
     scenario: Annotated[
         str | None, typer.Option("--scenario", metavar="SCENARIO", help="A file or a built-in, in place of a task.")
@@ -33,7 +33,7 @@ def command(
     ] = None,
     exploitability: Annotated[bool, typer.Option(help="Find each agent's exact best response: the slow part.")] = True,
     train_response: Annotated[
-        int, typer.Option(metavar="STEPS", help="Where that isn't exact, train a response for a lower bound.")
+        int, typer.Option(metavar="STEPS", help="If no exact one is found, train one for this many steps.")
     ] = 0,
     unmasked: Annotated[
         bool, typer.Option("--unmasked", help="Your agents ignore the masks: a masked action is played as a pass.")

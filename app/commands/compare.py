@@ -33,7 +33,7 @@ def command(
     cluster: Cluster = None,
     fresh: Fresh = False,
 ) -> None:
-    """Set house rules or motives beside the scenario as it is, one change at a time.
+    """Show what a house rule or another change does to the odds.
 
     Both sides are solved again for each. Try: compare alley --vary bidding --vary target.motive
     """

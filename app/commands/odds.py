@@ -8,8 +8,11 @@ from ...rules.systems import system_of
 from ...solver.scenario import AnyScenario
 from ..options import Json, print_json, takes_scenario
 
-_AGAINST = "Best play against a read: read (the scenario's, or else typical), typical, or one habit such as all-in."
-_SIDE = "Who plays against it. Default: the side that has a read of the other, or else the grapplers."
+_AGAINST = (
+    "Suppose that one side bids by habit, and not perfectly: typical, one habit such as all-in, or read for what the "
+    "scenario says."
+)
+_SIDE = "With --against: the side that plays its best. Default: the one with a read of the other, or the grapplers."
 
 
 @takes_scenario
@@ -24,7 +27,12 @@ def command(
     side: Annotated[str | None, typer.Option("--side", metavar="SIDE", help=_SIDE)] = None,
     as_json: Json = False,
 ) -> None:
-    """Give the odds of one contest, with best play, if nobody spends, and if one side won't quit."""
+    """Give the odds of one contest, before the dice are rolled.
+
+    It shows them with best play, if nobody spends, and if one side won't quit.
+
+    Example: grapplewise odds alley
+    """
     from ...agents.advisor.questions import odds
 
     answer = odds(scenario, opens=opens, held=held, exact=exact, against=against, side=side, what_ifs=True)

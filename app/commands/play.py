@@ -22,16 +22,19 @@ _INTERRUPTED = 130
 
 _AI = "Who the AI runs: target, grapplers (the default), both, or none, to only advise."
 _STRENGTH = (
-    "The AI's agent: adaptive (the default), exact (the default for --ai both), all-in, cheapest-lead:N, never, "
-    "random, or any that arena takes."
+    "How the AI plays. The default is adaptive, which learns how each player bids; with --ai both it is exact, which "
+    "is best play. Or give all-in, cheapest-lead:N, never, random, or any agent that arena takes."
 )
-_DICE = "typed (the default, but for --ai both; Enter rolls them) or rolled."
-_PLAYER = "Who plays a fighter, so that the AI remembers that player; or cautious, typical or stubborn. Repeatable."
+_DICE = "typed: you type the dice, or press Enter to roll them. rolled: all are rolled for you, as with --ai both."
+_PLAYER = (
+    "Who plays a fighter, as in Byam=Sam, so that the AI remembers how Sam bids. In place of a name, you may say "
+    "cautious, typical or stubborn. Repeatable."
+)
 _LOG = "Where to save the fight. By default, a new file in your data folder."
-_RESUME = "Go on with a log or a scene, given in place of SCENARIO or by --log; without one, with the last played."
-_AGAIN = "Run a fight again from its start: the log given in place of SCENARIO, or else the last played."
-_WITH = "Another fight in the same scene, under the same --rule and --story. Repeatable."
-_WAIT = "Use exact tables wherever they fit, however long they take to solve."
+_RESUME = "Go on with the last fight played. For another, give its name or its file in place of SCENARIO."
+_AGAIN = "Run the last fight again from its start. For another, give its name or its file in place of SCENARIO."
+_WITH = "Run another fight beside this one, under the same --rule and --story. Repeatable."
+_WAIT = "Wait up to about a minute for exact advice. Only a small fight with --rule effects=simple has any."
 
 
 @takes_scenario

@@ -12,11 +12,11 @@ _LOG = "A fight's log, or the built-in byam. By default, the last fight played."
 
 def command(
     log: Annotated[str | None, typer.Argument(metavar="[LOG]", help=_LOG, show_default=False)] = None,
-    estimate: Annotated[bool, typer.Option("--estimate", help="Never wait for exact tables.")] = False,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Estimate, even if it could be exact.")] = False,
     best_play: Annotated[bool, typer.Option("--best-play", help="Also grade against best play.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Grade each decision of a fight against the advice, in HP given away, apart from the luck of the dice.
+    """Say what was luck in a fight, and what each decision cost.
 
     Example: grapplewise review byam
     """

@@ -31,7 +31,10 @@ def command(
     rule: Rules = None,
     as_json: Json = False,
 ) -> None:
-    """Show how a roster is read, and make a scenario of it."""
+    """Show how your stat lines or table are read, and save them as a scenario.
+
+    Example: grapplewise roster "Korr, Mercenary 6, hp 38" --grapplers ogre --out korr.toml
+    """
     from ...files.roster import Roster, parse_roster, roster_scenario
     from ...files.roster.reading import file_or_line
     from ...files.roster.sides import both_sides

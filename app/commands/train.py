@@ -30,7 +30,7 @@ def _option(name: str, metavar: str, text: str) -> Any:
 
 
 def command(
-    task: Annotated[str | None, _option("--task", "TASK", f"A task of the ladder. Default: {_TASK}.")] = None,
+    task: Annotated[str | None, _option("--task", "TASK", f"One from arena --list. Default: {_TASK}.")] = None,
     scenario: Annotated[
         str | None, _option("--scenario", "SCENARIO", "A file or a built-in, in place of a task.")
     ] = None,

@@ -16,7 +16,8 @@ _MOST_FORMS = 8
 _MOST_REPEATED = 5
 _MOVES = """\
 Enter            take the advice, or roll the dice that are wanted
-19 19 18 5       dice, skipping any optional decision; =30 is a total
+19 19 18 5       the dice as they fell. Optional choices before them are skipped
+=30              a total, with the bonus already added
 pay 2            spend HP. For grapplers: myk pay 1, loga pay 2
 lower loga 3     spend excess on an opponent's score
 pass             spend nothing, or don't act
@@ -30,8 +31,9 @@ grapple          a move by any of its words
 moves            every legal move"""
 _STORY = """\
 why              the reason for the advice, and the runners-up
-status, story    the fighters; the fight so far, in numbered lines
-why 7            the reason for the move on line 7 of the story
+status           the fighters, and what was assumed
+story            the fight so far, in numbered lines
+why ai, why 7    the reason for the AI's last move, or for line 7 of the story
 mend 7 14        correct line 7, to a die or a move: mend 9 pay 2
 replay           put back what a mend left out, once it fits again
 undo 2, redo     take entries back, or put them back"""
@@ -44,19 +46,19 @@ first byam       who opens the bidding, in place of initiative
 add ogre         a grappler joins. Or: add Tor, Spider 2, hp 7, DEX +1
 add ally ...     a friend of the target's joins
 remove myk       a grappler or an ally leaves
-range byam 6-10  all that the other side knows of those HP; off ends it
+range byam 6-10  hide Byam's HP: the other side knows only this. off ends it
 player byam Sam  who plays Byam; or cautious, typical, stubborn or none"""
 _REST = """\
 open gate.toml   start another fight in the same scene
-fight, fight 2   list the scene's fights; go to one
+fight, fight 2   list the scene's fights, or go to one
 send korr to 2   move a fighter to another fight, with the same HP
 
 ai SIDE          who the AI runs: target, grapplers, both or none
-strength NAME    adaptive, exact, all-in, cheapest-lead:2, never, ...
-dice rolled      roll all dice from the seed; dice typed ends it
+strength NAME    how the AI plays: adaptive, exact, all-in, never, ...
+dice rolled      have every die rolled for you; dice typed ends it
 rename TITLE     give the fight another title
 review           grade the decisions so far
-quit             every entry is saved already
+quit             leave. Every entry is saved already
 
 Tab completes, and any word or name can be shortened. One line can hold
 several moves and dice."""

@@ -59,3 +59,11 @@ def test_a_full_disk_gives_one_line():
         command = [sys.executable, "-m", "grapplewise", "roster", "Oska, hp 4"]
         ran = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (ran.returncode, ran.stderr) == (1, "Error: the output can't be written: No space left on device\n")
+
+
+def test_a_first_question_is_told_what_it_lacks(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gate.toml").touch()
+    assert "Did you mean 'gate.toml'?" in cli("odds", "gate").err
+    assert "the dice are missing" in cli("advise", "alley").err
+    assert "--opens target or --opens grapplers" in cli("advise", "alley", "--rolls", "1,2,3,4").err
