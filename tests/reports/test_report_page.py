@@ -186,7 +186,7 @@ def test_a_report_that_is_decided_by_giving_up_says_so_first(monkeypatch):
     monkeypatch.setattr(findings_module, "_STAKES", (1,))
     lead = report(change_scenario(DUEL, {"target.weapon": "sword", "motives.grapplers": "timid"})).lead
     assert lead.startswith("The grapplers give up before any die")
-    assert "--story" in lead
+    assert "choose a story" in lead and "--" not in lead
 
 
 def test_the_ending_picks_the_format(cli, tmp_path):

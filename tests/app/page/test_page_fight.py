@@ -36,7 +36,7 @@ def the_hold(phone):
     assert phone.texts("#fighters .place")[:2] == [" held", " holding"]
     phone.enter("Loga tries to step out and strike.", 13, re.compile("^Loga pays 3 HP"), 7, 2)
     assert phone.hp == [8, 8, 5, 9]
-    phone.enter(re.compile("^Byam tries to boost"), 12, re.compile("^Byam pays 2 HP"), 16, 7, 19)
+    phone.enter("Byam tries a boost.", 12, re.compile("^Byam pays 2 HP"), 16, 7, 19)
     assert phone.scores == [30, 13, 25, None]
     phone.enter("The grapplers spend nothing.", "Byam flees.")  # he leads, so he needs no tap to pass
 
@@ -241,10 +241,10 @@ def test_a_fighter_has_her_own_pronoun_and_a_beast_is_it(phone):
     told = ""
     for _ in range(2):  # a holder's choice, and then her boost
         phone.tap("Other")
-        told += " ".join(phone.texts("#sheet .explained .note"))
+        told += phone.page.inner_text("#sheet-body")
         phone.enter(re.compile("^(The holders all|Ansa tries no)"))
-    assert re.search(r"With it outside.*That leaves her", told, re.S)
-    assert not re.search(r"(?i)\b(he|him|his)\b", told)
+    assert re.search(r"With it outside.*She keeps", told, re.S)
+    assert not re.search(r"(?i)\b(he|him|his)\b", told + phone.page.inner_text("#fight"))
 
 
 def test_the_keyboard_alone_runs_a_fight(browser, server):
