@@ -144,7 +144,7 @@ class _Maker:
                 table[key] = rng.choice(values)
         if self.solvable or self.sometimes(0.04):
             table["melee"] = not self.solvable and rng.random() < 0.7
-        for key, chance, make in (("timed_actions", 0.1, self.timed_action), ("criticals", 0.02, self.critical)):
+        for key, chance, make in (("timed_actions", 0.25, self.timed_action), ("criticals", 0.02, self.critical)):
             if self.extra(chance):
                 table[key] = [make(number) for number in range(rng.choice((1, 1, 1, 2, 4)))]
         return table

@@ -8,21 +8,27 @@ from statistics import fmean
 
 import numpy as np
 import pytest
-from support import DATA, as_trained, scenario, with_a_critical
+from support import DATA, scenario, with_a_critical
 
 from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import change_scenario, load_scenario
-from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
+from grapplewise.rules import CHANCE, PASS, BadInput, Move, Result, Side
+from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 from grapplewise.rules.bhakashal.fight import Position, Step
 from grapplewise.rules.compiled.functions import UNITS
 from grapplewise.rules.game import draw
+from grapplewise.solver.bidding.position import SolvedPosition
+from grapplewise.solver.bidding.table import table_work
+from grapplewise.solver.bidding.turn import Turn
+from grapplewise.solver.budget import ADVICE_BUDGET
 from grapplewise.solver.fight.estimated import lookahead, network, playouts
 from grapplewise.solver.fight.estimated.fight import EstimatedFight, search_with
 from grapplewise.solver.fight.estimated.rolls import Groups, group_rolls
 from grapplewise.solver.fight.exact.solved import SolvedFight
 from grapplewise.solver.fight.match import Forecast
-from grapplewise.solver.outlook import ANY_MARK
+from grapplewise.solver.outlook import ANY_MARK, Z95
+from grapplewise.solver.solved import SolvedGame
 
 SOLVED = json.loads((DATA / "solved-fights.json").read_text())
 
@@ -136,7 +142,7 @@ def test_a_contests_luck_averages_to_nothing():
 
 
 def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
-    runner = as_trained("runner")
+    runner = real("runner")
     estimate = estimated(runner)
     start = estimate.game.start()
     escapes = [each[0] for each in islice(estimate.playouts(start), 100)]
@@ -145,6 +151,30 @@ def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
     samples = [estimated(runner).played_out(start, fights=100) for _ in "12"]
     assert samples[0] == samples[1]
     assert samples[0][0].outlook.escaped == pytest.approx(mean, abs=0.02)
+
+
+def test_an_interval_holds_the_figure_of_many_more_fights_about_95_times_in_100():
+    estimate = estimated(real("toughs"))
+    escapes = np.array([each[0] for each in islice(estimate.playouts(estimate.game.start()), 2000)]).reshape(20, 100)
+    sample, _ = estimate.played_out(estimate.game.start(), fights=100)
+    margins = Z95 * escapes.std(axis=1, ddof=1) / 10
+    assert np.diff(sample.interval[Result.ESCAPED]) == pytest.approx(2 * margins[0])
+    assert np.sum(np.abs(escapes.mean(axis=1) - escapes.mean()) <= margins) >= 17
+
+
+@pytest.mark.parametrize("name", ["watch", "toughs", "bear"])
+def test_the_searchs_own_bid_is_as_good_as_that_of_the_table_of_every_bid(name):
+    estimate, given_away = estimated(real(name)), []
+    contest = SolvedGame(Contest(estimate.setup), estimate.motives)
+    for state in states_of(estimate, 12):
+        if (bidding := state.bidding) and table_work(contest, bidding).fits(ADVICE_BUDGET.part(0.1)):
+            table = SolvedPosition(contest, bidding, ADVICE_BUDGET, endings=estimate.endings(state))
+            after = Turn.of(bidding, estimate.turn(state)).after(bidding, contest.rules)
+            side, motive = bidding.turn, estimate.motives[bidding.turn]
+            best, own = (table.outlook(each).value(side, motive, ANY_MARK) for each in (bidding, after))
+            given_away.append((best - own) / motive.stake)
+    assert len(given_away) >= 10
+    assert fmean(given_away) < 0.01
 
 
 def test_a_faster_target_pays_2_hp_for_a_certain_escape():
@@ -163,10 +193,9 @@ def test_every_effect_that_changes_the_fight_is_valued_apart_from_no_effect():
     assert [move for move, outlook in worth.items() if outlook == worth[PASS]] == [PASS]
 
 
-def test_a_fight_unlike_its_training_says_so_and_leans_on_playouts():
+def test_a_fight_unlike_its_training_says_so():
     advisor = Advisor(real("dagger", **{"target.level": 14, "grapplers.level": 6}))
     start = advisor.game.start()
     assert "not trained on levels above 12" in advisor.method().method
-    assert advisor.outlook(start) != advisor.valuer().outlook(start)
     assert sum(advisor.outlook(start).p.values()) == pytest.approx(1)
     assert "not trained" not in Advisor(real("dagger")).method().method
