@@ -109,7 +109,9 @@ def assumptions_line(advice: Advice) -> str:
         house_rules_text(setup.house_rules),
     )
     left_out = f" It leaves out {listed(advice.basis.left_out)}." if advice.basis.left_out else ""
-    return f"{'; '.join(filter(None, parts))}. {'Exact' if advice.exact else 'An estimate'}.{left_out}"
+    rough = f"A rough estimate: the evaluator was not trained on {listed(advice.basis.untrained, 'or')}"
+    basis = "Exact" if advice.exact else rough if advice.basis.untrained else "An estimate"
+    return f"{'; '.join(filter(None, parts))}. {basis}.{left_out}"
 
 
 def _motive(motive: Motive) -> str:

@@ -26,13 +26,15 @@ class Basis(NamedTuple):
     """How a figure was got.
 
     `method` is one plain clause: how an estimate was made, or what an exact figure covers. `margin` is how far a
-    sampled chance may be off, at 95%. `left_out` is what the scenario says and the figure ignores.
+    sampled chance may be off, at 95%. `left_out` is what the scenario says and the figure ignores. `untrained` is
+    what the fight has that an estimate's training did not.
     """
 
     exact: bool
     method: str = ""
     margin: float | None = None
     left_out: tuple[str, ...] = ()
+    untrained: tuple[str, ...] = ()
 
     @property
     def estimated(self) -> str | None:

@@ -77,7 +77,7 @@ class FightValuers:
         setup = self.fight.setup
         ignored = () if setup.house_rules.effects == "full" else left_out(setup)
         learned = "a learned evaluator judges the fight" + self._caution(", so its chances may be further off")
-        return Basis(exact, "" if exact else learned, left_out=ignored)
+        return Basis(True, left_out=ignored) if exact else Basis(False, learned, None, ignored, self._unfamiliar)
 
     def _caution(self, so: str) -> str:
         return f". It was not trained on {' or '.join(self._unfamiliar)}{so}" if self._unfamiliar else ""

@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 from support import DATA, scenario, with_a_critical
 
+from grapplewise.agents import advise
 from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.files import change_scenario, load_scenario
+from grapplewise.reports import advice_text
 from grapplewise.rules import CHANCE, PASS, BadInput, Move, Result, Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
@@ -198,4 +200,5 @@ def test_a_fight_unlike_its_training_says_so():
     start = advisor.game.start()
     assert "not trained on levels above 12" in advisor.method().method
     assert sum(advisor.outlook(start).p.values()) == pytest.approx(1)
+    assert "not trained on levels" in advice_text(advise(advisor.scenario, scores=[20] * 5, opens="target"))
     assert "not trained" not in Advisor(real("dagger")).method().method
