@@ -146,7 +146,7 @@ ROWS: dict[str, Callable[[], float]] = {
     "Encounter-v0": partial(_gymnasium, "Encounter-v0"),
     "Encounter-v0, full rules": partial(_gymnasium, "Encounter-v0", rules="full"),
     "AnyFight-v0": partial(_gymnasium, "AnyFight-v0"),
-    "1,024 of Encounter-v0, full rules": partial(_batch, "Encounter-v0", FIGHTS, rules="full"),
+    "4,096 of Encounter-v0, full rules": partial(_batch, "Encounter-v0", rules="full"),
     "1,024 of AnyFight-v0": partial(_batch, "AnyFight-v0", FIGHTS),
     "1,024 of crowds-full-v1, against scripted": partial(_crowds, FIGHTS, opponent="scripted"),
     "1,024 of crowds-full-v1, against ppo": partial(_crowds, FIGHTS, opponent="ppo"),

@@ -60,6 +60,10 @@ class FightBatch(Batch):
         self._episodes: dict[int, FightEpisode] = {}
         self._has_episode = np.zeros(len(self.every), np.bool_)
         self._estimates = False
+        # Each ending's words once, with their row, and that row for each bout's endings. Row 0 is for those not met.
+        self._endings = {("", ""): 0}
+        self._ending_table: NDArray[np.object_] = np.array([*self._endings], object)
+        self._ending_rows = np.zeros(len(self.bouts) * ENDINGS, np.int32)
         self._open()
 
     def _open(self) -> None:
@@ -172,9 +176,13 @@ class FightBatch(Batch):
 
     def endings(self, which: Ints) -> NDArray[np.object_]:
         keys = self.bout_of[which] * ENDINGS + self._states["ending"][which]
-        _, firsts, among = np.unique(keys, return_index=True, return_inverse=True)
-        words = [ending_of(self.bout(place), self._state(place)) for place in which[firsts].tolist()]
-        return np.array(words, object).reshape(-1, 2)[among]
+        new = self._ending_rows[keys] == 0
+        for key, place in dict(zip(keys[new].tolist(), which[new].tolist(), strict=True)).items():
+            words = ending_of(self.bout(place), self._state(place))
+            self._ending_rows[key] = self._endings.setdefault(words, len(self._endings))
+        if len(self._ending_table) < len(self._endings):
+            self._ending_table = np.array([*self._endings], object)
+        return self._ending_table.take(self._ending_rows[keys], axis=0)
 
 
 def _shown(rows: Ints, like: Bout, bids_only: bool) -> tuple[Observations, Masks]:
