@@ -182,7 +182,7 @@ class FightBatch(Batch):
             self._ending_rows[key] = self._endings.setdefault(words, len(self._endings))
         if len(self._ending_table) < len(self._endings):
             self._ending_table = np.array([*self._endings], object)
-        return self._ending_table.take(self._ending_rows[keys], axis=0)
+        return np.asarray(self._ending_table[self._ending_rows[keys]])
 
 
 def _shown(rows: Ints, like: Bout, bids_only: bool) -> tuple[Observations, Masks]:
