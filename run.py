@@ -1,6 +1,7 @@
 """Run Grapplewise from a checkout with nothing but Python: `python3 run.py advise alley --rolls ...`.
 
-It makes `.venv` and installs into it as needed. Besides the `grapplewise` commands it knows:
+It makes `.venv` and installs into it as needed, and then compiles the solver.
+Besides the `grapplewise` commands it knows:
 
     test [PYTEST ARGS]    run the tests
     benchmark [NAME...]   run the benchmarks
@@ -20,9 +21,10 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = ("rl", "cluster", "openspiel", "dev")
+NO_SOLVER = ("--help", "--version", "fights", "players", "roster")
 
 
-def install(extra: str = "") -> None:
+def install(extra: str = "", and_compile: bool = True) -> None:
     """Install the project with `extra`, unless that was already done for this `pyproject.toml` in this place."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     stamps = [VENV / f"installed-{name or 'base'}" for name in {extra, ""}]
@@ -38,6 +40,8 @@ def install(extra: str = "") -> None:
         sys.exit(f"The install failed: {error}\nIt needs the network, and Python's venv module (Debian: python3-venv).")
     for stamp in stamps:
         stamp.write_text(wanted)
+    if and_compile:  # if this fails or is stopped, the first command that needs the engine goes on with it
+        subprocess.call([str(PYTHON), "-P", "-m", "grapplewise.app.compiling"], stdout=sys.stderr)
 
 
 def become(*arguments: str) -> None:
@@ -57,11 +61,11 @@ def main(arguments: list[str]) -> None:
             sys.exit(2)
         install(rest[0])
     elif first in (["test"], ["benchmark"]):
-        install("dev")
+        install("dev", and_compile=False)  # the tests keep their own compiled code
         os.chdir(ROOT)
         become("-m", "pytest" if first == ["test"] else "benchmarks", *rest)
     else:
-        install()
+        install(and_compile=bool(first) and first[0] not in NO_SOLVER and "--help" not in rest)
         become("-P", "-m", "grapplewise", *arguments)
 
 

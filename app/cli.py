@@ -1,6 +1,8 @@
 """The `grapplewise` command."""
 
+import atexit
 import errno
+import gc
 import io
 import logging
 import os
@@ -11,8 +13,10 @@ from typing import Annotated, Any
 
 import typer
 
+from ..rules.compiled.loading import BEFORE_LOADING
 from ..rules.errors import BadInput, pick, printable
 from . import commands
+from .compiling import compile_with_notices
 from .flags import with_flags
 from .output import sparing_inputs
 
@@ -62,7 +66,18 @@ class _Printable(logging.Formatter):
         return printable(super().format(record))
 
 
+def _set_up_the_process() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: more only spin on products this small
+    # Importing Numba makes very many objects and no garbage. Python would search them as it goes, and as it exits.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    BEFORE_LOADING.append(compile_with_notices)
+
+
 def main(arguments: list[str] | None = None) -> None:
+    """Without `arguments`, it takes the process's own."""
+    if arguments is None:
+        _set_up_the_process()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

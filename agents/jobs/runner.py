@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from ...rules import BadInput
+from ...rules.compiled.loading import before_loading
 from .cluster import check_address, run_on_cluster
 from .job import Job, Outcome, Reply
 from .local import run_locally
@@ -37,6 +38,8 @@ def run_jobs(
     by_key = {job.key: job for job in listed}
     replies: dict[str, Reply] = {key: saved for key, job in by_key.items() if (saved := store.load(job)) and not fresh}
     to_do = {key: job for key, job in by_key.items() if key not in replies}
+    if to_do and not address and workers != 0:
+        before_loading()  # or each worker would compile the same code
     progress = _Progress(title, len(by_key), len(replies))
     try:
         with closing(run_on_cluster(to_do, address) if address else run_locally(to_do, workers)) as finished:

@@ -12,6 +12,7 @@ from ...bouts.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, 
 from ...bouts.policies import InFight, Observing, as_played
 from ...rules import BadInput, Policy
 from ...rules.errors import quote
+from ...solver.blas import product
 
 Floats = NDArray[np.float32]
 Layers = tuple[tuple[Floats, Floats], ...]
@@ -56,7 +57,7 @@ class Network:
         signal, places = by_strength(observations) if self.sorts_grapplers else (observations, None)
         signal = self.scaling.apply(signal) if self.scaling else signal
         for number, (weight, bias) in enumerate(self.layers):
-            signal = (ACTIVATIONS[self.activation](signal) if number else signal) @ weight.T
+            signal = product(ACTIVATIONS[self.activation](signal) if number else signal, weight.T)
             signal += bias
         if places is not None:
             signal = np.take_along_axis(signal, places, axis=1)

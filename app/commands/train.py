@@ -1,6 +1,5 @@
 """`grapplewise train`."""
 
-import os
 import re
 import sys
 from dataclasses import asdict, replace
@@ -61,7 +60,6 @@ def command(
 
     Try: grapplewise train --task duel-bid-v0 --steps 200000 --out duel
     """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: more only spin on batches this small
     from ...agents.networks.files import RUN_POLICY
     from ...agents.training.checkpoint import load_checkpoint
     from ...agents.training.plan import EVALUATOR, Plan

@@ -9,6 +9,12 @@ from .functions import UNITS, is_disabled
 BEFORE_LOADING: list[Callable[[], None]] = []
 
 
+def before_loading() -> None:
+    """Do what has been asked for, once."""
+    while BEFORE_LOADING:
+        BEFORE_LOADING.pop()()
+
+
 def load() -> None:
     """Use compiled code from now on for all that has been imported. It compiles what the cache doesn't have."""
     if is_disabled() or not UNITS or UNITS[-1].run is not UNITS[-1].function:
@@ -22,8 +28,7 @@ def load() -> None:
     with global_compiler_lock:
         from . import to_numba
 
-        while BEFORE_LOADING:
-            BEFORE_LOADING.pop()()
+        before_loading()
         waiting = [unit for unit in UNITS[:count] if unit.run is unit.function]
         calls = [to_numba.compile_unit(unit) for unit in waiting]
         for unit, call in zip(waiting, calls, strict=True):  # only now, since each may call any other

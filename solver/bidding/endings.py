@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...rules import Result, Side, bhakashal
 from ...rules.bhakashal import bidding
 from ...rules.bhakashal.bidding import RESULTS, Bidding, resolve
+from ..blas import product
 from ..budget import Work
 from ..kernels.arrays import COLUMNS, Floats, Ints, Keys
 from ..motives import Motives
@@ -65,7 +66,7 @@ def preferences(motives: Motives, side: Side) -> Floats:
 
 def _ranks(outlooks: Floats, side: Side, motives: Motives) -> tuple[Ints, Ints]:
     """Each outlook's rank from the worst up, and one outlook of each rank."""
-    columns = np.einsum("pc,oc->po", preferences(motives, side), outlooks)  # `@` starts threads, which cost more
+    columns = product(preferences(motives, side), outlooks.T)
     ranks, examples = _levels(columns[0])
     for column in columns[1:]:
         if len(examples) == len(ranks):

@@ -8,6 +8,7 @@ import numpy as np
 from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage, members
 from ...rules.game import SIDES, WIN
+from ..blas import product
 from ..budget import Work
 from ..kernels import against_habits as kernel
 from ..kernels.arrays import COLUMNS, Floats, Ints, Rows
@@ -88,7 +89,7 @@ class HabitSearch:
             losses[rows, :, fields.index(f"{side}_hp")] = (hp - hp[:, -1:])[rows]
             losses[rows, :, fields.index(f"{side}_wounded")] = ((hp < halves) & (hp[:, -1:] >= halves))[rows]
         ranked = np.array([Outlook.at(game, self.start, result) for result in RESULTS])
-        spite, tops = float(max(0, game.motives[self.side].spite)), self._tops(ranked @ worth)
+        spite, tops = float(max(0, game.motives[self.side].spite)), self._tops(product(ranked, worth))
         counted = np.where(self._own, -1, spite)[:, None] * (hp[:, -1:] - hp)  # by the ceilings, or as spite
         yet_to_come = np.maximum.accumulate(losses @ worth - counted, axis=1)
         return {
@@ -112,7 +113,7 @@ class HabitSearch:
                 own = np.unique(np.add.outer(own, parts * span + left[-1] - left))
             else:
                 other = np.unique(np.add.outer(other, parts))
-        tops, ceilings = self._tops(np.einsum("oc,c->o", endings.ranked, worth)[ranks]), np.full((span, 2), -np.inf)
+        tops, ceilings = self._tops(product(endings.ranked, worth)[ranks]), np.full((span, 2), -np.inf)
         np.maximum.at(ceilings, own % span, tops[:, np.add.outer(own // span, other)].max(axis=2).T)
         return {
             "places": places,

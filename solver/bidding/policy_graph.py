@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...rules import BadInput, Move, Side
 from ...rules.bhakashal.bidding import BIDS, Bidding, Stage
 from ...rules.game import SIDES
+from ..blas import product
 from ..kernels import following as kernels
 from ..kernels import one_position
 from ..kernels.following import Grid, Nodes, Plays
@@ -162,7 +163,7 @@ class PolicyGraph:
         A responder ranks endings in full only if every field is measured. Otherwise it keeps the first measure low.
         For a `judged` side, the one measure is its value, and the tallies of `following.judge` follow it.
         """
-        weights, ranked = np.concatenate(self._weights), self.endings.ranked @ measures.T
+        weights, ranked = np.concatenate(self._weights), product(self.endings.ranked, measures.T)
         gains = np.zeros((0, 0))
         if judged:
             self._solve()

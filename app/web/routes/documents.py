@@ -33,8 +33,8 @@ def document_routes(stores: Stores, queues: Mapping[str, WorkQueue], compiling: 
     def document(kind: str, subject: Subject) -> Response:
         kind = pick(kind, queues, "document")
         job, instant = _job(stores, kind, subject)
-        # Another process would only compile the same code again. The evaluator's comes first.
-        if not compiling.ready and (compiling.share == 0 if instant else kind in _COMPILED):
+        # Another process would only compile the same code again.
+        if not compiling.ready and (instant or kind in _COMPILED):
             return JSONResponse(JobState("waiting", progress=compiling.share)._asdict())
         if instant:
             return JSONResponse(JobState("done", job.function(**job.arguments))._asdict())
