@@ -29,6 +29,7 @@ class Process(NamedTuple):
     out: str
     seconds: float
     megabytes: float
+    cpu: float  # seconds, with those of the processes that it waited for
 
 
 def process(*arguments: str) -> Process:
@@ -48,7 +49,8 @@ def grapplewise(*arguments: str) -> Process:
 if __name__ == "__main__":
     began = time.perf_counter()
     _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, [sys.executable, *sys.argv[1:]]), 0)
-    print(f"\0{time.perf_counter() - began} {usage.ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3)}")
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"\0{time.perf_counter() - began} {megabytes} {usage.ru_utime + usage.ru_stime}")
     sys.exit(os.waitstatus_to_exitcode(status))
 
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from playthroughs import random_entry, random_scenario, step
 from support import scenario
 
 from grapplewise.rules import CHANCE, PASS, BadInput, Move, Side
@@ -11,75 +12,21 @@ from grapplewise.rules.bhakashal.bidding import NO_ROLL
 from grapplewise.rules.bhakashal.fight import Step, overrules
 from grapplewise.rules.bhakashal.fight.criticals import EFFECTS, KEYS
 from grapplewise.rules.bhakashal.weapons import Weapon
-from grapplewise.rules.game import draw
+from grapplewise.rules.compiled import load
 from grapplewise.solver.motives import Motives
 from grapplewise.solver.search import Search
 from grapplewise.solver.solved import SolvedGame
 
 LONGEST = 3000
-SWITCHES = {
-    "bidding": ["open", "single"],
-    "tie": ["standoff", "target", "grapplers"],
-    "no_critical_while_held": ["hold", "release"],
-    "one_critical_each": ["higher", "held_target"],
-    "held_initiative": ["grapplers", "keep"],
-    "boost": ["step", "example", "stacked"],
-    "leaver_rolls": [False, True],
-    "hp_on_initiative": [True, False],
-    "hp_cap": [None, None, 0, 2],
-    "critical": [25, 25, 18],
-    "attack_critical": ["modified", "natural"],
-}
-WEAPONS = [None, "dagger", "sai", "quarterstaff", "whip", "large net", "small net", "bow", "lance", "ranseur"]
 
 
-def random_fighter(rng):
-    weapon, most = rng.choice(WEAPONS), rng.randint(1, 30)
-    return {
-        "hp": rng.randint((most + 2) // 3, most),
-        "max_hp": most,
-        "class": rng.choice([None, "Spider", "Mercenary", "Spartan"]),
-        "level": rng.randint(0, 9),
-        "attack_bonus": rng.randint(0, 14),
-        "ac": rng.randint(2, 10),
-        **{ability: rng.randint(-2, 3) for ability in ("str", "dex", "con")},
-        "weapon": weapon,
-        "second_weapon": rng.choice([None, "dagger"]) if weapon else None,
-        "mounted": rng.random() < 0.3,
-    }
+@pytest.fixture(autouse=True, scope="module")
+def compiled():
+    load()
 
 
 def random_fight(rng, effects):
-    encounter = {
-        "rounds": rng.randint(1, 8),
-        "pursuits": rng.randint(0, 3),
-        "morale": rng.choice([None, 8]),
-        "timed_actions": [{"name": "Might", "str": 6, "spell": True}, {"name": "Balm", "heals": "1d4", "delay": 2}],
-        "criticals": [{"name": "Trample", "extra_damage": "1d4", "conditions": ["prone", "blinded"]}],
-    }
-    rules = {"effects": effects, **{key: rng.choice(values) for key, values in SWITCHES.items()}}
-    grapplers, allies = [random_fighter(rng) for _ in range(rng.randint(1, 4))], []
-    if rng.random() < 0.4:
-        grapplers += [random_fighter(rng) | {"hold_damage": "1d4"} for _ in range(rng.choice([0, 1, 6]))]
-        allies = [random_fighter(rng) for _ in range(rng.randint(0, 2))]
-        encounter |= {"melee": rng.random() < 0.6, "secure": rng.choice([None, 0, 2])}
-        encounter["timed_actions"][0]["wins"] = rng.random() < 0.3
-    grapplers[0]["second_rank"] = grapplers[0]["weapon"] == "ranseur"
-    target = {**random_fighter(rng), "thrown": ["dagger"] * rng.randint(0, 2)}
-    return scenario(target, grapplers, allies, house_rules=rules, encounter=encounter).setup.fight()
-
-
-def random_entry(fight, state, rng):
-    """Slow to give up and to spend, so that fights get somewhere."""
-    if fight.mover(state) is CHANCE:
-        return draw(fight.chances(state), rng)
-    moves = fight.moves(state)
-    reluctant = state.step is Step.GIVE_UP or moves[-1].verb in ("pay", "lower")
-    return moves[0] if reluctant and rng.random() < 0.8 else rng.choice(moves)
-
-
-def step(fight, state, entry):
-    return fight.after(state, entry) if isinstance(entry, Move) else fight.after_roll(state, entry)
+    return random_scenario(rng, effects=effects).setup.fight()
 
 
 def check(fight, state):
