@@ -101,7 +101,7 @@ def _compile_odds() -> None:
     from ..solver.fight.exact.solution import Solution
 
     duel = load_scenario(_DUEL)
-    Solution(duel.setup, duel.motives).outlooks(Point(1, At.FREE, 1, 0))  # type: ignore[arg-type]
+    Solution(duel.setup, duel.motives).outlooks(Point(1, At.FREE, 1, 0))
 
 
 def _compile_advice() -> None:
@@ -110,7 +110,9 @@ def _compile_advice() -> None:
     from ..solver.kernels.one_position import equilibrium, shortest_turn
     from .advisor.questions import advise
 
-    advise(_DUEL, scores=[24, 25], opens="target")
+    for against in ("exact", "typical"):
+        advise(_DUEL, scores=[27, 26], opens="target", against=against, contest=True)
+    advise(_DUEL, scores=[25, 25], hp=[3, 1], opens="target", contest=True)
     kernel: Any
     for kernel in (equilibrium, shortest_turn):  # a bidding with very many endings has longer keys
         short = kernel.signatures[0]
@@ -122,6 +124,6 @@ def _compile_cards() -> None:
     from ..rules import Side
     from .cards.maker import CardMaker
 
-    maker = CardMaker(load_scenario(_DUEL), Side.GRAPPLERS)  # type: ignore[arg-type]
+    maker = CardMaker(load_scenario(_DUEL), Side.GRAPPLERS)
     maker.judge.cost(maker.rules(), None)
     maker.judge.worst_case(maker.rules())

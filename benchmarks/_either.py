@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -49,6 +50,7 @@ def self_play(path: str) -> dict[str, float]:
 def contest() -> dict[str, float]:
     determined = change_scenario("alley", {"motives.grapplers": "determined"})
     position = {"scores": [30, 26, 25, 24], "opens": "target", "reasons": False}
+    position |= {"contest": True} if "contest" in signature(advise).parameters else {}
     asked = {
         "The alley's best turn": (lambda: advise("alley", **position), 41),
         "The same, both determined": (lambda: advise(determined, **position), 11),

@@ -20,8 +20,12 @@ COMMANDS = (
 def run() -> None:
     with TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
         first = process("-m", "grapplewise.app.compiling")
-        print(f"Compiling everything: {first.seconds:.0f} s, and {first.cpu:.0f} s of CPU (target: about 45 s on 2 cores)")
+        print(
+            f"Compiling everything: {first.seconds:.0f} s, and {first.cpu:.0f} s of CPU (target: about 45 s on 2 cores)"
+        )
         compiled = set(Path(empty).rglob("*.nbc"))
         for command in COMMANDS:
             grapplewise(*command)
-        print(f"Compiled by later commands: {[path.name for path in Path(empty).rglob('*.nbc') if path not in compiled]}")
+        print(
+            f"Compiled by later commands: {[path.name for path in Path(empty).rglob('*.nbc') if path not in compiled]}"
+        )

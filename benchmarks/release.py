@@ -20,10 +20,7 @@ RELEASE = "c9f9e66"
 ROOT = Path(__file__).parents[1]
 FIGHTS = Path("tests/data/fights")
 BID = ("--rolls", "12,14,16,5", "--opens", "target")
-ADVICE = {
-    "one contest": ("alley", *BID),
-    "--round 1, estimated": ("alley", *BID, "--round", "1", "--set", "house_rules.effects=full"),
-}
+ADVICE = {"--round 1": ("alley", *BID, "--round", "1", "--set", "house_rules.effects=full")}
 
 
 class Release:
@@ -72,7 +69,9 @@ def one_contest(release: Release) -> None:
     for name in then:
         print(f"{name}: {now[name] * 1e3:.1f} ms; 0.2.0 {then[name] * 1e3:.1f} ms")
     for name, asked in ADVICE.items():
-        runs = [[run("-m", "grapplewise", "advise", *asked).cpu for run in (process, release.process)] for _ in range(3)]
+        runs = [
+            [run("-m", "grapplewise", "advise", *asked).cpu for run in (process, release.process)] for _ in range(3)
+        ]
         print("Whole `advise`, warm, {}: {:.2f} s; 0.2.0 {:.2f} s".format(name, *map(median, zip(*runs, strict=True))))
 
 

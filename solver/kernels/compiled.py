@@ -20,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function, **options: bool) -> Function:
     """For a function of NumPy's arrays. It is compiled at its first call, and the code is kept for later runs."""
     if is_disabled():
-        return cast(Function, np.errstate(over="ignore")(function))  # hashes wrap round on purpose
+        return np.errstate(over="ignore")(function)  # hashes wrap round on purpose
     with in_our_cache() as cached:
         jit = numba.njit(cache=cached, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
         return cast(Function, jit(function))

@@ -10,8 +10,10 @@ from grapplewise.solver.fight.random_fights import random_fight
 
 
 def random_scenario(rng, **rules):
-    """With far more of the odd keys and house rules than tables have."""
+    """With far more of the odd keys and house rules than tables have, and more criticals."""
     table = random_fight(rng, odd=rng.choice((4, 8)))
+    for fighter in (table["target"], *table["grapplers"]):
+        fighter["attack_bonus"] = rng.randint(0, 14)
     return load_scenario(table | {"house_rules": table["house_rules"] | rules})
 
 

@@ -23,7 +23,7 @@ from grapplewise.rules.compiled import load
 from grapplewise.rules.compiled.functions import UNITS
 
 # Played by the engine that this one replaced, which was plain Python over immutable states. They cover every step,
-# effect and house rule, and the first few have every number at its limit.
+# and nearly every effect and house rule. The first few have every number at its limit.
 STORED = [json.loads(line) for line in (DATA / "playthroughs.jsonl").read_text().splitlines()]
 
 

@@ -63,7 +63,9 @@ def test_every_fight_is_sound_and_ends(effects, fights):
             check(fight, state)
             assert len(seen) < LONGEST
             assert seen.setdefault(tuple(fight.features(state)), state) is state
-            entry = random_entry(fight, state, rng)
+            offered = fight.moves(state) if state.step is Step.EFFECT else ()
+            untried = [move for move in offered if KEYS.index(move.detail) not in {0, *chosen}]
+            entry = untried[0] if untried else random_entry(fight, state, rng)
             after = step(fight, state, entry)
             assert all(line.endswith(".") and "{" not in line for line in fight.narrate(state, entry))
             if effects == "simple" and isinstance(entry, Move):

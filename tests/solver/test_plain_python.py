@@ -13,14 +13,14 @@ encounter = { rounds = 2 }
 """
 SIMPLE = "--set house_rules.effects=simple"
 COMMANDS = [
-    "advise tiny.toml --scores 26,25,26 --opens target",
-    "advise tiny.toml --scores 26,25,24 --opens grapplers --against random",
+    "advise tiny.toml --scores 26,25,26 --opens target --contest",
+    "advise tiny.toml --scores 26,25,24 --opens grapplers --against random --contest",
     "advise tiny.toml --scores 24,25,24 --opens target --round 2",
     "odds tiny.toml --against typical --side grapplers",
     f"solve tiny.toml {SIMPLE} --exact",
     "play tiny.toml --ai both --seed 1 --log LOG",
     "review LOG",
-    f"card tiny.toml {SIMPLE} --set encounter.rounds=1",
+    f"card duel.toml {SIMPLE} --set encounter.rounds=1",
 ]
 PROGRAM = """
 import sys, warnings
@@ -51,6 +51,7 @@ def nearly(answer):
 def test_every_kind_of_command_gives_the_same_answer_without_compiling(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tiny.toml").write_text(TINY)
+    (tmp_path / "duel.toml").write_text(TINY.replace(', { name = "Corm", hp = 1, level = 6 }', ""))
     plain = subprocess.run(
         [sys.executable, "-c", PROGRAM, *(typed(command, "plain.jsonl") for command in COMMANDS)],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1", "NUMBA_CACHE_DIR": "", "GRAPPLEWISE_CACHE": "cache"},
