@@ -20,8 +20,11 @@ _IN_A_CELL = ("--exact", "--rule", "--set")  # the flags that a cell's error can
 _VARY = (
     "As in level=1..5, target.hp=4..20:4, class=Spider,Spartan, group=1..4, target.motive=timid,desperate, or a house "
     "rule such as bidding=open,single. A key with no side is the grapplers'. A switch, a motive or story with no "
-    "values takes them all. Any place of --set will do. Repeatable."
+    "values takes them all. Any place of --set will do. Names joined by ; move together, as in "
+    '"level=1..9; hp=6..54:6". Repeatable.'
 )
+_ACROSS = "The range over which the goal is to hold, written as for --vary. Repeatable."
+_GOAL = "A result and its chance, as in held=60%. It ranks the combinations by their furthest miss across the range."
 _OUT = (
     "Write it here too: .csv, .md, .txt, .json (which `results` opens), or a chart as .png, .svg or .pdf. Repeatable."
 )
@@ -30,6 +33,8 @@ _SCOPE = "The whole fight, or one contest. Default: a contest for Bhakashal, els
 _SIMULATE = "Estimate from N whole fights, played with the scenario's own effects."
 
 Vary = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_VARY)]
+Across = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_ACROSS)]
+Goal = Annotated[str | None, typer.Option(metavar="RESULT=CHANCE", help=_GOAL)]
 WholeFight = Annotated[bool | None, typer.Option("--fight/--contest", help=_SCOPE, show_default=False)]
 Held = Annotated[bool, typer.Option("--held", help="The target is already held when the contest starts.")]
 Opens = Annotated[str | None, typer.Option(metavar="SIDE", help="Who spends first in it. Default: by initiative.")]
@@ -78,8 +83,6 @@ class Output(NamedTuple):
 
     def give(self, results: Results) -> None:
         """The exit status is 1 if no cell was solved."""
-        from ..reports.sweep.tables import results_table
-
         cells = (replace(each, error=each.error and with_flags(each.error, _IN_A_CELL)) for each in results.cells)
         results = replace(results, cells=tuple(cells))
         for path in self.files:
@@ -87,13 +90,13 @@ class Output(NamedTuple):
                 with self.writer.writing(path):
                     self._write(path, results)
                 typer.echo(f"Wrote {printable(path)}", err=True)
-        print(results_text(results) if self.as_json else results_table(results), end="")
+        print(results_text(results) if self.as_json else _laid_out(results, ".txt"), end="")
         if not results.solved:
             raise typer.Exit(1)
 
     def _write(self, path: Path, results: Results) -> None:
         from ..reports.spreadsheet import write_csv
-        from ..reports.sweep.tables import results_markdown, results_rows, results_table
+        from ..reports.sweep.tables import results_rows
 
         if (ending := path.suffix.lower()) == ".csv":
             write_csv(path, *results_rows(results))
@@ -103,4 +106,13 @@ class Output(NamedTuple):
 
             write_whole(path, picture(results_chart(results, self.measure), ending[1:]))
         else:
-            write_whole(path, {".json": results_text, ".md": results_markdown, ".txt": results_table}[ending](results))
+            write_whole(path, results_text(results) if ending == ".json" else _laid_out(results, ending))
+
+
+def _laid_out(results: Results, ending: str) -> str:
+    """As .md or .txt: the best few combinations if there is a goal, and otherwise every cell."""
+    from ..reports.sweep.goal import goal_markdown, goal_table
+    from ..reports.sweep.tables import results_markdown, results_table
+
+    markdown, text = (goal_markdown, goal_table) if results.goal else (results_markdown, results_table)
+    return (markdown if ending == ".md" else text)(results)

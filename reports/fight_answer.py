@@ -1,8 +1,5 @@
 """A whole Bhakashal encounter in the players' words."""
 
-from itertools import groupby
-from operator import itemgetter
-
 from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
 from .bidding import losing_text, result_text, said, side_name
@@ -20,8 +17,6 @@ from .words import (
     paragraphs,
     percent,
 )
-
-_TOTALS_A_LINE = 14
 
 
 def solve_text(answer: FightAnswer) -> str:
@@ -77,15 +72,11 @@ def _choice(choice: Choice, exact: bool) -> list[str]:
 
 
 def _hp_worth(answer: FightAnswer) -> list[str]:
-    shown = [{hp: decimals(worth, 1) for hp, worth in own.items()} for own in answer.hp_worth]
-    kinds = []  # neighbours whose figures are the same share a row
-    for worth, alike in groupby(zip(answer.scenario.setup.fighters, shown, strict=True), key=itemgetter(1)):
-        first, *others = (fighter.name for fighter, _ in alike)
-        kinds.append((f"{first} to {others[-1]}" if others[1:] else listed([first, *others]), worth))
-    meaning = "what losing it before the fight would cost that side"
-    lines = [f"What one HP is worth{_estimated(answer)} at each HP total ({meaning}):"]
-    for highest in range(max(map(len, shown)), 0, -_TOTALS_A_LINE):
-        totals = range(highest, max(0, highest - _TOTALS_A_LINE), -1)
-        rows = [[name, *(worth.get(hp, "") for hp in totals)] for name, worth in kinds if totals[-1] in worth]
-        lines += columns([["HP", *map(str, totals)], *rows])
-    return lines
+    """That of the first HP which each fighter would lose. The JSON and the report have every total."""
+    setup, worths = answer.scenario.setup, []
+    for side in Side:
+        own = sorted(answer.hp_worth[who][setup.hp[who]] for who in setup.members(side) if setup.hp[who])
+        span = "–".join(dict.fromkeys(decimals(worth, 1) for worth in (own[0], own[-1])))
+        name = side_name(setup, side) + "'s side" * bool(side is Side.TARGET and setup.allies)
+        worths.append(f"{span} to {name}")
+    return [f"What one HP is worth{_estimated(answer)} at the start of this fight: {listed(worths)}."]

@@ -48,11 +48,12 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def motive_text(motive: Motive, whole_fight: bool = True) -> str:
-    """For example: hired (a win is worth 3 HP, dropping below half costs 2, never spends below half)."""
-    parts = [f"a win is worth {number(motive.stake)} HP"]
+def motive_text(motive: Motive, whole_fight: bool = True, stake: str = "") -> str:
+    """For example: hired (a win is worth 3 HP, dropping below half costs 2). `stake` has words for one that varies."""
+    parts = [f"a win is worth {stake or f'{number(motive.stake)} HP'}"]
     if motive.standoff != Motive().standoff:
-        parts.append(f"a stand-off {number(motive.stake * motive.standoff)}")
+        standoff = f"{number(motive.standoff)} of that" if stake else number(motive.stake * motive.standoff)
+        parts.append(f"a stand-off {standoff}")
     if motive.wound:
         parts.append(f"dropping below half costs {motive.wound:g}")
     if motive.spite:
@@ -63,7 +64,7 @@ def motive_text(motive: Motive, whole_fight: bool = True) -> str:
         parts.append("never retreats")
     if whole_fight and motive.hurt != 1:
         parts.append(f"each HP lost to a blow costs {motive.hurt:g}" if motive.hurt else "doesn't mind blows")
-    return f"{motive.preset} ({', '.join(parts)})" if motive.preset else f"({', '.join(parts)})"
+    return f"{motive.preset} ({', '.join(parts)})" if motive.preset and not stake else f"({', '.join(parts)})"
 
 
 def motives_text(motives: Motives, whole_fight: bool = True) -> str:

@@ -11,6 +11,8 @@ from ..output import Force, Writer
 def command(
     scenario: AnyScenario,
     vary: flags.Vary = None,
+    across: flags.Across = None,
+    goal: flags.Goal = None,
     fight: flags.WholeFight = None,
     held: flags.Held = False,
     opens: flags.Opens = None,
@@ -26,13 +28,13 @@ def command(
     cluster: Cluster = None,
     fresh: Fresh = False,
 ) -> None:
-    """Solve every combination of the values given, to a table, CSV, Markdown or a chart.
+    """Solve every combination of the values given, or find those that come nearest to a goal.
 
     If it is interrupted, the same command goes on from where it stopped. Try: sweep alley --vary level=1..5
     """
     from ...reports.designer.grids import plan_sweep
 
     question = flags.read_question(scenario, fight, held, opens, exact, simulate, estimate)
-    plan = plan_sweep(scenario, vary or [], question, hours)
+    plan = plan_sweep(scenario, vary or [], question, hours, across or [], goal)
     output = flags.Output(out or [], Writer("sweep", force), measure, as_json).checked(plan.unsolved)
     output.give(plan.run(workers, cluster, fresh))

@@ -7,7 +7,7 @@ from itertools import count, cycle, islice
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from ...files.scenario import change_scenario, load_scenario, scenario_table
-from ...files.sweep import Value
+from ...files.sweep import Goal, Value
 from ...files.tables import Table, Typed, keys_of, read_value
 from ...rules import BadInput, Side
 from ...rules.errors import fold, pick, quote
@@ -39,7 +39,7 @@ class Span(NamedTuple):
         return [_plain(self.first + steps * self.step) for steps in range(self.size)]
 
 
-class Axis(NamedTuple):
+class Varied(NamedTuple):
     """One thing that is varied. `name` says whose key it is, wherever that could be in doubt."""
 
     name: str
@@ -50,25 +50,64 @@ class Axis(NamedTuple):
         return sum(part.size if isinstance(part, Span) else 1 for part in self.parts)
 
     def values(self) -> list[Value]:
-        listed: dict[object, Value] = {}
-        for part in self.parts:
-            for value in part.values() if isinstance(part, Span) else [part]:
-                if (key := fold(value) if isinstance(value, str) else value) in listed:
-                    raise BadInput(f"`vary`: {self.name} has the value {quote(value)} twice")
-                listed[key] = value
-        return list(listed.values())
+        return [value for part in self.parts for value in (part.values() if isinstance(part, Span) else [part])]
 
 
-def read_axis(scenario: AnyScenario, text: str) -> Axis:
-    """From `level=1..5`, `hp=4..20:4`, `bidding=open,single`, or a switch's bare name for all its values."""
-    typed, equals, values = text.partition("=")
+class Axis(NamedTuple):
+    """One or more things that move together, so each has as many values."""
+
+    linked: tuple[Varied, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.linked)
+
+    @property
+    def size(self) -> int:
+        return self.linked[0].size
+
+    def steps(self) -> list[Changes]:
+        """A linked name may repeat a value, but no step may repeat another."""
+        steps: dict[object, Changes] = {}
+        for values in zip(*(each.values() for each in self.linked), strict=True):
+            step = dict(zip(self.names, values, strict=True))
+            if (key := tuple(fold(value) if isinstance(value, str) else value for value in values)) in steps:
+                raise BadInput(f"{changes_text(step)} is given twice")
+            steps[key] = step
+        return list(steps.values())
+
+
+def read_axis(scenario: AnyScenario, text: str, argument: str = "vary") -> Axis:
+    """From `level=1..5`, `bidding=open,single`, a switch's bare name for all its values, or several joined by `;`."""
     try:
-        name = full_name(scenario, typed)
-        if not equals:
-            return Axis(name, tuple(every_value(scenario, name)))
-        return Axis(name, tuple(map(_read_part, values.split(","))))
+        linked = tuple(_read_varied(scenario, part) for part in text.strip().removesuffix(";").split(";"))
+        if len({each.size for each in linked}) > 1:
+            sizes = ", ".join(f"{each.name} has {each.size:,}" for each in linked)
+            raise BadInput(f"names joined by ; move together, so they need the same number of values, but {sizes}")
     except BadInput as error:
-        raise error.at(f"`vary` {quote(text)}") from None
+        raise error.at(f"`{argument}` {quote(text)}") from None
+    return Axis(linked)
+
+
+def _read_varied(scenario: AnyScenario, text: str) -> Varied:
+    typed, equals, values = text.strip().partition("=")
+    name = full_name(scenario, typed)
+    if re.search(r"[,\s][a-z][\w.]*\s*=", values, re.IGNORECASE):
+        raise BadInput("to move two things together, put ; between them, as in level=1..3; target.level=1..3")
+    return Varied(name, tuple(map(_read_part, values.split(",")) if equals else every_value(scenario, name)))
+
+
+def read_goal(text: str, results: Iterable[str]) -> Goal:
+    """From `held=60%` or `held=0.6`. `results` are the names that it may have."""
+    name, _, amount = text.partition("=")
+    try:
+        if not (found := re.fullmatch(rf"\s*({_NUMBER})\s*(%?)\s*", amount, re.ASCII)):
+            raise BadInput("it needs a result and its chance, as in held=60%")
+        if not 0 <= (chance := Decimal(found[1]) / (100 if found[2] else 1)) <= 1:
+            raise BadInput("a chance is from 0% to 100%, or from 0 to 1 with no % sign")
+        return Goal(pick(name.strip(), results, "result"), abs(float(chance)))
+    except BadInput as error:
+        raise error.at(f"`goal` {quote(text)}") from None
 
 
 def read_changes(scenario: AnyScenario, text: str) -> Changes:

@@ -5,7 +5,7 @@ from ...solver.progress import Progress, notices
 from ...solver.scenario import bhakashal_only
 from ..designer.findings import findings
 from ..document import Document, document_html
-from . import course, odds, spending, stakes, worth
+from . import course, odds, opening, spending, stakes, worth
 
 
 def report(scenario: ScenarioSource, progress: Progress | None = None) -> Document:
@@ -19,7 +19,7 @@ def report(scenario: ScenarioSource, progress: Progress | None = None) -> Docume
         stakes.section(found),
         odds.assumptions(),
     ]
-    return Document(found.scenario.title or odds.line_up(found.scenario.setup), odds.lead(found), sections)
+    return Document(found.scenario.title or odds.line_up(found.scenario.setup), opening.lead(found), sections)
 
 
 def report_html(scenario: ScenarioSource, progress: Progress | None = None) -> str:

@@ -1,4 +1,4 @@
-"""The report's opening and close: who fights, the odds, and what is assumed."""
+"""The report's first and last sections: who fights, the odds, and what is assumed."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,26 +8,11 @@ from ..bidding import said, side_does
 from ..charts import Chart, draw_shares, shares_height, short
 from ..designer.findings import Findings
 from ..document import Exhibit, Section
-from ..words import assumed, counted, gives_up_text, labelled, listed, number, percent
+from ..words import assumed, counted, labelled, listed, number, percent
 
 
 def line_up(setup: bhakashal.Setup) -> str:
     return f"{setup.target.name} against {listed([each.name for each in setup.grapplers])}"
-
-
-def lead(found: Findings) -> str:
-    fight, contest, name = found.fight, found.contest, found.scenario.setup.target.name
-
-    def share(chance: float, exact: bool) -> str:
-        return percent(chance) if exact else f"an estimated {percent(chance, exact)}"
-
-    rest = "; the rest are stand-offs" if fight.p[Result.STANDOFF] else ""
-    return f"{gives_up_text('the whole fight', flag=False)} " * fight.gives_up + (
-        f"If both sides play well, {name} gets away from {share(fight.p[Result.ESCAPED], fight.exact)} of fights and "
-        f"ends {share(fight.p[Result.HELD], fight.exact)} of them held{rest}."
-        f" In a single contest {found.scenario.setup.target.pronouns.he} escapes "
-        f"{share(contest.p[Result.ESCAPED], contest.exact)} of the time."
-    )
 
 
 def odds_exhibit(

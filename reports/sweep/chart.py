@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -11,15 +12,18 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.figure import FigureBase
 
-from ...files.sweep import Cell, Results, Value
+from ...files.sweep import STAKES, Cell, Results, Value
 from ...rules import BadInput, Result
 from .. import charts
 from ..charts import Chart, Line, short
 from ..designer.changes import Changes, changes_text
-from .tables import assumed, cell_name, figure_text, giving_up, heading, is_chance, measure_name
+from ..words import number
+from .goal import best, goal_text, verdict
+from .tables import assumed, cell_name, figure_text, giving_up, heading, is_chance, measure_name, stake_varies
 
 _MOST_PANELS, _MOST_BARS, _MOST_TICKS, _MOST_LINES = 24, 60, 20, 4
 _MOST_NUMBERED = (14, 30)  # a heat map's columns and rows that have room for their figures
+_MOST_STEPS = 12  # that are labelled across a goal's range
 _WIDTH = 6.8
 _LETTERS_AN_INCH = 17
 
@@ -57,8 +61,26 @@ def _as_bars(results: Results) -> bool:
     return results.kind == "compare" or not moving or (len(moving) == 1 and not _numbers(*moving.values()))
 
 
+def _joined(results: Results) -> Results:
+    """With one name for those that are linked. It has the first one's values, if they tell the steps apart."""
+    cells = [dict(cell.changes) for cell in results.cells]
+    for names in results.linked:
+        steps = [tuple(changes[name] for name in names) for changes in cells]
+        by_first = len({step[0] for step in steps}) == len(set(steps))
+        label = f"{names[0]} (with {', '.join(names[1:])})" if by_first else ", ".join(names)
+        for place, step in enumerate(steps):
+            value = step[0] if by_first else ", ".join(map(str, step))
+            pairs = ((label, value) if each[0] in names else each for each in cells[place].items())
+            cells[place] = dict(pairs)
+    joined = (replace(cell, changes=changes) for cell, changes in zip(results.cells, cells, strict=True))
+    return replace(results, cells=tuple(joined), linked=())
+
+
 def check_chart(results: Results) -> None:
     """Refuse a chart that could not be read."""
+    if results.goal:
+        return
+    results = _joined(results)
     if _as_bars(results) and (cells := len(results.cells)) > _MOST_BARS:
         raise BadInput(f"a chart has room for {_MOST_BARS} bars, and this has {cells:,}. Write a table instead")
     panels = math.prod(map(len, [*_moving(results.varied).values()][2:]))
@@ -71,10 +93,12 @@ def check_chart(results: Results) -> None:
 
 def results_chart(results: Results, measure: str | None = None) -> Chart:
     """Without `measure`, it shows every result where there is room, and otherwise the grapplers' win."""
-    if _as_bars(results):
+    if results.goal:
+        return _framed(results, _contenders(results, measure or results.goal.result))
+    if _as_bars(joined := _joined(results)):
         return _framed(results, _bars(results, measure))
-    varied = _moving(results.varied)
-    cells = {frozenset((name, cell.changes[name]) for name in varied): cell for cell in results.cells}
+    varied = _moving(joined.varied)
+    cells = {frozenset((name, cell.changes[name]) for name in varied): cell for cell in joined.cells}
     grid = _Grid(cells, varied, measure or results.result_names[Result.HELD])
     return _framed(results, _panels(grid) if len(varied) > 1 else _curves(results, grid, measure))
 
@@ -84,7 +108,10 @@ def _framed(results: Results, chart: Chart) -> Chart:
     estimates, failed = sum(not each.exact for each in results.solved), len(results.cells) - len(results.solved)
     basis = f"Estimates, marked ~ or hollow: {estimates} of {len(results.cells)}." if estimates else "All exact."
     fixed = changes_text({name: own[0] for name, own in results.varied.items() if len(own) == 1})
-    notes = [*giving_up(results), basis, *[f"Failed, and left blank: {failed}."] * bool(failed), *assumed(results)]
+    notes = [*giving_up(results), basis, *[f"Failed, and left blank: {failed}."] * bool(failed)]
+    notes = [f"Goal: {goal_text(results)}.", verdict(results), *notes] if results.goal else notes
+    notes += assumed(results, "a stake that varies")
+    notes += _stakes(results)
     notes += [f"Throughout: {fixed}."] * bool(fixed and results.kind == "sweep")
     lines = textwrap.wrap(" ".join(notes), int(chart.width * _LETTERS_AN_INCH))
     foot = 0.1 + 0.14 * len(lines)
@@ -96,6 +123,18 @@ def _framed(results: Results, chart: Chart) -> Chart:
         below.text(0.01, 0.5, "\n".join(lines), fontsize=7.5, va="center")
 
     return Chart(draw, chart.height + foot + 0.3, chart.width)
+
+
+def _stakes(results: Results) -> list[str]:
+    """The range of each stake that is not the scenario's throughout."""
+    notes = []
+    for name, side in STAKES.items():
+        if stake_varies(results, name):
+            stakes = [float(cell.assumed[name]) for cell in results.cells if cell.assumed]
+            notes.append(
+                f"Stake for the {side}: {' to '.join(dict.fromkeys(map(number, (min(stakes), max(stakes)))))} HP."
+            )
+    return notes
 
 
 def _label(measure: str) -> str:
@@ -124,6 +163,32 @@ def _bars(results: Results, measure: str | None) -> Chart:
     return Chart(draw, charts.shares_height(len(rows)), _WIDTH)
 
 
+def _contenders(results: Results, measure: str) -> Chart:
+    """A line across the range for each of the best combinations."""
+    goal, shown = results.goal, best(results)
+    steps = [*dict.fromkeys(tuple(cell.changes[name] for name in results.across) for cell in results.cells)]
+    lines = []
+    for rank, (each, colour) in enumerate(zip(shown, charts.PALETTE, strict=False), start=1):
+        found = [figures for place in each.places if (figures := results.cells[place].figures)]
+        label = short(f"{rank}. {changes_text(each.changes) or 'As given'}", 90)
+        lines.append(Line(label, [own.measures[measure] for own in found], colour, [not own.exact for own in found]))
+
+    def draw(figure: FigureBase) -> None:
+        axes = figure.subplots()
+        charts.draw_lines(axes, range(len(steps)), lines)
+        ticks = range(0, len(steps), math.ceil(len(steps) / _MOST_STEPS))
+        axes.set_xticks(ticks, ["\n".join(short(value, 10) for value in steps[at]) for at in ticks])
+        axes.set(xlabel=short(", ".join(results.across), 90), ylabel=_label(measure))
+        if is_chance(measure):
+            axes.set_ylim(-0.02, 1.02)
+            charts.as_percent(axes.yaxis)
+        if goal and measure == goal.result:
+            axes.axhline(goal.chance, color=charts.GREY, linewidth=1, linestyle="--", label="The goal", zorder=1)
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center")
+
+    return Chart(draw, 4.2 + 0.15 * len(results.across), _WIDTH)
+
+
 def _curves(results: Results, grid: _Grid, measure: str | None) -> Chart:
     shown = {name: charts.RESULT_COLOURS[result] for result, name in results.result_names.items()}
     lines = []
@@ -149,7 +214,7 @@ def _draw_lines(axes: Axes, grid: _Grid, lines: Sequence[Line]) -> None:
         for line in lines
     ]
     charts.draw_lines(axes, [float(values[at]) for at in order], rising)
-    axes.set(xlabel=short(name, 40), ylabel=_label(grid.measure))
+    axes.set(xlabel=short(name, 60), ylabel=_label(grid.measure))
     if all(isinstance(value, int) for value in values):
         charts.whole_numbers(axes.xaxis)
     if is_chance(grid.measure):

@@ -1,8 +1,9 @@
 """Results as text, as Markdown and as rows for a spreadsheet."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from ...files.sweep import Cell, Figures, Results
+from ...files.sweep import STAKES, Cell, Figures, Results
 from ...rules import Side
 from ...rules.systems import system_of
 from .. import words
@@ -10,7 +11,7 @@ from ..columns import columns
 from ..designer.changes import GROUP, changes_text
 from ..markup import markdown_table, markdown_text
 from ..spreadsheet import Cell as Entry
-from ..words import counted, decimals, gives_up_text, listed, percent, points
+from ..words import counted, decimals, gives_up_text, listed, motive_text, number, percent, points
 
 _MOST_FAILURES = 10
 _SIDED = {
@@ -40,7 +41,7 @@ def shift_text(measure: str, shift: float, exact: bool) -> str:
     return decimals(100 * shift if chance else shift, exact + (not chance), sign="+") if shift else "0"
 
 
-def _basis(figures: Figures | None) -> str:
+def basis_words(figures: Figures | None) -> str:
     if figures is None:
         return "failed"
     basis = "exact" if figures.exact else f"estimate ±{points(figures.margin)}" if figures.margin else "estimate"
@@ -69,20 +70,47 @@ def measures_of(results: Results) -> list[str]:
     return [*results.result_names.values(), *_SIDED]
 
 
+def _stakes_vary(results: Results) -> bool:
+    """Whether any row's stake is not the scenario's."""
+    return any(stake_varies(results, name) for name in STAKES)
+
+
+def stake_varies(results: Results, name: str) -> bool:
+    given = number(results.scenario.motives[STAKES[name]].stake)
+    return any(number(float(cell.assumed[name])) != given for cell in results.cells if cell.assumed)
+
+
+def _also_assumed(cell: Cell) -> str:
+    return changes_text({name: value for name, value in cell.assumed.items() if name not in STAKES})
+
+
+def assumed_columns(results: Results, cells: Sequence[Cell]) -> list[list[str]]:
+    """Header first, what each of these cells assumed that the notes under them don't say. Often that is nothing."""
+    found = []
+    if _stakes_vary(results):
+        for name, header in zip(STAKES, ("Stake T", "Stake G"), strict=True):
+            found.append([header, *(number(float(cell.assumed[name])) if cell.assumed else "" for cell in cells)])
+    if any(also := [*map(_also_assumed, cells)]):
+        found.append(["Also assumed", *also])
+    return [list(row) for row in zip(*found, strict=True)] or [[] for _ in range(len(cells) + 1)]
+
+
 def _table(results: Results) -> tuple[list[list[str]], int]:
     """The rows, header first, and how many columns name the cell."""
     measures, compared = measures_of(results), results.kind == "compare"
     names = [""] if compared else list(results.varied)
-    rows = [[*names, *(_SHORT.get(measure, measure_name(measure)) for measure in measures), "Basis"]]
+    header, *assumptions = assumed_columns(results, results.cells)
+    rows = [[*names, *(_SHORT.get(measure, measure_name(measure)) for measure in measures), "Basis", *header]]
     baseline = results.cells[0].figures if compared else None
-    for cell in results.cells:
+    for cell, assumption in zip(results.cells, assumptions, strict=True):
         own, exact = (cell.figures.measures, cell.figures.exact) if cell.figures else ({}, True)
         named = [cell_name(results, cell)] if compared else map(str, cell.changes.values())
         shown = (figure_text(measure, own[measure], exact) if own else "" for measure in measures)
-        rows.append([*named, *shown, _basis(cell.figures)])
+        rows.append([*named, *shown, basis_words(cell.figures), *assumption])
         if baseline and own and cell is not results.cells[0]:
             shifts = {each: own[each] - baseline.measures[each] for each in measures}
-            rows.append(["  change", *(shift_text(*each, exact and baseline.exact) for each in shifts.items()), ""])
+            texts = (shift_text(*each, exact and baseline.exact) for each in shifts.items())
+            rows.append(["  change", *texts, "", *[""] * len(header)])
     return rows, len(names)
 
 
@@ -92,12 +120,24 @@ def giving_up(results: Results) -> list[str]:
     return [gives_up_text(f"{count:,} of the {counted(len(results.cells), 'row')}")] if count else []
 
 
-def assumed(results: Results) -> list[str]:
-    """What every cell rests on, except where it is varied."""
+def _motives(results: Results, stake: str) -> str:
+    motives, whole = results.scenario.motives, results.question.scope == "fight"
+    texts = (
+        f"{side} {motive_text(motives[side], whole, stake * stake_varies(results, name))}"
+        for name, side in STAKES.items()
+    )
+    return f"{'; '.join(texts)}."
+
+
+def assumed(results: Results, stake: str = "the row's stake") -> list[str]:
+    """What every cell rests on, except where it is varied. `stake` has the words for one that differs among them."""
     scenario, question, whole = results.scenario, results.question, results.question.scope == "fight"
     lines = [
-        f"{label}{', unless varied' * (label != 'Note')}: {text}" for label, text in words.assumed(scenario, whole)
+        f"{label}{', unless varied' * (label != 'Note')}: {_motives(results, stake) if label == 'Motives' else text}"
+        for label, text in words.assumed(scenario, whole)
     ]
+    if scenario.story and not any(cell.assumed for cell in results.cells):
+        lines.append("This file does not record each row's stakes. Under a story, they follow the maximum HP.")
     if system_of(scenario.setup).bidding:
         if whole and any(figures.exact for figures in results.solved):
             lines.append("Exact fights have simple effects.")
@@ -108,6 +148,25 @@ def assumed(results: Results) -> list[str]:
     return lines
 
 
+def notes_on_changes(results: Results) -> list[str]:
+    """What follows from the things that are varied."""
+    notes = ["Stake T and Stake G are what a win is worth to the target and the grapplers, in HP."] * _stakes_vary(
+        results
+    )
+    if any(name.endswith(".hp") for name in results.varied):
+        notes.append("A fighter on full HP stays on full HP as hp changes, unless max_hp is varied too.")
+    if GROUP in results.varied:
+        notes.append("A group is the first so many grapplers, and then copies of them in the same order.")
+    return notes
+
+
+def methods(solved: Sequence[Figures]) -> list[str]:
+    """How the estimates among these were made."""
+    used = [*dict.fromkeys(figures.method for figures in solved if figures.method)]
+    more = " Rows differ, and the CSV or JSON has each one's." * bool(used[1:])
+    return [f"ESTIMATE: {used[0]}.{more}"] if used else []
+
+
 def _notes(results: Results) -> list[str]:
     key = "Both sides are solved again for each row. Value and Lost are in HP, for the target (T) and grapplers (G)."
     notes = [key, *assumed(results)]
@@ -116,14 +175,8 @@ def _notes(results: Results) -> list[str]:
         notes.insert(
             1, f"A change is from the scenario as given{f' ({usual})' if usual else ''}; for a chance, in points."
         )
-    if any(name.endswith(".hp") for name in results.varied):
-        notes.append("A fighter on full HP stays on full HP as hp changes, unless max_hp is varied too.")
-    if GROUP in results.varied:
-        notes.append("A group is the first so many grapplers, and then copies of them in the same order.")
-    if methods := [*dict.fromkeys(figures.method for figures in results.solved if figures.method)]:
-        notes.append(
-            f"ESTIMATE: {methods[0]}." + " Rows differ, and the CSV or JSON has each one's." * bool(methods[1:])
-        )
+    notes += notes_on_changes(results)
+    notes += methods(results.solved)
     if results.question.scope == "fight" and len({figures.exact for figures in results.solved}) > 1:
         notes.append("To get every row in the same way, add --estimate.")
     if any(figures.margin for figures in results.solved):
@@ -131,9 +184,13 @@ def _notes(results: Results) -> list[str]:
     if idle := _idle(results):
         in_contest = results.question.scope == "contest"
         notes.append(f"No figure changes with {listed(idle, 'or')}." + " Try --fight." * in_contest)
+    return notes + failures(results)
+
+
+def failures(results: Results) -> list[str]:
     failed = [f"FAILED {cell_name(results, cell)}: {cell.error}" for cell in results.cells if cell.error]
     more = len(failed) - _MOST_FAILURES
-    return notes + failed[:_MOST_FAILURES] + [f"And {more:,} more failed."] * (more > 0)
+    return failed[:_MOST_FAILURES] + [f"And {more:,} more failed."] * (more > 0)
 
 
 def _idle(results: Results) -> list[str]:
@@ -141,8 +198,8 @@ def _idle(results: Results) -> list[str]:
     idle = []
     for name in results.varied:
         alike: dict[object, list[Figures]] = defaultdict(list)
-        for number, cell in enumerate(results.cells):
-            others = () if results.kind == "compare" and not number else cell.changes.items()
+        for place, cell in enumerate(results.cells):
+            others = () if results.kind == "compare" and not place else cell.changes.items()
             if cell.figures:
                 alike[tuple(each for each in others if each[0] != name)].append(cell.figures)
         groups = [group for group in alike.values() if len(group) > 1]
@@ -153,7 +210,7 @@ def _idle(results: Results) -> list[str]:
 
 def results_table(results: Results) -> str:
     rows, left = _table(results)
-    lines = columns(rows, "<" * left + ">" * (len(rows[0]) - left - 1) + "<", indent=0)
+    lines = columns(rows, "<" * left + ">" * len(measures_of(results)) + "<", indent=0)
     return "\n".join([heading(results), *giving_up(results), "", *lines, "", *_notes(results)]) + "\n"
 
 
@@ -168,12 +225,14 @@ def results_rows(results: Results) -> tuple[list[str], list[list[Entry]]]:
     """A header and a row for each cell. A comparison leaves blank what a row doesn't change."""
     names, measures = list(results.varied), measures_of(results)
     context = " ".join([f"{heading(results)}.", *assumed(results)])
+    ranks = {place: [rank, each.miss] for rank, each in enumerate(results.ranked(), start=1) for place in each.places}
     rows: list[list[Entry]] = []
-    for cell in results.cells:
+    for place, cell in enumerate(results.cells):
         found = cell.figures
         own = [*map(found.measures.get, measures), found.exact, found.margin, found.method] if found else []
         blank = [None] * (len(measures) + 3)
-        rows.append(
-            [*map(cell.changes.get, names), *(own or blank), cell.error, context, found.gives_up if found else None]
-        )
-    return [*names, *measures, "exact", "margin", "method", "error", "assumptions", "gives_up"], rows
+        assumptions = f"{context} In this row: {also}" if (also := _also_assumed(cell)) else context
+        rows.append([*map(cell.changes.get, names), *(own or blank), cell.error, assumptions])
+        rows[-1] += [found.gives_up if found else None, *map(cell.assumed.get, STAKES), *ranks.get(place, [])]
+    last = ["gives_up", *(f"{side}_stake" for side in STAKES.values()), *["rank", "miss"] * bool(ranks)]
+    return [*names, *measures, "exact", "margin", "method", "error", "assumptions", *last], rows

@@ -1,7 +1,8 @@
 import pytest
 
 from grapplewise.files import change_scenario, load_scenario
-from grapplewise.reports.designer.changes import changed, full_name, read_axis, read_changes
+from grapplewise.files.sweep import Goal
+from grapplewise.reports.designer.changes import changed, full_name, read_axis, read_changes, read_goal
 from grapplewise.rules import BadInput
 from grapplewise.solver.motives import MOTIVES
 
@@ -49,7 +50,22 @@ def test_short_names_say_whose_key_they_are(system, typed, name):
 )
 def test_values(text, values):
     axis = read_axis(ALLEY, text)
-    assert (axis.values(), axis.size) == (values, len(values))
+    assert ([step[axis.names[0]] for step in axis.steps()], axis.size) == (values, len(values))
+
+
+def test_linked_names_move_together_and_one_may_repeat_a_value():
+    axis = read_axis(ALLEY, " target.level = 1..3;level=1,1,2 ; tie; ")
+    assert axis.names == ("target.level", "grapplers.level", "tie")
+    assert [tuple(step.values()) for step in axis.steps()] == [
+        (1, 1, "standoff"),
+        (2, 1, "target"),
+        (3, 2, "grapplers"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["held=60%", " Held = 60 % ", "held=0.6", "held=.60"])
+def test_a_goal_is_a_percentage_or_a_share(text):
+    assert read_goal(text, ["escaped", "held"]) == Goal("held", 0.6)
 
 
 @pytest.mark.parametrize(
@@ -65,11 +81,15 @@ def test_values(text, values):
         ("name=\x1b[31m", "control character"),
         ("nobody.hp=1", "unknown name"),
         ("target.=1", "NAME=VALUE"),
+        ("level=1..3; hp=4,8", "grapplers.level has 3, grapplers.hp has 2"),
+        ("level=1,1; hp=4,4", "grapplers.level=1, grapplers.hp=4 is given twice"),
+        ("level=1..3, hp=4..6", "put ; between them"),
+        ("level=1;; hp=4", "a name is missing"),
     ],
 )
 def test_bad_axes_name_the_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
-        read_axis(ALLEY, text).values()
+        read_axis(ALLEY, text).steps()
 
 
 def test_changes_land_where_set_would_put_them():
