@@ -75,7 +75,7 @@ def _hp_worth(answer: FightAnswer) -> list[str]:
     """That of the first HP which each fighter would lose. The JSON and the report have every total."""
     setup, worths = answer.scenario.setup, []
     for side in Side:
-        own = sorted(answer.hp_worth[who][setup.hp[who]] for who in setup.members(side) if setup.hp[who])
+        own = sorted(worth[max(worth)] for who in setup.members(side) if (worth := answer.hp_worth[who]))
         span = "–".join(dict.fromkeys(decimals(worth, 1) for worth in (own[0], own[-1])))
         name = side_name(setup, side) + "'s side" * bool(side is Side.TARGET and setup.allies)
         worths.append(f"{span} to {name}")

@@ -47,7 +47,8 @@ def test_the_command_gives_the_promised_keys_and_names_what_it_assumes(cli):
     text = cli("solve", "alley", *SMALL, "--exact").out
     assert "Exact for the whole fight: it has simple effects" in text
     assert "Round 2, if Byam is held" in text
-    assert "What one HP is worth" in text
+    (worth,) = re.findall(r"\n\nWhat one HP is worth.*: (.*)\.\n\n", text)  # one line, and no grid
+    assert re.fullmatch(r"\d\.\d to Byam and \d\.\d(–\d\.\d)? to the grapplers", worth)
 
 
 @pytest.mark.parametrize(("name", "result"), [("swarm", "pinned"), ("mecha", "held")])

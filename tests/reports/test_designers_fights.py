@@ -30,4 +30,4 @@ def test_a_report_names_everyone_and_marks_its_estimates(cli, fight):
     text = " ".join(out.split())
     assert status == 0
     assert all(fighter.name in text for fighter in load_scenario(fight).setup.fighters)
-    assert all(words in text for words in ("gets away from an estimated", "Story: ", "Not in the first contest"))
+    assert all(words in text for words in ("we estimate that", "Story: ", "Not in the first contest"))

@@ -15,7 +15,6 @@ from grapplewise.reports.designer.fights import boost_worths, by_opener
 from grapplewise.reports.designer.spending import situations, spending_map, spread
 from grapplewise.reports.document import document_html, document_markdown, document_text
 from grapplewise.reports.report import report
-from grapplewise.reports.words import percent
 from grapplewise.rules import PASS, Side, bhakashal
 from grapplewise.rules.bhakashal.fight import Step
 from grapplewise.rules.game import WIN
@@ -144,9 +143,14 @@ def test_the_stake_is_changed_for_one_side(found):
     assert [max(tried[stake].gaps.values()) for stake in (1, 20)] == [0, 3]
 
 
-def test_it_opens_with_the_odds(document):
-    assert percent(solve(PAIR).p["escaped"]) in document.lead
-    assert percent(odds(PAIR).p["escaped"]) in document.lead
+def test_it_opens_with_who_wins_what_it_costs_and_when_to_pay(found, document):
+    (wins, cost, pay), fight = document.lead.split(". "), solve(PAIR)
+    assert f"gets away about {round(10 * fight.p['escaped'])} times in 10" in wins
+    assert f"is caught about {round(10 * fight.p['held'])} times in 10" in wins
+    assert f"{NAMES[0]} loses about {round(fight.hp_lost['target'])} HP" in cost
+    widest = max(cell.pays for cell in found.maps[0].cells[-1])
+    assert f"{NAMES[0]} should buy one from up to {widest} points short" in pay
+    assert not any(word in document.lead for word in ("estimate", "%"))
     assert [title for title, each in exhibits(document).items() if not each.basis.exact] == ["Rounds held", "HP lost"]
 
 
@@ -178,7 +182,7 @@ def test_what_is_too_large_is_marked_figure_by_figure(monkeypatch):
     exact = {title: each.basis.exact for title, each in exhibits(document).items()}
     assert not any(exact[title] for title in ("The whole fight", "To Ansa", "Each boost"))
     assert all(exact[title] for title in ("One contest", "Ansa: outbidding a critical, against best play"))
-    assert "gets away from an estimated" in document.lead
+    assert "If both sides play well, we estimate that Ansa" in document.lead
     assert 10 < int(exhibits(document)["Rounds held"].basis.method.split()[0]) < 300
 
 
