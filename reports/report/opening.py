@@ -43,7 +43,7 @@ def _when_to_pay(found: Findings) -> str:
     for side in Side:
         own = next(each for each in found.stakes[side] if each.stake == scenario.motives[side].stake)
         who, gap = next((each.who, gap) for each, gap in own.gaps.items() if each.kind == "alone")
-        what = f"buy one from up to {counted(gap, 'point')} short" if gap else "not pay for one"
+        what = f"buy one from {'up to ' * (gap > 1)}{counted(gap, 'point')} short" if gap else "not pay for one"
         advice.append(f"{scenario.setup.fighters[who].name} should {what}")
         exact &= own.gaps_exact
     estimate = "we estimate that " * (not exact)

@@ -58,6 +58,7 @@ def test_each_cell_is_what_odds_gives(cli, pair):
 
 def test_a_comparison_changes_one_thing_at_a_time(cli, pair):
     flags = ("--vary", "tie", "--with", "hp_cap=0,target.motive=timid", "--fight", "--workers", 0)
+    flags, simple = (*flags, "--rule", "effects=simple"), change_scenario(PAIR, {"house_rules.effects": "simple"})
     cells = cli("compare", pair, *flags, "--json").json["cells"]
     assert [cell["changes"] for cell in cells] == [
         {"tie": "standoff"},
@@ -65,11 +66,11 @@ def test_a_comparison_changes_one_thing_at_a_time(cli, pair):
         {"tie": "grapplers"},
         {"hp_cap": 0, "target.motive": "timid"},
     ]
-    assert cells[0]["p"] == pytest.approx(solve(PAIR).p)
-    assert cells[1]["p"] == pytest.approx(solve(change_scenario(PAIR, {"house_rules.tie": "target"})).p)
+    assert cells[0]["p"] == pytest.approx(solve(simple).p)
+    assert cells[1]["p"] == pytest.approx(solve(change_scenario(simple, {"house_rules.tie": "target"})).p)
     text = cli("compare", pair, *flags).out
     assert f"{100 * (cells[3]['p']['escaped'] - cells[0]['p']['escaped']):+.1f}" in text
-    assert all(words in text for words in ("As given (tie=standoff)", "determined", "simple effects", "exact"))
+    assert all(words in text for words in ("As given (tie=standoff)", "hired", "Stake T", "simple effects", "exact"))
 
 
 def test_it_says_when_a_switch_changes_nothing(cli, pair):

@@ -24,13 +24,15 @@ from grapplewise.solver.search import Search
 from grapplewise.solver.solved import SolvedGame
 
 NAMES = ["<b>Ann</b>", "[red]", r"=1+1 $\frac$"]
+SIMPLE = {"effects": "simple"}  # so that the fight is solved exactly
 PAIR = scenario(
     {"name": NAMES[0], "level": 9, "hp": 5, "str": 2},
     [{"name": NAMES[1], "level": 8, "hp": 4}, {"name": NAMES[2], "level": 7, "hp": 3}],
     encounter={"rounds": 3},
     motives={"grapplers": "desperate"},
+    house_rules=SIMPLE,
 )
-DUEL = scenario({"level": 9, "hp": 2}, [{"level": 9, "hp": 2}], encounter={"rounds": 1})
+DUEL = scenario({"level": 9, "hp": 2}, [{"level": 9, "hp": 2}], encounter={"rounds": 1}, house_rules=SIMPLE)
 
 
 @pytest.fixture(scope="module")
