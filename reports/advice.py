@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from ..agents.advisor.advice import Advice, Guess, Moves, Reasons, WhatIf
-from ..rules import Side
+from ..rules import Result, Side
 from ..rules.bhakashal.bidding import NO_ROLL, Bidding, Stage, resolve
 from ..rules.game import WIN
 from ..solver.answer import Option
@@ -29,6 +29,7 @@ from .words import (
 )
 
 _NOTICEABLE = 0.5  # HP
+_LIKELY = 0.75
 
 
 def instruction(advice: Advice) -> str:
@@ -82,7 +83,7 @@ def because_of_bid(advice: Advice) -> str:
     else:
         cost = f"the lead would cost {f'{bid.lead.move.hp} HP' if bid.lead.move.hp else 'only excess'}"
         if bid.worth < _NOTICEABLE:
-            clause = f"{cost}, and winning this contest would gain {own} little"
+            clause = f"{cost}, and {_little_to_gain(advice, bid.lead.outlook)}"
         elif round(bid.worth) < bid.lead.move.hp:
             clause = f"{cost}, and this contest is worth only {worth} to {own}"
         elif answer is not None:
@@ -90,6 +91,15 @@ def because_of_bid(advice: Advice) -> str:
         else:
             clause = f"{cost}, which is more than it would win"
     return _say(advice, clause)
+
+
+def _little_to_gain(advice: Advice, with_the_lead: Outlook) -> str:
+    """Why a contest is worth next to nothing."""
+    name, result = advice.scenario.setup.target.name, advice.outlook.likeliest
+    foregone = min(advice.outlook.p[result], with_the_lead.p[result]) >= _LIKELY
+    if advice.bidding.contest or not foregone or result is Result.STANDOFF:
+        return f"winning this contest would gain {side_name(advice.scenario.setup, advice.side)} little"
+    return f"{name} will probably {'get away' if result is Result.ESCAPED else 'be held'} in the end either way"
 
 
 def assumptions_line(advice: Advice) -> str:

@@ -131,7 +131,12 @@ def solve(
 
 
 def outlook(scenario: ScenarioSource) -> Answer:
-    """The whole fight's odds as advice quotes them at its start: quicker and rougher than `solve`."""
-    advisor = Advisor(load_scenario(scenario))
-    start = advisor.fight.start()
-    return Answer(advisor.scenario, advisor.outlook(start), Outlook.at(advisor.fight, start), advisor.method(start), 0)
+    """The whole fight's odds, with no wait for exact tables. A Bhakashal estimate has the same chances as `solve`."""
+    advisor = Advisor(found := load_scenario(scenario))
+    start, basis = advisor.fight.start(), advisor.method()
+    if basis.exact or not system_of(found.setup).bidding:
+        return Answer(found, advisor.outlook(start), Outlook.at(advisor.fight, start), basis, 0)
+    from .fight_valuers import FightValuers
+
+    sample, basis = FightValuers(found).played_out()
+    return Answer(found, sample.outlook, Outlook.at(advisor.fight, start), basis, 0)

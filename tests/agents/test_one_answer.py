@@ -6,7 +6,8 @@ import pytest
 from fight_support import started
 from web_support import served
 
-from grapplewise.agents import advise, make_policy
+from grapplewise.agents import advise, make_policy, solve
+from grapplewise.agents.advisor.questions import outlook
 from grapplewise.agents.advisor.review import review
 from grapplewise.app.running import Dice, HpRange, Play
 from grapplewise.bouts.bout import Bout
@@ -119,6 +120,10 @@ def test_against_best_play_advise_is_the_exact_ai(tmp_path):
             assert typed(history.now, scenario=scenario, against="best").turn == advice.turn
             compared += 1
     assert compared >= 5
+
+
+def test_the_odds_on_the_page_are_those_of_solve():
+    assert outlook("byam").p == solve("byam").p
 
 
 def test_a_typed_range_is_the_range_of_play(tmp_path):

@@ -104,7 +104,7 @@ def test_any_agent_is_an_opponent_plays_the_full_rules_and_is_advised_against(na
     policies = dict.fromkeys(Side, make_policy(name, full))
     assert full.game.ending(play_out(full.game, full.start, policies, Random(3))).reason
 
-    advice = advise(DUEL.scenario, scores=[26, 27], opens="target", against=name)
+    advice = advise(DUEL.scenario, scores=[26, 27], opens="target", against=name, contest=True)
     root = advice.bid.position.bidding
     plain = Search(DUEL.game, DUEL.motives, {Side.GRAPPLERS: make_policy(name, DUEL)}).outlook(root)
     assert advice.exact
