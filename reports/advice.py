@@ -84,7 +84,7 @@ def because_of_bid(advice: Advice) -> str:
         cost = f"the lead would cost {f'{bid.lead.move.hp} HP' if bid.lead.move.hp else 'only excess'}"
         if bid.worth < _NOTICEABLE:
             clause = f"{cost}, and {_little_to_gain(advice, bid.lead.outlook)}"
-        elif round(bid.worth) < bid.lead.move.hp:
+        elif round(bid.worth) <= bid.lead.move.hp:
             clause = f"{cost}, and this contest is worth only {worth} to {own}"
         elif answer is not None:
             clause = f"{cost}, and {other} could take it back {f'for {answer} HP' if answer else 'with excess alone'}"
