@@ -45,6 +45,7 @@ def install(extra: str = "", and_compile: bool = True) -> None:
 
 
 def become(*arguments: str) -> None:
+    """Hand over to the virtual environment's Python, with these arguments. It never returns."""
     command = [str(PYTHON), *arguments]
     if os.name == "nt":
         sys.exit(subprocess.call(command))
@@ -52,6 +53,7 @@ def become(*arguments: str) -> None:
 
 
 def main(arguments: list[str]) -> None:
+    """Install what is needed, then run the tests, the benchmarks or the program."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is the one that an older Python may meet)
         sys.exit("Grapplewise needs Python 3.11 or later.")
     first, rest = arguments[:1], arguments[1:]

@@ -74,6 +74,8 @@ class _Seat(NamedTuple):
 
 
 class CardPolicy:
+    """A `Policy` that plays each side by its tactics card."""
+
     def __init__(self, scenario: BhakashalScenario, game: SolvedGame[Any], tactics: Tactics | None) -> None:
         self.scenario, self.game, self.tactics = scenario, game, tactics
         self._seat = cache(self._new_seat)

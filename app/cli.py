@@ -75,7 +75,7 @@ def _set_up_the_process() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Without `arguments`, it takes the process's own."""
+    """Run the command line, and print any error as a plain message. Without `arguments`, it takes the process's own."""
     if arguments is None:
         _set_up_the_process()
     arguments = list(sys.argv[1:] if arguments is None else arguments)

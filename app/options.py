@@ -35,10 +35,12 @@ _SET = "Change any key of the scenario for this run, as in encounter.pursuits=1.
 
 
 def print_json(answer: object) -> None:
+    """Print an answer as indented JSON."""
     print(json.dumps(answer, indent=2, allow_nan=False))
 
 
 def key_and_value(text: str) -> tuple[str, Typed]:
+    """The two halves of a typed KEY=VALUE."""
     key, equals, value = text.partition("=")
     if not (equals and key.strip() and value.strip()):
         raise BadInput(f"{quote(text)} needs the form KEY=VALUE")
@@ -78,6 +80,7 @@ def read_scenario(
     grapplers_roster: Annotated[list[str] | None, typer.Option("--grapplers", metavar="ROSTER", help=_GANG)] = None,
     allies_roster: Annotated[list[str] | None, typer.Option("--allies", metavar="ROSTER", help=_ALLIES)] = None,
 ) -> AnyScenario:
+    """The scenario that the command line names, with its flags' changes made."""
     if scenario is None and not (target_roster and grapplers_roster):
         raise BadInput("give a SCENARIO (a file, or a built-in such as alley), or both --target and --grapplers")
     found = ruled_scenario(scenario, rule, story)

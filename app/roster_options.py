@@ -27,6 +27,7 @@ def read_side(flag: str, texts: list[str], rules: HouseRules) -> Roster | None:
 
 
 def with_sides(scenario: AnyScenario, target: list[str], grapplers: list[str], allies: list[str]) -> AnyScenario:
+    """The scenario with the fighters given by flags. What was unclear in them is printed to stderr."""
     rules = roster_rules(scenario)
     sides = {
         "--target": read_side("--target", target, rules),

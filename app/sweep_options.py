@@ -55,12 +55,15 @@ def read_question(
     simulate: int | None,
     estimate: bool,
 ) -> Question:
+    """What a sweep or a comparison asks of each scenario, from its flags."""
     whole = (not system_of(scenario.setup).bidding or bool(simulate) or estimate) if fight is None else fight
     opener = None if opens is None else Side(pick(opens, map(str, Side), "side for --opens"))
     return Question("fight" if whole else "contest", held, opener, exact, simulate, estimate)
 
 
 class Output(NamedTuple):
+    """Where a sweep's results go, and in what form."""
+
     files: list[Path]
     writer: Writer
     measure: str | None

@@ -13,6 +13,7 @@ _Percent = Annotated[float, Limits(0, 1000, "It is a percentage of the side's ma
 
 
 def read_motive(table: object) -> SizedMotive:
+    """The motive in a scenario's table. Its stake may be a percentage of the side's HP."""
     share = 0.0
     for key, stake in table.items() if isinstance(table, Mapping) else ():
         if fold(str(key)) == "stake" and isinstance(stake, str) and stake.strip().endswith("%"):

@@ -12,6 +12,7 @@ _Weights = tuple[tuple[str, Annotated[float, Limits(0, 1e9)]], ...]
 
 
 def read_reads(table: object) -> Reads:
+    """What is believed of each side, from a scenario's `reads` table."""
     found, place = {}, "reads"
     try:
         for side, habits in spelt_keys(table, map(str, Side)).items():
@@ -24,4 +25,5 @@ def read_reads(table: object) -> Reads:
 
 
 def reads_table(reads: Reads) -> Table:
+    """Reads as the table that a scenario stores."""
     return {side.value: "typical" if read == TYPICAL else read.habits for side in Side if (read := reads[side])}

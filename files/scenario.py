@@ -40,6 +40,7 @@ _SLIPS = {
 
 
 def built_in_scenarios() -> list[str]:
+    """The names of the scenarios that come with the package."""
     return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
 
 

@@ -165,10 +165,12 @@ class Results:
 
 
 def results_text(results: Results) -> str:
+    """A sweep's or a comparison's results, as the text of a JSON file."""
     return json.dumps(results.to_json(), indent=2, allow_nan=False) + "\n"
 
 
 def load_results(path: str | os.PathLike[str]) -> Results:
+    """The results in a JSON file that `sweep` or `compare` wrote."""
     try:
         try:
             table = json.loads(decode(read_bytes(Path(path), _MOST_BYTES)))

@@ -57,6 +57,7 @@ def _bare(hint: Any) -> Any:
 
 
 def keys_of(cls: type) -> list[str]:
+    """The keys that a table for this class may have."""
     return list(_fields(cls))
 
 
@@ -126,6 +127,7 @@ def _is_pairs(hint: Any) -> bool:
 
 
 def read_at(place: str, hint: Any, value: object) -> Any:
+    """A value read as the type `hint`. An error names `place`."""
     try:
         return read_value(hint, value)
     except BadInput as error:

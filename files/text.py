@@ -15,6 +15,7 @@ _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    """A file's contents. One that can't be read or has over `most` bytes is refused."""
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)

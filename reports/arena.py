@@ -43,6 +43,7 @@ _MEANINGS = {
 
 
 def arena_text(standings: Standings) -> str:
+    """The arena's standings, for a terminal."""
     lines = [f"{standings.task}: {standings.about}."]
     if bout := standings.bout:
         lines += labelled(assumed(bout.scenario, not bout.is_contest))

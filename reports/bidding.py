@@ -16,10 +16,12 @@ def said(setup: bhakashal.Setup, text: str) -> str:
 
 
 def is_many(setup: bhakashal.Setup, side: Side) -> bool:
+    """Whether a side is spoken of in the plural."""
     return side is Side.GRAPPLERS and len(setup.grapplers) > 1
 
 
 def side_name(setup: bhakashal.Setup, side: Side) -> str:
+    """The name of a side's only fighter, or "the grapplers"."""
     return "the grapplers" if is_many(setup, side) else setup.fighters[side is Side.GRAPPLERS].name
 
 
@@ -55,6 +57,7 @@ def turn_text(setup: bhakashal.Setup, state: Bidding, turn: Turn) -> str:
 
 
 def result_text(setup: bhakashal.Setup, result: Result, held: bool) -> str:
+    """A contest's result as a clause. `held` says whether it began with the target held."""
     return f"{setup.target.name} stays held" if held and result is Result.HELD else result_words(setup, result)
 
 

@@ -65,6 +65,8 @@ class Chart(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One line of a line chart, with its label and colour."""
+
     label: str
     values: Sequence[float]
     colour: str
@@ -141,10 +143,12 @@ def legend(axes: Axes) -> None:
 
 
 def as_percent(axis: Any) -> None:
+    """Label an axis of shares from 0 to 1 as percentages."""
     axis.set_major_formatter(PercentFormatter(1))
 
 
 def whole_numbers(axis: Any) -> None:
+    """Put an axis's ticks on whole numbers only."""
     axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
@@ -180,6 +184,7 @@ def draw_shares(
 
 
 def shares_height(rows: int) -> float:
+    """The height in inches of a chart with so many bars of shares."""
     return 1 + 0.5 * rows
 
 

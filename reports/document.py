@@ -26,6 +26,8 @@ class Exhibit(NamedTuple):
 
 
 class Section(NamedTuple):
+    """A titled part of a document: paragraphs, then tables and charts."""
+
     title: str
     paragraphs: Sequence[str] = ()
     exhibits: Sequence[Exhibit] = ()
@@ -33,6 +35,8 @@ class Section(NamedTuple):
 
 
 class Document(NamedTuple):
+    """A report that can be written out as text or as a page."""
+
     title: str
     lead: str
     sections: Sequence[Section]
@@ -64,6 +68,7 @@ def _markdown_blocks(document: Document, pictures: Mapping[str, str]) -> Iterato
 
 
 def document_text(document: Document) -> str:
+    """A document as plain text, with its tables and without its charts."""
     blocks = [document.title, _wrapped(document.lead)]
     for section in document.sections:
         blocks += [f"{section.title}\n{'-' * len(section.title)}", *map(_wrapped, section.paragraphs)]

@@ -20,6 +20,7 @@ from .words import (
 
 
 def solve_text(answer: FightAnswer) -> str:
+    """What `solve` found for a Bhakashal fight, for a terminal."""
     closing = labelled([*assumed(answer.scenario), ("Basis", basis_text(answer.basis, "the whole fight"))])
     return paragraphs(_heading(answer), _odds(answer), _costs(answer), _choices(answer), _hp_worth(answer), closing)
 

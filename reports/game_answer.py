@@ -38,6 +38,7 @@ def solve_text(answer: GameAnswer, facts: Sequence[str] | None = None, *more: Se
 
 
 def closing(answer: Answer) -> list[str]:
+    """The last lines of an answer: what it assumes, and how it was worked out."""
     return labelled([*assumed(answer.scenario), ("Basis", basis_text(answer.basis))])
 
 

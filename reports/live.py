@@ -64,6 +64,7 @@ def line(advice: Advice) -> str:
 
 
 def basis_line(advice: Advice) -> str:
+    """One sentence on whether the advice is exact, an estimate or an agent's move."""
     situation = _situation(advice)
     if situation.agent:
         return f"What the agent {situation.agent} would do. {situation.caution}".rstrip()

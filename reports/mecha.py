@@ -10,6 +10,7 @@ _LENGTHS = (2, 3, 5, 10)
 
 
 def odds_text(answer: MechaOdds) -> str:
+    """The odds of a mecha grab and its holds, for a terminal."""
     setup = answer.scenario.setup
     holder, target, die = setup.grapplers[0].name, setup.target.name, setup.house_rules.die
     resists, grabs = answer.bonuses
@@ -26,6 +27,7 @@ def odds_text(answer: MechaOdds) -> str:
 
 
 def solve_text(answer: GameAnswer) -> str:
+    """What `solve` found for a mecha fight, for a terminal."""
     if any(machine.punch or machine.weapons for machine in answer.scenario.setup.machines):
         figures = "HP, Evasion, accuracy and damage are the scenario's: the rules give none."
     else:

@@ -8,6 +8,7 @@ from .words import assumed, basis_text, labelled, listed, number, paragraphs, pe
 
 
 def odds_text(odds: Odds) -> str:
+    """One contest's odds, for a terminal."""
     scenario, setup = odds.scenario, odds.scenario.setup
     bonuses = ", ".join(f"{each.name} {bonus:+d}" for each, bonus in zip(setup.fighters, odds.bonuses, strict=True))
     if odds.target_opens in (0, 1):

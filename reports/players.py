@@ -11,6 +11,7 @@ _PRICES = (1, 2, 4, 8)
 
 
 def times(count: int) -> str:
+    """A count as "once", "twice" or "3 times"."""
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
@@ -33,12 +34,14 @@ def chances_text(read: Read, paid: int = 0) -> str:
 
 
 def players_text(players: list[Player]) -> str:
+    """What is known of each player's bidding, for a terminal."""
     if not players:
         return "No log names a player yet. Name one when you play, as in: grapplewise play alley --player Byam=Sam"
     return "\n".join(f"{each.name}: {player_line(each)}.\n  For a lead, {chances_text(each.read)}." for each in players)
 
 
 def player_json(player: Player) -> dict[str, Any]:
+    """What is known of one player's bidding, as JSON."""
     return {
         "name": player.name,
         "words": player_line(player),

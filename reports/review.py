@@ -25,6 +25,8 @@ _UNITS = "Figures in HP are worth, not wounds: they count each side's stake as w
 
 
 class Row(NamedTuple):
+    """One graded decision, as the cells of a table's row."""
+
     round: str
     side: str
     played: str
@@ -80,6 +82,7 @@ def headline(review: Review) -> list[str]:
 
 
 def decision_rows(review: Review) -> list[Row]:
+    """A row for each decision in a review: what was played, and anything better."""
     rows = []
     for decision in review.decisions:
         played, better = _turns(decision)

@@ -65,6 +65,7 @@ def _working(fighter: Fighter, rules: HouseRules, group: int) -> str:
 
 
 def roster_text(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> str:
+    """How each fighter of a roster was read, for a terminal."""
     lines = []
     for echo in echoes(roster, rules, setup):
         lines += [f"{echo.name} ({echo.place}): {echo.stats}", f"  Bonus:    {echo.working}"]
@@ -86,6 +87,7 @@ def _as_used(fighter: Fighter) -> dict[str, Any]:
 
 
 def roster_json(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> dict[str, Any]:
+    """A roster's fighters and how each was read, as JSON."""
     tables = [to_table(each) | _as_used(each) for each in roster.fighters]
     return {
         "fighters": [{key: table.get(key) for key in _KEYS} for table in tables],

@@ -129,6 +129,7 @@ def _ended(beat: Beat) -> list[str]:
 
 
 def overrule_words(beat: Beat) -> str:
+    """What the GM's overrule changed, as a clause."""
     setup = beat.after.setup
     names = [fighter.name for fighter in setup.fighters]
     match beat.what:
@@ -157,6 +158,7 @@ def overrule_words(beat: Beat) -> str:
 
 
 def settings_words(settings: acts.Settings, target: str) -> str:
+    """Sentences on whom the AI runs, how dice are rolled, and who the players are."""
     runs = {
         "target": f"runs {target}",
         "grapplers": "runs the grapplers",

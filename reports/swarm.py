@@ -9,6 +9,7 @@ _APPROACHES = {"hold back": "holding back", "force through": "forcing through"}
 
 
 def solve_text(answer: SwarmAnswer) -> str:
+    """What `solve` found for a swarm, for a terminal."""
     lasts, killed = counted(answer.expected_rounds or 0, "round"), counted(answer.casualties, "attacker")
     facts = [f"On average it lasts {lasts}, with {killed} killed."]
     if answer.forcing_never_pays:

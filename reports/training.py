@@ -19,11 +19,13 @@ _FIGURES = {
 
 
 def row_text(row: Row) -> str:
+    """One point of a learning curve, as a line for a terminal."""
     figures = [f"{name.replace('_', ' ')} {row[name]:.4f}" for name in _FIGURES if name in row]
     return f"{int(row['steps']):>12,} steps  {row['cpu_seconds']:>6.0f} s of CPU  {'  '.join(figures)}"
 
 
 def write_curve_table(run: Run, folder: Path) -> None:
+    """Write a run's learning curve to `curve.csv` in `folder`."""
     columns = list(dict.fromkeys(name for row in run.curve for name in row))
     write_csv(folder / "curve.csv", columns, [[row.get(name) for name in columns] for row in run.curve])
 

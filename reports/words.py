@@ -41,10 +41,12 @@ def number(value: float, exact: bool = True) -> str:
 
 
 def counted(count: float, noun: str) -> str:
+    """A number with its noun, as in "1 round" or "2.5 rounds"."""
     return f"{number(count)} {noun}{'' if number(count) == '1' else 's'}"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
+    """Words as a list in a sentence, as in "a, b and c"."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
@@ -68,6 +70,7 @@ def motive_text(motive: Motive, whole_fight: bool = True, stake: str = "") -> st
 
 
 def motives_text(motives: Motives, whole_fight: bool = True) -> str:
+    """Both sides' motives, as one clause."""
     return "; ".join(f"{side} {motive_text(motives[side], whole_fight)}" for side in Side)
 
 
@@ -104,6 +107,7 @@ def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[Line]:
 
 
 def labelled(lines: Iterable[Line]) -> list[str]:
+    """Each label and its text as one line, with a colon between them."""
     return [f"{label}: {text}" for label, text in lines]
 
 
@@ -173,6 +177,7 @@ def result_words(setup: Setup, result: Result) -> str:
 
 
 def paragraphs(*parts: Sequence[str]) -> str:
+    """Groups of lines as one text, with a blank line between groups. Empty groups are left out."""
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 

@@ -59,6 +59,7 @@ def pick(word: str, known: Iterable[str], kind: str) -> str:
 
 
 def missing_extra(what: str, extra: str) -> BadInput:
+    """The error that says which optional extra to install, and how."""
     return BadInput(
         f"{what} needs the {extra} extra, grapplewise[{extra}]. In the checkout, run: pip install '.[{extra}]' "
         f"(or, if you use run.py: python3 run.py install {extra})"

@@ -6,6 +6,8 @@ from .game import Game
 
 
 class InRound(Protocol):
+    """A position that knows which round it is in."""
+
     @property
     def round(self) -> int:
         """How many rounds are over."""

@@ -123,6 +123,7 @@ TABLE: dict[str, System] = {
 
 
 def system_of(setup: Setup) -> System:
+    """The rule system that a setup belongs to."""
     return TABLE[setup.SYSTEM]
 
 
@@ -137,6 +138,7 @@ def words_for(setup: Setup, game: Game[Any] | None = None) -> Words[Any]:
 
 
 def need_bidding(setup: Setup, what: str) -> None:
+    """Refuse `what` for a scenario whose system has no HP bidding."""
     if not system_of(setup).bidding:
         served = " or ".join(name for name, system in TABLE.items() if system.bidding)
         raise BadInput(f"{what} serves only the {served} system, and this scenario is {setup.SYSTEM}. Try solve")

@@ -19,6 +19,7 @@ def tidy(figure: float) -> float:
 
 
 def by_side(figure: Callable[[Side], float]) -> dict[str, float]:
+    """A figure for each side, keyed by the side's name, for JSON."""
     return {side.value: tidy(figure(side)) for side in Side}
 
 

@@ -42,6 +42,8 @@ MOTIVES: Mapping[str, Motive] = {name: Motive(**table) for name, table in Motive
 
 @dataclass(frozen=True)
 class Motives:
+    """What each of the two sides wants."""
+
     target: Motive = MOTIVES["determined"]
     grapplers: Motive = MOTIVES["hired"]
 

@@ -25,6 +25,8 @@ class Round(NamedTuple, Generic[State]):
 
 
 class Followed(NamedTuple, Generic[State]):
+    """What came of following a game to its end: each round, and the outlook."""
+
     rounds: list[Round[State]]
     outlook: Outlook
 
@@ -75,6 +77,8 @@ def follow(
 
 
 class Sample(NamedTuple):
+    """The mean outlook of some played games, with an interval for each result."""
+
     outlook: Outlook  # the mean
     interval: dict[Result, tuple[float, float]]  # for each result's chance, at 95%
 
@@ -85,6 +89,7 @@ class Sample(NamedTuple):
 
 
 def sample_of(mean: Outlook, games: int) -> Sample:
+    """The `Sample` for so many games that had this mean."""
     return Sample(mean, {result: _wilson(share, games) for result, share in mean.p.items()})
 
 

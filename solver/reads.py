@@ -16,6 +16,7 @@ _NAMED = {"never": NEVER, "all-in": NO_LIMIT}
 
 
 def habit_limit(name: str) -> int:
+    """The most HP that the habit of this name pays for a lead."""
     word, colon, number = name.partition(":")
     word = pick(word, [each.partition(":")[0] for each in HABITS], "habit")
     if word in _NAMED:
@@ -29,6 +30,7 @@ def habit_limit(name: str) -> int:
 
 
 def habit_name(limit: int) -> str:
+    """The name of the habit that pays up to `limit` HP for a lead."""
     return next((name for name, named in _NAMED.items() if named == limit), f"cheapest-lead:{limit}")
 
 

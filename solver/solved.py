@@ -11,6 +11,8 @@ from .motives import Motives
 
 
 class HasHp(Protocol):
+    """A position that knows each fighter's HP."""
+
     @property
     def hp(self) -> tuple[int, ...]: ...
 
@@ -39,6 +41,8 @@ def floors(setup: bhakashal.Setup, motives: Motives) -> tuple[int, ...]:
 
 
 class Bidder(NamedTuple):
+    """All that matters of one fighter in a bidding: the HP that he can pay, and how high he can get."""
+
     budget: int
     reach: int
     can: int  # 0 out of the bidding; otherwise 1, plus 1 if he can pay, plus 2 if he has excess

@@ -61,6 +61,7 @@ def odds(
     what_ifs: bool = False,
     budget: Work = BUDGET,
 ) -> Odds:
+    """The chance of each result of the scenario's one contest, before its dice, and what it costs each side."""
     found, opener = scenario.one_contest(), None if opens is None else read_side(opens, "`opens`")
     held = held or scenario.setup.encounter.start == "held"
     only_target_reads = scenario.reads.grapplers and not scenario.reads.target

@@ -12,6 +12,7 @@ _CAPS = (50, 30, 20, 15, 12, 10, 8, 6, 5, 4, 3, 2, 1)
 
 
 def check_exact(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work]) -> None:
+    """Raise `TooLarge` if an exact answer would pass the budget, and name an HP cap that would fit."""
     if (needed := work(setup)).fits(EXACT_BUDGET):
         return
     capped = ((cap, replace(setup, house_rules=replace(setup.house_rules, hp_cap=cap))) for cap in _CAPS)

@@ -65,10 +65,12 @@ def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate:
 def solve(
     scenario: BhakashalScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
 ) -> FightAnswer:
+    """How a Bhakashal fight ends under best play, with its costs and first choices."""
     return answer_of(scenario, advisor_to_solve(scenario, exact, estimate), progress)
 
 
 def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress | None = None) -> FightAnswer:
+    """The whole fight's answer, from an advisor that is already made."""
     stopwatch, fight, within = Stopwatch(), advisor.fight, None
     if advisor.method().exact:
         advisor.prepare(progress or notices("Solving the whole fight"))

@@ -29,6 +29,8 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True)
 class Choice:
+    """A move that a side makes in a round, and how often."""
+
     side: str
     move: str
     times: float  # how often it is made in its round, on average
@@ -36,6 +38,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class RoundSummary:
+    """What the sides do in one round, and the odds when it ends."""
+
     round: int
     p: dict[str, float]  # how things stand when it ends
     choices: tuple[Choice, ...]
@@ -60,10 +64,12 @@ class GameAnswer(Solution):
 def solve(
     scenario: AnyScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
 ) -> GameAnswer:
+    """How a fight in any system ends under best play, exactly or as an estimate."""
     return answer_of(Advisor(scenario, exact, estimate=estimate), time.perf_counter(), progress)
 
 
 def answer_of(advisor: Advisor, started: float, progress: Progress | None) -> GameAnswer:
+    """The whole fight's answer from this advisor. Its time is counted from `started`."""
     scenario, game = advisor.scenario, advisor.game
     alike, valuer = system_of(scenario.setup).alike_rounds, cast(Searched | Practised, advisor.valuer())
     course, sample = valuer.course(alike, progress or notices("Too large to solve exactly. Estimating"))

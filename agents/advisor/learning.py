@@ -32,10 +32,12 @@ class Shown(NamedTuple):
 
 
 def scaled(read: Read, total: float) -> Read:
+    """The same read, with weights that add up to `total`."""
     return Read(read.limits, tuple(total * weight / sum(read.weights) for weight in read.weights))
 
 
 def summed(reads: Sequence[Read]) -> Read:
+    """One read in which each habit has the sum of its weights in `reads`."""
     return Read.by_limit(habit for read in reads for habit in zip(read.limits, read.weights, strict=True))
 
 
@@ -57,6 +59,7 @@ def chance_to_pay(read: Read, hp: int) -> float:
 
 
 def paid_by(bidding: Bidding, side: Side) -> int:
+    """The HP that a side has paid in this contest."""
     return sum(bidding.spent[who] for who in members(side, len(bidding.spent)))
 
 
@@ -83,6 +86,7 @@ def without_broken_floor(scenario: BhakashalScenario, bidding: Bidding, side: Si
 
 
 def is_leading(scenario: BhakashalScenario, bidding: Bidding, side: Side) -> bool:
+    """Whether `side` would win the contest if the scores stood."""
     return resolve(bidding.scores, bidding.held, scenario.setup.house_rules).result is WIN[side]
 
 

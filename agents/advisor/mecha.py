@@ -27,6 +27,8 @@ class Hold:
 
 @dataclass(frozen=True)
 class MechaOdds(Answer):
+    """The odds of one mecha grab, and how long each kind of hold lasts."""
+
     bonuses: tuple[int, int]  # the target's, then the grappler's
     holds: tuple[Hold, ...]
 

@@ -39,6 +39,8 @@ class Plan:
 
 @dataclass(frozen=True, kw_only=True)
 class SwarmAnswer(GameAnswer):
+    """What `solve` found for a swarm, with some simple plans to compare."""
+
     forcing_never_pays: bool  # its wounds alone would cost the swarm more than winning is worth
     plans: tuple[Plan, ...]
 

@@ -29,6 +29,7 @@ class Position(NamedTuple):
 
 
 def read_side(name: str, place: str) -> Side:
+    """The side that `name` stands for. An error names `place`."""
     try:
         return Side(pick(str(name), [side.value for side in Side], "side"))
     except BadInput as error:

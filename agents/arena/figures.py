@@ -73,4 +73,5 @@ def scored(optimum: Mapping[Side, float], records: Mapping[Side, Any], exploited
 
 
 def known(figures: Mapping[str, Figure | None]) -> dict[str, Figure]:
+    """The figures that were measured, without those that are None."""
     return {name: each for name, each in figures.items() if each}

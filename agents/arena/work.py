@@ -48,6 +48,8 @@ TOO_SLOW: list[TooSlow] = []  # met in this process, so that an agent's other jo
 
 
 class Setting(TypedDict):
+    """What a worker process needs to rebuild the task and load the agents."""
+
     task: str | dict[str, Any]  # a task's name, or the arguments of `scenario_task`
     folder: str  # where a user's agents are
     unmasked: bool
@@ -55,6 +57,7 @@ class Setting(TypedDict):
 
 
 def task_of(setting: Setting) -> Task:
+    """The task that a setting names."""
     return _task(json.dumps(setting["task"]))
 
 
@@ -140,6 +143,7 @@ def trial(setting: Setting, agent: str) -> dict[str, Any]:
 
 
 def score_part(setting: Setting, agent: str, bout: int, part: list[int], exploit: bool) -> dict[Side, Record]:
+    """An agent's record from each seat, on one share of a bout's rolls."""
     played = task_of(setting).bouts[bout]
     with _agents(setting, [agent], exact=True) as (scored,):
         return records(played, scored.policy(played), exploit, (part[0], part[1]))

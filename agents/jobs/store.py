@@ -42,6 +42,8 @@ def read_saved(path: Path, job: Job | None = None) -> Reply | None:
 
 
 class Store:
+    """The results of finished jobs on disk, from which an interrupted run goes on."""
+
     def __init__(self) -> None:
         self.folder = data_folder() / "jobs"
         self._writable = True

@@ -50,6 +50,7 @@ def versions() -> dict[str, str]:
 
 
 def layer_tensors(layers: Layers) -> dict[str, Floats]:
+    """Each layer's weights and biases, under the names that a network's file gives them."""
     return {
         f"{number}.{part}": np.ascontiguousarray(array)
         for number, layer in enumerate(layers)
@@ -58,6 +59,7 @@ def layer_tensors(layers: Layers) -> dict[str, Floats]:
 
 
 def scaling_tensors(scaling: Scaling | None) -> dict[str, NDArray[Any]]:
+    """The scaling of a network's inputs as named arrays, if it has any."""
     return dict(zip(_SCALING, map(np.ascontiguousarray, scaling), strict=True)) if scaling else {}
 
 
@@ -96,6 +98,7 @@ def _parsed(path: Path, weights: bytes, card_text: bytes) -> Network:
 
 
 def read_file(path: Path) -> bytes:
+    """The bytes of a network's file, up to the size limit. An error names the file."""
     try:
         return read_bytes(path, _MOST_BYTES)
     except BadInput as error:
@@ -103,6 +106,7 @@ def read_file(path: Path) -> bytes:
 
 
 def read_tensors(data: bytes) -> dict[str, NDArray[Any]]:
+    """The named arrays in the bytes of a safetensors file."""
     try:
         stored = safetensors.deserialize(data)  # type: ignore[no-untyped-call]
     except safetensors.SafetensorError:
@@ -119,6 +123,7 @@ def _array(data: bytes, dtype: str) -> NDArray[Any]:
 
 
 def read_json(data: bytes) -> dict[str, Any]:
+    """The JSON object in these bytes. Anything else is refused."""
     text = decode(data)
     try:
         table = json.loads(text)

@@ -42,11 +42,13 @@ class Run:
 
 
 def save_checkpoint(folder: Path, run: Run, tensors: Tensors) -> None:
+    """Write a run's record and its tensors to `folder`, as one file."""
     text = np.frombuffer(json.dumps({"format": FORMAT, **asdict(run)}).encode(), np.uint8)
     write_whole(folder / CHECKPOINT, safetensors.numpy.save(tensors | {_RUN: text}))
 
 
 def load_checkpoint(folder: Path) -> tuple[Run, Tensors]:
+    """The run and the tensors that were last saved in `folder`."""
     data = read_file(folder / CHECKPOINT)
     try:
         tensors = read_tensors(data)

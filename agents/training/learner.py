@@ -10,6 +10,8 @@ from .checkpoint import Tensors
 
 
 class Learner(Protocol):
+    """A training method that can be run in stages, saved and resumed."""
+
     def learn(self, done: int, until: int, seed: int, tell: Callable[[int], None]) -> tuple[int, dict[str, float]]:
         """Go on from step `done` to at least `until`. Gives the step reached, and figures for the learning curve.
 
@@ -32,6 +34,7 @@ def torch_tensors(model: torch.nn.Module, optimizer: torch.optim.Optimizer) -> T
 
 
 def restore_torch(model: torch.nn.Module, optimizer: torch.optim.Optimizer, tensors: Mapping[str, Any]) -> None:
+    """Put a checkpoint's tensors back into a model and its optimizer."""
     weights = {}
     states: dict[int, dict[str, torch.Tensor]] = {}
     for key, array in tensors.items():

@@ -53,6 +53,7 @@ def resume(plan: Plan, folder: Path, progress: Progress, checkpointed: Checkpoin
 
 
 def check_extra() -> None:
+    """Refuse to train unless the packages of the `rl` extra are installed."""
     for name in ("torch", "stable_baselines3", "sb3_contrib"):
         try:
             import_module(name)

@@ -152,6 +152,7 @@ class _Replay:
 
 
 def mended(history: History, mend: Mend, think: Think | None, last_round: int | None) -> Mended:
+    """The log entry that corrects an earlier die or turn, and replays what followed it."""
     beats, at = history.beats, history.turn_start(mend.at)
     kept, place = history.find(at)
     earlier = len(history.left_out)

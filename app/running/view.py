@@ -18,6 +18,8 @@ from .transfers import last_transfers, transfers
 
 
 class Choice(NamedTuple):
+    """A legal move, with its label and its explanation."""
+
     move: Move
     words: str
     help: str  # what it does, in the numbers of this fight

@@ -42,6 +42,7 @@ _MOST_POINTS = 1000
 
 
 def names_at(moment: Moment) -> list[str]:
+    """The names of the fighters at this moment, in order."""
     return [row.name for row in moment.rows]
 
 

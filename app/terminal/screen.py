@@ -70,6 +70,7 @@ def has_verbs(view: View) -> bool:
 
 
 def help_text(view: View) -> str:
+    """The list of what can be typed in this fight."""
     return "\n\n".join([_MOVES, _STORY, _OVERRULES, _REST] if has_verbs(view) else [_NUMBERED_MOVES, _STORY, _REST])
 
 
@@ -102,6 +103,7 @@ def _standing(view: View) -> list[str]:
 
 
 def status(view: View) -> list[str]:
+    """The round, and a line for each fighter."""
     rows = view.board or [_fighter(row, whole=True) for row in view.fighters]
     return [*_round(view), *(f"  {row}" for row in rows)]
 
@@ -115,6 +117,7 @@ def _forms(view: View) -> list[str]:
 
 
 def moves(view: View) -> list[str]:
+    """A line for each legal move: what to type, and what it does."""
     words = [f"{choice.words}. {choice.help}" if has_verbs(view) else choice.help for choice in view.choices]
     listed = columns(list(zip(_forms(view), words, strict=True)), align="<") if words else []
     return listed or ["Nobody has a decision to make just now."]
@@ -126,10 +129,12 @@ def numbered(view: View) -> list[Line]:
 
 
 def story(lines: Sequence[Line], first: int = 0) -> list[str]:
+    """The story's lines from `first` on, each with its number."""
     return [f"{number:3}  {line.text}" for number, line in enumerate(lines[first:], start=first + 1)]
 
 
 def question(view: View) -> str:
+    """What the fight is waiting for. Dice that are rolled together are asked for in one line."""
     if view.side or len(view.rolls) < 2:
         return view.prompt
     owners = ("grapplers" if roll.who is None else view.fighters[roll.who].name for roll in view.rolls)
@@ -138,6 +143,7 @@ def question(view: View) -> str:
 
 
 def after_the_end(view: View) -> Iterator[str]:
+    """Hints to print if the fight ended because the AI gave up."""
     last = view.history.played[-1][-1] if view.history.played else None
     if last and last.what == GIVE_UP and isinstance(last.act, Moved) and last.act.by == "ai":
         yield "They give up when the prize is not worth the HP. To have them attack, name a story: --story arrest"
@@ -156,6 +162,7 @@ def other_entries(view: View) -> str:
 
 
 def fights(scene: Scene, here: int) -> list[str]:
+    """A table of a scene's fights, with the one at `here` marked."""
     rows = []
     for index, fight in enumerate(scene.fights):
         view = fight.view()

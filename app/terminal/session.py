@@ -39,6 +39,8 @@ _ALSO = {
 
 
 class Session:
+    """Play in a terminal: it reads each typed line, acts on it, and prints what changed."""
+
     def __init__(self, table: Table) -> None:
         self.table, self.view = table, table.fight.view()
         self.console = Console(self._completions)

@@ -19,10 +19,12 @@ def plain(word: str) -> str:
 
 
 def parts(name: str) -> list[str]:
+    """The words of a name, in the form in which typed words are compared."""
     return [word for word in map(plain, re.split(r"[\s_,;]+", name)) if word]
 
 
 def is_number(word: str) -> bool:
+    """Whether a typed word is a number."""
     return bool(_NUMBER.fullmatch(word))
 
 
@@ -37,6 +39,7 @@ def complete(word: str, known: Mapping[str, T], kind: str) -> T:
 
 
 def unclear(word: str, fitting: Sequence[str], known: Iterable[str], kind: str) -> BadInput:
+    """The error for a word that fits several things or none, with the likely choices."""
     if fitting:
         return BadInput(f"{quote(word)} could be {listed(fitting, 'or')}")
     known = list(known)

@@ -16,6 +16,8 @@ _MOST_PICKS = 100
 
 
 class Body(BaseModel):
+    """The JSON of a request. Unknown keys are refused."""
+
     model_config = ConfigDict(extra="forbid")
 
 
@@ -48,12 +50,16 @@ class LineUp(Body):
 
 
 class NewFight(Body):
+    """A request to start a fight, alone or `beside` another in a scene."""
+
     line_up: LineUp = LineUp()
     settings: dict[str, Any] = {}
     beside: str | None = None
 
 
 class Entry(Body):
+    """A request to add acts to a fight's log. `tap` lets a repeated request count once."""
+
     number: int
     acts: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=_MOST_ACTS)]
     tap: Annotated[str, Field(pattern=r"^[a-z0-9]{0,32}$")] = ""
@@ -69,6 +75,8 @@ class Joiner(Body):
 
 
 class Deletion(Body):
+    """A request to delete a fight, or its whole scene."""
+
     scene: bool = False
 
 

@@ -15,10 +15,12 @@ PRINTED = ("card", "report")  # those that are a page of HTML
 
 
 def documents_of(scenario: AnyScenario) -> tuple[str, ...]:
+    """The kinds of document that the page can make for this scenario's system."""
     return KINDS if system_of(scenario.setup).bidding else ("fight-odds", "review")
 
 
 def fight_odds(scenario: Table, progress_file: str = "") -> Table:
+    """The whole fight's odds and costs, as JSON for the page."""
     from ...agents.advisor.questions import outlook
 
     found = outlook(scenario)
@@ -42,6 +44,7 @@ def fight_odds(scenario: Table, progress_file: str = "") -> Table:
 
 
 def odds(scenario: Table, progress_file: str) -> Table:
+    """One contest's odds, as JSON for the page."""
     from ...agents.advisor.questions import odds
     from ...reports.bidding import result_text, said, side_name
 
@@ -75,6 +78,7 @@ def _dark(html: str) -> str:
 
 
 def card(scenario: Table, side: str, progress_file: str) -> str:
+    """A side's tactics card, as HTML."""
     from ...agents.card import make_card
     from ...files.scenario import load_scenario
     from ...reports.card import card_html
@@ -85,6 +89,7 @@ def card(scenario: Table, side: str, progress_file: str) -> str:
 
 
 def report(scenario: Table, progress_file: str) -> str:
+    """The designer's report on a scenario, as HTML."""
     from ...files.scenario import load_scenario
     from ...reports.report import report_html
 
@@ -92,6 +97,7 @@ def report(scenario: Table, progress_file: str) -> str:
 
 
 def review(log: str, progress_file: str) -> Table:
+    """The review of a fight's log, as JSON for the page."""
     from ...agents.advisor.review import review
     from ...reports.review import account_rows, decision_rows, headline
 

@@ -86,6 +86,7 @@ def read_settings(table: Table) -> Settings:
 
 
 def make_entry(stores: Stores, fight: OpenFight, entry: Entry) -> View:
+    """Carry out the acts that the page has sent, and give the fight's new view."""
     tap = entry.tap or None
     # Before the acts are read, since what they name may have gone with the position that they were meant for.
     if repeated := fight.running.repeated(entry.number, tap):

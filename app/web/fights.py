@@ -23,6 +23,8 @@ _MOST_OPEN = 16
 
 
 class OpenFight(NamedTuple):
+    """A running fight that the server has loaded, with its scene if it is in one."""
+
     name: str
     running: RunningFight
     scene: Scene | None = None
@@ -172,6 +174,7 @@ class Fights:
 
 
 def standing(view: View) -> str:
+    """A few words on where a fight has got to: its round, or how it ended."""
     return view.ending.reason if view.ending else f"round {view.round} of {view.rounds}" if view.round else "under way"
 
 

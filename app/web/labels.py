@@ -166,10 +166,12 @@ def _switch(place: str) -> Label:
 
 
 def switch_words(place: str) -> str:
+    """The page's label for the house rule or encounter setting at `place`."""
     return _switch(place).words
 
 
 def switch_json(place: str, values: list[str]) -> Table:
+    """One setting's control on the page: its label, its help, and its values with theirs."""
     label = _switch(place)
     return {
         "place": place,
@@ -203,12 +205,14 @@ def field_words(key: str) -> str:
 
 
 def strengths_json(names: list[str]) -> list[Table]:
+    """The AI's strengths with their labels and help, the built-in ones first."""
     ordered = [*(name for name in _STRENGTHS if name in names), *(name for name in names if name not in _STRENGTHS)]
     labels = ((name, _STRENGTHS.get(name) or Label(name)) for name in ordered)
     return [{"name": name, "words": label.words, "help": label.help} for name, label in labels]
 
 
 def story_words(name: str) -> str:
+    """The page's label for a story."""
     return _STORIES.get(name, _spaced(name))
 
 

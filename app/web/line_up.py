@@ -25,6 +25,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 
 def fighters_of(scenario: AnyScenario, role: Role) -> tuple[Any, ...]:
+    """The scenario's fighters in one role, which may be none."""
     found = getattr(scenario.setup, role, ())
     return found if isinstance(found, tuple) else (found,)
 

@@ -24,6 +24,7 @@ _VIRTUAL = re.compile(r"docker|br-|bridge|veth|virbr|virtual|vmnet|vmware|vbox|u
 
 
 def listen(address: str, port: int) -> socket.socket:
+    """A socket that listens at this IPv4 address and port. If it can't, the error says why."""
     try:
         ipaddress.IPv4Address(address)
     except ValueError:

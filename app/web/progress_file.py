@@ -7,6 +7,7 @@ from ...solver.progress import Progress
 
 
 def progress_writer(progress_file: str) -> Progress:
+    """A `Progress` that writes the share done to a file, for the server's process to read."""
     told = -1.0
 
     def write(share: float) -> None:
@@ -22,6 +23,7 @@ def progress_writer(progress_file: str) -> Progress:
 
 
 def read_progress(progress_file: Path) -> float | None:
+    """The share done that a worker last wrote, or None if there is none to read."""
     with suppress(OSError, ValueError):
         return float(progress_file.read_text())
     return None

@@ -16,6 +16,8 @@ _WHITE_ON_BLACK, _PLAIN = "\x1b[97;40m", "\x1b[0m"
 
 
 def welcome(address: str, port: int, token: str | None) -> str:
+    """The message printed at the start: where to open the page, and who can."""
+
     def link(host: str) -> str:
         return f"http://{host}:{port}/" + (f"?token={token}" if token else "")
 
@@ -44,6 +46,7 @@ def _qr_code(link: str) -> str:
 
 
 def make_server(app: ASGIApp) -> uvicorn.Server:
+    """A uvicorn server for `app`, with limited connections and no access log."""
     config = uvicorn.Config(
         app,
         ws="none",
@@ -58,5 +61,6 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
 
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve `app` until Ctrl-C."""
     with suppress(KeyboardInterrupt):
         make_server(app).run([listener])

@@ -26,6 +26,7 @@ from .switches import switch_values, switches
 
 @cache
 def offers_json() -> Table:
+    """All that the setup screen offers: strengths, motives, stories, systems, settings and monsters."""
     return {
         "strengths": strengths(),
         "agents": strengths_json(strengths()),
@@ -46,6 +47,7 @@ def _monsters() -> list[Table]:
 
 
 def line_up_json(read: ReadLineUp) -> Table:
+    """A line-up as it was understood, as JSON for the setup screen."""
     scenario, base, fighters = read.scenario, read.base, _fighters_json(read) if read.takes_rosters else []
     story = scenario.story or ""
     typed = (each for each in fighters if each["pick"] is None)  # a saved group was checked when it was saved

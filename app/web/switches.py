@@ -30,6 +30,7 @@ def switches(system: str) -> dict[str, list[str]]:
 
 
 def switch_values(scenario: AnyScenario) -> dict[str, str]:
+    """The scenario's value for each setting that has a control on the page, as text."""
     tables = {part: to_table(getattr(scenario.setup, part)) for part in _PARTS}
     places = (place.split(".") for place in switches(scenario.system))
     return {f"{part}.{key}": str(tables[part].get(key, "none")).lower() for part, key in places}

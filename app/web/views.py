@@ -29,6 +29,7 @@ from .offers import offers_json, throws_of
 
 
 def view_json(fight: OpenFight, view: View) -> Table:
+    """All that the page shows of a running fight, as JSON."""
     ending = view.ending
     return {
         "id": fight.name,

@@ -74,12 +74,16 @@ class Moved:
 
 @dataclass(frozen=True)
 class SetHp:
+    """The GM sets a fighter's HP."""
+
     who: int
     hp: int
 
 
 @dataclass(frozen=True)
 class SetBonus:
+    """The GM gives a fighter a standing change to one kind of roll."""
+
     who: int
     roll: str
     change: int
@@ -87,12 +91,16 @@ class SetBonus:
 
 @dataclass(frozen=True)
 class SetScore:
+    """The GM sets a fighter's score on the roll that is under way."""
+
     who: int
     score: int
 
 
 @dataclass(frozen=True)
 class SetFirst:
+    """The GM says which side opens the contest."""
+
     side: Side
 
 
@@ -108,6 +116,8 @@ class Transfer:
 
 @dataclass(frozen=True)
 class Remove:
+    """A fighter leaves the fight. With a `transfer`, he goes to another in the scene."""
+
     who: int
     transfer: Transfer | None = None
 
@@ -123,6 +133,8 @@ class Condition:
 
 @dataclass(frozen=True)
 class Join:
+    """A fighter joins as a grappler or an ally. With a `transfer`, he comes from another fight in the scene."""
+
     fighter: Fighter
     ally: bool = False
     conditions: Annotated[tuple[Condition, ...], Limits(0, 100)] = ()
@@ -154,6 +166,8 @@ class Redo:
 
 @dataclass(frozen=True)
 class Rename:
+    """The fight gets a new title."""
+
     title: Annotated[str, Limits(1, 200)]
 
 

@@ -24,6 +24,7 @@ def every_log() -> list[Path]:
 
 
 def find_deleted(name: str) -> Path:
+    """The path of the deleted log that has this name."""
     return named(name, deleted_logs(), "It is not among the deleted ones")
 
 

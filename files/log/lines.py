@@ -44,11 +44,14 @@ def json_line(table: Table) -> str:
 
 
 def first_line(scenario: AnyScenario, settings: acts.Settings) -> str:
+    """The line that starts a log: its format, settings and scenario."""
     table = scenario_table(scenario, fixed=True)
     return json_line({"kind": _KIND, "format": FORMAT, "settings": to_table(settings), "scenario": table})
 
 
 def entry_line(line: Line, number: int) -> str:
+    """One entry of a log, as a line of JSON."""
+
     def listed(made: tuple[acts.Act, ...]) -> list[Table]:
         return [{"act": _NAMES[type(act)], **to_table(act)} for act in made]
 
@@ -92,6 +95,7 @@ def read_first(line: str) -> tuple[AnyScenario, acts.Settings]:
 
 
 def read_entry(line: str, expected: int) -> Line:
+    """The entry in a line of a log, which must have the `expected` number."""
     table = parsed(line)
     if table is None:
         raise BadInput("it is damaged, and is not one JSON object")

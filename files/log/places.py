@@ -20,6 +20,7 @@ _MOST_REMEMBERED = 1000
 
 
 def fights_folder() -> Path:
+    """The folder in which logs and scenes are kept."""
     return (data_folder() / "fights").absolute()
 
 
@@ -32,6 +33,7 @@ def new_names(title: str, suffix: str) -> Iterator[Path]:
 
 
 def deleted_folder() -> Path:
+    """The folder in which deleted logs are kept, so that they can be restored."""
     return fights_folder() / "deleted"
 
 
@@ -41,10 +43,12 @@ def saved_logs() -> list[Path]:
 
 
 def saved_scenes() -> list[Path]:
+    """The files of all scenes, newest first."""
     return newest_first(fights_folder().glob(f"*{SCENE_SUFFIX}"))
 
 
 def newest_first(paths: Iterable[Path]) -> list[Path]:
+    """The paths that exist, by when each was last changed."""
     found = []
     for path in paths:
         with suppress(OSError, ValueError):

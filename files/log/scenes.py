@@ -40,6 +40,8 @@ class _Line:
 
 
 class SceneFile:
+    """The file that holds a scene's title and lists the logs of its fights."""
+
     title: str
     members: list[Member]
 
@@ -149,6 +151,7 @@ def create(title: str, members: list[Member]) -> Path:
 
 
 def scene_of(log: Path) -> Path | None:
+    """The file of the scene that this log belongs to, if any."""
     for path in saved_scenes():
         with suppress(BadInput):  # a damaged scene leaves its fights to be played one by one
             if any(member.log.resolve() == log.resolve() for member in SceneFile(path).members):

@@ -19,6 +19,8 @@ LONGEST_STAT = 500
 
 
 class Column(NamedTuple):
+    """A column of a roster's table: the stat that it holds, its heading, and where it is."""
+
     key: str  # empty for one that is ignored
     label: str
     place: str
@@ -118,6 +120,7 @@ def _number_key(label: str, cells: Sequence[str], before_name: bool) -> str:
 
 
 def read_row(place: str, cells: Sequence[str], columns: Sequence[Column], rules: HouseRules) -> Entry:
+    """The stats in one row of a roster's table."""
     entry = Entry(place)
     for column, cell in zip(columns, cells, strict=False):
         if not cell:

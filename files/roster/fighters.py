@@ -36,6 +36,7 @@ _READERS: Mapping[str, Callable[[str], Read]] = {
 
 
 def read_entries(entries: Sequence[Entry], rules: HouseRules) -> tuple[Reading, ...]:
+    """The fighters that these entries describe, with repeated names numbered."""
     readings: list[Reading] = []
     for entry in entries:
         readings += _readings(entry, rules)

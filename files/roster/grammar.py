@@ -15,6 +15,8 @@ UNUSED = ("other", "list", "gear", "label", "number", "word", "symbol", "mark")
 
 
 class Phrase(NamedTuple):
+    """A piece of a stat line that was recognised, such as `hp 14`, and where it starts."""
+
     key: str
     label: str
     value: str
@@ -213,4 +215,5 @@ def _is_damage(value: str, before: list[Phrase], rest: str) -> bool:
 
 
 def is_conditional(found: Iterable[Phrase]) -> bool:
+    """Whether any of these phrases is a word that makes a stat apply only sometimes."""
     return any(each.text.casefold() in words.CONDITIONS for each in found)

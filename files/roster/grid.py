@@ -17,6 +17,8 @@ LONGEST_LABEL = 40
 
 
 class Row(NamedTuple):
+    """A row of a table's cells, and where it is in the file."""
+
     place: str
     cells: Sequence[str]
 
@@ -30,6 +32,7 @@ class Row(NamedTuple):
 
 
 def heading(cell: str) -> str | None:
+    """The stat that this cell would name as a column's heading, if any."""
     return heading_key(cell) if 0 < len(cell) <= LONGEST_LABEL else None
 
 

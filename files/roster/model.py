@@ -14,6 +14,7 @@ MOST_FIGHTERS = 500
 
 @contextmanager
 def at(place: str) -> Iterator[None]:
+    """Put `place` in the message of any `BadInput` that is raised inside."""
     try:
         yield
     except BadInput as error:
@@ -21,6 +22,8 @@ def at(place: str) -> Iterator[None]:
 
 
 class Stat(NamedTuple):
+    """One stat as it was written: its label, its text and where it was."""
+
     key: str  # one of `words.label_key`'s
     label: str
     text: str
@@ -66,6 +69,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class Roster:
+    """The fighters that were read from a file or a text, and what was skipped."""
+
     readings: tuple[Reading, ...]
     skipped: tuple[str, ...] = ()  # titles, totals and other sheets, each with its place
 

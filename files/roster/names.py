@@ -33,6 +33,7 @@ def is_stock(text: str) -> bool:
 
 
 def is_plural(name: str) -> bool:
+    """Whether a name looks like that of several fighters, as "guards" does."""
     return bool(
         re.search(r"(?:(?<![aisu])(?<!jame|arle)s|men)\b", name, re.I) or (monster_named(name) and name.endswith("s"))
     )

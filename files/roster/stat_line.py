@@ -24,6 +24,7 @@ _BRACKETED_COUNT = r" ?[(\[](?:[xX×] ?)?\d+(?:[-d]\d+)?[xX×]?[)\]]"
 
 
 def read_line(line: str, rules: HouseRules) -> list[Entry]:
+    """An entry for each fighter or group in one stat line."""
     starts = _starts(line, phrases(line, rules))
     shared = Entry("")
     # As in `three 2nd level Spiders: Myk (8 HP), Bambel (5 HP), Loga (12 HP)`.

@@ -29,11 +29,15 @@ _DATE = re.compile(
 
 
 class HitPoints(NamedTuple):
+    """A fighter's HP now, and his maximum if it was given."""
+
     now: int
     most: int | None = None
 
 
 class Read(NamedTuple):
+    """The value read from a stat's text, with any part that was ignored and a note for the user."""
+
     value: Any
     ignored: str = ""
     note: str = ""
@@ -56,10 +60,12 @@ def without_point(text: str) -> str:
 
 
 def is_nothing(text: str) -> bool:
+    """Whether the text is one of the ways to write that there is no value."""
     return text.casefold() in NOTHING
 
 
 def whole(text: str) -> int:
+    """The whole number in a text, in digits or in words."""
     text = re.sub(r"^\+ ", "+", text).removesuffix(".")
     for spelt in (NUMBER_WORDS, ORDINALS):
         if text.casefold() in spelt:
@@ -76,6 +82,7 @@ def _aside(text: str) -> tuple[str, str]:
 
 
 def refuse_date(text: str, key: str) -> None:
+    """Raise `BadInput` if a spreadsheet has turned this value into a date."""
     if _DATE.fullmatch(folded := text.casefold()):
         month = next((number for number, name in enumerate(_MONTHS) if name and name in folded), 0)
         day = int(re.findall(r"\d+", text)[0])
@@ -86,6 +93,7 @@ def refuse_date(text: str, key: str) -> None:
 
 
 def two_classes(text: str) -> BadInput:
+    """The error for a fighter who is given two classes."""
     return BadInput(
         f"{quote(text)} is two classes, and a fighter has one here. "
         "Write the class and level that he grapples with, as in Fighter 3"
@@ -93,6 +101,7 @@ def two_classes(text: str) -> BadInput:
 
 
 def count(text: str) -> Read:
+    """How many fighters there are, from a text such as `4`, `x4` or `four`."""
     if _ROLL.fullmatch(text):
         raise BadInput(f"{text} is a roll. Roll it, and give the number of fighters")
     text = re.sub(r",(?=\d{3}\b)", "", text)
@@ -145,6 +154,7 @@ def _one_hit_points(text: str) -> HitPoints:
 
 
 def level(text: str) -> Read:
+    """A level, from a text such as `3rd level` or from hit dice."""
     bare = re.sub(r"(?i)^(?:level|lvl|lv|l)\.? ?|(?<=\d)(?:st|nd|rd|th)?(?:[ -]?(?:level|lvl))?$", "", text)
     if re.fullmatch(r"\d+ ?[+-] ?\d+|\d*d\d.*|½|1/[248]|.* ?hd", bare, re.I):
         return hit_dice(re.sub(r"(?i) ?hd$", "", bare))
@@ -212,6 +222,7 @@ def armour_class(text: str) -> Read:
 
 
 def ascending_armour_class(text: str) -> Read:
+    """The descending AC that an ascending one stands for."""
     given = armour_class(text)
     if given.ignored.startswith("ascending"):  # both were given
         return given
@@ -220,6 +231,7 @@ def ascending_armour_class(text: str) -> Read:
 
 
 def check_descending(ac: int, dex: int) -> None:
+    """Refuse an AC so high that it must be an ascending one."""
     if ac > _UNARMOURED - min(0, dex):
         raise BadInput(f"AC {ac} looks ascending: here less is better. Give the descending AC, or label it AAC")
 
@@ -235,6 +247,7 @@ def dice(text: str) -> Read:
 
 
 def size(text: str) -> Read:
+    """The size that a word or its abbreviation names."""
     word = _aside(text)[0].casefold()
     return Read(SIZES.get(word) or pick(word, dict.fromkeys(SIZES.values()), "size"))
 
@@ -269,6 +282,7 @@ def weapon(text: str) -> Read:
 
 
 def yes_or_no(text: str) -> Read:
+    """True or false, from any of the usual ways to write them."""
     word = text.casefold()
     if word not in (*_YES, "no", "n", "false", "0"):
         raise BadInput(f"needs yes or no, not {quote(text)}")

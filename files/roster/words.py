@@ -136,6 +136,7 @@ WEAPONS = {name: name for name in Weapon.PRESETS} | _spellings(
 
 
 def plain_label(text: str) -> str:
+    """A label in lower case, without punctuation or extra spaces."""
     return " ".join(re.sub(r"[._():?*\[\]-]", " ", text.casefold()).split())
 
 
@@ -182,6 +183,7 @@ def kinds(rules: HouseRules) -> dict[str, tuple[str, str]]:
 
 
 def monster_named(text: str) -> str | None:
+    """The built-in monster that a name such as "the trolls" stands for, if any."""
     word = re.sub(r"^(?:[Aa]n?|[Tt]he|[A-Z]\S+ the) ", "", text).casefold()
     return next((name for name in MONSTERS if word in (name, f"{name}s", f"{name}es")), None)
 

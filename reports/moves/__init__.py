@@ -17,6 +17,7 @@ def does(moment: Moment, moves: Move | Sequence[Move]) -> str:
 
 
 def what_it_does(moment: Moment, turn: tuple[Move, ...]) -> list[str]:
+    """Sentences on what a turn would do, in the numbers of this fight."""
     if not system_of(moment.setup).bidding:
         return _in_any_game(moment, turn[0])
     return [said(moment.setup, clause) for clause in turn_clauses(moment.fight, moment.state, turn)]

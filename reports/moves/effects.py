@@ -17,6 +17,7 @@ from .rolls import blow_text, changes, damage_span, on, save_text, span, to_hit
 
 
 def effect_clauses(fight: Fight, position: Position, move: Move) -> Iterator[str]:
+    """Clauses on what a choice of critical effect would do."""
     later = fight.after(position, move)
     if move == PASS:
         yield f"the blow does {damage_span(fight, position.state, position.blow)}, and nothing more"

@@ -16,10 +16,12 @@ def on(die: int) -> str:
 
 
 def to_hit(fight: Fight, state: State, blow: Blow) -> int:
+    """The lowest d20 with which this blow is a full hit."""
     return max(1, attacks.FULL_HIT - attacks.aim(fight.facts, state, blow).bonus)
 
 
 def span(least: int, most: int) -> str:
+    """A range in words, as in "2 to 7", or the one number if its ends are equal."""
     return f"{least} to {most}" if least < most else str(least)
 
 
@@ -45,6 +47,7 @@ def save_text(fight: Fight, saving: State) -> str:
 
 
 def to_critical(fight: Fight, state: State, who: int) -> int:
+    """The lowest d20 that gives a fighter a critical in the contest."""
     return max(1, fight.setup.house_rules.critical - sheet.contest_bonus(fight.facts, state, who))
 
 

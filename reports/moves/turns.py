@@ -21,6 +21,7 @@ _STAYING = (Step.ESCAPE, Step.BREAK_OFF)
 
 
 def turn_clauses(fight: Fight, position: Position, moves: tuple[Move, ...]) -> Iterator[str]:
+    """Clauses on what a turn of a Bhakashal fight would do. A bid has none."""
     if position.step is Step.EFFECT:
         yield from effect_clauses(fight, position, moves[0])
     elif position.step is Step.RACE or position.step in TOP_UPS:

@@ -47,10 +47,12 @@ class Bidding(NamedTuple):
 
 
 def side_of(fighter: int) -> Side:
+    """The side of the fighter with this number in a contest. The target is 0."""
     return Side.GRAPPLERS if fighter else Side.TARGET
 
 
 def members(side: Side, fighters: int) -> range:
+    """The numbers of a side's fighters, in a contest of so many `fighters`."""
     return range(1) if side is Side.TARGET else range(1, fighters)
 
 
@@ -68,6 +70,7 @@ def bids(state: Bidding, rules: HouseRules) -> Sequence[Move]:
 
 
 def after_bid(state: Bidding, move: Move, rules: HouseRules) -> Bidding:
+    """The bidding after one point is spent, or after a pass."""
     scores, hp, spent, turn, stage, held = state
     _, by, at, _ = move
     if by is None:

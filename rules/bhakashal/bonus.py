@@ -48,6 +48,7 @@ def with_known_class(fighter: Fighter, rules: HouseRules) -> Fighter:
 
 
 def class_note(fighter: Fighter, rules: HouseRules) -> str | None:
+    """A note for the user if a fighter's class is read as another, or as ×1."""
     if given := fighter.as_written.get("class"):
         return f"{given} is read as {fighter.class_name}"
     if fighter.class_name in OTHER_CLASSES and fighter.class_name not in _added(rules):
@@ -75,6 +76,7 @@ def check_multipliers(rules: HouseRules, used: set[str]) -> None:
 
 @lru_cache(maxsize=256)
 def multiplier(fighter: Fighter, rules: HouseRules) -> float:
+    """What a fighter's grappling bonus is multiplied by, for his class, people and proficiency."""
     table = {fold(name): value for name, value in (*MULTIPLIERS.items(), *rules.multipliers)}
     best = max((table.get(fold(name), 1.0) for name in (fighter.class_name, fighter.people) if name), default=1.0)
     if fighter.proficient:

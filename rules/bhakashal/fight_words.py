@@ -6,6 +6,8 @@ from .fight import Fight, Position
 
 
 class FightWords(Words[Position]):
+    """A Bhakashal fight's words, behind the interface that every system's words have."""
+
     game: Fight
 
     def round(self, state: Position) -> int:

@@ -13,11 +13,13 @@ def only(member: int) -> int:
 
 @compiled
 def among(member: int, group: int) -> bool:
+    """Whether the group has this member."""
     return group >> member & 1 == 1
 
 
 @compiled
 def size(group: int) -> int:
+    """How many members the group has."""
     count = 0
     while group:
         group, count = group & group - 1, count + 1
@@ -45,6 +47,7 @@ def nth(group: int, place: int) -> int:
 
 
 def group_of(listed: Iterable[int]) -> int:
+    """The group that has these members."""
     return sum(1 << member for member in set(listed))
 
 

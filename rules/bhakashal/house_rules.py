@@ -17,6 +17,8 @@ def may_pay(hp: int, spent: int, floor: int, cap: int) -> int:
 
 @dataclass(frozen=True)
 class HouseRules:
+    """The table's choices where the Bhakashal rules are unclear or optional."""
+
     bidding: Literal["open", "single"] = "open"
     tie: Literal["standoff", "target", "grapplers"] = "standoff"
     no_critical_while_held: Literal["hold", "release"] = "hold"

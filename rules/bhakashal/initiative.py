@@ -18,6 +18,7 @@ def modifier(side: Iterable[tuple[Fighter, int]]) -> int:
 
 @compiled
 def score(die: int, modifier: int) -> int:
+    """An initiative score: the d6 plus its modifier, and at least 1. Lower is better."""
     return max(1, die + modifier)
 
 
@@ -63,6 +64,7 @@ def start_race(
 
 
 def race_moves(race: Race, rules: HouseRules) -> Sequence[Move]:
+    """The legal moves in the bidding on initiative: to pass, or for one fighter to pay 1 HP."""
     scores, hp, spent, turn, _, least = race
     if turn is None or scores[place := SIDES.index(turn)] <= least[place]:
         return (PASS,)
@@ -70,6 +72,7 @@ def race_moves(race: Race, rules: HouseRules) -> Sequence[Move]:
 
 
 def after_race_move(race: Race, move: Move) -> Race:
+    """The bidding on initiative after 1 HP is paid, or after a pass."""
     if move.by is None:
         turn = None if race.answering or race.turn is None else race.turn.other
         return Race(race.scores, race.hp, race.spent, turn, True, race.least)

@@ -13,6 +13,7 @@ def covered(second_rank: int, standing: int) -> int:
 
 @compiled
 def first_four(ready: int) -> int:
+    """The group of the first four grapplers in `ready`, which is as many as may roll."""
     chosen = 0
     for _ in range(MOST_ROLLING):
         if ready:

@@ -25,6 +25,8 @@ _ENGINE: Part[Any] = Part("grapplewise.rules.bhakashal.fight:Fight")
 
 @dataclass(frozen=True)
 class Encounter:
+    """The circumstances of a fight: how it starts, how long it lasts, and what can end it."""
+
     rounds: Annotated[int, Limits(1, 100)] = 4
     pursuits: Annotated[int, Limits(0, 20)] = 0
     morale: Annotated[int, Limits(1, 21)] | None = None  # what the grapplers need on a d20 when one of them goes down
@@ -37,6 +39,8 @@ class Encounter:
 
 @dataclass(frozen=True)
 class Setup:
+    """All that the Bhakashal rules need to run a fight: the fighters, the house rules and the encounter."""
+
     target: Fighter
     grapplers: Annotated[tuple[Fighter, ...], Limits(1, MOST_GRAPPLERS), Counted()]
     house_rules: HouseRules = field(default_factory=HouseRules)

@@ -14,6 +14,8 @@ _MOST_DICE, _MOST_SIDES, _MOST_ADDED = 20, 100, 100
 
 
 class Dice(NamedTuple):
+    """A roll such as 2d4+1."""
+
     number: int
     sides: int
     plus: int = 0
@@ -34,6 +36,7 @@ class Dice(NamedTuple):
 
 @lru_cache(maxsize=256)
 def read_dice(text: str) -> Dice:
+    """The roll that a text such as `2d4+1` names."""
     found = re.fullmatch(r"(\d{0,3})d(\d{1,3})([+-]\d{1,3})?", text.lower().replace(" ", "").replace("−", "-"))
     if not found:
         raise BadInput(f"{quote(text)} is not a roll of dice. Write it like 1d6 or 2d4+1")
@@ -103,6 +106,8 @@ _KINDS: Sequence[tuple[str, str, Mapping[str, Any]]] = (
 
 @dataclass(frozen=True)
 class Weapon:
+    """A weapon's damage, and the properties that the rules look at."""
+
     damage: Name
     name: Name = "weapon"
     small: bool = False  # a holder can strike with it and stay in

@@ -8,5 +8,7 @@ __all__ = ["Fight", "Gear", "Grappler", "HouseRules", "Machine", "Position", "Se
 
 
 class Setup(LineUp):
+    """A mecha line-up that can make its `Fight`."""
+
     def fight(self) -> Fight:
         return Fight(self)

@@ -10,6 +10,8 @@ _PAIRS = ((0, 1), (2, 3))  # the arms, and the legs
 
 
 class Alike:
+    """Which machines and limbs are interchangeable, so that positions that differ only in them are one."""
+
     def __init__(self, setup: LineUp) -> None:
         unnamed = [replace(machine, name="", grappling=False) for machine in setup.grapplers]
         self._runs = [list(run) for _, run in groupby(range(1, len(unnamed) + 1), lambda number: unnamed[number - 1])]

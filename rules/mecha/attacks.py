@@ -16,6 +16,7 @@ def in_grapple(state: Position, number: int) -> bool:
 
 
 def evasion(setup: LineUp, state: Position, number: int) -> int:
+    """A machine's Evasion now, with what grapples and restrained legs take from it."""
     machine = setup.machines[number]
     rating = machine.evasion if in_grapple(state, number) else machine.evasion + machine.evasion_bonus
     if number:

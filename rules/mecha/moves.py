@@ -11,6 +11,8 @@ from .setup import LIMBS, MOST_GRAPPLING, MOST_MACHINES, MOST_WEAPONS, LineUp, W
 
 
 class Attack(NamedTuple):
+    """Whom an attack is aimed at, and with what."""
+
     at: int
     weapon: int | None  # its place in the machine's list, or None for a punch or a kick
     limb: int | None = None  # the limb that a Sunder is aimed at
@@ -46,6 +48,7 @@ ACTIONS = (PASS, CLOSE, GRAPPLE, LET_GO, *RESTRAINTS, *ATTACKS)
 
 
 def weapon_of(setup: LineUp, by: int, attack: Attack) -> Weapon | None:
+    """The weapon that an attack uses, or None for a punch or a kick."""
     return None if attack.weapon is None else setup.machines[by].weapons[attack.weapon]
 
 
@@ -59,6 +62,7 @@ def can_fight_back(setup: LineUp, state: Position) -> bool:
 
 
 def legal(setup: LineUp, state: Position, alike: Alike) -> list[Move]:
+    """The moves open to the machine whose turn it is, with the pass first."""
     by = state.actor
     if by == 0:
         standing = [number for number, unit in enumerate(state.units, start=1) if unit.hp]

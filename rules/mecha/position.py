@@ -41,6 +41,8 @@ _IS_GRAPPLING = attrgetter("grappling")
 
 
 class Position(NamedTuple):
+    """All that changes in a mecha fight."""
+
     round: int
     hp: int  # the target's
     units: tuple[Unit, ...]

@@ -44,6 +44,7 @@ class Plain(NamedTuple):
 
 
 def armour_modifier(machine: Machine, against: Machine) -> int:
+    """What a machine adds to a roll for having heavier armour than the other. It is below 0 for lighter."""
     return _WEIGHTS[machine.armour] - _WEIGHTS[against.armour]
 
 

@@ -22,6 +22,8 @@ _MOST_HP = 1_000_000  # some mecha games count in thousands
 
 @dataclass(frozen=True)
 class Weapon:
+    """A machine's weapon: its numbers, and where it is mounted."""
+
     name: Name
     damage: Annotated[int, Limits(1, _MOST_HP)]
     accuracy: Modifier = 0
@@ -50,6 +52,8 @@ class Gear:
 
 @dataclass(frozen=True)
 class Machine:
+    """One mecha's numbers and weapons."""
+
     name: Name
     hp: Annotated[int, Limits(1, _MOST_HP)]
     melee: Modifier = 0
@@ -68,6 +72,8 @@ class Machine:
 
 @dataclass(frozen=True)
 class Grappler(Machine):
+    """A machine that attacks the target, with its gear and how it starts."""
+
     gear: Gear | None = None
     close_distance: Annotated[int, Limits(1, 200)] | None = None  # the roll that it needs; left out, it starts close
     grappling: bool = False  # at the start
@@ -75,6 +81,8 @@ class Grappler(Machine):
 
 @dataclass(frozen=True)
 class HouseRules:
+    """The table's choices where the mecha rules are unclear."""
+
     die: Annotated[int, Limits(2, 100)] = 20
     armour_modifier: Literal["both", "once"] = "both"
     limbs_to_hold: Annotated[int, Limits(1, len(LIMBS))] = 1  # how many restrained limbs count as holding the target
@@ -83,6 +91,8 @@ class HouseRules:
 
 @dataclass(frozen=True)
 class Encounter:
+    """How long a mecha fight lasts."""
+
     rounds: Annotated[int, Limits(1, 100)] = 4
 
 

@@ -14,6 +14,8 @@ from .rolls import Opposed
 
 
 class MechaWords(Words[Position]):
+    """A mecha fight's moves, rolls and events in the players' words."""
+
     game: Fight
 
     def round(self, state: Position) -> int:

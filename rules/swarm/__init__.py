@@ -7,5 +7,7 @@ __all__ = ["Ally", "Attacker", "Defender", "Fight", "HouseRules", "Pile", "Setup
 
 
 class Setup(LineUp):
+    """A swarm's line-up that can make its `Fight`."""
+
     def fight(self) -> Fight:
         return Fight(self)

@@ -14,6 +14,7 @@ SIZE_DICE: dict[str, Dice] = {"tiny": (1, 1), "small": (1, 4), "medium": (1, 6),
 
 
 def grapple_dice(fighter: Attacker | Ally | Defender) -> Dice:
+    """The dice that a fighter rolls for grappling damage: by his size, unless his damage is fixed."""
     return SIZE_DICE[fighter.size] if fighter.fixed_damage is None else (fighter.fixed_damage, 1)
 
 

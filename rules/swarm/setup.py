@@ -17,6 +17,8 @@ Points = Annotated[int, Limits(0, 100)]
 
 @dataclass(frozen=True)
 class Defender:
+    """The fighter whom the swarm tries to pin."""
+
     name: Name
     hp: HitPoints
     ac: ArmourClass = 10
@@ -36,6 +38,8 @@ class Defender:
 
 @dataclass(frozen=True)
 class Attacker:
+    """One member of the swarm."""
+
     name: Name
     hp: HitPoints
     size: Size = "medium"
@@ -57,6 +61,8 @@ class Ally:
 
 @dataclass(frozen=True)
 class HouseRules:
+    """The table's choices where the swarm rules are unclear."""
+
     normal_attackers: Annotated[int, Limits(1, 20)] = 4
     to_hit: Literal["average", "highest", "lowest"] = "average"
     struggle: Literal["once_grappled", "first_round"] = "once_grappled"
@@ -68,6 +74,8 @@ class HouseRules:
 
 @dataclass(frozen=True)
 class Encounter:
+    """How long a swarm's fight lasts, and the pin total that it starts with."""
+
     rounds: Annotated[int, Limits(1, 100)] = 4
     pin_total: Points = 0  # at the start
 

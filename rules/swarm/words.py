@@ -14,6 +14,8 @@ def _handful(dice: Iterable[rolls.Dice]) -> str:
 
 
 class SwarmWords(Words[Pile]):
+    """A swarm fight's moves, rolls and events in the players' words."""
+
     game: Fight
 
     def round(self, state: Pile) -> int:

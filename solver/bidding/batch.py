@@ -134,6 +134,7 @@ def checked(answers: object, masks: Flags, actions: Sequence[Move]) -> NDArray[A
 
 
 def check_chances(rows: NDArray[np.float64]) -> None:
+    """Raise `BadMove` unless each row is a set of probabilities that sum to 1."""
     if not ((rows >= 0).all() and (abs(rows.sum(axis=1) - 1) <= _SLACK).all()):
         raise BadMove("illegal move: probabilities must be 0 or more, and sum to 1")
 

@@ -22,6 +22,7 @@ def budgets_in_play(game: SolvedGame[Bidding], root: Bidding) -> list[int]:
 
 
 def count_states(game: SolvedGame[Bidding], root: Bidding) -> int:
+    """How many states a table of the bidding from `root` would have."""
     reaches = math.prod(map(len, _spans(game.reaches(root), None)))
     return reaches * math.prod(budget + 1 for budget in budgets_in_play(game, root))
 

@@ -48,6 +48,8 @@ def _standing_chances(bonuses: tuple[int, ...], held: bool, rules: bhakashal.Hou
 
 
 class Sampled(NamedTuple):
+    """An outlook that may come from a sample of rolls, with its margin of error."""
+
     outlook: Outlook
     margin: float | None  # the widest half of a 95% interval on a chance, for the sampling alone; None if exact
 

@@ -49,10 +49,12 @@ ALL_IN, RANDOM = Opponent("lead"), Opponent("random")
 
 
 def with_habit(limit: int) -> Opponent:
+    """The fixed opponent who pays up to `limit` HP for the lead."""
     return Opponent("never") if limit == NEVER else Opponent("lead", limit)
 
 
 def fixed_opponent(name: str) -> Opponent:
+    """The opponent that a name such as `random` or `cheapest-lead:2` stands for."""
     word, colon, _ = name.partition(":")
     if pick(word, [each.partition(":")[0] for each in FIXED_NAMES], "opponent") != "random":
         return with_habit(habit_limit(name))

@@ -17,6 +17,7 @@ class Rng(Record):
 
 @compiled
 def scrambled(number: int) -> int:
+    """A 64-bit number with its bits mixed, so that neighbours give unrelated results."""
     number = wrapped((number ^ number >> 31 & 0x1FFFFFFFF) * -0x40A7B892E31B1A47)
     number = wrapped((number ^ number >> 27 & 0x1FFFFFFFFF) * -0x6B2FB644ECCEEE15)
     return number ^ number >> 31 & 0x1FFFFFFFF
@@ -31,6 +32,7 @@ def uniform(rng: Rng) -> float:
 
 @compiled
 def below(rng: Rng, count: int) -> int:
+    """A random whole number from 0 to `count` − 1."""
     return int(uniform(rng) * count)
 
 

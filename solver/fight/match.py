@@ -49,6 +49,8 @@ class Wants(Record):
 
 @record
 class Match(Record):
+    """A fight and both sides' motives, as compiled code reads them."""
+
     facts: Facts
     wants: Annotated[list[Wants], 1 + len(Side)]  # by `Player`
     floors: Annotated[list[Short], SEATS]
@@ -58,11 +60,14 @@ class Match(Record):
 
 @record
 class Moves(Record):
+    """A list of moves, by their codes."""
+
     count: Byte
     at: Annotated[list[Int], MOST_MOVES]
 
 
 def match_of(fight: Fight, motives: Motives) -> Match:
+    """The record that compiled code plays this fight by, with these motives."""
     unit, wants = Outlook(*np.eye(COLUMNS)), [Wants()]
     for side, own in ((side, motives[side]) for side in Side):
         worth = tuple(unit.value(side, own, ANY_MARK))  # type: ignore[arg-type, var-annotated]
@@ -124,6 +129,7 @@ def worth(match: Match, side: int, forecast: Forecast) -> float:
 
 @compiled
 def add(total: Forecast, part: Forecast, weight: float) -> None:
+    """Add `part`, times `weight`, to `total`."""
     for column in range(COLUMNS):
         total.at[column] += weight * part.at[column]
 

@@ -30,6 +30,7 @@ class Plan(Record):
 
 @compiled
 def append(plan: Plan, move: int, times: int) -> None:
+    """Add a move to the end of a plan, to be made so many times."""
     if plan.count and plan.move[plan.count - 1] == move and move != PASS:
         plan.times[plan.count - 1] += times
     elif times and plan.count < _MOST_RUNS:
@@ -45,6 +46,7 @@ def lowering(side: int, grappler: int) -> int:
 
 @compiled
 def hp_paid(plan: Plan) -> int:
+    """How many HP a plan's moves pay in all."""
     paid = 0
     for run in range(plan.count):
         paid += plan.times[run] if act_of(plan.move[run]).verb == Verb.PAY else 0

@@ -76,6 +76,7 @@ def _action(match: Match, state: State, moves: Moves) -> int:
 
 @linked
 def scripted_move(match: Match, state: State) -> int:
+    """The code of the move that the rules of thumb choose in this state."""
     fight, now, wants, moves = match.facts, state.now, match.wants[state.waiting.mover], new(Moves)
     if now.step == Step.BIDDING:
         return lead_move(match, state, wants.stake * _BID_SHARE)

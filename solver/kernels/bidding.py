@@ -24,11 +24,13 @@ _ABOVE, _LEVEL, _BELOW = range(3)  # columns of `verdicts`
 
 @inlined
 def can_pay(reach: int, budget: int) -> bool:
+    """Whether a fighter is in the bidding and has HP left to spend."""
     return (budget > 0) & (reach > 0)
 
 
 @inlined
 def can_lower(reach: int, budget: int, other_reach: int) -> bool:
+    """Whether a fighter has excess to spend, and the other is in the bidding."""
     return (reach - budget > 1) & (other_reach > 0)
 
 
@@ -81,6 +83,7 @@ def verdict(verdicts: Ints, margin: int, rival: int) -> Any:
 
 @inlined
 def result(verdicts: Ints, reach: Rows, budget: Rows) -> Any:
+    """The place in `RESULTS` of the result if the scores stand."""
     return verdict(verdicts, reach[0] - budget[0], rival_margin(reach, budget))
 
 

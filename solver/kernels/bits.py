@@ -22,10 +22,12 @@ def swapped(key: Any) -> Any:
 
 
 def trailing_zeros(bits: Any) -> int:
+    """How many 0 bits are below the lowest 1."""
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
 def leading_zeros(word: Any) -> int:
+    """How many 0 bits of a 64-bit word are above the highest 1."""
     return 64 - int(word).bit_length()
 
 

@@ -79,6 +79,7 @@ def _note(before: Ints, after: Ints, side: int, verdicts: Ints, facts: Rows) -> 
 def read_actions(
     positions: Ints, side: int, prices: Ints, limit: int, verdicts: Ints, moves: Rows, paid: Rows, facts: Rows
 ) -> None:
+    """Fill in what each action of a card would do in each position: its moves, its HP and what it leaves."""
     after: Rows = np.empty(positions.shape[1:], np.int64)
     turn = np.empty((2, MOST_FIGHTERS), np.int64)
     for row in range(len(positions)):

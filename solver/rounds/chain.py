@@ -17,6 +17,8 @@ MOST_ROUNDS = 1e9
 
 
 class Fate(NamedTuple):
+    """How a game with no last round ends, and how long it takes."""
+
     p: dict[Result, float]  # what is short of 1 is the chance that the game never ends
     rounds: float | None  # the mean, unless the game may never end
 

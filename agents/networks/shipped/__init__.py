@@ -19,11 +19,13 @@ _FOLDER = Path(__file__).parent
 
 
 def shipped_networks() -> list[str]:
+    """The names of the networks that come with the package."""
     return sorted({path.name.partition(".")[0] for path in _FOLDER.glob("*.safetensors")})
 
 
 @cache
 def shipped_files(name: str) -> dict[str, Network]:
+    """The networks that make up one shipped agent, by the part of the game that each plays."""
     return {path.stem.partition(".")[2]: load_network(path) for path in sorted(_FOLDER.glob(f"{name}.*.safetensors"))}
 
 
@@ -44,6 +46,7 @@ def _serving(name: str, bout: Bout) -> list[Network]:
 
 
 def shipped_policy(name: str, bout: Bout) -> Policy[Any]:
+    """The policy with which a shipped agent plays this bout."""
     first, *rest = _serving(name, bout)
     try:
         return InFight(rest[0].act, bout, bids=first.policy(bout)) if rest else first.policy(bout)
@@ -52,4 +55,5 @@ def shipped_policy(name: str, bout: Bout) -> Policy[Any]:
 
 
 def shipped_unfamiliar(name: str, scenario: AnyScenario) -> Sequence[str]:
+    """What this scenario has that the shipped bidding network was not trained on."""
     return unfamiliar_to(shipped_files(name)["bidding"], scenario)

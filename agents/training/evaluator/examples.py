@@ -86,6 +86,7 @@ def _with_a_condition(rng: Random, fight: Fight, position: Position) -> Position
 
 
 def self_played(rng: Random, network: Network, lesson: Lesson) -> Iterator[Examples]:
+    """Training examples from fights that the evaluator plays against itself, in one random scenario."""
     scenario = load_scenario(random_fight(rng, odd=rng.choice((0.5, 0.5, 1, 3))))
     fight = scenario.setup.fight()
     estimate = EstimatedFight(fight, scenario.motives, network)
@@ -97,6 +98,7 @@ def self_played(rng: Random, network: Network, lesson: Lesson) -> Iterator[Examp
 
 
 def solvable_fight(rng: Random, most: Work = _TEACHABLE) -> SolvedFight:
+    """A random fight whose exact solution takes no more work than `most`."""
     while True:
         scenario = load_scenario(random_fight(rng, solvable=True))
         if (solved := SolvedFight(scenario.setup.fight(), scenario.motives)).work().fits(most):
@@ -104,6 +106,7 @@ def solvable_fight(rng: Random, most: Work = _TEACHABLE) -> SolvedFight:
 
 
 def taught(rng: Random, network: Network, lesson: Lesson) -> Iterator[Examples]:
+    """Training examples from one random small fight, labelled by the exact solver."""
     solved = solvable_fight(rng)
     game, estimate = solved.game, EstimatedFight(solved.fight, solved.motives, network)
     scripted, positions = Scripted(solved.fight, solved.motives), dict[Position, None]()

@@ -22,6 +22,8 @@ _RAMP = 4  # the first stages are shorter, since their play is soon out of date
 
 
 class Schedule(NamedTuple):
+    """How many stages the evaluator is trained for, and on how many scenarios in each."""
+
     stages: int = 37
     played: int = 8000  # scenarios of self-play in a stage, each fought several times
     solved: int = 40  # and scenarios for the exact solver

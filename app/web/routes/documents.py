@@ -27,6 +27,7 @@ _PRINTED_POLICY = (
 
 
 def document_routes(stores: Stores, queues: Mapping[str, WorkQueue], compiling: Compiling) -> APIRouter:
+    """The routes that make and serve odds, cards, reports and reviews."""
     router = APIRouter()
 
     @router.post("/api/papers/{kind}")

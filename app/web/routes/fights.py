@@ -24,6 +24,7 @@ _MOST_ADVISING = 12  # of the 40 threads that serve requests, so that entries al
 
 
 def fight_routes(stores: Stores) -> APIRouter:
+    """The routes that list, start, play, advise on and delete fights."""
     router, advising = APIRouter(prefix="/api/fights"), CapacityLimiter(_MOST_ADVISING)
     _, party, fights = stores
 

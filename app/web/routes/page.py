@@ -14,6 +14,7 @@ _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 
 
 def page_routes(compiling: Compiling) -> APIRouter:
+    """The routes that serve the page's files, and say whether compiling is done."""
     router = APIRouter()
     files = {path.name: (path.read_bytes(), _TYPES[path.suffix]) for path in _PAGE.iterdir() if path.suffix in _TYPES}
 

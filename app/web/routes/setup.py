@@ -15,6 +15,7 @@ from ..setup_views import line_up_json, offers_json
 
 
 def setup_routes(stores: Stores) -> APIRouter:
+    """The routes for the home screen, line-ups, the library and the party."""
     router = APIRouter(prefix="/api")
     library, party, fights = stores
 

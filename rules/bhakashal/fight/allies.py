@@ -27,6 +27,7 @@ def begin_allies(fight: Facts, state: State) -> None:
 
 @compiled
 def begin_ally(state: State) -> None:
+    """Ask what an ally does: strike a grappler, or haul at a holder."""
     who = state.now.who
     ask(state, Player.TARGET)
     if able(state, who):
@@ -38,6 +39,7 @@ def begin_ally(state: State) -> None:
 
 @compiled
 def after_ally(state: State, move: Act) -> None:
+    """Begin the blow or haul that an ally has chosen, or go on to the next ally."""
     afterwards(state, Step.ALLIES, state.now.who + 1)
     if move.verb == Verb.PASS:
         resume(state)
@@ -49,6 +51,7 @@ def after_ally(state: State, move: Act) -> None:
 
 @compiled
 def after_haul(fight: Facts, state: State, die: int) -> None:
+    """Add the ally's bonus to his d20, and let him top up the haul."""
     now = state.now
     now.step, now.total, now.need = (
         Step.HAUL_TOP_UP,

@@ -35,6 +35,7 @@ class Harm(NamedTuple):
 
 @compiled
 def struck_with(fight: Facts, state: State, who: int, arm: int) -> WeaponFacts:
+    """The weapon that a fighter uses for this `Arm`, or his fists if he lacks it."""
     if arm >= Arm.THROWN:
         return to_throw(fight, state, arm - Arm.THROWN)
     own = fight.fighters[who].second_weapon if arm == Arm.SECOND_WEAPON else weapon(fight, state, who)
@@ -76,6 +77,7 @@ def _guard(fight: Facts, state: State, by: int, at: int, arm: int) -> int:
 
 @compiled
 def armour_class(fight: Facts, state: State, by: int, at: int, arm: int, from_behind: bool) -> int:
+    """The AC of `at` against this attack, with his conditions and his guard."""
     ac = bare_ac(fight, state, at) if has(state, at, Condition.WEAK_SPOT) else form(fight, state, at).ac
     ac += modifier(state, at, Modifier.AC) - (0 if from_behind else _guard(fight, state, by, at, arm))
     return max(ac, UNARMOURED) if has(state, at, Condition.STUNNED) else ac
@@ -95,6 +97,7 @@ def attack_modifiers(fight: Facts, state: State, by: int, at: int, arm: int) -> 
 
 @compiled
 def aim(fight: Facts, state: State, blow: Blow) -> Aim:
+    """The bonus on this blow's d20, and the total that makes it a critical."""
     natural = armour_class(fight, state, blow.by, blow.at, blow.arm, blow.behind) + fight.fighters[blow.by].to_hit
     modifiers = attack_modifiers(fight, state, blow.by, blow.at, blow.arm)
     modifiers += AT_FLEEING * blow.fleeing + FROM_BEHIND * blow.behind
@@ -103,6 +106,7 @@ def aim(fight: Facts, state: State, blow: Blow) -> Aim:
 
 @compiled
 def grade(total: int, critical: int) -> int:
+    """The `Grade` of an attack's total: a miss, a half hit, a hit or a critical."""
     if total >= critical:
         return Grade.CRITICAL
     return Grade.HIT if total >= FULL_HIT else Grade.HALF if total >= HALF_HIT else Grade.MISS
@@ -110,11 +114,13 @@ def grade(total: int, critical: int) -> int:
 
 @compiled
 def damage_modifiers(fight: Facts, state: State, who: int) -> int:
+    """What a fighter adds to damage: his STR and any change by the GM, less the Jack."""
     return form(fight, state, who).str_mod - jack(fight, state, who) + value(state, who, Condition.GM_DAMAGE)
 
 
 @compiled
 def harm(fight: Facts, state: State, blow: Blow) -> Harm:
+    """The dice, multiplier, bonus and halvings of this blow's damage."""
     effect = fight.effects[blow.effect]
     dice = effect.damage if effect.damage.count else struck_with(fight, state, blow.by, blow.arm).dice
     bonus = dice.plus * effect.times + damage_modifiers(fight, state, blow.by)

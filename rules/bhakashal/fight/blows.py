@@ -50,18 +50,21 @@ def begin_top_up(fight: Facts, state: State) -> None:
 
 @compiled
 def top_up(fight: Facts, state: State) -> None:
+    """Pay 1 HP for +1 on the save, attack or haul that is under way."""
     pay(fight, state, state.now.who)
     state.now.total += 1
 
 
 @compiled
 def after_save(fight: Facts, state: State, die: int) -> None:
+    """Add the fighter's bonus to his d20, and let him top up the save."""
     now = state.now
     now.step, now.total, now.need = Step.SAVE_TOP_UP, die + sheet.pending_save_bonus(fight, state), sheet.SAVE
 
 
 @compiled
 def save_stands(fight: Facts, state: State) -> None:
+    """Settle a save at its final total, and go on to what follows from it."""
     now, who = state.now, state.now.who
     made = now.total >= now.need
     note(fight.log, Event.SAVE, who, made, 0)
@@ -88,6 +91,7 @@ def in_reach(state: State) -> int:
 
 @compiled
 def begin_stray(state: State) -> None:
+    """Roll for whom a blinded attacker strikes. Anyone else goes straight to the attack."""
     if has(state, state.now.blow.by, Condition.BLINDED) and size(in_reach(state)) > 1:
         roll(state, 1, size(in_reach(state)))
     else:
@@ -96,6 +100,7 @@ def begin_stray(state: State) -> None:
 
 @compiled
 def after_stray(state: State, die: int) -> None:
+    """Turn a blinded attacker's blow on the fighter whom the die picks."""
     blow, at = state.now.blow, nth(in_reach(state), die - 1)
     if (at == TARGET) != (blow.at == TARGET):  # his own side is not where he was aiming
         blow.fleeing = blow.behind = False
@@ -127,6 +132,7 @@ def after_attack(fight: Facts, state: State, die: int) -> None:
 
 @compiled
 def attack_stands(fight: Facts, state: State) -> None:
+    """Settle an attack at its final total: it misses, or goes on to its effect or damage."""
     blow = state.now.blow
     blow.grade = attacks.grade(state.now.total, state.now.need)
     note(fight.log, Event.ATTACK, blow.by, blow.grade, 0)
@@ -143,6 +149,7 @@ def attack_stands(fight: Facts, state: State) -> None:
 
 @compiled
 def begin_damage(fight: Facts, state: State) -> None:
+    """Wait for the blow's damage dice."""
     harm = attacks.harm(fight, state, state.now.blow)
     roll(state, harm.dice, harm.sides)
 

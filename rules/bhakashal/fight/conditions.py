@@ -28,6 +28,8 @@ class Ends(Enum):
 
 
 class About(NamedTuple):
+    """The rules of one condition: its words, how it ends, and what it changes."""
+
     words: str
     ends: Ends = Ends.NEVER
     uses: int = 1
@@ -140,6 +142,7 @@ _USES_AT, _VALUE_AT = np.where(_KEPT, _KEPT.cumsum().reshape(_KEPT.shape) - 1, -
 
 @compiled
 def has(state: State, who: int, condition: int) -> bool:
+    """Whether a fighter is under this condition."""
     return among(condition, state.conditions[who])
 
 
@@ -187,6 +190,7 @@ def give_with(log: Log, state: State, who: int, condition: int, uses: int, worth
 
 @compiled
 def give(log: Log, state: State, who: int, condition: int) -> None:
+    """Put a condition on a fighter, with its usual number of uses."""
     give_with(log, state, who, condition, 0, 0)
 
 
@@ -213,6 +217,7 @@ def use(log: Log, state: State, who: int, conditions: int) -> None:
 
 @compiled
 def use_for_all(log: Log, state: State, conditions: int) -> None:
+    """Take one use from each of a group of conditions, for every fighter who has it."""
     for who in range(state.fighters):
         if state.conditions[who] & conditions:
             use(log, state, who, conditions)
@@ -235,6 +240,7 @@ def able(state: State, who: int) -> bool:
 
 @compiled
 def stuck(state: State, who: int) -> bool:
+    """Whether a condition keeps a fighter from fleeing or giving chase."""
     return state.conditions[who] & _STUCK != 0
 
 
@@ -246,4 +252,5 @@ def set_up_for(state: State, who: int, attacker: int) -> bool:
 
 @compiled
 def knocked_back_by(state: State, who: int, by: int) -> bool:
+    """Whether `who` is knocked back, and it was `by` who did it."""
     return value(state, who, Condition.KNOCKED_BACK) == 1 + by

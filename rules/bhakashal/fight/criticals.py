@@ -53,6 +53,8 @@ class Follows(Numbered):
 
 
 class Effect(NamedTuple):
+    """The rules of one thing that a critical hit can do: what it needs, its damage and its conditions."""
+
     words: str
     number: int | None = None  # on the table of combat effects
     of_weapon: str = ""  # the weapon critical that allows it

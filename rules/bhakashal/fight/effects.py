@@ -146,6 +146,7 @@ def begin_effect(fight: Facts, state: State) -> None:
 
 @compiled
 def after_effect(fight: Facts, state: State, move: Act) -> None:
+    """Take the effect that the attacker has chosen, or go on to roll for one."""
     if move.verb == Verb.ROLL_EFFECT:
         state.now.step = Step.EFFECT_ROLL
     else:
@@ -154,6 +155,7 @@ def after_effect(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def after_effect_roll(fight: Facts, state: State, die: int) -> None:
+    """Take the combat effect that has the die's number."""
     effect = 1
     while fight.effects[effect].number != die:
         effect += 1
@@ -162,6 +164,7 @@ def after_effect_roll(fight: Facts, state: State, die: int) -> None:
 
 @compiled
 def begin_effect_dice(fight: Facts, state: State) -> None:
+    """Wait for the effect's own dice."""
     dice = fight.effects[state.now.blow.effect].dice
     roll(state, dice.count, dice.sides)
 
@@ -285,6 +288,7 @@ def begin_extra_attack(state: State) -> None:
 
 @compiled
 def after_extra_attack(state: State, move: Act) -> None:
+    """Begin the extra attack that was chosen, or go on with the round."""
     if move.verb == Verb.PASS:
         resume(state)
     else:

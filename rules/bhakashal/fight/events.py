@@ -32,6 +32,8 @@ class Event(Numbered):
 
 @record
 class Entry(Record):
+    """One recorded `Event`, with whom it is about and its two numbers."""
+
     event: Byte
     who: Byte
     what: Int
@@ -40,6 +42,8 @@ class Entry(Record):
 
 @record
 class Log(Record):
+    """The events of one step, kept only while `recording` is on."""
+
     recording: Flag
     count: Byte
     entries: Annotated[list[Entry], MOST_EVENTS]

@@ -70,6 +70,8 @@ class Form(Record):
 
 @record
 class FighterFacts(Record):
+    """One fighter's numbers that never change in a fight, as the engine reads them."""
+
     form: Form
     max_hp: Short
     half: Short
@@ -111,6 +113,8 @@ class EffectFacts(Record):
 
 @record
 class TimedFacts(Record):
+    """A `TimedAction`, as the engine reads it."""
+
     delay: Byte
     spell: Flag
     wins: Flag

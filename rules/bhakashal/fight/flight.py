@@ -30,6 +30,7 @@ def would_be_caught(fight: Facts, state: State) -> bool:
 
 @compiled
 def flee(fight: Facts, state: State) -> None:
+    """The target runs. He gets away, or the grapplers use a pursuit and catch up with him."""
     if not would_be_caught(fight, state):
         end_fight(state, Why.GOT_AWAY)
         return
@@ -44,6 +45,7 @@ def flee(fight: Facts, state: State) -> None:
 
 @compiled
 def gang_flees(fight: Facts, state: State, why: int) -> None:
+    """The grapplers let go and run, and the target may strike as they leave."""
     release(fight, state)
     clear(state.then)
     go(state, Step.PARTING, TARGET)
@@ -72,6 +74,7 @@ def begin_break_off(fight: Facts, state: State) -> None:
 
 @compiled
 def after_break_off(fight: Facts, state: State, move: Act) -> None:
+    """The target stands firm, or turns to run from a melee."""
     if move.verb == Verb.FLEE:
         clear(state.then)
         if fight.rules.full_effects:
@@ -101,6 +104,7 @@ def begin_opportunity(fight: Facts, state: State) -> None:
 
 @compiled
 def after_opportunity(state: State, move: Act) -> None:
+    """Begin a grappler's blow at the fleeing target, or go on to the next grappler."""
     afterwards(state, Step.OPPORTUNITY, state.now.who + 1)
     if move.verb == Verb.PASS:
         resume(state)
@@ -110,6 +114,7 @@ def after_opportunity(state: State, move: Act) -> None:
 
 @compiled
 def after_morale(fight: Facts, state: State, die: int) -> None:
+    """Settle the grapplers' morale check. They flee if the die is too low."""
     note(fight.log, Event.MORALE, TARGET, die >= fight.morale, 0)
     if die < fight.morale:
         gang_flees(fight, state, Why.ROUTED)
@@ -134,6 +139,7 @@ def begin_parting(fight: Facts, state: State) -> None:
 
 @compiled
 def after_parting(state: State, move: Act) -> None:
+    """Begin the target's blow or throw at the fleeing grapplers, or end the fight."""
     why, thrown = state.now.why, state.now.thrown
     if move.verb == Verb.PASS:
         end_fight(state, why)

@@ -35,6 +35,7 @@ def begin_contest(fight: Facts, state: State) -> None:
 
 @compiled
 def after_contest(fight: Facts, state: State, die: int) -> None:
+    """Record the next fighter's score in the contest: his d20 plus his bonus."""
     now = state.now
     now.scores[now.rolled] = die + sheet.contest_bonus(fight, state, now.rolled)
     now.rolled += 1
@@ -82,6 +83,7 @@ def begin_bidding(fight: Facts, state: State) -> None:
 
 @compiled
 def after_bid(fight: Facts, state: State, move: Act) -> None:
+    """Spend one HP or one point of excess in the contest, or end the side's turn."""
     now = state.now
     if move.verb == Verb.PASS:
         stop_spending(state)
@@ -124,6 +126,7 @@ def begin_overbear(fight: Facts, state: State) -> None:
 
 @compiled
 def after_overbear(fight: Facts, state: State, move: Act) -> None:
+    """Bear the target to the ground if the grapplers chose to, and end the round."""
     if move.verb == Verb.OVERBEAR:
         if fight.rules.overbearing_dismounts and sheet.mounted(fight, state, TARGET):
             give(fight.log, state, TARGET, Condition.DISMOUNTED)
@@ -148,6 +151,7 @@ def begin_escape(fight: Facts, state: State) -> None:
 
 @compiled
 def after_escape(fight: Facts, state: State, move: Act) -> None:
+    """Carry out what the target has chosen to do with his win."""
     if move.verb == Verb.FLEE:
         flee(fight, state)
     elif move.verb == Verb.STRIKE:

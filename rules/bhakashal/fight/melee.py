@@ -13,6 +13,7 @@ from .steps import foes, strike
 
 @compiled
 def begin_approach(state: State) -> None:
+    """Ask whether the grapplers grapple or attack this round."""
     ask(state, Player.GRAPPLERS)
     if sheet.attackers(state):
         offer(state, Verb.MELEE, 0, 0)
@@ -20,6 +21,7 @@ def begin_approach(state: State) -> None:
 
 @compiled
 def after_approach(state: State, move: Act) -> None:
+    """Record whether this round is a melee, and go on to the target's action."""
     state.melee = move.verb == Verb.MELEE
     go(state, Step.RECOVER, TARGET)
 
@@ -72,6 +74,7 @@ def begin_melee(fight: Facts, state: State) -> None:
 
 @compiled
 def after_melee(fight: Facts, state: State, move: Act) -> None:
+    """Begin the blow that a fighter has chosen, or go on to the next attacker."""
     _then_next_attacker(state)
     if move.verb == Verb.PASS:
         resume(state)

@@ -13,6 +13,8 @@ from .state import Player, State
 
 
 class Verb(Numbered):
+    """The kinds of move, as the engine numbers them."""
+
     PASS = 0
     PAY = auto()
     LOWER = auto()
@@ -48,11 +50,13 @@ def code_for(verb: int, by: int, at: int) -> int:
 
 @compiled
 def act_of(code: int) -> Act:
+    """The verb and the two numbers that a move's code holds."""
     return Act(code >> 16, code >> 8 & 255, code & 255)
 
 
 @cache
 def move_of(code: int) -> Move:
+    """The `Move` that the engine's code stands for."""
     verb, by, at = act_of(code)
     detail = str(at + 1) if verb == Verb.USE else KEYS[at] if verb == Verb.EFFECT else ""
     return Move(
@@ -65,6 +69,7 @@ def move_of(code: int) -> Move:
 
 @cache
 def code_of(move: Move) -> int:
+    """The engine's code for a `Move`."""
     verb, by, at, detail = move
     if detail:
         at = int(detail) - 1 if verb == "use" else KEYS.index(detail) if verb == "effect" else Condition[detail.upper()]

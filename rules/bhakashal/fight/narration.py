@@ -21,6 +21,7 @@ _TOLD_OTHERWISE = (Condition.OVERBORNE, Condition.HAULED, Condition.FREED)
 
 
 def narrate(setup: Setup, facts: Facts, before: Position, entry: Move | int) -> list[str]:
+    """Sentences that tell a move or a roll, and all that comes of it."""
     if isinstance(entry, Move):
         said = move_words(setup, facts, before, entry)
     elif before.step is Step.TIE:

@@ -16,6 +16,7 @@ _STEPS = tuple(Step)
 
 
 def player_of(side: Side | None) -> Player:
+    """The engine's number for a side, or for nobody."""
     return Player(MOVERS.index(side))
 
 

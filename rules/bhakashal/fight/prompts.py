@@ -197,6 +197,7 @@ def _bid_text(setup: Setup, position: Position, side: Side) -> str:
 
 
 def prompt(setup: Setup, facts: Facts, position: Position) -> Prompt:
+    """What the fight is waiting for, in words: a question, a roll, or its result."""
     state, now, step = position.state, position.state.now, position.step
     if step is Step.OVER:
         result, reason = ending(setup, position)

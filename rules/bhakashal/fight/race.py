@@ -51,6 +51,7 @@ def _won(fight: Facts, state: State, side: int) -> None:
 
 @compiled
 def begin_initiative(fight: Facts, state: State) -> None:
+    """Wait for the next initiative die, or go on if all are rolled or none is needed."""
     racers = sheet.racers(fight, state)
     if not racers or state.first:
         settled(fight, state, state.first if racers else Player.TARGET)
@@ -64,6 +65,7 @@ def begin_initiative(fight: Facts, state: State) -> None:
 
 @compiled
 def after_initiative(fight: Facts, state: State, die: int) -> None:
+    """Record the next initiative score: the d6 plus its modifier."""
     now = state.now
     now.scores[now.rolled] = initiative.score(die, sheet.initiative_bonus(fight, state, now.rolled))
     now.rolled += 1
@@ -97,6 +99,7 @@ def _start_race(fight: Facts, state: State) -> None:
 
 @compiled
 def begin_race(fight: Facts, state: State) -> None:
+    """Ask a side whether it pays HP to lower its initiative. Once both have stopped, settle who is first."""
     now = state.now
     target, grapplers = now.race[Player.TARGET], now.race[Player.GRAPPLERS]
     if now.turn:
@@ -136,6 +139,7 @@ def stop_spending(state: State) -> None:
 
 @compiled
 def after_race(fight: Facts, state: State, move: Act) -> None:
+    """Pay 1 HP to lower a side's initiative, or end its turn."""
     if move.verb == Verb.PASS:
         stop_spending(state)
     else:
@@ -156,6 +160,7 @@ def begin_tie(fight: Facts, state: State) -> None:
 
 @compiled
 def after_tie(fight: Facts, state: State, winner: int) -> None:
+    """Give the initiative to the side that has won the tie: 0 for the target, or 1."""
     _won(fight, state, Player.GRAPPLERS if winner else Player.TARGET)
 
 
@@ -171,6 +176,7 @@ def begin_healing(fight: Facts, state: State) -> None:
 
 @compiled
 def after_healing(fight: Facts, state: State, dice: int) -> None:
+    """Heal the target by the dice, up to his maximum, and finish his timed action."""
     healed = max(0, dice + fight.timed[timed_action(state, Timed.BEGUN)].heals.plus)
     set_hp(fight, state, TARGET, min(fight.fighters[TARGET].max_hp, state.hp[TARGET] + healed))
     _take_effect(fight, state)

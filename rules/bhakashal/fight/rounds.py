@@ -47,6 +47,7 @@ from .steps import foes, hurt, may_attack, set_timed, shaken, strike
 
 @compiled
 def begin_round(state: State) -> None:
+    """Start a round. Unless they hold the target, the grapplers may first give up."""
     if state.holders:
         go(state, Step.ALLIES, state.first_ally)
     else:
@@ -55,12 +56,14 @@ def begin_round(state: State) -> None:
 
 @compiled
 def begin_give_up(state: State) -> None:
+    """Ask whether the grapplers press on or give up."""
     ask(state, Player.GRAPPLERS)
     offer(state, Verb.GIVE_UP, 0, 0)
 
 
 @compiled
 def after_give_up(fight: Facts, state: State, move: Act) -> None:
+    """Go on with the round, or have the grapplers leave."""
     if move.verb == Verb.PASS:
         go(state, Step.ALLIES, state.first_ally)
     elif fight.rules.full_effects and state.round > 1:
@@ -81,6 +84,7 @@ def offer_recoveries(state: State, who: int) -> None:
 
 @compiled
 def recover(fight: Facts, state: State, move: Act) -> None:
+    """A fighter spends his action on getting rid of a condition."""
     use(fight.log, state, move.by, only(move.at))
     give(fight.log, state, move.by, Condition.BUSY)
 
@@ -100,6 +104,7 @@ def begin_recover(fight: Facts, state: State) -> None:
 
 @compiled
 def after_recover(fight: Facts, state: State, move: Act) -> None:
+    """Carry out a fighter's choice to recover or not, and go on with the round."""
     if move.verb == Verb.RECOVER:
         recover(fight, state, move)
     _take_action(fight, state)
@@ -147,6 +152,7 @@ def begin_free_attack(fight: Facts, state: State) -> None:
 
 @compiled
 def after_free_attack(fight: Facts, state: State, move: Act) -> None:
+    """Carry out the target's choice before the grapplers close: a blow, a timed action, or nothing."""
     if move.verb == Verb.STRIKE:
         afterwards(state, Step.RECOVER, 1)
         strike(state, TARGET, move.at)
@@ -197,6 +203,7 @@ def begin_outsider(fight: Facts, state: State) -> None:
 
 @compiled
 def after_outsider(fight: Facts, state: State, move: Act) -> None:
+    """Carry out the choice of a grappler outside the hold: to rejoin it, strike, or stand by."""
     who = state.now.who
     if move.verb == Verb.REJOIN:
         state.holders |= only(who)
@@ -223,6 +230,7 @@ def begin_holder(fight: Facts, state: State) -> None:
 
 @compiled
 def after_holder(state: State, move: Act) -> None:
+    """Begin the save of a holder who wants to strike, or go on if all keep their grip."""
     if move.verb == Verb.PASS:
         go(state, Step.RECOVER, TARGET)
     else:
@@ -233,6 +241,7 @@ def after_holder(state: State, move: Act) -> None:
 
 @compiled
 def begin_boost(fight: Facts, state: State) -> None:
+    """Ask whether the target tries a boost, if he has a try left."""
     ask(state, Player.TARGET)
     if state.boosts < fight.boost_tries and able(state, TARGET):
         offer(state, Verb.BOOST, TARGET, 0)
@@ -240,6 +249,7 @@ def begin_boost(fight: Facts, state: State) -> None:
 
 @compiled
 def after_boost(state: State, move: Act) -> None:
+    """Begin the target's save for a boost, or go on to the contest."""
     if move.verb == Verb.PASS:
         go(state, Step.CONTEST, TARGET)
     else:
@@ -269,6 +279,7 @@ def begin_end_of_round(fight: Facts, state: State) -> None:
 
 @compiled
 def begin_coils(fight: Facts, state: State) -> None:
+    """Wait for the damage dice of a grappler's coils, if he still holds the target."""
     who = state.now.who
     if holds(state, who):
         roll(state, fight.fighters[who].coils.count, fight.fighters[who].coils.sides)
@@ -278,6 +289,7 @@ def begin_coils(fight: Facts, state: State) -> None:
 
 @compiled
 def after_coils(fight: Facts, state: State, dice: int) -> None:
+    """Take the coils' damage from the target, and go on with the end of the round."""
     who = state.now.who
     hurt(fight, state, TARGET, max(0, dice + fight.fighters[who].coils.plus))
     go(state, Step.END_OF_ROUND, who)

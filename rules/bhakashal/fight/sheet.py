@@ -85,11 +85,13 @@ def to_throw(fight: Facts, state: State, place: int) -> WeaponFacts:
 
 @compiled
 def mounted(fight: Facts, state: State, who: int) -> bool:
+    """Whether a fighter has a mount and is still on it."""
     return fight.fighters[who].mounted and not has(state, who, Condition.DISMOUNTED)
 
 
 @compiled
 def surprised(fight: Facts, state: State) -> bool:
+    """Whether this is the first round of a fight that starts with the target surprised."""
     return fight.surprise and state.round == 1
 
 

@@ -222,21 +222,25 @@ class State(Record):
 
 @compiled
 def is_grappler(state: State, who: int) -> bool:
+    """Whether this number is a grappler's, and not the target's or an ally's."""
     return TARGET < who < state.first_ally
 
 
 @compiled
 def side_of(state: State, who: int) -> int:
+    """The `Player` that a fighter belongs to. Allies are the target's."""
     return Player.GRAPPLERS if is_grappler(state, who) else Player.TARGET
 
 
 @compiled
 def other_side(side: int) -> int:
+    """The `Player` who opposes this one."""
     return Player.GRAPPLERS if side == Player.TARGET else Player.TARGET
 
 
 @compiled
 def holds(state: State, who: int) -> bool:
+    """Whether this grappler has hold of the target."""
     return among(who, state.holders)
 
 
@@ -289,6 +293,7 @@ def afterwards(state: State, step: int, who: int) -> None:
 
 @compiled
 def resume(state: State) -> None:
+    """Go back to the step that a save or a blow interrupted."""
     go(state, state.then.step, state.then.who)
     state.now.why, state.now.thrown = state.then.why, state.then.thrown
     clear(state.then)
@@ -296,6 +301,7 @@ def resume(state: State) -> None:
 
 @compiled
 def end_fight(state: State, why: int) -> None:
+    """Mark the fight as over, for the reason `why`."""
     go(state, Step.OVER, TARGET)
     clear(state.then)
     state.now.why, state.first, state.boosted, state.leaver = why, Player.NOBODY, False, 0

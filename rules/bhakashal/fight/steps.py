@@ -37,6 +37,7 @@ def foes(state: State, who: int) -> int:
 
 @compiled
 def set_timed(fight: Facts, state: State, place: int, progress: int) -> None:
+    """Record how far the target has got with one timed action."""
     state.timed[place] = progress
     note(fight.log, Event.TIMED, TARGET, place, progress)
 
@@ -92,6 +93,7 @@ def put_down(fight: Facts, state: State, who: int) -> None:
 
 @compiled
 def hurt(fight: Facts, state: State, who: int, damage: int) -> None:
+    """Take damage from a fighter's HP. At 0 he is down."""
     if damage < state.hp[who]:
         set_hp(fight, state, who, state.hp[who] - damage)
     else:

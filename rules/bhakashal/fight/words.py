@@ -73,6 +73,8 @@ _PAYS = {
 
 
 class Status(NamedTuple):
+    """What is shown of one fighter: his HP, where he is, and his conditions."""
+
     name: str
     hp: int
     max_hp: int
@@ -86,14 +88,17 @@ class Status(NamedTuple):
 
 
 def signed(number: int) -> str:
+    """A number with its plus or minus sign."""
     return f"{number:+}".replace("-", "−")
 
 
 def name_of(setup: Setup, who: int | None) -> str:
+    """A fighter's name, or for None "The grapplers"."""
     return "The grapplers" if who is None else setup.fighters[who].name
 
 
 def side_name(setup: Setup, side: Side) -> str:
+    """The target's name, or "The grapplers", to start a sentence."""
     return name_of(setup, 0 if side is Side.TARGET else None)
 
 
@@ -113,6 +118,7 @@ def weapon_named(setup: Setup, facts: Facts, state: State, who: int, arm: int = 
 
 
 def ending(setup: Setup, position: Position) -> Ending:
+    """The result of a fight that is over, and its reason in words."""
     actions = zip(setup.encounter.timed_actions, position.timed, strict=False)
     spell = next((action.name for action, progress in actions if action.wins and progress is Timed.DONE), "")
     reason = _ENDINGS[Why(position.state.now.why)].format(target=setup.target.name, spell=spell)
@@ -120,6 +126,7 @@ def ending(setup: Setup, position: Position) -> Ending:
 
 
 def condition_words(condition: Condition, left: int, worth: int) -> str:
+    """A condition in words, with its uses `left`, or its amount if it is the GM's."""
     words = condition.about.words
     if condition.name.startswith("GM_"):
         return f"{signed(worth)} {words}"
@@ -132,6 +139,7 @@ def bound_in(setup: Setup, position: Position) -> int:
 
 
 def status(setup: Setup, position: Position, who: int) -> Status:
+    """How one fighter stands in this position."""
     fighter, hp = setup.fighters[who], position.hp[who]
     place: Place = "free"
     if not hp:
@@ -176,6 +184,7 @@ def _blow_words(setup: Setup, facts: Facts, position: Position, move: Move) -> s
 
 
 def move_words(setup: Setup, facts: Facts, position: Position, move: Move) -> str:
+    """A move as a clause that says who does what."""
     who, by, target = name_of(setup, position.who), name_of(setup, move.by), setup.target.name
     match move.verb:
         case "pass":

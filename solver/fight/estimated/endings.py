@@ -25,6 +25,7 @@ class Aftermath(Record):
 def ending_after(
     aftermath: Aftermath, result: int, target_paid: int, gang_paid: int, dropped: int, ending: Forecast
 ) -> None:
+    """Fill in `ending` with the outlook after this result and these payments, between those that were sampled."""
     clear(ending)
     amounts, sampled, above = aftermath.amounts, aftermath.target_pays[result], 1
     if target_paid:

@@ -39,12 +39,15 @@ _SHARES, _OUTBIDS, _BY_PURSE = (0.0, 0.6, 0.6, 0.25), 1, 3
 
 @record
 class Inputs(Record):
+    """The numbers that the evaluator is given for a state, and how many are written so far."""
+
     at: Annotated[list[Single], SIZE]
     count: Long
 
 
 @compiled
 def put(inputs: Inputs, first: float, second: float, third: float, fourth: float) -> None:
+    """Add four numbers to the inputs."""
     at, count = inputs.at, inputs.count
     at[count], at[count + 1], at[count + 2], at[count + 3], inputs.count = first, second, third, fourth, count + 4
 

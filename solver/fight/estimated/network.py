@@ -34,6 +34,8 @@ _WIDEST = max(SIZE, _FIRST + _PADDED)
 
 @record
 class Row(Record):
+    """The numbers that go into one layer of the network, or come out of it."""
+
     at: Annotated[list[Single], _WIDEST]
 
 
@@ -57,12 +59,14 @@ _FLOAT = ctypes.sizeof(ctypes.c_float)
 
 
 def save_weights(weights: Weights) -> bytes:
+    """The bytes of a safetensors file that holds these weights."""
     return safetensors.numpy.save(
         {name: np.ascontiguousarray(array, np.float32) for name, array in weights.items()}, _ABOUT
     )
 
 
 def load_weights(path: Path) -> Weights:
+    """The evaluator's weights from a file. Those for another version of its inputs are refused."""
     try:
         with safetensors.safe_open(path, "numpy") as file:
             if (about := file.metadata() or {}) != _ABOUT:
@@ -76,6 +80,7 @@ def load_weights(path: Path) -> Weights:
 
 @cache
 def shipped_network() -> Network:
+    """The evaluator that comes with the package."""
     return network_of(load_weights(SHIPPED))
 
 

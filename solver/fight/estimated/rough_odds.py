@@ -34,6 +34,8 @@ class KnownPoints(Record):
 
 
 class Chances(NamedTuple):
+    """The chance that the target escapes, and the chance that he is held."""
+
     escaped: float
     held: float
 

@@ -119,6 +119,7 @@ def purse(match: Match, state: State, group: int) -> int:
 
 @compiled
 def still_to_act(state: State, who: int) -> bool:
+    """Whether a grappler's or an ally's turn in this round is yet to come."""
     step, turn = state.now.step, state.now.who
     if step == Step.MELEE:
         return who == turn or among(who, state.queue)

@@ -28,6 +28,8 @@ class _Lineup(NamedTuple):
 
 
 class Contests:
+    """Solves a fight's contests, for every cell of the grid at once."""
+
     def __init__(self, grid: Grid, course: Course) -> None:
         self.grid, self.course = grid, course
         self._sweep = lru_cache(maxsize=64)(self._new_sweep)

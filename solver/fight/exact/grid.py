@@ -21,6 +21,7 @@ COLUMNS = len(Outlook._fields)
 
 
 def every_gang(grapplers: Gang) -> list[Gang]:
+    """Every group of one or more of these grapplers, smallest first."""
     return [gang for count in range(len(grapplers)) for gang in combinations(grapplers, count + 1)]
 
 

@@ -9,6 +9,8 @@ from .grid import Gang
 
 
 class At(IntEnum):
+    """The places in a round at which the exact solver keeps a table."""
+
     FREE = 0  # a round that starts free
     INITIATIVE = 1
     OUTSIDER = 2

@@ -28,6 +28,8 @@ class _Odds(NamedTuple):
 
 
 class Rolls:
+    """Works out the outlook before a save or a blow from the outlook after it, for every cell of the grid."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid, self.setup = grid, grid.setup
         self._fight = grid.setup.fight()

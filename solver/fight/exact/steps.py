@@ -13,6 +13,8 @@ Later = Callable[[Next], Floats]
 
 
 class Steps:
+    """Solves the points of a round other than the contest, for every cell of the grid at once."""
+
     def __init__(self, grid: Grid, course: Course) -> None:
         self.grid, self.course = grid, course
         self._rolls, self._race = Rolls(grid), Initiative(grid)
