@@ -65,7 +65,9 @@ class Adaptive(_Reading):
 
 
 class Typical(_Reading):
-    """In each contest it follows one of the `typical` habits, drawn by weight. Outside the bidding it doesn't act.
+    """A policy that bids as a typical player does.
+
+    In each contest it follows one of the `typical` habits, drawn by weight. Outside the bidding it doesn't act.
 
     The draw is put off: each turn has its chance among the habits that fit the earlier ones.
     """

@@ -102,7 +102,7 @@ class CardPolicy:
 
 
 class ContestCardPolicy(CardPolicy, BatchPolicy):
-    """In one contest, it also answers in batches."""
+    """A `CardPolicy` for one contest, which also answers in batches."""
 
     by_reach = True
 

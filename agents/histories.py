@@ -12,7 +12,10 @@ MOST_HISTORIES = 50_000  # to search them all in some seconds
 
 
 class History(NamedTuple):
-    """`actions` are OpenSpiel's: each move's number, and each roll's place among the chances."""
+    """A position, and how it was reached.
+
+    `actions` are OpenSpiel's: each move's number, and each roll's place among the chances.
+    """
 
     position: Any
     actions: tuple[int, ...] = ()

@@ -12,7 +12,7 @@ from ..rules import Move
 
 
 class Mcts:
-    """Each move is chosen by `simulations` random playouts, seeded by the position."""
+    """A policy by Monte Carlo tree search, with `simulations` random playouts a move, seeded by the position."""
 
     def __init__(self, bout: Bout, simulations: int) -> None:
         self.bout, self.simulations, self._game = bout, simulations, SpielGame(bout=bout)

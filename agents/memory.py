@@ -9,7 +9,9 @@ from ..rules import BadInput, Move, Side
 
 
 class WithMemory(Remembering):
-    """For each seat of each game, `start` makes a player. It is asked about each of that seat's choices, in order.
+    """An agent that remembers what it has seen in a game.
+
+    For each seat of each game, `start` makes a player. It is asked about each of that seat's choices, in order.
 
     That is what a learner meets in an environment. A player that has missed some choices is asked about those first.
     """

@@ -40,7 +40,7 @@ class _Follower(ByHistory):
 
 
 class SpielPolicy(_Follower):
-    """Anything with `action_probabilities(state)`, such as CFR's average policy."""
+    """Plays by an OpenSpiel policy: anything with `action_probabilities(state)`, such as CFR's average policy."""
 
     def __init__(self, policy: Any, bout: Bout, guard: Guard) -> None:
         super().__init__(bout, guard)

@@ -18,7 +18,10 @@ _Hp = Annotated[int, Limits(0, 1000)]
 
 @dataclass(frozen=True)
 class Character:
-    """`max_hp` and `written` are the maximum and present HP that the roster gave when `hp` was set."""
+    """One character's present HP.
+
+    `max_hp` and `written` are the maximum and present HP that the roster gave when `hp` was set.
+    """
 
     name: str
     hp: _Hp
@@ -43,7 +46,7 @@ class PartyHp:
 
 
 def load_party_hp(path: Path) -> PartyHp:
-    """With no file, nobody has been hurt."""
+    """The party's present HP from its file. With no file, nobody has been hurt."""
     if not path.exists():
         return PartyHp()
     try:

@@ -51,7 +51,10 @@ class Goal:
 
 @dataclass(frozen=True)
 class Figures:
-    """`p` is by the system's names for the results; `value` and `hp_lost` are by side."""
+    """What was found for one scenario of a sweep.
+
+    `p` is by the system's names for the results; `value` and `hp_lost` are by side.
+    """
 
     p: Mapping[str, float]
     value: Mapping[str, float]

@@ -43,7 +43,7 @@ def instruction(advice: Advice) -> str:
 
 
 def advice_text(advice: Advice, what_ifs: bool = False, why: bool = False) -> str:
-    """For a terminal: the instruction, why, and what is assumed. `why` adds the working, and so do `what_ifs`."""
+    """Advice for a terminal: the instruction, why, and what is assumed. `why` or `what_ifs` adds the working."""
     setup, state = advice.scenario.setup, _root(advice)
     short = [f"==> {instruction(advice)}", f"Why: {because_of_bid(advice)}", *filter(None, [depends_line(advice)])]
     if not (why or what_ifs):

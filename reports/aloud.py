@@ -25,7 +25,7 @@ _FIGURES = re.compile(r" \((?:score )?-?\d+ → -?\d+\)")
 
 
 def aloud(moment: Moment, moves: Sequence[Move]) -> str:
-    """For example: Myk pays 2 HP. The figures before and after are left to the fighters' rows."""
+    """A turn as a sentence to read aloud, as in "Myk pays 2 HP." The figures are left to the fighters' rows."""
     if not system_of(moment.setup).bidding:  # its moves are worded as commands
         chooser = _HOLD.sub("", moment.words.chooser(moment.state))
         return said_at(moment, f"{chooser} will {moment.words.deed(moment.state, moves[0])}")

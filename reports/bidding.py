@@ -26,18 +26,18 @@ def side_name(setup: bhakashal.Setup, side: Side) -> str:
 
 
 def side_does(setup: bhakashal.Setup, side: Side, verb: str, rest: str = "") -> str:
-    """For example: Byam pays; the grapplers pay."""
+    """A side with a verb that agrees with it, as in "Byam pays" or "the grapplers pay"."""
     return f"{side_name(setup, side)} {verb}{'' if is_many(setup, side) else 's'} {rest}".rstrip()
 
 
 def losing_text(setup: bhakashal.Setup, side: Side, hp: str) -> str:
-    """Over a whole fight, in which the allies' HP count too."""
+    """A clause on the HP that a side loses over a whole fight, in which the allies' HP count too."""
     with_allies = side is Side.TARGET and setup.allies
     return f"{setup.target.name}'s side loses {hp}" if with_allies else side_does(setup, side, "lose", hp)
 
 
 def turn_text(setup: bhakashal.Setup, state: Bidding, turn: Turn) -> str:
-    """For example: Bambel pays 1 HP (5 → 4)."""
+    """A turn of the bidding as a clause, as in "Bambel pays 1 HP (5 → 4)"."""
     names = [fighter.name for fighter in setup.fighters]
     paid = [score + hp for score, hp in zip(state.scores, turn.pay, strict=True)]
     after = turn.scores(state.scores)

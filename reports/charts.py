@@ -153,7 +153,7 @@ def whole_numbers(axis: Any) -> None:
 
 
 def draw_lines(axes: Axes, across: Sequence[float], lines: Sequence[Line]) -> None:
-    """Each line has a marker of its own too, so that colour is never the only sign."""
+    """Draw a line chart. Each line has a marker of its own too, so that colour is never the only sign."""
     for (label, values, colour, estimated), marker in zip(lines, _MARKERS, strict=False):
         shown = marker if len(values) <= _MOST_MARKED else ""
         axes.plot(across[: len(values)], values, color=colour, marker=shown, markersize=4.5, label=label)

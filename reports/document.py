@@ -50,7 +50,7 @@ def document_html(document: Document) -> str:
 
 
 def document_markdown(document: Document, pictures: Mapping[str, str] | None = None) -> str:
-    """`pictures` has the file of each chart that is to be shown, by its exhibit's title."""
+    """A document as Markdown. `pictures` has the file of each chart to show, by its exhibit's title."""
     return "\n\n".join(_markdown_blocks(document, pictures or {})) + "\n"
 
 

@@ -190,7 +190,7 @@ def _prospect(advice: Advice, option: Option[Moves]) -> str:
 
 
 def advice_json(advice: Advice, why: bool = False) -> dict[str, Any]:
-    """`line` is `instruction`, and in a contest `outcome`."""
+    """Advice as JSON for the page. `line` is `instruction`, and in a contest `outcome`."""
     return {
         "side": advice.side.value,
         "moves": [*map(spelt, advice.moves)],

@@ -16,7 +16,7 @@ def times(count: int) -> str:
 
 
 def player_line(player: Player) -> str:
-    """For example: has paid up to 4 HP; stopped at 5 twice; 11 contests seen."""
+    """What has been seen of a player, as in: has paid up to 4 HP; stopped at 5 twice; 11 contests seen."""
     if not player.contests:
         return "not seen bidding yet, so taken to be typical"
     paid = f"has paid up to {player.most_paid} HP" if player.most_paid else "has never paid"
@@ -26,7 +26,10 @@ def player_line(player: Player) -> str:
 
 
 def chances_text(read: Read, paid: int = 0) -> str:
-    """For example: would pay 1 HP in all 85% of the time, 2 HP 70% and 4 HP 50%, given the HP to spare."""
+    """How likely a player is to pay each of a few prices.
+
+    For example: would pay 1 HP in all 85% of the time, 2 HP 70% and 4 HP 50%, given the HP to spare.
+    """
     first, *others = (paid + price for price in _PRICES)
     chances = [f"{price} HP {percent(chance_to_pay(read, price), False)}" for price in others]
     chances.insert(0, f"{first} HP in all {percent(chance_to_pay(read, first), False)} of the time")

@@ -27,7 +27,7 @@ class Echo(NamedTuple):
 
 
 def echoes(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> list[Echo]:
-    """Those who are grapplers in `setup` have the group bonus in their working."""
+    """How each fighter of a roster was read. The grapplers in `setup` have the group bonus in their working."""
     gang, group = (setup.grapplers, group_bonus(len(setup.among().grapplers), rules)) if setup else ((), 0)
     return [_echo(each, rules, group if each.fighter in gang else 0) for each in roster.readings]
 
@@ -100,7 +100,7 @@ def roster_json(roster: Roster, rules: HouseRules, setup: Setup | None = None) -
 
 
 def doubts(roster: Roster) -> list[str]:
-    """Only what was left out or inferred, for a command whose answer is something else."""
+    """Notes on only what was left out or inferred in a roster, for a command whose answer is something else."""
     found = []
     for reading in roster.readings:
         ignored = [f"ignored {', '.join(map(quote, reading.ignored))}"] if reading.ignored else []

@@ -24,7 +24,7 @@ class Throw(NamedTuple):
 
 
 class Throws(NamedTuple):
-    """`outcome` gives the game's own number for a sum of each throw."""
+    """The real dice behind one roll of a game. `outcome` gives the game's own number for a sum of each throw."""
 
     each: list[Throw]
     outcome: Callable[[Sequence[int]], int]

@@ -31,7 +31,7 @@ def points(margin: float) -> int:
 
 
 def decimals(value: float, places: int, sign: str = "") -> str:
-    """Never -0."""
+    """A number to so many decimal places, and never -0."""
     return f"{round(value, places) + 0.0:{sign}.{int(places)}f}"
 
 
@@ -51,7 +51,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 
 
 def motive_text(motive: Motive, whole_fight: bool = True, stake: str = "") -> str:
-    """For example: hired (a win is worth 3 HP, dropping below half costs 2). `stake` has words for one that varies."""
+    """A motive in words.
+
+    For example: hired (a win is worth 3 HP, dropping below half costs 2). `stake` has words for one that varies.
+    """
     parts = [f"a win is worth {stake or f'{number(motive.stake)} HP'}"]
     if motive.standoff != Motive().standoff:
         standoff = f"{number(motive.standoff)} of that" if stake else number(motive.stake * motive.standoff)
@@ -87,7 +90,7 @@ def house_rules_text(house_rules: object) -> str:
 
 
 def basis_text(basis: Basis, of: str = "") -> str:
-    """For example: Exact for the whole fight. `of` is what was weighed."""
+    """How an answer was worked out, as in: Exact for the whole fight. `of` is what was weighed."""
     text = ("Exact" if basis.exact else "An ESTIMATE") + (f" for {of}" if of else "")
     said = [f"{text}: {basis.method}" if basis.method else text]
     if basis.margin is not None:
@@ -112,7 +115,10 @@ def labelled(lines: Iterable[Line]) -> list[str]:
 
 
 def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
-    """For example: arrest (if held, Korr is taken prisoner): 6 rounds, bound after 2 more in a hold, 1 pursuit."""
+    """A scenario's story in words.
+
+    For example: arrest (if held, Korr is taken prisoner): 6 rounds, bound after 2 more in a hold, 1 pursuit.
+    """
     story, setup = STORIES[str(scenario.story)], scenario.setup
     own = [f"the {side}" for side in Side if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
     text = f"{scenario.story} ({if_held_text(scenario)})"
@@ -122,7 +128,7 @@ def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
 
 
 def encounter_text(encounter: Encounter) -> str:
-    """For example: 6 rounds, bound after 2 more in a hold, 1 pursuit, morale 11."""
+    """An encounter in words, as in: 6 rounds, bound after 2 more in a hold, 1 pursuit, morale 11."""
     binding = f"bound after {encounter.secure} more in a hold" if encounter.secure else "bound as soon as held"
     parts = (
         encounter.start != "free" and f"starts {encounter.start}",
@@ -141,7 +147,7 @@ def if_held_text(scenario: AnyScenario) -> str:
 
 
 def gives_up_text(what: str = "this answer", flag: bool = True) -> str:
-    """For the first lines of anything that is decided by the grapplers' leaving before any die.
+    """The warning that heads any answer which is decided by the grapplers' leaving before any die.
 
     A card or a report is read away from the command line, so it names no `flag`.
     """
@@ -153,7 +159,7 @@ def gives_up_text(what: str = "this answer", flag: bool = True) -> str:
 
 
 def read_text(read: Read) -> str:
-    """For example: a typical player (our guess at people's habits)."""
+    """A read in words, as in: a typical player (our guess at people's habits)."""
     if read == TYPICAL:
         return "a typical player (our guess at people's habits)"
     shares = [f"{name} {percent(weight / sum(read.weights), False)}" for name, weight in read.habits.items()]
@@ -161,7 +167,7 @@ def read_text(read: Read) -> str:
 
 
 def hp_text(hp: float, exact: bool = True) -> str:
-    """Never 0 HP for what is only nearly so."""
+    """An amount of HP in words. It never says 0 HP for what is only nearly so."""
     return f"{number(hp, exact)} HP" if not hp or float(number(hp, exact)) else f"under {0.01 if exact else 0.1} HP"
 
 
@@ -182,5 +188,5 @@ def paragraphs(*parts: Sequence[str]) -> str:
 
 
 def sentence(text: str) -> str:
-    """With a capital and a full stop."""
+    """The text with a capital and a full stop."""
     return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple, Protocol, TypeVar
 
 
 class Side(StrEnum):
-    """Each side is one player, however many fighters it has."""
+    """The target's side or the grapplers'. Each is one player, however many fighters it has."""
 
     TARGET = "target"
     GRAPPLERS = "grapplers"

@@ -67,7 +67,10 @@ def _ours(place: str) -> Part[Any]:
 
 
 class System(NamedTuple):
-    """Only `setup` is needed. Every other part has a default that knows nothing but the `Game` interface."""
+    """The parts of one rule system.
+
+    Only `setup` is needed. Every other part has a default that knows nothing but the `Game` interface.
+    """
 
     setup: Part[type[Setup]]
     words: Part[Callable[[Setup, Game[Any]], Words[Any]]] = _ours("rules.words:Words")

@@ -14,7 +14,7 @@ _DIGITS = 13  # past these is only the noise of adding floats
 
 
 def tidy(figure: float) -> float:
-    """Without the noise of adding floats, and never -0."""
+    """A number rounded to drop the noise of adding floats, and never -0."""
     return round(float(figure), _DIGITS) + 0.0 if abs(figure) > 1e-12 else 0.0
 
 

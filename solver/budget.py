@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Work(NamedTuple):
-    """Worked out from a problem's size, never from the clock, so that every machine gives the same answer."""
+    """The seconds and the memory that an answer takes.
+
+    Worked out from a problem's size, never from the clock, so that every machine gives the same answer.
+    """
 
     seconds: float
     memory: float  # bytes

@@ -12,7 +12,7 @@ Price = Annotated[float, Limits(0, 10_000)]
 
 @dataclass(frozen=True)
 class Motive:
-    """Prices are in HP."""
+    """What one side wants, and what it will pay for it. Prices are in HP."""
 
     stake: Price = 6  # what winning is worth
     standoff: Annotated[float, Limits(0, 1)] = 0.5  # the share of the stake that a stand-off is worth

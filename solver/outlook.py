@@ -82,12 +82,12 @@ class Outlook(NamedTuple):
 
 
 def unminded(motive: Motive, hp: Any, wounds: Any) -> Any:
-    """What a side doesn't count of losing these to blows."""
+    """The part of the cost of losing these HP and taking these wounds that a side doesn't count, if blows did it."""
     return (1 - motive.hurt) * (hp + motive.wound * wounds)
 
 
 def unminded_in_step(game: Game[Any], motives: Motives, before: Any, move: Move | None, after: Any) -> list[float]:
-    """For each side, over one move or roll. All HP that are lost, but for the one of a `pay`, are lost to blows."""
+    """Each side's blow discount over one move or roll. All HP lost, but the one of a `pay`, are lost to blows."""
     found = [0.0, 0.0]
     for place, side, motive in ((0, SIDES[0], motives.target), (1, SIDES[1], motives.grapplers)):
         if motive.hurt != 1:

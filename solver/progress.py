@@ -24,5 +24,5 @@ def notices(doing: str) -> Progress:
 
 
 def part(progress: Progress | None, start: float, end: float) -> Progress:
-    """For a piece of the work that takes it from `start` to `end`."""
+    """The `Progress` for a piece of the work that takes the whole from `start` to `end`."""
     return lambda share: progress(start + share * (end - start)) if progress else None

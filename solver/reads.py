@@ -36,7 +36,10 @@ def habit_name(limit: int) -> str:
 
 @dataclass(frozen=True)
 class Read:
-    """In each contest he follows one habit, drawn by weight. `limits` rise, and `weights` are above 0."""
+    """What is believed of an opponent, as weights over the habits that he may follow.
+
+    In each contest he follows one habit, drawn by weight. `limits` rise, and `weights` are above 0.
+    """
 
     limits: tuple[int, ...]
     weights: tuple[float, ...]

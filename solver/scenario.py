@@ -27,7 +27,10 @@ class Said(NamedTuple):
 
 @dataclass(frozen=True)
 class Scenario(Generic[SetupT]):
-    """`motives` are in HP, with any share worked out. `story` is the one named, or the default if it is used."""
+    """A fight's setup, with what each side wants and what is believed of it.
+
+    `motives` are in HP, with any share worked out. `story` is the one named, or the default if it is used.
+    """
 
     setup: SetupT
     motives: Motives = field(default_factory=Motives)

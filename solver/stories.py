@@ -20,7 +20,10 @@ class SizedMotive(NamedTuple):
 
 
 class Story(NamedTuple):
-    """`if_held` is what a hold costs the target, with `{name}` for him. In a `deadly` story, 0 HP is death."""
+    """What is at stake in a fight, with the motives and the encounter that follow from it.
+
+    `if_held` is what a hold costs the target, with `{name}` for him. In a `deadly` story, 0 HP is death.
+    """
 
     if_held: str
     target: SizedMotive

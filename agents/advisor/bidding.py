@@ -12,7 +12,10 @@ from .decision import BestPlay, Decision, Question
 
 
 class SolvedBidding(Decision):
-    """`scenario` has the motives that are assumed. With `soonest` it ends the bidding as soon as costs nothing."""
+    """The decision in a bidding, from a table of the ways that it can go on.
+
+    `scenario` has the motives that are assumed. With `soonest` it ends the bidding as soon as costs nothing.
+    """
 
     def __init__(
         self, question: Question, scenario: BhakashalScenario, against: Against, soonest: bool = False

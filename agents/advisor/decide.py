@@ -6,7 +6,10 @@ from .learning import Reader, without_broken_floor
 
 
 def decide(question: Question) -> Decision:
-    """Outside a bidding, the other side is always taken to play as well as it can."""
+    """Work out the decision that a question asks for.
+
+    Outside a bidding, the other side is always taken to play as well as it can.
+    """
     scenario, bidding, against = question.scenario, question.bidding, question.against
     if question.advisors and not (bidding and against):
         return BestPlay(question, question.advisors(scenario))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Question(NamedTuple):
-    """What should the side to move do in `state`, a position of the scenario's fight?
+    """A request for what the side to move should do in `state`, a position of the scenario's fight.
 
     A bidding is played `against` best play, a fixed opponent, or what a `Reader` has seen of the other side.
     `advisors` gives the advisor for a scenario. With none, `state` is a `Bidding`, and that contest decides the fight.

@@ -24,7 +24,7 @@ def check_exact(setup: bhakashal.Setup, work: Callable[[bhakashal.Setup], Work])
 
 
 def need_exact(basis: Basis) -> None:
-    """For play against a read, whose size is known only once it is tried."""
+    """Raise `TooLarge` if an answer came out as an estimate. Play against a read has no size until it is tried."""
     if not basis.exact:
         raise TooLarge(
             f"an exact answer would take over {EXACT_BUDGET}. Shrink the HP in play, as with `house_rules.hp_cap=10`, "

@@ -55,7 +55,7 @@ class FightAnswer(Solution):
 
 
 def advisor_to_solve(scenario: BhakashalScenario, exact: bool = False, estimate: bool = False) -> Advisor:
-    """One for the fight as it is written; or with `exact`, for that fight under simple effects."""
+    """An advisor for the fight as it is written; or with `exact`, for that fight under simple effects."""
     if exact:
         rules = replace(scenario.setup.house_rules, effects="simple")
         scenario = replace(scenario, setup=replace(scenario.setup, house_rules=rules))
@@ -93,7 +93,7 @@ def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress 
 
 
 def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
-    """So many fights played by the advice, with the scenario's own effects."""
+    """The answer from so many fights played by the advice, with the scenario's own effects."""
     stopwatch, advisor = Stopwatch(), Advisor(scenario, estimate=True)
     (outlook, within), basis = FightValuers(scenario).played_out(fights=fights)
     since = Outlook.at(advisor.fight, advisor.fight.start())

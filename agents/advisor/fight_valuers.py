@@ -35,7 +35,7 @@ def fight_solver(advisor: Advisor, state: Position | None = None) -> FightSolver
 
 
 class FightValuers:
-    """The exact tables serve only simple effects."""
+    """A Bhakashal fight's valuers: the exact tables, which serve only simple effects, and the evaluator."""
 
     def __init__(self, scenario: AnyScenario) -> None:
         self.scenario = bhakashal_only(scenario, "advice on a fight")

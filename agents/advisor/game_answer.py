@@ -47,7 +47,10 @@ class RoundSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class GameAnswer(Solution):
-    """`by_round` and `expected_rounds` are known only for a game whose rounds are alike."""
+    """What `solve` found for a fight in any system.
+
+    `by_round` and `expected_rounds` are known only for a game whose rounds are alike.
+    """
 
     ends: list[tuple[Any, float]]  # each last state, with its chance
     endings: dict[str, float]  # by reason

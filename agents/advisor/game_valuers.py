@@ -127,7 +127,7 @@ class Practised:
 
 
 class GameValuers:
-    """They know only the `Game` interface. A side in `fixed` keeps to that policy in the exact solution.
+    """The valuers for any `Game`. A side in `fixed` keeps to that policy in the exact solution.
 
     A search that fits takes only seconds, so it is always waited for.
     """

@@ -42,17 +42,17 @@ def summed(reads: Sequence[Read]) -> Read:
 
 
 def as_counts(read: Read) -> Read:
-    """A read that was only stated, ready to learn from contests."""
+    """A read that was only stated, with its weights scaled to count as a few contests."""
     return scaled(read, _FIRST_COUNTS)
 
 
 def learned(read: Read, shown: Shown) -> Read:
-    """After a contest, one count is shared among the habits that fit it. One that showed nothing doesn't count."""
+    """The read after one more contest, which is shared among the habits that fit it, if it showed anything."""
     return summed([read, scaled(read.given(shown.paid, shown.declined), 1)]) if shown.telling else read
 
 
 def chance_to_pay(read: Read, hp: int) -> float:
-    """That he would take a lead which brought what he has paid in the contest to `hp`."""
+    """The chance that a player takes a lead which brings what he has paid in the contest to `hp`."""
     return sum(weight for limit, weight in zip(read.limits, read.weights, strict=True) if limit >= hp) / sum(
         read.weights
     )
@@ -78,7 +78,7 @@ def price_of_lead(scenario: BhakashalScenario, bidding: Bidding) -> int | None:
 
 
 def without_broken_floor(scenario: BhakashalScenario, bidding: Bidding, side: Side) -> BhakashalScenario:
-    """A player who has paid past his motive's floor can't be trusted to stop at it."""
+    """The scenario without this side's HP floor, if its player has already paid past it."""
     least = floors(scenario.setup, scenario.motives)
     if not any(bidding.spent[who] and bidding.hp[who] < least[who] for who in members(side, len(bidding.hp))):
         return scenario

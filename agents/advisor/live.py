@@ -29,7 +29,7 @@ _ADVISORS_KEPT = 8
 
 
 def default_strength(ai: str) -> str:
-    """Best play suits only a perfect opponent, so a person is read."""
+    """The AI's strength if none is named: adaptive against a person, and best play against itself."""
     return EXACT if ai == "both" else ADAPTIVE
 
 
@@ -45,7 +45,10 @@ def is_advisor(strength: str) -> bool:
 
 
 class LiveAdvisor:
-    """It serves one fight, with whoever joins it. Threads may share it. `agent` is always the settings' strength."""
+    """Gives advice and the AI's turns in one running fight, with whoever joins it.
+
+    Threads may share it. `agent` is always the settings' strength.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.RLock()

@@ -40,7 +40,7 @@ class MechaOdds(Answer):
 
 
 def odds(scenario: AnyScenario, exact: bool = False, what_ifs: bool = False, **others: object) -> MechaOdds:
-    """One attempt by the first grappler, already in close range. It is always exact."""
+    """The odds of one grab by the first grappler, already in close range. They are always exact."""
     if others:
         raise BadInput(f"`{next(iter(others))}` is for a contest with bidding, and a mecha's grab has none")
     setup, started = scenario.setup, time.perf_counter()

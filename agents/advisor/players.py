@@ -30,7 +30,7 @@ _ANY_SCORES = HouseRules(ability_scores="classic")  # the rules that refuse the 
 
 @dataclass(frozen=True)
 class Player:
-    """`contests` are those in which he paid or declined to, oldest first."""
+    """What the logs show of one person. `contests` are those in which he paid or declined to, oldest first."""
 
     name: str
     contests: tuple[Shown, ...] = ()

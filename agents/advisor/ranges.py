@@ -18,7 +18,10 @@ _MOST_GUESSES = 16
 
 
 def decide_within(question: Question, ranges: Mapping[int, range]) -> Decision:
-    """`ranges` are by fighter. What the question's position says of their HP is not looked at."""
+    """The decision when some fighters' HP are known only within ranges.
+
+    `ranges` are by fighter. What the question's position says of their HP is not looked at.
+    """
     return OnAverage(question, ranges) if ranges else decide(question)
 
 

@@ -39,7 +39,9 @@ def advice_on(
     why: bool = False,
     what_ifs: bool = False,
 ) -> Advice:
-    """`chosen` comes first, and is by default the best turn. `others` are turns to compare with it, outside a bidding.
+    """The `Advice` for a decision, as plain data.
+
+    `chosen` comes first, and is by default the best turn. `others` are turns to compare with it, outside a bidding.
 
     `ai_replies` gives the AI's answer to a bid, where the AI may have the other side. `why` adds a bid's runners-up
     and reasons, and each of the `what_ifs` solves the position again.

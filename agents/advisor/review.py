@@ -54,7 +54,10 @@ class Throw(NamedTuple):
 
 @dataclass(frozen=True)
 class Review(Answer):
-    """In each side's `account`, the parts before `outcome` add up to it. `outlook` is from the log's end on."""
+    """A fight's graded decisions and dice, and what each side won or lost by them.
+
+    In each side's `account`, the parts before `outcome` add up to it. `outlook` is from the log's end on.
+    """
 
     ending: Ending | None
     decisions: tuple[Graded, ...]

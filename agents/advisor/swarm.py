@@ -80,7 +80,10 @@ class RuleOfThumb:
 def solve(
     scenario: AnyScenario, exact: bool = False, estimate: bool = False, progress: Progress | None = None
 ) -> SwarmAnswer:
-    """Where the whole encounter is too large, it may still fit with the defender's side playing by `RuleOfThumb`."""
+    """How a swarm's fight ends under best play.
+
+    Where the whole encounter is too large, it may still fit with the defender's side playing by `RuleOfThumb`.
+    """
     setup, started = scenario.setup, time.perf_counter()
     thumb, never = RuleOfThumb(setup.fight()), forcing_never_pays(setup, scenario.motives)
     fixed: dict[Side, Policy[Pile]] = {Side.GRAPPLERS: thumb} if never else {}

@@ -19,7 +19,10 @@ T = TypeVar("T")
 
 
 class Position(NamedTuple):
-    """`dice` and `bonuses` are known only if the dice were given. `ranges` are HP that are only guessed, by fighter."""
+    """The bidding that a GM has typed in.
+
+    `dice` and `bonuses` are known only if the dice were given. `ranges` are HP that are only guessed, by fighter.
+    """
 
     bidding: Bidding
     dice: tuple[int | None, ...] | None = None
@@ -52,7 +55,7 @@ def read_position(
     hp: HitPoints | None = None,
     spent: Numbers | None = None,
 ) -> Position:
-    """None in `rolls` or `scores` is a grappler who doesn't roll.
+    """The position that a GM's numbers describe, checked. None in `rolls` or `scores` is one who doesn't roll.
 
     A list is for everyone, with or without the allies, or else for the target and those who would roll by the rules.
     """

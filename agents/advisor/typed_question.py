@@ -24,7 +24,7 @@ from .typed_position import Position, read_named
 
 
 def contest_question(scenario: BhakashalScenario, position: Position, against: str | None, exact: bool) -> Question:
-    """What if this one contest decided the fight? It assumes best play unless `against` says otherwise."""
+    """The question as if this one contest decided the fight. It assumes best play unless `against` is given."""
     root, opponent = position.bidding, _opponent(against or "best", scenario, position.bidding)
     if exact and opponent is None:
         check_exact(scenario.setup, lambda it: table_work(SolvedGame(bhakashal.Contest(it), scenario.motives), root))
@@ -41,7 +41,10 @@ def fight_question(
     pursuits: int | None,
     held_for: int | None,
 ) -> Question:
-    """In a `round` of the fight, `boosts` have been tried, `pursuits` are left, and a hold is `held_for` rounds old."""
+    """The question about a typed bidding, weighed over the whole fight.
+
+    In a `round` of the fight, `boosts` have been tried, `pursuits` are left, and a hold is `held_for` rounds old.
+    """
     setup, encounter, bidding = scenario.setup, scenario.setup.encounter, position.bidding
     boosts, pursuits = boosts or 0, encounter.pursuits if pursuits is None else pursuits
     _check("round", round, 1, encounter.rounds, "For a longer fight, add `encounter.rounds=N`")

@@ -21,7 +21,10 @@ class Figure(NamedTuple):
 
 
 def figure(totals: ArrayLike, counts: ArrayLike = 1.0, least: float = -np.inf, most: float = np.inf) -> Figure | None:
-    """`totals` for each of `counts`: exact from two numbers, or estimated from arrays with an entry for each game."""
+    """A mean as a `Figure`.
+
+    `totals` for each of `counts`: exact from two numbers, or estimated from arrays with an entry for each game.
+    """
     totals, counts = np.broadcast_arrays(totals, counts)
     if counts.mean() < 1e-9:
         return None
@@ -37,7 +40,10 @@ def figure(totals: ArrayLike, counts: ArrayLike = 1.0, least: float = -np.inf, m
 
 
 class Score(NamedTuple):
-    """In HP, over both seats. A figure is None where it isn't known, or no such decision came up."""
+    """What was measured of one agent.
+
+    In HP, over both seats. A figure is None where it isn't known, or no such decision came up.
+    """
 
     value: float | None = None  # against best play, in which the decisions below are met
     value_as_target: float | None = None

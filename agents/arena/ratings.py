@@ -22,7 +22,10 @@ def _margin(values: Values, agent: str, rival: str) -> Any:
 
 
 def pairing(values: Values, agent: str, rival: str, leader: str | None = None) -> Pairing:
-    """With a `leader`, also how much more that agent got against the same rival, game by game."""
+    """How one agent did against a rival.
+
+    With a `leader`, also how much more that agent got against the same rival, game by game.
+    """
     seats = _by_seat(values, agent, rival)
     figures = {f"value_as_{side}": figure(value) for side, value in seats.items()}
     figures["margin"] = figure(_margin(values, agent, rival))

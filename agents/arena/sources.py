@@ -33,7 +33,9 @@ def bout_contents(bout: Bout) -> dict[str, Any]:
 
 
 def agent_source(given: Any, agent: NamedAgent | None) -> dict[str, Any]:
-    """Its `kind` and the `name` that it was given by, with SHA-256 hashes of its `files` and its `weights`.
+    """Where an agent came from, for the record of a run.
+
+    Its `kind` and the `name` that it was given by, with SHA-256 hashes of its `files` and its `weights`.
 
     `agent` is None if it failed to load. A file is named without its folders, which are the user's own business.
     """

@@ -22,7 +22,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Pairing:
-    """`agent` against `rival`. Its figures are `value_as_target`, `value_as_grapplers` and `margin`.
+    """How `agent` did against `rival`. Its figures are `value_as_target`, `value_as_grapplers` and `margin`.
 
     Where all play one rival, `behind_as_target` and `behind_as_grapplers` are how much more the first agent got.
     """
@@ -34,7 +34,10 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Standings:
-    """`games` are played from each seat for an estimate. `optimum` is each side's value, if it is known."""
+    """The results of one run of the arena.
+
+    `games` are played from each seat for an estimate. `optimum` is each side's value, if it is known.
+    """
 
     task: str
     optimum: Mapping[Side, float] | None

@@ -34,7 +34,7 @@ def check_address(address: str) -> str:
 
 
 def run_on_cluster(jobs: Mapping[str, Job], address: str) -> Generator[tuple[str, str], None, None]:
-    """Each job's key and reply, as they finish. Dask gives a lost worker's jobs to the others."""
+    """Run jobs on Dask, and give each one's key and reply as it finishes. A lost worker's jobs go to others."""
     client = _connect(address)
     # Dask's client logs a traceback for each try at a lost scheduler. The error below says it once.
     chatter, level = logging.getLogger("distributed.client"), logging.getLogger("distributed.client").level

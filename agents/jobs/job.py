@@ -21,7 +21,9 @@ _LONGEST_ERROR = 600
 
 @dataclass(frozen=True)
 class Job:
-    """`function(**arguments)`. The function is defined at the top of a module, and takes and returns JSON data.
+    """A call to be made in a worker.
+
+    `function(**arguments)`. The function is defined at the top of a module, and takes and returns JSON data.
 
     `depends` is anything else that the result depends on, such as a file's hash. Without `keep`, the result is saved
     only until its run is complete. A job that takes more than `seconds` is stopped, if it is in a process of its own.

@@ -10,7 +10,7 @@ from .worker import Worker
 
 
 def run_locally(jobs: Mapping[str, Job], workers: int | None) -> Generator[tuple[str, str], None, None]:
-    """Each job's key and reply, as they finish. The cores are shared out among the workers."""
+    """Run jobs on this computer, and give each one's key and reply as it finishes. Workers share the cores."""
     if workers == 0:
         yield from ((key, perform(job.request)) for key, job in jobs.items())
         return

@@ -22,7 +22,7 @@ _TRIES = 2
 
 
 class Worker:
-    """Its process starts when needed, with `threads` for numerical libraries."""
+    """A process that runs jobs. It starts when needed, with `threads` for numerical libraries."""
 
     def __init__(self, threads: int) -> None:
         self._environment = dict.fromkeys(_THREAD_LIMITS, str(threads))

@@ -64,7 +64,7 @@ def scaling_tensors(scaling: Scaling | None) -> dict[str, NDArray[Any]]:
 
 
 def save_network(network: Network, path: Path, weights: bytes | None = None) -> None:
-    """`weights` is its tensors as a file."""
+    """Write a network's weights and its description. `weights` is its tensors as a file, if already made."""
     card = {"format": FORMAT, **{key: getattr(network, key) for key in _KEYS}}
     write_whole(
         path, weights or safetensors.numpy.save(layer_tensors(network.layers) | scaling_tensors(network.scaling))

@@ -36,7 +36,7 @@ def _kinds(scenario: AnyScenario) -> dict[str, Any]:
 
 
 def unfamiliar_to(network: Network, scenario: AnyScenario) -> Sequence[str]:
-    """Nothing is known of a network that `train` didn't make."""
+    """What this scenario has that a network was not trained on. Nothing is known unless `train` made it."""
     if not isinstance(plan := network.about.get("plan"), Mapping):
         return ()
     if plan.get("vary") and isinstance(scenario.setup, bhakashal.Setup):

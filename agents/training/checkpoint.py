@@ -25,7 +25,10 @@ Row = dict[str, float]
 
 @dataclass
 class Run:
-    """`curve` has a row for each checkpoint, with `steps`, `cpu_seconds` and what was measured."""
+    """A training run's plan and progress.
+
+    `curve` has a row for each checkpoint, with `steps`, `cpu_seconds` and what was measured.
+    """
 
     plan: Plan
     observation: str

@@ -33,14 +33,17 @@ Look = Callable[[Any], Outlook]
 
 
 class Lessons(NamedTuple):
-    """`regrets` is the HP that each action gives away, and infinite for a masked one."""
+    """Decisions to learn from. `regrets` is the HP that each action gives away, and infinite for a masked one."""
 
     observations: Observations
     regrets: Floats
 
 
 def make_lessons(bouts: Sequence[Bout], count: int, seed: int, vary: bool, tell: Callable[[int], None]) -> Lessons:
-    """`count` real decisions. With `vary`, half of the rosters get other motives, house rules and HP."""
+    """Decisions from these bouts, labelled by the solver.
+
+    `count` real decisions. With `vary`, half of the rosters get other motives, house rules and HP.
+    """
     rng, size = Random(seed), bouts[0].encoder.size
     lessons = Lessons(
         np.empty((count, size), np.float32), np.full((count, len(bouts[0].actions.moves)), np.inf, np.float32)

@@ -10,7 +10,7 @@ from .run import check_extra, lean_torch
 
 
 def trained_response(bouts: Sequence[Bout], agent: NamedAgent, steps: int, seed: int) -> Network:
-    """For both seats of `bouts`."""
+    """A network trained to beat `agent`, from both seats of `bouts`."""
     check_extra()
     from .ppo import Ppo
 

@@ -29,7 +29,7 @@ class Unclear(BadInput):
 
 
 def rng_at(history: History, beats_since: int = 0) -> Random:
-    """From the seed and the place in the fight, so that neither an undo nor a restart changes the dice to come."""
+    """Random numbers from the seed and the place in the fight, so that no undo or restart changes the dice to come."""
     return Random(f"{history.settings.seed}:{sum(map(len, history.played)) + beats_since}")
 
 
@@ -46,7 +46,9 @@ def rival_roll(history: History) -> tuple[Moment, Move] | None:
 
 
 class Draft:
-    """Nothing here is saved. `think` gives the AI's turn; without it, the AI's sides are treated like the others.
+    """A log entry that is being put together.
+
+    Nothing here is saved. `think` gives the AI's turn; without it, the AI's sides are treated like the others.
 
     Nothing is played after `last_round`, which is how a fight in a scene waits for the others.
     """

@@ -17,7 +17,7 @@ from .view import View
 
 
 def joining(text: str, view: View, ally: bool = False) -> tuple[list[Join], list[str]]:
-    """Those whom stat lines or a stock monster's name describe, and what was assumed or ignored in reading them."""
+    """The fighters whom stat lines or a monster's name describe, and what was assumed or ignored in reading them."""
     check_joining(view, text)
     rules = view.scenario.setup.house_rules
     roster = parse_roster(text, rules)
@@ -26,7 +26,7 @@ def joining(text: str, view: View, ally: bool = False) -> tuple[list[Join], list
 
 
 def check_joining(view: View, text: str) -> None:
-    """`BadInput` if nobody can join now, or `text` names nobody."""
+    """Raise `BadInput` if nobody can join now, or `text` names nobody."""
     if "join" not in view.overrules:
         raise BadInput("the fight is over" if view.ending else f"nobody can join a {view.scenario.system} fight")
     if not text.strip():

@@ -248,7 +248,7 @@ def _is_last(transfer: Transfer, history: History) -> bool:
 
 
 def movable(moment: Moment) -> list[Row]:
-    """Anyone who is standing, but the target only once the fight is over and he is not held."""
+    """Who can go to another fight: anyone standing, but the target only once the fight is over and he is not held."""
     return [row for row in _present(moment) if row.role != "target" or _is_free(moment, row)]
 
 

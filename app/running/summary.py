@@ -12,7 +12,10 @@ from .view import View
 
 
 class Summary(NamedTuple):
-    """`open` says that there is more to play. `played` is when it was last added to, in seconds from 1970."""
+    """A saved fight or scene, as a list shows it.
+
+    `open` says that there is more to play. `played` is when it was last added to, in seconds from 1970.
+    """
 
     name: str
     path: Path

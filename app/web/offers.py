@@ -107,7 +107,7 @@ def _bids(moment: Moment) -> Iterator[_Offer]:
 
 
 def throws_of(moment: Moment) -> Throws | None:
-    """None unless dice are wanted, in a system whose game knows only their outcome."""
+    """The real dice to ask for, in a system whose game knows only their outcome. It is None if none are wanted."""
     part = system_of(moment.setup).throws
     throws: Throws | None = part.load()(moment.words, moment.state) if part and moment.rolls else None
     return throws

@@ -190,5 +190,5 @@ def swapped_in(scenario: AnyScenario, fighters: Collection[Fighter]) -> AnyScena
 
 
 def party_version(members: Mapping[str, Member]) -> str:
-    """It changes with anyone's name, HP or maximum."""
+    """A short text that changes whenever anyone's name, HP or maximum does."""
     return version_of(repr([(name, each.hp, each.reading.fighter.max_hp) for name, each in members.items()]).encode())

@@ -27,7 +27,7 @@ class Stores(NamedTuple):
 
 
 class Picker:
-    """It reads each group once."""
+    """Finds fighters who are picked from saved groups. It reads each group once."""
 
     def __init__(self, stores: Stores, rules: HouseRules) -> None:
         self._stores, self._rules = stores, rules
@@ -79,7 +79,7 @@ class Arrival(NamedTuple):
 
 
 def joiners(stores: Stores, view: View, asked: Joiner) -> tuple[Roster, HouseRules]:
-    """Those who are asked for, and the rules that they were read by."""
+    """The fighters who are asked to join, and the rules that they were read by."""
     check_joining(view, asked.pick.name if asked.pick else asked.line)
     rules = roster_rules(view.scenario)
     if asked.pick:

@@ -18,7 +18,7 @@ _STAKES = ("story", "motives.target", "motives.grapplers")
 
 @cache
 def switches(system: str) -> dict[str, list[str]]:
-    """Each with its values. A number has none."""
+    """A system's house rules and encounter settings, each with its values. A number has none."""
     found: dict[str, list[str]] = {}
     for part in _PARTS:
         table = get_type_hints(setup_class(system))[part]
@@ -37,7 +37,10 @@ def switch_values(scenario: AnyScenario) -> dict[str, str]:
 
 
 class Changed(NamedTuple):
-    """`refused` has the cause for each change that can't be made. `unused` names other systems' switches."""
+    """A scenario after the page's changes to its settings.
+
+    `refused` has the cause for each change that can't be made. `unused` names other systems' switches.
+    """
 
     scenario: AnyScenario
     refused: dict[str, str]

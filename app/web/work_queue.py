@@ -20,7 +20,7 @@ _FORGOTTEN_SECONDS = 3.0  # a page that still wants its answer asks more often t
 
 
 class JobState(NamedTuple):
-    """`progress` is the share done, once the work can tell."""
+    """How far a job has got. `progress` is the share done, once the work can tell."""
 
     state: Literal["waiting", "working", "done", "failed"]
     result: Any = None

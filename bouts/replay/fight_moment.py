@@ -20,7 +20,7 @@ _NOT_SKIPPED_BY_DICE = (Step.BIDDING, Step.ALLY, Step.MELEE)
 
 
 class Doubt(NamedTuple):
-    """How far from a fighter's true HP the other side's belief runs. So what he loses, they see him lose."""
+    """The HP that the other side believes a fighter has, as offsets from the truth, so that it follows his losses."""
 
     name: str
     least: int
@@ -29,7 +29,7 @@ class Doubt(NamedTuple):
 
 @dataclass(frozen=True)
 class FightMoment(Moment):
-    """`left` has those who went to another fight after this one had ended."""
+    """A `Moment` of a Bhakashal fight. `left` has those who went to another fight after this one had ended."""
 
     state: Position
     doubts: tuple[Doubt, ...] = ()

@@ -58,7 +58,7 @@ class Change(NamedTuple):
 
 
 class History(NamedTuple):
-    """`number` counts the log's entries, undos too, and `played` has those in force.
+    """A fight as its log has it so far. `number` counts the log's entries, undos too, and `played` has those in force.
 
     `left_out` has what a mend could not replay. `tap` is the last id that came with an entry, after its number.
     """

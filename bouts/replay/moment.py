@@ -32,7 +32,10 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Moment:
-    """It knows only the `Game` interface and the system's words. `FightMoment` adds what a Bhakashal fight has."""
+    """One point in a fight that is being played or replayed.
+
+    It knows only the `Game` interface and the system's words. `FightMoment` adds what a Bhakashal fight has.
+    """
 
     words: Words[Any]
     state: Any

@@ -124,7 +124,10 @@ class Remove:
 
 @dataclass(frozen=True)
 class Condition:
-    """`left` is how many uses it has left. What `value` means depends on the condition."""
+    """A condition on a fighter, as a log holds it.
+
+    `left` is how many uses it has left. What `value` means depends on the condition.
+    """
 
     name: str
     left: Annotated[int, Limits(1, 1000)] = 1
@@ -188,5 +191,5 @@ Entry = tuple[Act, ...] | Undo | Redo | Settings | Rename | Mended
 
 
 def spelt(move: Move) -> str:
-    """For example: pass; pay 2; lower 0 3; effect stun."""
+    """A move as a log writes it, as in `pass`, `pay 2`, `lower 0 3` or `effect stun`."""
     return " ".join(str(part) for part in move if part not in (None, ""))

@@ -17,7 +17,7 @@ def deleted_logs() -> list[Path]:
 
 
 def every_log() -> list[Path]:
-    """Those that were played, the fights of every scene wherever they are kept, and all that were deleted."""
+    """All logs: those that were played, those of every scene wherever they are kept, and the deleted ones."""
     scenes = [*saved_scenes(), *deleted_folder().glob(f"*{SCENE_SUFFIX}")]
     logs = [*recent_logs(), *deleted_folder().glob(f"*{SUFFIX}"), *(log for scene in scenes for log in _logs_of(scene))]
     return [*{log.resolve(): log for log in logs if log.is_file()}.values()]

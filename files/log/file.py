@@ -26,7 +26,10 @@ class Stale(BadInput):
 
 
 class LogFile:
-    """It is not held open between lines. `cut_off` says whether part of a line follows the last whole one."""
+    """A file of lines that is only ever added to.
+
+    It is not held open between lines. `cut_off` says whether part of a line follows the last whole one.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path, self.cut_off = path, False

@@ -39,7 +39,7 @@ class Line(NamedTuple):
 
 
 def json_line(table: Table) -> str:
-    """In ASCII, so that no cut and no editor's encoding can spoil a name."""
+    """A table as one line of JSON. It is ASCII, so that no cut and no editor's encoding can spoil a name."""
     return json.dumps(table, allow_nan=False) + "\n"
 
 
@@ -71,7 +71,7 @@ def entry_line(line: Line, number: int) -> str:
 
 
 def parsed(line: str) -> Table | None:
-    """None for what is not one whole JSON object."""
+    """The JSON object in a line, or None if the line is not one whole object."""
     try:
         table = json.loads(line)
     except (ValueError, RecursionError):

@@ -25,7 +25,7 @@ def fights_folder() -> Path:
 
 
 def new_names(title: str, suffix: str) -> Iterator[Path]:
-    """None is that of a deleted fight, which may yet come back."""
+    """Paths to try for a new file with this title. None is that of a deleted fight, which may yet come back."""
     words = "-".join(re.findall(r"[a-z0-9]+", title.casefold().replace("'", "")))[:40] or "fight"
     stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{words}{'-scene' * (suffix == SCENE_SUFFIX)}"
     names = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))

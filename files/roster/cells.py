@@ -35,7 +35,7 @@ def heading_key(label: str) -> str | None:
 def columns_of(
     labels: Sequence[str], body: Sequence[Sequence[str]], rules: HouseRules, places: Sequence[str] = ()
 ) -> list[Column]:
-    """`places` are the labels' rows, in a table with a fighter a column."""
+    """What each column of a table holds. `places` are the labels' rows, in a table with a fighter a column."""
     under = [[row[index] for row in body if index < len(row) and row[index]] for index in range(len(labels))]
     columns: list[Column] = []
     for label, cells, place in zip_longest(labels, under, places, fillvalue=""):

@@ -32,7 +32,7 @@ def damage_span(fight: Fight, state: State, blow: Blow) -> str:
 
 
 def blow_text(fight: Fight, state: State, blow: Blow) -> str:
-    """For example: Tam hits Guard on 12 for 1 to 6 (half damage on 7, a critical on 17)."""
+    """What a blow needs and does, as in: Tam hits Guard on 12 for 1 to 6 (half damage on 7, a critical on 17)."""
     setup, (bonus, critical) = fight.setup, attacks.aim(fight.facts, state, blow)
     others = [f"half damage on {on(attacks.HALF_HIT - bonus)}"] * (attacks.FULL_HIT - bonus > 1)
     others.append(f"a critical on {on(critical - bonus)}" if critical - bonus <= 20 else "no critical without HP")
@@ -41,7 +41,7 @@ def blow_text(fight: Fight, state: State, blow: Blow) -> str:
 
 
 def save_text(fight: Fight, saving: State) -> str:
-    """For a state that waits on a save."""
+    """Who saves and on what roll, for a state that waits on a save."""
     need = sheet.SAVE - sheet.pending_save_bonus(fight.facts, saving)
     return f"{name_of(fight.setup, saving.now.who)} saves on {on(need)}"
 

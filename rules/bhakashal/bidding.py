@@ -36,7 +36,10 @@ class Stage(IntEnum):
 
 
 class Bidding(NamedTuple):
-    """Lists run target first, without allies. `spent` is the HP paid on this roll, and `held` is how it began."""
+    """A contest after its dice: the scores, the HP, and whose turn it is.
+
+    Lists run target first, without allies. `spent` is the HP paid on this roll, and `held` is how it began.
+    """
 
     scores: tuple[int, ...]
     hp: tuple[int, ...]
@@ -57,7 +60,7 @@ def members(side: Side, fighters: int) -> range:
 
 
 def bids(state: Bidding, rules: HouseRules) -> Sequence[Move]:
-    """Stop; pay 1 HP for +1; or spend 1 excess to lower one's own score and an opponent's."""
+    """The legal bids: to stop, to pay 1 HP for +1, or to spend 1 excess to lower one's own score and an opponent's."""
     scores, hp, spent, turn, _, _ = state
     rolling = [who for who in range(1, len(scores)) if scores[who] != NO_ROLL]
     if turn is Side.TARGET:

@@ -40,7 +40,7 @@ def known_class(name: str, rules: HouseRules) -> str:
 
 
 def with_known_class(fighter: Fighter, rules: HouseRules) -> Fighter:
-    """With his class in its own spelling, or as the martial class that another game's name stands for."""
+    """The fighter with his class in its own spelling, or as the martial class that another game's name means."""
     name = fighter.class_name and known_class(fighter.class_name, rules)
     if name in MARTIAL_CLASSES and name not in _added(rules):
         return replace(fighter, class_name=MARTIAL_CLASSES[name], class_given=name)

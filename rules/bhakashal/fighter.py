@@ -31,7 +31,7 @@ class Pronouns(NamedTuple):
 
 @dataclass(frozen=True)
 class Fighter:
-    """Abilities are modifiers, not scores. AC is descending."""
+    """One fighter, as a scenario gives him. Abilities are modifiers, not scores. AC is descending."""
 
     name: Name
     hp: HitPoints

@@ -58,7 +58,7 @@ class Race(NamedTuple):
 def start_race(
     target: int, grapplers: int, hp: tuple[int, ...], rules: HouseRules, least: tuple[int, int] = (1, 1)
 ) -> Race:
-    """The side behind opens, and the target on a tie."""
+    """The bidding on initiative as it begins. The side behind opens, and the target on a tie."""
     opener = Side.TARGET if target >= grapplers else Side.GRAPPLERS
     return Race((target, grapplers), hp, (0,) * len(hp), opener if rules.hp_on_initiative else None, least=least)
 

@@ -7,7 +7,7 @@ from .groups import first, only, rest
 
 @compiled
 def covered(second_rank: int, standing: int) -> int:
-    """Those of the second rank, for as long as anyone stands in front of them."""
+    """The group who stay in the second rank, which they do for as long as anyone stands in front of them."""
     return second_rank if standing & ~second_rank else 0
 
 

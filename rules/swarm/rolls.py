@@ -19,7 +19,7 @@ def grapple_dice(fighter: Attacker | Ally | Defender) -> Dice:
 
 
 def struggle_dice(setup: LineUp) -> list[Dice]:
-    """Only the defender gets dice for his strength."""
+    """The dice that the defender struggles with. Only he gets dice for his strength."""
     return [grapple_dice(setup.target), (max(0, setup.str_mod), 6)]
 
 

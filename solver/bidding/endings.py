@@ -23,7 +23,9 @@ _SHORT_KEYS = 1 << 16
 
 
 class Endings:
-    """`outlooks[result, place]` is how the game goes on from an ending, where place = Σ `offsets[fighter][his HP]`.
+    """Every way that a bidding can end, ranked for each side.
+
+    `outlooks[result, place]` is how the game goes on from an ending, where place = Σ `offsets[fighter][his HP]`.
 
     Endings that both sides rank as equal are one. A side's key for an ending holds its own rank in the upper half and
     the other side's in the lower, so `swapped` turns it into the other side's. `keys` are the target's, and `ranked`

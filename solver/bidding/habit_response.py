@@ -161,7 +161,7 @@ class HabitSearch:
 
 
 class HabitResponse:
-    """Answers as a `Table` does, for `responder` against `read`, until the opponent has paid more.
+    """`responder`'s best play against `read`. It answers as a `Table` does, until the opponent has paid more.
 
     Where trying every bid is more work than `budget`, it is not `exact`: it gives the true outlook of the best plan
     that can be made of fewer kinds of bid.

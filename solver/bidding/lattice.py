@@ -17,7 +17,7 @@ def in_the_bidding(game: SolvedGame[Bidding], root: Bidding) -> list[int]:
 
 
 def budgets_in_play(game: SolvedGame[Bidding], root: Bidding) -> list[int]:
-    """One who is out of the bidding will never pay."""
+    """The HP that each fighter could pay, with 0 for one who is out of the bidding."""
     return [budget if reach else 0 for budget, reach in zip(game.budgets(root), game.reaches(root), strict=True)]
 
 
@@ -33,7 +33,7 @@ def graph_work(states: float) -> Work:
 
 
 def make_lattice(budgets: Sequence[int], reaches: Sequence[int], tops: Sequence[int] | None) -> Lattice:
-    """For all that can follow from these reaches; or, with `tops`, for their whole diagonal up to those."""
+    """The layout of all states that can follow from these reaches; with `tops`, of their diagonal up to those."""
     spans, fighters = _spans(reaches, tops), len(budgets)
     budget_steps, reach_steps, step = [0] * fighters, [0] * fighters, 1
     for who in (0, *range(fighters - 1, 0, -1)):

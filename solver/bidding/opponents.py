@@ -17,7 +17,10 @@ FIXED_NAMES = (*HABITS, "random")
 
 @dataclass(frozen=True)
 class Opponent:
-    """Outside a contest's bidding, all but `random` make the first legal move, which is not to act."""
+    """A way of bidding that never changes.
+
+    Outside a contest's bidding, all but `random` make the first legal move, which is not to act.
+    """
 
     kind: Literal["never", "lead", "random"]
     limit: int = NO_LIMIT  # for a lead: the most HP that the side spends in one contest

@@ -33,7 +33,9 @@ _MASKS = np.arange(kernels.MOVES + 1, dtype=np.uint16)[:, None] & _BITS > 0
 
 
 class PolicyGraph:
-    """One diagonal at a time of `lattice`, whose budgets are counted from `start`. Call `enter`, `trace`, `back_up`.
+    """The positions of a bidding that given policies can come to, and how each ends.
+
+    One diagonal at a time of `lattice`, whose budgets are counted from `start`. Call `enter`, `trace`, `back_up`.
 
     `most_asked` limits the positions that policies are asked about.
     """

@@ -25,7 +25,7 @@ def response_work(game: ContestGame, root: Bidding) -> Work:
 
 
 class Response:
-    """Answers as a `Table` does, for `responder`. Past `budget`, it raises `TooLarge`."""
+    """`responder`'s best play against any policy. It answers as a `Table` does, and past `budget` raises `TooLarge`."""
 
     def __init__(
         self,

@@ -64,7 +64,10 @@ class _Ladder:
 
 
 class Sweep:
-    """`entrants` run target first. `also` gives other bonuses that he might roll with, such as a boosted one."""
+    """Solves a contest over every roll, from many HP totals at once.
+
+    `entrants` run target first. `also` gives other bonuses that he might roll with, such as a boosted one.
+    """
 
     def __init__(
         self, entrants: Sequence[Entrant], rules: bhakashal.HouseRules, also: Sequence[Mapping[int, int]] = ()

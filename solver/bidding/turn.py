@@ -8,7 +8,10 @@ from ...rules.bhakashal.bidding import PAY, Bidding, after_bid
 
 
 class Turn(NamedTuple):
-    """By fighter, target first: the HP that he pays, and the excess spent between him and the target, by `side`."""
+    """All that one side spends in a turn of the bidding.
+
+    By fighter, target first: the HP that he pays, and the excess spent between him and the target, by `side`.
+    """
 
     side: Side
     pay: tuple[int, ...]

@@ -25,7 +25,7 @@ def scrambled(number: int) -> int:
 
 @compiled
 def uniform(rng: Rng) -> float:
-    """From 0 up to 1."""
+    """A random number from 0 up to 1."""
     rng.counter = wrapped(rng.counter + HASH_FACTOR)
     return (scrambled(rng.counter) & (1 << _BITS) - 1) / (1 << _BITS)
 
@@ -38,7 +38,7 @@ def below(rng: Rng, count: int) -> int:
 
 @linked
 def throw(state: State, rng: Rng) -> int:
-    """What the dice that a fight is waiting for show."""
+    """Roll the dice that a fight is waiting for."""
     waiting = state.waiting
     if state.now.step == Step.TIE:
         return int(below(rng, waiting.sides) >= waiting.target_ways)

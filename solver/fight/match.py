@@ -25,7 +25,7 @@ HP, WOUNDED, UNMINDED = (
 
 @record
 class Forecast(Record):
-    """An `Outlook`."""
+    """An `Outlook`, as compiled code holds it."""
 
     at: Annotated[list[Real], COLUMNS]
 
@@ -36,7 +36,7 @@ class Forecast(Record):
 
 @record
 class Wants(Record):
-    """A `Motive`. `worth` times an outlook is its value."""
+    """A `Motive`, as compiled code reads it. `worth` times an outlook is its value."""
 
     stake: Real
     standoff: Real
@@ -81,19 +81,19 @@ def match_of(fight: Fight, motives: Motives) -> Match:
 
 @compiled
 def spare_hp(match: Match, state: State, who: int) -> int:
-    """The HP that his motive lets him put on the roll that is under way."""
+    """The HP that a fighter's motive lets him put on the roll that is under way."""
     return sheet.budget(match.facts, state, who, match.floors[who])
 
 
 @compiled
 def margin(match: Match, state: State, who: int) -> int:
-    """His score in the bidding, less the highest miss."""
+    """A fighter's score in the bidding, less the highest miss."""
     return state.now.scores[who] - match.facts.rules.critical + 1
 
 
 @compiled
 def in_the_bidding(match: Match, state: State, who: int) -> bool:
-    """Whether he could have a critical."""
+    """Whether a fighter could have a critical."""
     return margin(match, state, who) + spare_hp(match, state, who) > 0
 
 
@@ -110,7 +110,7 @@ def is_allowed(match: Match, state: State, code: int) -> bool:
 
 @linked
 def list_moves(match: Match, state: State, moves: Moves) -> None:
-    """The solved game's."""
+    """Fill in `moves` with the legal moves that the solved game allows."""
     moves.count = 0
     for place in range(state.waiting.count):
         if is_allowed(match, state, state.waiting.moves[place]):
@@ -136,7 +136,7 @@ def add(total: Forecast, part: Forecast, weight: float) -> None:
 
 @linked
 def as_it_is(match: Match, state: State, forecast: Forecast) -> None:
-    """Each side's health now, and the result if the fight is over."""
+    """Fill in an outlook with each side's health now, and the result if the fight is over."""
     clear(forecast)
     for who in range(state.fighters):
         forecast.at[HP + side_of(state, who)] += state.hp[who]
@@ -147,7 +147,7 @@ def as_it_is(match: Match, state: State, forecast: Forecast) -> None:
 
 @compiled
 def count_blows(match: Match, before: Forecast, state: State, payer: int, blows: Forecast) -> None:
-    """Add what each side doesn't mind of its losses since `before`. They are to blows, but for 1 HP of `payer`'s."""
+    """Add each side's blow discount on its losses since `before`. All are to blows, but 1 HP of `payer`'s."""
     after = new(Forecast)
     as_it_is(match, state, after)
     for side in (Player.TARGET, Player.GRAPPLERS):
@@ -159,7 +159,7 @@ def count_blows(match: Match, before: Forecast, state: State, payer: int, blows:
 
 @linked
 def take_step(match: Match, state: State, entry: int, blows: Forecast) -> None:
-    """`advance`, and add to `blows` what each side doesn't mind of the blows on the way."""
+    """`advance`, and add each side's blow discount on the way to `blows`."""
     if match.wants[Player.TARGET].hurt == match.wants[Player.GRAPPLERS].hurt == 1:
         advance(match.facts, state, entry)
         return

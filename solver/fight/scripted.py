@@ -20,7 +20,7 @@ _NONE = -1
 
 
 class Scripted:
-    """A `Policy` for both sides. It never gives up, and keeps to its motive's floors."""
+    """A `Policy` for both sides by rules of thumb. It never gives up, and keeps to its motive's floors."""
 
     def __init__(self, fight: Fight, motives: Motives) -> None:
         load()

@@ -14,7 +14,7 @@ from ..solved import SolvedGame
 
 
 class FightSolver(ABC):
-    """A `Policy` for both sides, which threads may share."""
+    """Gives any position's outlook and best turn. It is a `Policy` for both sides, which threads may share."""
 
     def __init__(self, fight: Fight, motives: Motives) -> None:
         load()

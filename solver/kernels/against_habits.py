@@ -44,7 +44,10 @@ _SLACK = 1e-6  # an option this close to the best is searched in full, since the
 
 
 class Problem(NamedTuple):
-    """Tables by fighter and budget run from a budget of 0 up to `budgets`, which is where HP are counted from."""
+    """All that stays the same in one search against a read.
+
+    Tables by fighter and budget run from a budget of 0 up to `budgets`, which is where HP are counted from.
+    """
 
     side: int  # the advised one
     open: bool

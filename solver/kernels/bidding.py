@@ -36,7 +36,7 @@ def can_lower(reach: int, budget: int, other_reach: int) -> bool:
 
 @inlined
 def legal_bids(reach: Rows, budget: Rows, side: int) -> int:
-    """The solved game's moves. Bit 0 is the pass."""
+    """The solved game's moves, as a bit for each. Bit 0 is the pass."""
     moves = 1 | (side == 0 and can_pay(reach[0], budget[0])) << PAY
     for who in range(1, len(reach)):
         if side:
@@ -55,7 +55,7 @@ def fighter_in(move: int) -> int:
 
 @inlined
 def make_bid(reach: Rows, budget: Rows, move: int) -> None:
-    """One point, in place."""
+    """Spend one point, changing the position in place."""
     if move <= AT_GRAPPLER:
         budget[fighter_in(move)] -= 1
     else:
@@ -155,13 +155,13 @@ def find_lead(verdicts: Ints, side: int, rows: Ints) -> int:
 
 @inlined
 def allowance(limit: int, paid: int) -> int:
-    """What a habit's limit leaves. Below 0 is `never`, who spends no excess either."""
+    """The HP that a habit may still pay. Below 0 is `never`, who spends no excess either."""
     return limit if limit < 0 else max(0, limit - paid)
 
 
 @inlined
 def first_move(turn: Ints, fighters: int, side: int) -> int:
-    """Paying comes first, since it may buy the excess."""
+    """The move that a turn starts with. Paying comes first, since it may buy the excess."""
     for row in range(2):
         for who in range(fighters):
             if turn[row, who]:

@@ -33,7 +33,7 @@ SCRATCH_ROWS = 10
 
 
 class Setting(NamedTuple):
-    """HP are counted from `budgets`."""
+    """All that stays the same while a card is followed. HP are counted from `budgets`."""
 
     side: int  # the card's
     open: bool

@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function, **options: bool) -> Function:
-    """For a function of NumPy's arrays. It is compiled at its first call, and the code is kept for later runs."""
+    """Compile a function of NumPy's arrays at its first call, and keep the code for later runs."""
     if is_disabled():
         return np.errstate(over="ignore")(function)  # hashes wrap round on purpose
     with in_our_cache() as cached:

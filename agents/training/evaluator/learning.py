@@ -21,7 +21,7 @@ _unit: Any = unit  # it serves tensors too
 
 
 def first_weights(seed: int) -> Weights:
-    """They begin by giving the rough chances that are among the inputs, and no losses."""
+    """The weights that training starts from. They give the rough chances among the inputs, and no losses."""
     rng, weights = np.random.default_rng(seed), {}
     for layer, (inputs, outputs) in enumerate(pairwise((SIZE, *WIDTHS))):
         weights[f"{layer}.weight"] = rng.normal(0, math.sqrt((2 if layer else 0.5) / inputs), (inputs, outputs))

@@ -45,7 +45,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
 
 
 def make_app(files: Sequence[Path] = (), token: str | None = None, compile_first: bool = False) -> ASGIApp:
-    """`files` are scenarios and logs to offer beside those in the data folder."""
+    """The web application. `files` are scenarios and logs to offer beside those in the data folder."""
     scenarios = [path for path in files if path.suffix.casefold() == ".toml"]
     library, fights = Library(scenarios), Fights([path for path in files if path not in scenarios])
     stores = Stores(library, Party(library, fights), fights)

@@ -55,7 +55,7 @@ def seats(grapplers: int, allies: int) -> tuple[int, ...]:
 
 @cache
 def general_actions(grapplers: int, allies: int) -> tuple[Move, ...]:
-    """The same length for every fight, and each place means the same move by the same seats."""
+    """Every move that can be legal. The list is as long in every fight, and each place means the same seats' move."""
     seated = seats(grapplers, allies)
     gang, friends = seated[1 : 1 + MOST_GRAPPLERS], seated[1 + MOST_GRAPPLERS :]
     return (

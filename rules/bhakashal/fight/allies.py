@@ -13,7 +13,7 @@ from .steps import pull_free, strike
 
 @compiled
 def begin_allies(fight: Facts, state: State) -> None:
-    """The turn comes to the ally `who`. After the last, the round goes on from where they have left it."""
+    """Give the turn to the ally `who`. After the last, the round goes on from where they have left it."""
     if state.now.who < state.fighters and not sheet.surprised(fight, state):
         go(state, Step.RECOVER, state.now.who)
     elif has(state, TARGET, Condition.FREED):
@@ -62,7 +62,7 @@ def after_haul(fight: Facts, state: State, die: int) -> None:
 
 @compiled
 def haul_stands(fight: Facts, state: State) -> None:
-    """On a critical the holder is outside, and may rejoin next round."""
+    """Settle a haul at its final total. On a critical the holder is outside, and may rejoin next round."""
     holder = state.now.blow.at
     hauled = state.now.total >= state.now.need and holds(state, holder)
     note(fight.log, Event.HAUL, holder, hauled, 0)

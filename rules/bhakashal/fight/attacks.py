@@ -56,7 +56,7 @@ def resists(fight: Facts, by: int, at: int) -> bool:
 
 @compiled
 def bare_ac(fight: Facts, state: State, who: int) -> int:
-    """His AC if his armour counts for nothing."""
+    """A fighter's AC if his armour counts for nothing."""
     own = form(fight, state, who)
     return max(own.ac, UNARMOURED - own.dex_mod)
 

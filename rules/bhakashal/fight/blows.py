@@ -41,7 +41,7 @@ def next_goal(state: State, total: int) -> int:
 
 @compiled
 def begin_top_up(fight: Facts, state: State) -> None:
-    """HP goes on a roll a point at a time, and is asked for only while it could better the result."""
+    """Ask whether a fighter pays 1 HP for +1 on his roll. It is offered only while HP could better the result."""
     now = state.now
     ask(state, side_of(state, now.who))
     if now.total < now.need and next_goal(state, now.total) - now.total <= sheet.budget(fight, state, now.who, 1):
@@ -109,7 +109,10 @@ def after_stray(state: State, die: int) -> None:
 
 @compiled
 def after_attack(fight: Facts, state: State, die: int) -> None:
-    """The attack uses up the conditions that it has drawn on. A natural 1 damages the weapon, and a 20 the armour."""
+    """Add the attacker's bonus to his d20, and let him top up the attack.
+
+    The attack uses up the conditions that it has drawn on. A natural 1 damages the weapon, and a 20 the armour.
+    """
     now, blow = state.now, state.now.blow
     bonus, critical = attacks.aim(fight, state, blow)
     if is_grappler(state, blow.by) and state.first_ally > 1 + MOST_ROLLING:
@@ -156,7 +159,7 @@ def begin_damage(fight: Facts, state: State) -> None:
 
 @compiled
 def after_damage(fight: Facts, state: State, dice: int) -> None:
-    """In a melee, a blow that lands on a caster spoils his spell."""
+    """Take a blow's damage from its victim. In a melee, a blow that lands on a caster spoils his spell."""
     blow = state.now.blow
     damage = attacks.dealt(attacks.harm(fight, state, blow), dice)
     note(fight.log, Event.DAMAGE, blow.at, damage, 0)

@@ -47,7 +47,7 @@ class About(NamedTuple):
 
 
 class Condition(Numbered):
-    """Where a fighter has several that take an action, they take it in this order."""
+    """Something that lingers on a fighter. Where several would take his action, they do so in this order."""
 
     about: About
 
@@ -148,19 +148,19 @@ def has(state: State, who: int, condition: int) -> bool:
 
 @compiled
 def uses_left(state: State, who: int, condition: int) -> int:
-    """0 if he doesn't have it."""
+    """How many uses a fighter's condition has left, or 0 if he doesn't have it."""
     return state.counts[who][_USES_AT[condition]] if _USES_AT[condition] >= 0 else int(has(state, who, condition))
 
 
 @compiled
 def value(state: State, who: int, condition: int) -> int:
-    """0 if he doesn't have it, or it has none."""
+    """The number that goes with a fighter's condition, or 0 if he doesn't have it or it has none."""
     return state.counts[who][_VALUE_AT[condition]] if _VALUE_AT[condition] >= 0 else 0
 
 
 @compiled
 def modifier(state: State, who: int, kind: int) -> int:
-    """What all his conditions add to one `Modifier`."""
+    """What all of a fighter's conditions add to one `Modifier`."""
     total, conditions = 0, state.conditions[who]
     while conditions:
         total, conditions = total + int(_MODIFIERS[first(conditions), kind]), rest(conditions)
@@ -181,7 +181,10 @@ def put_condition(state: State, who: int, condition: int, uses: int, worth: int)
 
 @compiled
 def give_with(log: Log, state: State, who: int, condition: int, uses: int, worth: int) -> None:
-    """With so many uses, or 0 for the usual number, and this value. A repeat renews a condition, and never stacks."""
+    """Put a condition on a fighter, with so many `uses` and this value.
+
+    `uses` of 0 means the usual number. A repeat renews a condition, and never stacks.
+    """
     uses = uses or int(_USES[condition])
     if uses > uses_left(state, who, condition) or worth != value(state, who, condition):
         note(log, Event.CONDITION, who, condition, uses)
@@ -196,7 +199,7 @@ def give(log: Log, state: State, who: int, condition: int) -> None:
 
 @compiled
 def remove(state: State, who: int, conditions: int) -> None:
-    """Rid him of a group of conditions."""
+    """Rid a fighter of a group of conditions."""
     conditions &= state.conditions[who]
     while conditions:
         put_condition(state, who, first(conditions), 0, 0)
@@ -205,7 +208,7 @@ def remove(state: State, who: int, conditions: int) -> None:
 
 @compiled
 def use(log: Log, state: State, who: int, conditions: int) -> None:
-    """Take one use from each of a group of conditions that he has."""
+    """Take one use from each of a group of conditions that a fighter has."""
     conditions &= state.conditions[who]
     while conditions:
         condition, conditions = first(conditions), rest(conditions)
@@ -225,7 +228,7 @@ def use_for_all(log: Log, state: State, conditions: int) -> None:
 
 @compiled
 def lose_action(log: Log, state: State, who: int) -> bool:
-    """Use up the first of his conditions that costs an action, and say whether he had one."""
+    """Use up the first of a fighter's conditions that costs an action, and say whether he had one."""
     owed = state.conditions[who] & COSTS_AN_ACTION
     if owed:
         use(log, state, who, only(first(owed)))
@@ -234,7 +237,7 @@ def lose_action(log: Log, state: State, who: int) -> bool:
 
 @compiled
 def able(state: State, who: int) -> bool:
-    """Whether he has an action to take."""
+    """Whether a fighter has an action to take."""
     return state.hp[who] > 0 and state.conditions[who] & _NO_ACTION == 0
 
 
@@ -246,7 +249,7 @@ def stuck(state: State, who: int) -> bool:
 
 @compiled
 def set_up_for(state: State, who: int, attacker: int) -> bool:
-    """Whether someone else has set him up for this attacker."""
+    """Whether someone else has set a fighter up for this attacker."""
     return has(state, who, Condition.SET_UP) and max(0, value(state, who, Condition.SET_UP)) != attacker
 
 

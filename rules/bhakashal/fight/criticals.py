@@ -34,7 +34,7 @@ class Need(Numbered):
 
 
 class Takes(Numbered):
-    """What changes hands."""
+    """What an effect takes from its victim."""
 
     WEAPON = auto()
     OBJECT = auto()
@@ -42,7 +42,7 @@ class Takes(Numbered):
 
 
 class Follows(Numbered):
-    """What the attacker gets next."""
+    """What an effect lets the attacker do next."""
 
     ANY_ATTACK = auto()
     PUNCH = auto()

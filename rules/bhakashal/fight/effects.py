@@ -116,7 +116,7 @@ def disarms(fight: Facts, state: State) -> bool:
 
 @compiled
 def chosen(fight: Facts, state: State, effect: int) -> None:
-    """The effect is known. A martial or larger victim saves against it before the damage, which it may change."""
+    """Record the blow's effect. A martial or larger victim saves against it before the damage, which it may change."""
     blow = state.now.blow
     blow.effect = effect
     if effect and attacks.resists(fight, blow.by, blow.at):
@@ -128,7 +128,7 @@ def chosen(fight: Facts, state: State, effect: int) -> None:
 
 @compiled
 def begin_effect(fight: Facts, state: State) -> None:
-    """He chooses the effect, or rolls for it: a d20, rolled again on a 4 or on an effect that can't apply."""
+    """Ask the attacker to choose an effect or roll a d20 for one. A 4, or one that can't apply, is rolled again."""
     effects = possible(fight, state)
     if state.now.step == Step.EFFECT:
         ask(state, side_of(state, state.now.who))
@@ -171,7 +171,7 @@ def begin_effect_dice(fight: Facts, state: State) -> None:
 
 @compiled
 def after_effect_dice(fight: Facts, state: State, dice: int) -> None:
-    """They are more damage, or the rounds that the effect lasts."""
+    """Take the effect's dice as more damage, or as the rounds that it lasts."""
     blow = state.now.blow
     total, lasts = dice + attacks.effect_dice_bonus(fight, state, blow), fight.effects[blow.effect].lasts
     if total > 0 and lasts:
@@ -183,7 +183,7 @@ def after_effect_dice(fight: Facts, state: State, dice: int) -> None:
 
 @compiled
 def land(fight: Facts, state: State) -> None:
-    """The damage is done: the rest of the effect follows, and the grapplers may lose heart."""
+    """Apply the rest of a blow's effect once its damage is done. The grapplers may then check morale."""
     blow, effect = state.now.blow, fight.effects[state.now.blow.effect]
     _afflict(fight, state, blow.by, effect.attacker)
     if state.hp[blow.at]:
@@ -255,7 +255,7 @@ def _take(fight: Facts, state: State, takes: int) -> None:
 
 @compiled
 def follow_up(fight: Facts, state: State) -> None:
-    """What the effect gives the attacker next, if anything."""
+    """Begin what the effect gives the attacker next, if anything."""
     blow, follows = state.now.blow, fight.effects[state.now.blow.effect].follows
     by, at, fleeing, winded = blow.by, blow.at, blow.fleeing, blow.winded
     if follows == Follows.WITH_HIS_WEAPON and not fight.fighters[by].quick_handed:
@@ -279,7 +279,7 @@ def follow_up(fight: Facts, state: State) -> None:
 
 @compiled
 def begin_extra_attack(state: State) -> None:
-    """On any opponent. A run of these ends, since each takes a hit and every hit does damage."""
+    """Offer an extra attack on any opponent. A run of these ends, since each needs a hit, which does damage."""
     by = state.now.who
     only_the_target = holds(state, by) or (is_grappler(state, by) and state.now.blow.fleeing)
     ask(state, side_of(state, by))

@@ -12,7 +12,7 @@ from .state import TARGET, Player, State, Step, Why, end_fight
 
 @linked
 def begin(fight: Facts, state: State) -> None:
-    """Come to the step that the fight is at."""
+    """Start the step that the fight is at: wait for a choice or for dice, or go on."""
     match state.now.step:
         case Step.GIVE_UP:
             rounds.begin_give_up(state)

@@ -9,7 +9,7 @@ MOST_EVENTS: Final = 100
 
 
 class Event(Numbered):
-    """Each is recorded with a fighter, or a `Player`, and two numbers."""
+    """Something that happens in a step. Each is recorded with a fighter, or a `Player`, and two numbers."""
 
     HP = auto()  # what he had, and what he has
     CONDITION = auto()  # which, and the number to show with it

@@ -30,7 +30,7 @@ _QUICK_HANDED = ("Mercenary", "Spider")
 
 @record
 class DiceFacts(Record):
-    """With no dice, `count` is 0."""
+    """A roll of dice, as the engine reads it. With no dice, `count` is 0."""
 
     count: Long
     sides: Long
@@ -39,7 +39,7 @@ class DiceFacts(Record):
 
 @record
 class WeaponFacts(Record):
-    """A fighter who lacks one has a blank, which is not `present`."""
+    """A weapon, as the engine reads it. A fighter who lacks one has a blank, which is not `present`."""
 
     present: Flag
     fist: Flag
@@ -144,7 +144,7 @@ class Rules(Record):
 
 @record
 class Facts(Record):
-    """Only whoever has his own copy may turn on its `log`."""
+    """All that never changes in a fight. Only whoever has his own copy may turn on its `log`."""
 
     rules: Rules
     rounds: Byte

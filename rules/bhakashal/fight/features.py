@@ -34,7 +34,7 @@ _EMPTY_SEAT = [0.0] * 22
 
 @record
 class Numbers(Record):
-    """Room for the numbers, or a view of where they are wanted."""
+    """Room for a state's features, or a view of the array that they are wanted in."""
 
     at: Annotated[list[Single], MOST_NUMBERS]
 
@@ -128,7 +128,7 @@ _PLACES = {general: _places(general) for general in (False, True)}
 
 @record
 class Layout(Record):
-    """One fight's."""
+    """Where each feature goes in one fight, and the fight's numbers that features are measured against."""
 
     places: Places
     general: Flag
@@ -139,7 +139,9 @@ class Layout(Record):
 
 
 class Features:
-    """Most of the numbers are 0 at any time, so only the others are written over a copy of the `blank`.
+    """Turns a fight's states into lists of numbers for a learner.
+
+    Most of the numbers are 0 at any time, so only the others are written over a copy of the `blank`.
 
     The `general` layout ends with the fighters' numbers and the encounter's, so that one policy can serve any fight.
     """

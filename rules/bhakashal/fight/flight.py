@@ -14,7 +14,7 @@ from .steps import may_attack, release, strike
 
 @compiled
 def face_charge(fight: Facts, state: State, rounds: int) -> None:
-    """The grapplers rush in. It is noted only if the target's weapon can make something of it."""
+    """Mark the target as charged by the grapplers, if his weapon can make something of it."""
     if fight.rules.full_effects and sheet.weapon(fight, state, TARGET).meets_a_charge:
         give_with(fight.log, state, TARGET, Condition.CHARGED, rounds, 0)
 
@@ -66,7 +66,7 @@ def _strike_at_back(state: State, move: Act) -> None:
 
 @compiled
 def begin_break_off(fight: Facts, state: State) -> None:
-    """A target who is free in melee may turn and run, under the grapplers' blows."""
+    """Ask whether a target who is free in melee turns and runs, under the grapplers' blows."""
     ask(state, Player.TARGET)
     if (fight.rules.full_effects or state.melee) and not stuck(state, TARGET):
         offer(state, Verb.FLEE, TARGET, 0)
@@ -90,7 +90,7 @@ def after_break_off(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def begin_opportunity(fight: Facts, state: State) -> None:
-    """Each grappler in turn may strike at the fleeing target. A blow that trips him stops his flight."""
+    """Ask each grappler in turn whether he strikes at the fleeing target. A blow that trips him stops him."""
     who = state.now.who
     if stuck(state, TARGET):
         go(state, Step.END_OF_ROUND, TARGET)
@@ -126,7 +126,7 @@ def after_morale(fight: Facts, state: State, die: int) -> None:
 
 @compiled
 def begin_parting(fight: Facts, state: State) -> None:
-    """As the grapplers run, the target has one blow, or a throw for each weapon that he has to throw."""
+    """Offer the target one blow at the fleeing grapplers, or a throw for each weapon that he has to throw."""
     backs = state.standing if able(state, TARGET) else 0
     for who in range(1, state.first_ally):
         backs &= ~only(who) if safe_from(state, who, TARGET) else ~0

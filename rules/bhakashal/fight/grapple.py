@@ -17,7 +17,7 @@ from .steps import pay, release, set_timed, strike
 
 @compiled
 def begin_contest(fight: Facts, state: State) -> None:
-    """A d20 each, in file order."""
+    """Wait for the contest's dice: a d20 for each fighter who rolls, in file order."""
     now, rollers = state.now, sheet.rollers(fight, state)
     if not now.rolled and not rollers:
         end_contest(fight, state, Outcome.STANDOFF)
@@ -64,7 +64,7 @@ def as_it_stands(fight: Facts, state: State) -> int:
 
 @compiled
 def begin_bidding(fight: Facts, state: State) -> None:
-    """Stop; pay 1 HP for +1; or spend 1 excess to lower one's own score and an opponent's."""
+    """Ask a side for its bid: to stop, pay 1 HP for +1, or spend 1 excess to lower its score and an opponent's."""
     now = state.now
     if not now.turn:
         note(fight.log, Event.CONTEST, TARGET, 0, 0)
@@ -99,7 +99,10 @@ def after_bid(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def end_contest(fight: Facts, state: State, result: int) -> None:
-    """All who rolled hold him, and that interrupts a timed action. If he is not held, it takes effect."""
+    """Apply a contest's result.
+
+    If the grapplers win, all who rolled hold the target, and his timed action is interrupted. If not, it takes effect.
+    """
     if result == Outcome.HELD and state.holders:
         go(state, Step.END_OF_ROUND, TARGET)
     elif result == Outcome.HELD and bidders(state):
@@ -118,7 +121,10 @@ def end_contest(fight: Facts, state: State, result: int) -> None:
 
 @compiled
 def begin_overbear(fight: Facts, state: State) -> None:
-    """It brings a rider off his mount. The text gives it no other effect, so it is recorded."""
+    """Ask whether the grapplers bear the target to the ground.
+
+    It brings a rider off his mount. The text gives it no other effect, so it is recorded.
+    """
     ask(state, Player.GRAPPLERS)
     if fight.rules.full_effects:
         offer(state, Verb.OVERBEAR, 0, 0)
@@ -136,7 +142,7 @@ def after_overbear(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def begin_escape(fight: Facts, state: State) -> None:
-    """The target has won: he flees, or takes one free action."""
+    """Ask what the target does with his win: flee, or take one free action."""
     acts, runs = able(state, TARGET), not stuck(state, TARGET)
     state.waiting.mover = Player.TARGET
     offer(state, Verb.FLEE if runs else Verb.PASS, TARGET, 0)

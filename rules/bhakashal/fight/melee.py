@@ -28,7 +28,7 @@ def after_approach(state: State, move: Act) -> None:
 
 @compiled
 def by_reach(fight: Facts, state: State, longer: bool) -> int:
-    """As they first meet, the longer weapon strikes first. This is the group whose weapons are longer, or shorter."""
+    """The group of grapplers whose weapons are longer than the target's, or shorter. It counts as they first meet."""
     group, attackers = 0, 0 if state.met or has_begun(state) else sheet.attackers(state)
     for who in range(1, state.first_ally):
         lead = sheet.weapon(fight, state, who).reach - sheet.weapon(fight, state, TARGET).reach
@@ -38,7 +38,7 @@ def by_reach(fight: Facts, state: State, longer: bool) -> int:
 
 @compiled
 def open_melee(fight: Facts, state: State, quicker: int) -> None:
-    """`quicker` is the group of grapplers who have beaten the target's initiative."""
+    """Set the order of a melee's attacks. `quicker` is the group who have beaten the target's initiative."""
     attackers = sheet.attackers(state)
     state.early = attackers & (quicker & ~by_reach(fight, state, False) | by_reach(fight, state, True))
     state.queue, state.first = attackers | only(TARGET), Player.NOBODY
@@ -60,7 +60,7 @@ def _then_next_attacker(state: State) -> None:
 
 @compiled
 def begin_melee(fight: Facts, state: State) -> None:
-    """One fighter's attack. A condition that he has just been given may take it from him."""
+    """Ask whom the next fighter attacks. A condition that he has just been given may take the attack from him."""
     who = state.now.who
     if who == TARGET and has_begun(state):
         _then_next_attacker(state)

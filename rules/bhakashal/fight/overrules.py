@@ -64,7 +64,7 @@ def _mended(fight: Fight, state: State, rolling: int) -> Position:
 
 
 def set_hp(fight: Fight, position: Position, who: int, hp: int) -> Position:
-    """At 0 he is down, with no check of morale. One who is raised from 0 is outside any hold."""
+    """Set a fighter's HP. At 0 he is down, with no check of morale. One who is raised from 0 is outside any hold."""
     name, most, state = _check(fight, position, who), fight.setup.fighters[who].max_hp, position.state.copied()
     if not 0 <= hp <= most:
         raise BadInput(f"{name}'s HP must be from 0 to {most}, not {hp}")
@@ -77,7 +77,7 @@ def set_hp(fight: Fight, position: Position, who: int, hp: int) -> Position:
 
 
 def set_bonus(fight: Fight, position: Position, who: int, roll: str, change: int) -> Position:
-    """A standing change to one kind of roll, from his next one on. 0 takes it away."""
+    """Give a fighter a standing change to one kind of roll, from his next one on. 0 takes it away."""
     _check(fight, position, who, standing=True)
     condition = Condition[f"gm_{pick(roll, ROLLS, 'roll')}".upper()]
     if abs(change) > _MOST_CHANGE:
@@ -86,7 +86,7 @@ def set_bonus(fight: Fight, position: Position, who: int, roll: str, change: int
 
 
 def set_score(fight: Fight, position: Position, who: int, score: int) -> Position:
-    """His score in the contest, his side's initiative, or the save, attack or haul that he is topping up.
+    """Set a fighter's score in the contest, his side's initiative, or the roll that he is topping up.
 
     A score for one who didn't roll brings him into the contest.
     """
@@ -114,7 +114,7 @@ def set_score(fight: Fight, position: Position, who: int, score: int) -> Positio
 
 
 def set_first(fight: Fight, position: Position, side: Side) -> Position:
-    """Who opens the coming contest, in place of initiative. In the bidding, that side opens afresh."""
+    """Say who opens the coming contest, in place of initiative. In the bidding, that side opens afresh."""
     _check(fight, position)
 
     def change(facts: Facts, state: State) -> None:
@@ -130,7 +130,7 @@ def set_first(fight: Fight, position: Position, side: Side) -> Position:
 
 
 def remove_fighter(fight: Fight, position: Position, who: int) -> Position:
-    """A grappler or an ally leaves. He keeps his number, and counts as having no HP."""
+    """Take a grappler or an ally out of the fight. He keeps his number, and counts as having no HP."""
     name, state = _check(fight, position, who), position.state.copied()
     if not who:
         raise BadInput(f"{name} is the target, and there is no fight without a target")
@@ -158,14 +158,14 @@ _LEFT_BEHIND = (
 
 
 def lasting(position: Position, who: int) -> tuple[Carried, ...]:
-    """The conditions that he would take to another fight."""
+    """The conditions that a fighter would take to another fight."""
     return tuple(mark[1:] for mark in position.marks if mark.who == who and mark.name not in _LEFT_BEHIND)
 
 
 def add_fighter(
     fight: Fight, position: Position, fighter: Fighter, ally: bool = False, conditions: Sequence[Carried] = ()
 ) -> tuple[Fight, Position]:
-    """A new grappler outside any hold, or a new ally. On a full side he takes the number of the first who is down.
+    """Add a grappler outside any hold, or an ally. On a full side he takes the number of the first who is down.
 
     One who had left comes back to his own number. A grappler who is added moves each ally's number up by one.
     """

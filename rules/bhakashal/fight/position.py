@@ -30,7 +30,10 @@ class Mark(NamedTuple):
 
 
 class Position:
-    """It owns the engine's `state`, which nobody may change. `Fight.changed` makes another from a copy."""
+    """A fight's state, immutable and hashable.
+
+    It owns the engine's `state`, which nobody may change. `Fight.changed` makes another from a copy.
+    """
 
     def __init__(self, state: State) -> None:
         self.state, self.step = state, _STEPS[state.now.step]

@@ -67,7 +67,10 @@ class Roll(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """`rolls` has the roll to make now, then those that belong with it. `total` and `needs` are a top-up's."""
+    """What a fight is waiting for, and from whom.
+
+    `rolls` has the roll to make now, then those that belong with it. `total` and `needs` are a top-up's.
+    """
 
     step: Step
     mover: Mover

@@ -30,7 +30,7 @@ from .steps import pay, set_hp, set_timed
 
 @compiled
 def settled(fight: Facts, state: State, side: int) -> None:
-    """One whole side has the initiative. A target who has it finishes his timed action before they reach him."""
+    """Give one whole side the initiative. A target who has it finishes his timed action before they reach him."""
     if state.melee:
         open_melee(fight, state, state.standing if side == Player.GRAPPLERS else 0)
         return
@@ -132,7 +132,7 @@ def _quicker_than_target(state: State) -> int:
 
 @compiled
 def stop_spending(state: State) -> None:
-    """The other side answers. An answer that spends nothing ends it."""
+    """End a side's turn of spending, so that the other answers. An answer that spends nothing ends the bidding."""
     now = state.now
     now.turn, now.answering = Player.NOBODY if now.answering else other_side(now.turn), True
 
@@ -150,7 +150,7 @@ def after_race(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def begin_tie(fight: Facts, state: State) -> None:
-    """It is rolled again without HP until one side is lower, as one roll: 0 for the target, or 1."""
+    """Wait for one roll that breaks a tie on initiative, with no HP spent: 0 for the target, or 1."""
     target = sheet.initiative_modifier(fight, state, Player.TARGET)
     grapplers = sheet.initiative_modifier(fight, state, Player.GRAPPLERS)
     wins, losses = initiative.ways_to_win(target, grapplers), initiative.ways_to_win(grapplers, target)
@@ -166,7 +166,7 @@ def after_tie(fight: Facts, state: State, winner: int) -> None:
 
 @compiled
 def begin_healing(fight: Facts, state: State) -> None:
-    """A timed action takes effect. Only one that heals needs a roll."""
+    """Have a timed action take effect. Only one that heals waits for a roll."""
     heals = fight.timed[timed_action(state, Timed.BEGUN)].heals
     if heals.count:
         roll(state, heals.count, heals.sides)

@@ -74,7 +74,7 @@ def after_give_up(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def offer_recoveries(state: State, who: int) -> None:
-    """What he could spend his action to be rid of. Nobody in a hold has the hands for it."""
+    """Offer to spend a fighter's action on being rid of a condition. Nobody in a hold has the hands for it."""
     in_hold = holds(state, who) or (state.holders != 0 and who == TARGET)
     troubles = state.conditions[who] & RECOVERABLE if able(state, who) and not in_hold else 0
     while troubles:
@@ -134,7 +134,7 @@ def _cannot_cast(fight: Facts, state: State, place: int) -> bool:
 
 @compiled
 def offer_timed_actions(fight: Facts, state: State) -> None:
-    """Those that the target could begin."""
+    """Offer each timed action that the target could begin."""
     for place in range(0 if sheet.surprised(fight, state) else MOST_EXTRAS):
         if state.timed[place] == Timed.READY and not _cannot_cast(fight, state, place):
             offer(state, Verb.USE, TARGET, place)
@@ -142,7 +142,7 @@ def offer_timed_actions(fight: Facts, state: State) -> None:
 
 @compiled
 def begin_free_attack(fight: Facts, state: State) -> None:
-    """Before a fresh attempt, an armed target strikes. He may begin a timed action instead, before a melee too."""
+    """Offer an armed target a blow before a fresh attempt, or a timed action before that or a melee."""
     ask(state, Player.TARGET)
     if able(state, TARGET) and not sheet.surprised(fight, state):
         if sheet.weapon(fight, state, TARGET).present and not state.melee:
@@ -189,7 +189,10 @@ def _then_next_outsider(fight: Facts, state: State, after: int) -> None:
 
 @compiled
 def begin_outsider(fight: Facts, state: State) -> None:
-    """He joins a hold that has room, or strikes. Only from the second rank can he reach a target who is free."""
+    """Ask what a grappler outside the hold does.
+
+    He joins a hold that has room, or strikes. Only from the second rank can he reach a target who is free.
+    """
     who = state.now.who
     acts, behind = able(state, who) and not holds(state, who), among(who, sheet.behind(fight, state))
     if acts and 0 < size(state.holders) < MOST_ROLLING and not behind and not has(state, who, Condition.HAULED):
@@ -218,7 +221,7 @@ def after_outsider(fight: Facts, state: State, move: Act) -> None:
 
 @compiled
 def begin_holder(fight: Facts, state: State) -> None:
-    """One holder may try a save, to step out and strike or to strike one-handed."""
+    """Ask whether one holder tries a save, to step out and strike or to strike one-handed."""
     ask(state, Player.GRAPPLERS)
     for who in range(1, state.first_ally):
         if holds(state, who) and able(state, who) and may_attack(state, who, TARGET):
@@ -261,7 +264,7 @@ def after_boost(state: State, move: Act) -> None:
 
 @compiled
 def begin_end_of_round(fight: Facts, state: State) -> None:
-    """Each holder after `who` who has coils does his damage, and then weapons left in wounds do theirs."""
+    """Do the damage of each holder after `who` who has coils, and then that of weapons left in wounds."""
     for who in range(state.now.who + 1, state.first_ally):
         if holds(state, who) and fight.fighters[who].coils.count:
             go(state, Step.COILS, who)
@@ -297,7 +300,7 @@ def after_coils(fight: Facts, state: State, dice: int) -> None:
 
 @compiled
 def begin_next_round(fight: Facts, state: State) -> None:
-    """A hold that has lasted long enough binds him, and otherwise the fight ends with its last round."""
+    """Go on to the next round, unless a hold has lasted long enough to bind the target, or that was the last."""
     use_for_all(fight.log, state, WITH_THE_ROUND)
     held_for = state.held_for + 1 if state.holders and fight.secure != NONE else 0
     if fight.secure != NONE and held_for > fight.secure:

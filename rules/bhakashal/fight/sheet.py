@@ -17,7 +17,7 @@ _TO_GRAPPLE = 1  # on ordinary initiative
 
 @compiled
 def form(fight: Facts, state: State, who: int) -> Form:
-    """His STR, DEX, AC and grappling bonus, with what his potions have done for him."""
+    """A fighter's STR, DEX, AC and grappling bonus, with what his potions have done for him."""
     if who != TARGET:
         return fight.fighters[who].form
     done = 0
@@ -28,13 +28,13 @@ def form(fight: Facts, state: State, who: int) -> Form:
 
 @compiled
 def jack(fight: Facts, state: State, who: int) -> int:
-    """1 while he is below half."""
+    """The Jack, which is a fighter's penalty for wounds: 1 while he is below half, and otherwise 0."""
     return int(state.hp[who] < fight.fighters[who].half)
 
 
 @compiled
 def budget(fight: Facts, state: State, who: int, floor: int) -> int:
-    """How many more HP he can put on the roll that is under way, and keep `floor`."""
+    """How many more HP a fighter can put on the roll that is under way, and keep `floor`."""
     return may_pay(state.hp[who], state.now.spent[who], floor, fight.rules.hp_cap)
 
 
@@ -47,32 +47,32 @@ def _usable(fight: Facts, state: State, who: int, weapon: WeaponFacts, lost: boo
 
 @compiled
 def owner(state: State, who: int) -> int:
-    """Whose weapon he has, if he has one."""
+    """The fighter whose weapon `who` has, if he has one."""
     return value(state, who, Condition.WIELDING) - 1 if has(state, who, Condition.WIELDING) else who
 
 
 @compiled
 def first_weapon(fight: Facts, state: State, who: int) -> WeaponFacts:
-    """His own or one that he has snatched, if he can use it."""
+    """A fighter's own weapon or one that he has snatched, if he can use it."""
     return _usable(fight, state, who, fight.fighters[owner(state, who)].weapon, state.conditions[who] & NO_WEAPON != 0)
 
 
 @compiled
 def other_weapon(fight: Facts, state: State, who: int) -> WeaponFacts:
-    """The one in a dual-wielder's other hand, if he can use it."""
+    """The weapon in a dual-wielder's other hand, if he can use it."""
     return _usable(fight, state, who, fight.fighters[who].second_weapon, has(state, who, Condition.NO_SECOND_WEAPON))
 
 
 @compiled
 def weapon(fight: Facts, state: State, who: int) -> WeaponFacts:
-    """The weapon that he strikes with."""
+    """The weapon that a fighter strikes with."""
     own = first_weapon(fight, state, who)
     return own if own.present or not fight.rules.second_weapon_strikes else other_weapon(fight, state, who)
 
 
 @compiled
 def dual_wields(fight: Facts, state: State, who: int) -> bool:
-    """Whether he has a weapon to parry with, beside the one that he strikes with."""
+    """Whether a fighter has a weapon to parry with, beside the one that he strikes with."""
     spare = first_weapon(fight, state, who).present or not fight.rules.second_weapon_strikes
     return other_weapon(fight, state, who).present and spare and not holds(state, who)
 
@@ -129,7 +129,7 @@ def rollers(fight: Facts, state: State) -> int:
 
 @compiled
 def grapple_bonus(fight: Facts, state: State, who: int, rolling: int) -> int:
-    """When so many grapplers roll."""
+    """What a fighter adds to his d20 in a contest in which so many grapplers roll."""
     own = form(fight, state, who)
     bonus = own.boosted if who == TARGET and state.boosted else own.grapple[rolling]
     conditions = modifier(state, who, Modifier.GRAPPLE) + value(state, who, Condition.GM_GRAPPLE)
@@ -138,7 +138,7 @@ def grapple_bonus(fight: Facts, state: State, who: int, rolling: int) -> int:
 
 @compiled
 def contest_bonus(fight: Facts, state: State, who: int) -> int:
-    """His bonus in the coming contest, or on a haul."""
+    """What a fighter adds to his d20 in the coming contest, or on a haul."""
     return grapple_bonus(fight, state, who, size(rollers(fight, state)) if is_grappler(state, who) else 0)
 
 
@@ -150,7 +150,7 @@ def _slowed(fight: Facts, state: State, who: int) -> int:
 
 @compiled
 def initiative_modifier(fight: Facts, state: State, side: int) -> int:
-    """For a grapple. A group uses its worst member's."""
+    """What a side adds to its initiative for a grapple. A group uses its worst member's."""
     worst, group = -1000, state.standing if side == Player.GRAPPLERS else only(TARGET)
     for who in range(state.first_ally):
         if among(who, group):
@@ -172,7 +172,7 @@ def racers(fight: Facts, state: State) -> int:
 
 @compiled
 def initiative_dice(fight: Facts, state: State) -> int:
-    """How many are rolled. The first is the target's."""
+    """How many initiative dice are rolled this round. The first is the target's."""
     return 1 + size(racers(fight, state)) if is_ordinary(state) else 2
 
 
@@ -189,7 +189,7 @@ def initiative_bonus(fight: Facts, state: State, die: int) -> int:
 
 @compiled
 def save_bonus(fight: Facts, state: State, who: int, breath: bool) -> int:
-    """Against paralyzation, or against breath weapon."""
+    """What a fighter adds to a save against paralyzation, or against breath weapon."""
     fighter, own = fight.fighters[who], form(fight, state, who)
     abilities = own.dex_mod + fighter.int_mod if breath else own.str_mod + fighter.con_mod
     return fighter.level + abilities - jack(fight, state, who) + value(state, who, Condition.GM_SAVE)
@@ -197,6 +197,6 @@ def save_bonus(fight: Facts, state: State, who: int, breath: bool) -> int:
 
 @compiled
 def pending_save_bonus(fight: Facts, state: State) -> int:
-    """For the save that the fight is waiting on. One against a combat effect is against breath weapon."""
+    """The bonus on the save that is to be rolled. One against a combat effect is against breath weapon."""
     now = state.now
     return save_bonus(fight, state, now.who, now.has_blow and not fight.effects[now.blow.effect].of_weapon)

@@ -193,7 +193,7 @@ class Waiting(Record):
 
 @record
 class State(Record):
-    """`holders`, `queue`, `early` and each of `attackers` are `groups` of fighters."""
+    """All that changes in a fight. `holders`, `queue`, `early` and each of `attackers` are `groups` of fighters."""
 
     conditions: Annotated[list[Long], SEATS]  # for each fighter, a group of `Condition`s
     counts: Annotated[list[Annotated[list[Byte], COUNTS]], SEATS]

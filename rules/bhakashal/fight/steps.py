@@ -20,13 +20,13 @@ def strike(state: State, by: int, at: int) -> None:
 
 @compiled
 def may_attack(state: State, by: int, at: int) -> bool:
-    """At most four grapplers attack any one fighter in a round."""
+    """Whether there is room for this attack. At most four grapplers attack any one fighter in a round."""
     return among(by, state.attackers[at]) or size(state.attackers[at]) < MOST_ROLLING
 
 
 @compiled
 def foes(state: State, who: int) -> int:
-    """The group whom he may strike, if he is free to choose."""
+    """The group whom a fighter may strike, if he is free to choose."""
     if not is_grappler(state, who):
         return state.standing
     group = everyone_standing(state) & ~state.standing
@@ -44,14 +44,14 @@ def set_timed(fight: Facts, state: State, place: int, progress: int) -> None:
 
 @compiled
 def release(fight: Facts, state: State) -> None:
-    """The target is held no longer."""
+    """End the hold on the target."""
     state.holders, state.held_for, state.first, state.boosted, state.leaver = 0, 0, Player.NOBODY, False, 0
     use_for_all(fight.log, state, ON_RELEASE)
 
 
 @compiled
 def pull_free(fight: Facts, state: State) -> None:
-    """An ally has rid him of his last holder, which counts as his win."""
+    """Free the target when an ally has rid him of his last holder, which counts as his win."""
     release(fight, state)
     give(fight.log, state, TARGET, Condition.FREED)
     note(fight.log, Event.PULLED_FREE, TARGET, 0, 0)
@@ -59,7 +59,7 @@ def pull_free(fight: Facts, state: State) -> None:
 
 @compiled
 def set_hp(fight: Facts, state: State, who: int, hp: int) -> None:
-    """For HP above 0."""
+    """Set a fighter's HP to a number above 0."""
     note(fight.log, Event.HP, who, state.hp[who], hp)
     state.hp[who] = hp
     state.standing |= only(who) if is_grappler(state, who) else 0
@@ -67,14 +67,14 @@ def set_hp(fight: Facts, state: State, who: int, hp: int) -> None:
 
 @compiled
 def pay(fight: Facts, state: State, who: int) -> None:
-    """One HP, on the roll that is under way."""
+    """Take 1 HP from a fighter, for the roll that is under way."""
     set_hp(fight, state, who, state.hp[who] - 1)
     state.now.spent[who] += state.now.step == Step.BIDDING or fight.rules.hp_cap >= 0
 
 
 @compiled
 def put_down(fight: Facts, state: State, who: int) -> None:
-    """A fighter at 0 HP. If he was the last holder, the hold is over, and the round too unless an ally did it."""
+    """Put a fighter at 0 HP. If he was the last holder, the hold ends, and the round too unless an ally did it."""
     note(fight.log, Event.HP, who, state.hp[who], 0)
     state.hp[who] = 0
     state.standing &= ~only(who)

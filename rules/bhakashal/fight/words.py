@@ -108,7 +108,7 @@ def effect_named(setup: Setup, effect: int) -> Effect:
 
 
 def weapon_named(setup: Setup, facts: Facts, state: State, who: int, arm: int = Arm.IN_HAND) -> Weapon:
-    """What he would strike with."""
+    """The `Weapon` that a fighter would strike with."""
     if arm >= Arm.THROWN:
         return setup.target.thrown[value(state, who, Condition.FEWER_THROWN) + arm - Arm.THROWN]
     if arm == Arm.IN_HAND and sheet.first_weapon(facts, state, who).present:
@@ -166,7 +166,7 @@ def own(setup: Setup, who: int) -> str:
 
 
 def weapon_words(setup: Setup, facts: Facts, state: State, who: int, arm: int = Arm.IN_HAND) -> str:
-    """What he would strike with, as in "her dagger"."""
+    """What a fighter would strike with, as in "her dagger"."""
     weapon, whose = weapon_named(setup, facts, state, who, arm), own(setup, who)
     return "a fist" if weapon is FISTS and whose == "the" else f"{whose} {weapon.name}"
 

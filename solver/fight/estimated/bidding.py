@@ -84,7 +84,7 @@ def _pay(state: State, who: int) -> None:
 
 @linked
 def count_purses(match: Match, state: State, purses: Purses) -> None:
-    """Fill a blank record. Deep pockets matter only by how much deeper they are than the other side's."""
+    """Fill a blank record with what each side can pay. Of large amounts, only the difference matters."""
     paying, points, gang_reach = new(State), 0, 0
     copy(paying, state)
     for who in range(1, state.now.rolled):

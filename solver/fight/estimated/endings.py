@@ -11,7 +11,10 @@ MOST_SAMPLES: Final = 5
 
 @record
 class Aftermath(Record):
-    """Outlooks by result. What counts is how much the grapplers pay and how many drop below half, not who pays."""
+    """How a fight goes on from each ending of a bidding.
+
+    Outlooks by result. What counts is how much the grapplers pay and how many drop below half, not who pays.
+    """
 
     unspent: Annotated[list[Forecast], 3]
     samples: Long

@@ -37,7 +37,7 @@ def search_with(network: Network) -> Search:
 
 
 class EstimatedFight(FightSolver):
-    """`network` is the evaluator, by default the shipped one."""
+    """Good play in a fight, by a short search and the evaluator `network`, by default the shipped one."""
 
     def __init__(self, fight: Fight, motives: Motives, network: Network | None = None) -> None:
         super().__init__(fight, motives)

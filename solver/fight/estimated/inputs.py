@@ -303,7 +303,7 @@ def _put_rough_chances(
 
 @linked
 def write_inputs(match: Match, state: State, known: KnownPoints, inputs: Inputs) -> None:
-    """Fill a blank record for a state at one of the `PHASES`."""
+    """Fill a blank record with the evaluator's inputs, for a state at one of the `PHASES`."""
     threats, course = new(Threats), new(Course)
     weigh_threats(match, state, threats)
     _chart_course(match, state, threats, course)

@@ -10,7 +10,7 @@ _MOST_ABILITY, _MOST_STAKE = 7, 3  # the stake in multiples of the side's HP
 
 
 def unfamiliar(setup: bhakashal.Setup, motives: Motives) -> tuple[str, ...]:
-    """What this fight has that none of those did."""
+    """What this fight has that none of those which the evaluator was trained on did."""
     fighters, encounter = setup.fighters, setup.encounter
     hp = {side: sum(fighters[who].max_hp for who in setup.members(side)) for side in Side}
     beyond = {

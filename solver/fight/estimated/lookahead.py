@@ -202,7 +202,7 @@ def _possible(match: Match, state: State, result: int) -> int:
 
 @linked
 def sample_results(search: Search, match: Match, state: State, aftermath: Aftermath) -> None:
-    """Fill in a blank record for a bidding in which no more is paid."""
+    """Fill a blank record with the outlook after each result of a bidding in which no more is paid."""
     for result in range(3):
         look_after_result(search, match, state, _possible(match, state, result), aftermath.unspent[result])
         copy(aftermath.target_pays[result][0], aftermath.unspent[result])

@@ -41,7 +41,7 @@ class Row(Record):
 
 @record
 class Network(Record):
-    """A layer has a row of weights for each number that comes in, and then a row of biases.
+    """The evaluator's weights. A layer has a row for each number that comes in, and then a row of biases.
 
     The first layer's rows go on with the weights by which the inputs reach the outputs directly.
     """
@@ -109,7 +109,7 @@ def forward(weights: Any, inputs: Any) -> Any:
 
 @compiled
 def unit(amount: float) -> float:
-    """Of the HP that a side will lose, from its HP; and of what it will mind, from its stake."""
+    """The scale of a network's output: for HP lost, from the side's HP; for the cost that it counts, from its stake."""
     return 1 + 0.1 * amount
 
 
@@ -149,7 +149,7 @@ def _rectify(signal: Row, width: int) -> None:
 
 @linked
 def network_outputs(network: Network, inputs: Inputs, outputs: Row) -> None:
-    """Beyond the range that it has seen, a network's guess at the edge is better than its guess further out."""
+    """Run the network. Inputs are kept to the range that it has seen, since it guesses worse further out."""
     signal, first, start = new(Row), new(Row), address(network)
     for place in range(SIZE):
         signal.at[place] = min(max(inputs.at[place], network.least.at[place]), network.most.at[place])

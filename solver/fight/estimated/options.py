@@ -20,7 +20,7 @@ _DISORIENT = KEYS.index("disorient")
 
 @record
 class Options(Record):
-    """Each is a move, made so many times. A top-up then passes, if the engine asks again."""
+    """The turns to try. Each is a move, made so many times. A top-up then passes, if the engine asks again."""
 
     count: Byte
     move: Annotated[list[Int], MOST_MOVES]
@@ -35,7 +35,7 @@ def _try(options: Options, move: int, times: int) -> None:
 
 @compiled
 def gets_away(match: Match, state: State) -> bool:
-    """Whether he has won the contest, and can have all that he wants by fleeing now."""
+    """Whether the target has won the contest, and can have all that he wants by fleeing now."""
     wants = match.wants[Player.TARGET]
     may_flee = state.now.step == Step.ESCAPE and act_of(state.waiting.moves[0]).verb == Verb.FLEE
     return may_flee and wants.retreats and wants.spite <= 0 and not would_be_caught(match.facts, state)
@@ -91,7 +91,7 @@ def _are_alike(match: Match, state: State, one: int, other: int) -> bool:
 
 @linked
 def list_options(match: Match, state: State, ahead: bool, options: Options) -> None:
-    """Fill a blank record, for the decision at hand or for one further `ahead`, where it tries fewer."""
+    """Fill a blank record with the turns to try. For a decision further `ahead`, there are fewer."""
     step, moves = state.now.step, new(Moves)
     list_moves(match, state, moves)
     if moves.count == 1 or gets_away(match, state):

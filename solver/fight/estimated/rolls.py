@@ -38,7 +38,7 @@ def _ways(count: int, sides: int, total: int) -> float:
 
 @compiled
 def chance_of(state: State, roll: int) -> float:
-    """That the dice that a fight is waiting for show this."""
+    """The chance that the dice that a fight is waiting for show this roll."""
     waiting = state.waiting
     if state.now.step == Step.TIE:
         return (waiting.sides - waiting.target_ways if roll else waiting.target_ways) / waiting.sides

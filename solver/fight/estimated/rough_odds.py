@@ -20,7 +20,10 @@ _KEPT: Final = 512
 
 @record
 class GangPoints(Record):
-    """`sums[n]` adds up, over the first n numbers of points, the chance that the grapplers have at most so many."""
+    """The spread of the grapplers' points in a contest.
+
+    `sums[n]` adds up, over the first n numbers of points, the chance that the grapplers have at most so many.
+    """
 
     key: Long
     sums: Annotated[list[Real], _POINTS + 1]
@@ -28,7 +31,7 @@ class GangPoints(Record):
 
 @record
 class KnownPoints(Record):
-    """Those that were worked out lately, since neighbouring positions mostly share them."""
+    """The `GangPoints` that were worked out lately, since neighbouring positions mostly share them."""
 
     at: Annotated[list[GangPoints], _KEPT]
 
@@ -42,7 +45,7 @@ class Chances(NamedTuple):
 
 @compiled
 def lowest_points(fight: Facts, state: State, who: int, rolling: int) -> int:
-    """His points on a die of 1."""
+    """A fighter's points in a contest on a die of 1."""
     return 2 + sheet.grapple_bonus(fight, state, who, rolling) - fight.rules.critical
 
 
@@ -97,7 +100,7 @@ def _at_most(points: GangPoints, start: int, end: int, shift: int) -> float:
 
 @compiled
 def contest_chances(points: GangPoints, lowest: int, target_pays: int, gang_pays: int, target_outbids: bool) -> Chances:
-    """That each side wins, if it pays up to so many HP for the lead, and one of them outbids the other."""
+    """The chance that each side wins, if it pays up to so many HP for the lead, and one outbids the other."""
     end = lowest + 20
     critical, bought = (
         min(max(lowest, 1), end),
@@ -118,7 +121,7 @@ def contest_chances(points: GangPoints, lowest: int, target_pays: int, gang_pays
 
 @compiled
 def contest_won(target: int, gang: int, target_pays: int, gang_pays: int, target_outbids: bool) -> Chances:
-    """The same, once each side's points are known."""
+    """Who wins a contest once each side's points are known, as chances of 0 or 1."""
     can_lead, safe = target + target_pays > max(0, gang), gang + gang_pays <= max(0, target)
     return Chances(
         1.0 * (can_lead and (safe or target_outbids)), 1.0 * (not safe and not (can_lead and target_outbids))

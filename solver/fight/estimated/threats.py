@@ -43,7 +43,10 @@ class _Grappler(Record):
 
 @record
 class Threats(Record):
-    """Mean damage in a round, unless it says otherwise. What is `now` counts only those who are still to act."""
+    """What the fighters can do to one another in a position.
+
+    Mean damage in a round, unless it says otherwise. What is `now` counts only those who are still to act.
+    """
 
     rolling: Long  # the group who will roll in this round's contest
     front: Long  # and in a later one
@@ -95,14 +98,14 @@ def saves(fight: Facts, state: State, who: int) -> float:
 
 @compiled
 def owed(state: State, who: int) -> int:
-    """How many actions his conditions will cost him."""
+    """How many actions a fighter's conditions will cost him."""
     conditions = state.conditions[who]
     return size(conditions & COSTS_AN_ACTION) + max(0, uses_left(state, who, Condition.NUMBED) - 1) if conditions else 0
 
 
 @compiled
 def impaired(state: State, who: int) -> int:
-    """How many of his next attacks will be lost, astray or weak."""
+    """How many of a fighter's next attacks will be lost, astray or weak."""
     blind, winded = uses_left(state, who, Condition.BLINDED), uses_left(state, who, Condition.WINDED)
     return min(3, blind + winded + 2 * uses_left(state, who, Condition.NUMB_ARM))
 
@@ -228,7 +231,7 @@ def _weigh_ally(match: Match, state: State, who: int, victim: int, threats: Thre
 
 @linked
 def weigh_threats(match: Match, state: State, threats: Threats) -> None:
-    """Fill a blank record. The target's side is taken to strike the weakest grappler."""
+    """Fill a blank record with the threats. The target's side is taken to strike the weakest grappler."""
     fight, group, victim = match.facts, state.standing, first(state.standing)
     _choose_rollers(fight, state, threats)
     for counted in range(size(group)):

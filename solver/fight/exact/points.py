@@ -21,7 +21,10 @@ class At(IntEnum):
 
 
 class Point(NamedTuple):
-    """`who` is the outsider who chooses, or later in the round a leaver who still rolls."""
+    """A place in a fight at which nothing but HP and a few counts matter.
+
+    `who` is the outsider who chooses, or later in the round a leaver who still rolls.
+    """
 
     round: int
     at: At

@@ -29,7 +29,10 @@ _MOST_CELLS = 10_000_000
 
 
 class Solution:
-    """For HP up to those in `setup`, under simple effects. It solves what it is asked for, and threads may share it."""
+    """The exact outlook from every point of a fight.
+
+    For HP up to those in `setup`, under simple effects. It solves what it is asked for, and threads may share it.
+    """
 
     def __init__(self, setup: bhakashal.Setup, motives: Motives) -> None:
         self.grid, self.course = Grid(setup, motives), Course(setup)
