@@ -131,8 +131,8 @@ def whole_process(folder: Path) -> None:
     (bare := folder / "bare.py").write_text(ONE_FUNCTION)
     ask = ("advise", "alley", "--rolls", "19,19,18,5", "--opens", "target")
     pairs = [(grapplewise(*ask).seconds, process(str(bare)).seconds) for _ in range(12)][1:]
-    ours, theirs = map(median, zip(*pairs, strict=True))
-    print(f"Whole `advise`, warm: {ours:.2f} s; loading one cached Numba function {theirs:.2f} s; {ours / theirs:.2f}×")
+    advise, load = map(median, zip(*pairs, strict=True))
+    print(f"Whole `advise`, warm: {advise:.2f} s; loading one cached Numba function {load:.2f} s; {advise / load:.2f}×")
 
 
 def run() -> None:

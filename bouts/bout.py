@@ -119,19 +119,19 @@ class Bout:
         """Whether it has the observations and actions that every Bhakashal fight shares."""
         return isinstance(self.engine, Fight) and self.engine.general
 
-    def gain(self, state: Any, side: Side, result: Result | None, unminded: float = 0) -> float:
+    def gain(self, state: Any, side: Side, result: Result | None, blow_discount: float = 0) -> float:
         """`side`'s value so far: the costs up to `state`, and its share of the stake if there is a `result`.
 
-        A state doesn't say which HP were lost to blows. `unminded` is what `side`'s `hurt` has taken off their cost.
+        A state doesn't say which HP were lost to blows. `blow_discount` is what `side`'s `hurt` takes off their cost.
         """
         if not self.has_bidding:
-            return self.worth(Outlook.at(self.game, state, result), side) + unminded
+            return self.worth(Outlook.at(self.game, state, result), side) + blow_discount
         key = (state.hp, side, result)  # environments ask at every step
         if (gain := self._gains.get(key)) is None:
             if len(self._gains) > _MOST_GAINS:
                 self._gains.clear()
             gain = self._gains[key] = self.worth(Outlook.at(self.game, state, result), side)
-        return gain + unminded
+        return gain + blow_discount
 
     @cached_property
     def solution(self) -> Solution:

@@ -11,7 +11,7 @@ from ..rules.dice import D20
 from ..rules.errors import pick, quote
 from ..rules.game import SIDES, Luck, draw, play_steps
 from ..solver.bidding.opponents import RANDOM, FixedPolicy
-from ..solver.outlook import unminded_in_step
+from ..solver.outlook import blow_discount_in_step
 from .bout import Bout
 from .observation import Masks, Observations
 from .policies import Remembering
@@ -123,7 +123,7 @@ class Episode(AnyEpisode):
         AnyEpisode.__init__(self, bout, policies, rolls)
         self.rng = rng
         self._result: Result | None = None
-        self._unminded = [0.0, 0.0]
+        self._blow_discount = [0.0, 0.0]
         self._run_on(bout.start if start is None else start)
 
     def _run_on(self, state: Any, first: Move | None = None) -> None:
@@ -164,8 +164,8 @@ class Episode(AnyEpisode):
         if move and self._remembering:
             self._show(before, move)
         if not self.bout.minds_all:
-            for place, cost in enumerate(unminded_in_step(self.bout.game, self.bout.motives, before, move, after)):
-                self._unminded[place] += cost
+            for place, cost in enumerate(blow_discount_in_step(self.bout.game, self.bout.motives, before, move, after)):
+                self._blow_discount[place] += cost
 
     def play(self, action: Any) -> bool:
         moves = self.bout.actions.moves
@@ -176,7 +176,7 @@ class Episode(AnyEpisode):
         return masked
 
     def gain(self, side: Side) -> float:
-        return self.bout.gain(self.state, side, self._result, self._unminded[SIDES.index(side)])
+        return self.bout.gain(self.state, side, self._result, self._blow_discount[SIDES.index(side)])
 
     def observation(self) -> Observations:
         return self.bout.encoder.encode(self.state)

@@ -14,7 +14,7 @@ from ..bouts.tasks import get_task, scenario_task
 from ..rules import CHANCE, BadInput
 from ..rules.errors import missing_extra
 from ..rules.game import SIDES
-from ..solver.outlook import unminded_in_step
+from ..solver.outlook import blow_discount_in_step
 
 try:
     import pyspiel  # type: ignore[import-not-found]
@@ -92,8 +92,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 class _Point:
     """A position, and what `hurt` has taken off the blows so far. It never changes, so clones share it."""
 
-    def __init__(self, bout: Bout, position: Any, unminded: tuple[float, ...]) -> None:
-        self.bout, self.position, self.unminded = bout, position, unminded
+    def __init__(self, bout: Bout, position: Any, blow_discount: tuple[float, ...]) -> None:
+        self.bout, self.position, self.blow_discount = bout, position, blow_discount
         self.mover = bout.game.mover(position)
 
     def __deepcopy__(self, _: object) -> "_Point":
@@ -126,7 +126,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [(place, chance) for place, (_, chance) in enumerate(self._at.bout.game.chances(self.position))]
 
     def _apply_action(self, action: int) -> None:
-        bout, before, unminded = self._at.bout, self.position, self._at.unminded
+        bout, before, blow_discount = self._at.bout, self.position, self._at.blow_discount
         game, move = bout.game, None
         mover, moves = self._at.mover, bout.actions.moves
         if mover is CHANCE and 0 <= action < len(rolls := game.chances(before)):
@@ -136,8 +136,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         else:
             raise BadInput(f"action {action} is not legal in:\n{self}")
         if not bout.minds_all:
-            unminded = tuple(np.add(unminded, unminded_in_step(game, bout.motives, before, move, later)).tolist())
-        self._at = _Point(bout, later, unminded)
+            blow_discount = tuple(
+                np.add(blow_discount, blow_discount_in_step(game, bout.motives, before, move, later)).tolist()
+            )
+        self._at = _Point(bout, later, blow_discount)
 
     def _action_to_string(self, player: int, action: int) -> str:
         bout = self._at.bout
@@ -152,7 +154,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if self._at.mover is not None:
             return [0.0, 0.0]
         result = bout.game.ending(position).result
-        return [bout.gain(position, side, result, own) for side, own in zip(SIDES, self._at.unminded, strict=True)]
+        return [bout.gain(position, side, result, own) for side, own in zip(SIDES, self._at.blow_discount, strict=True)]
 
     def __str__(self) -> str:
         return self._at.bout.game.describe(self.position)

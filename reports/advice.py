@@ -15,7 +15,7 @@ from ..solver.reads import TYPICAL
 from ..solver.stories import STORIES
 from .bidding import is_many, result_text, said, scores_text, side_does, side_name, standing_text, turn_text
 from .words import (
-    Line,
+    LabelledLine,
     assumed,
     basis_text,
     gap_text,
@@ -155,7 +155,7 @@ def _hp_words(guesses: list[Guess]) -> str:
     return listed([f"{min(hp)} to {max(hp)}" if min(hp) < max(hp) else str(hp[0]) for hp in each])
 
 
-def details(advice: Advice, what_ifs: bool = False) -> list[Line]:
+def details(advice: Advice, what_ifs: bool = False) -> list[LabelledLine]:
     """The working under a bid, as labels and sentences: the reply, the odds, and the other turns that were weighed."""
     bid, reasons = advice.bidding, advice.reasons or Reasons()
     best, over = bid.option, bid.option.move.after(_root(advice), advice.scenario.setup.house_rules).stage is Stage.OVER
@@ -253,7 +253,7 @@ def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
     return _say(advice, *clauses) + _label(advice, what_if.exact)
 
 
-def _what_ifs(advice: Advice, reasons: Reasons) -> list[Line]:
+def _what_ifs(advice: Advice, reasons: Reasons) -> list[LabelledLine]:
     """Guesses that lead to the same turn share a line, and those that leave the instruction standing come first."""
     by_turn: dict[Turn | None, list[WhatIf]] = {None: []}
     for what_if in reasons.what_ifs:

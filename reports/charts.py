@@ -64,7 +64,7 @@ class Chart(NamedTuple):
     width: float = 4.1
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     """One line of a line chart, with its label and colour."""
 
     label: str
@@ -152,7 +152,7 @@ def whole_numbers(axis: Any) -> None:
     axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
-def draw_lines(axes: Axes, across: Sequence[float], lines: Sequence[Line]) -> None:
+def draw_lines(axes: Axes, across: Sequence[float], lines: Sequence[ChartLine]) -> None:
     """Draw a line chart. Each line has a marker of its own too, so that colour is never the only sign."""
     for (label, values, colour, estimated), marker in zip(lines, _MARKERS, strict=False):
         shown = marker if len(values) <= _MOST_MARKED else ""

@@ -18,7 +18,7 @@ from .bidding import is_many, result_text, side_does, side_name, turn_text
 from .moves import does, what_it_does
 from .players import chances_text, times
 from .story import turn_words
-from .words import Line, assumed, basis_text, gap_text, hp_text, listed, number, percent, sentence
+from .words import LabelledLine, assumed, basis_text, gap_text, hp_text, listed, number, percent, sentence
 
 _RUNNERS_UP = 3
 _LIKELY, _UNLIKELY = 0.6, 0.4
@@ -131,7 +131,7 @@ def depends_line(advice: Advice) -> str | None:
     return bids.depends_line(advice, partial(_turn, advice))
 
 
-def reasons(advice: Advice) -> list[Line]:
+def reasons(advice: Advice) -> list[LabelledLine]:
     """The reason and the runners-up, as labels and sentences. Each turn's cost is given once."""
     if advice.reasons and not _situation(advice).agent:
         # Against a typical player the same turns have other costs, and two figures for one turn would only confuse.
@@ -144,7 +144,7 @@ def reasons(advice: Advice) -> list[Line]:
     return [first, *_read(advice), *others, *units, *assumed(advice.scenario), basis]
 
 
-def _read(advice: Advice) -> Iterator[Line]:
+def _read(advice: Advice) -> Iterator[LabelledLine]:
     if (bid := advice.bid) and bid.read_now and not bid.by_ai:
         guess = (
             f"{_situation(advice).moment.words.side(advice.side.other)} {chances_text(bid.read_now, bid.shown.paid)}"
@@ -157,7 +157,7 @@ def _units(advice: Advice) -> str:
     return f"These are worth on average, not wounds: a win counts as {number(stake)} HP to {whom}."
 
 
-def _options(advice: Advice) -> Iterator[Line]:
+def _options(advice: Advice) -> Iterator[LabelledLine]:
     """Nothing is said of a runner-up that has been said of the first option."""
     situation = _situation(advice)
     first, *others = advice.options

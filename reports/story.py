@@ -25,7 +25,7 @@ _BY = {
 _ROLLS = {"grapple": "grapple rolls", "attack": "attacks", "save": "saves"}
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
     """A line of the story. A die or a turn can be mended, and `at` is then its place in `History.beats`."""
 
     text: str
@@ -53,7 +53,7 @@ def turn_words(moment: Moment, moves: Sequence[Move], mid_turn: bool = False) ->
     return f"{pays} to raise {_FOR[state.step]} from {state.state.now.total} to {state.state.now.total + paid.total()}"
 
 
-def story(history: History, since: int = 0) -> tuple[tuple[Line, ...], ...]:
+def story(history: History, since: int = 0) -> tuple[tuple[StoryLine, ...], ...]:
     """The lines of each entry in force, but for the first `since`.
 
     Each part of a turn that was entered in parts is mended as the whole turn.
@@ -72,9 +72,9 @@ def story(history: History, since: int = 0) -> tuple[tuple[Line, ...], ...]:
     return tuple(entries)
 
 
-def tell(played: Sequence[Beat], mid_turn: bool = False, first: int = 0) -> tuple[Line, ...]:
+def tell(played: Sequence[Beat], mid_turn: bool = False, first: int = 0) -> tuple[StoryLine, ...]:
     """A line for each turn, die or overrule. `first` is the first beat's place in the fight."""
-    lines: list[Line] = []
+    lines: list[StoryLine] = []
     for _, group in groupby(played, key=lambda beat: id(beat.act)):
         beats = list(group)
         lines += _act(beats, mid_turn, first)
@@ -82,19 +82,21 @@ def tell(played: Sequence[Beat], mid_turn: bool = False, first: int = 0) -> tupl
     return tuple(line for line in lines if line.text)
 
 
-def _act(beats: list[Beat], mid_turn: bool, at: int) -> Iterator[Line]:
+def _act(beats: list[Beat], mid_turn: bool, at: int) -> Iterator[StoryLine]:
     first, act = beats[0], beats[0].act
     if isinstance(act, acts.Rolled):
-        yield from (Line(" ".join(_narrated(beat)), place, "die") for place, beat in enumerate(beats, start=at))
+        yield from (StoryLine(" ".join(_narrated(beat)), place, "die") for place, beat in enumerate(beats, start=at))
     elif not isinstance(act, acts.Moved):
-        yield Line(" ".join([f"GM: {overrule_words(first)}.", *_ended(first)]))
+        yield StoryLine(" ".join([f"GM: {overrule_words(first)}.", *_ended(first)]))
     elif act.by == "skipped" and act.step == str(Step.GIVE_UP):  # whatever follows shows that they pressed on
-        yield Line(" ".join(_upshot(beats)))
+        yield StoryLine(" ".join(_upshot(beats)))
     else:
         moves = [beat.what for beat in beats if isinstance(beat.what, Move)]
         setup, words = first.before.setup, turn_words(first.before, moves, mid_turn)
         turn = _BY.get(act.by, "") + (said(setup, words) if system_of(setup).bidding else sentence(words))
-        yield Line(" ".join([turn, *_jacks(beats), *_upshot(beats)]), at, "ai" if act.by.startswith("ai") else "turn")
+        yield StoryLine(
+            " ".join([turn, *_jacks(beats), *_upshot(beats)]), at, "ai" if act.by.startswith("ai") else "turn"
+        )
 
 
 def _narrated(beat: Beat) -> list[str]:

@@ -13,7 +13,7 @@ from ..solver.reads import TYPICAL, Read
 from ..solver.scenario import AnyScenario
 from ..solver.stories import STORIES
 
-Line = tuple[str, str]  # a label, and its sentences
+LabelledLine = tuple[str, str]  # a label, and its sentences
 
 
 def percent(chance: float, exact: bool = True) -> str:
@@ -100,7 +100,7 @@ def basis_text(basis: Basis, of: str = "") -> str:
     return " ".join(map(sentence, said))
 
 
-def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[Line]:
+def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[LabelledLine]:
     """What every answer rests on: the story, the motives, the house rules, and how the scenario was read."""
     lines = [("Story", story_text(scenario, whole_fight))] if scenario.story else []
     lines.append(("Motives", f"{motives_text(scenario.motives, whole_fight)}."))
@@ -109,7 +109,7 @@ def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[Line]:
     return [*lines, *(("Note", note) for note in scenario.notes)]
 
 
-def labelled(lines: Iterable[Line]) -> list[str]:
+def labelled(lines: Iterable[LabelledLine]) -> list[str]:
     """Each label and its text as one line, with a colon between them."""
     return [f"{label}: {text}" for label, text in lines]
 

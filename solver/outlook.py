@@ -22,7 +22,7 @@ class Outlook(NamedTuple):
     Health is what is left, not what was lost, so one outlook serves every position that leads to it. The fields may be
     NumPy arrays, to treat many outlooks at once.
 
-    `unminded` is the part of the cost of the blows to come that a side doesn't count, by its motive's `hurt`.
+    `blow_discount` is the part of the cost of the blows to come that a side doesn't count, by its motive's `hurt`.
     """
 
     escaped: float
@@ -32,8 +32,8 @@ class Outlook(NamedTuple):
     grapplers_hp: float
     target_wounded: float
     grapplers_wounded: float
-    target_unminded: float = 0.0
-    grapplers_unminded: float = 0.0
+    target_blow_discount: float = 0.0
+    grapplers_blow_discount: float = 0.0
 
     @classmethod
     def at(cls, game: Game[Any], state: Any, result: Result | None = None) -> "Outlook":
@@ -65,28 +65,30 @@ class Outlook(NamedTuple):
             return self.target_wounded - since.target_wounded
         return self.grapplers_wounded - since.grapplers_wounded
 
-    def unminded(self, side: Side, since: "Outlook") -> float:
+    def blow_discount(self, side: Side, since: "Outlook") -> float:
         if side is Side.TARGET:
-            return self.target_unminded - since.target_unminded
-        return self.grapplers_unminded - since.grapplers_unminded
+            return self.target_blow_discount - since.target_blow_discount
+        return self.grapplers_blow_discount - since.grapplers_blow_discount
 
     def after_blows(self, target: float, grapplers: float) -> "Outlook":
-        """The same ending seen from before some blows, of which each side doesn't mind so much."""
-        return Outlook._make((*self[:-2], self.target_unminded + target, self.grapplers_unminded + grapplers))
+        """The same ending seen from before some blows, given each side's discount on them."""
+        return Outlook._make((*self[:-2], self.target_blow_discount + target, self.grapplers_blow_discount + grapplers))
 
     def value(self, side: Side, motive: Motive, since: "Outlook") -> float:
         """What this is worth to `side`, in HP."""
-        own = self.hp_lost(side, since) + motive.wound * self.newly_wounded(side, since) - self.unminded(side, since)
+        own = (
+            self.hp_lost(side, since) + motive.wound * self.newly_wounded(side, since) - self.blow_discount(side, since)
+        )
         other = self.hp_lost(side.other, since) + motive.wound * self.newly_wounded(side.other, since)
         return motive.stake * (self.wins(side) + motive.standoff * self.standoff) - own + motive.spite * other
 
 
-def unminded(motive: Motive, hp: Any, wounds: Any) -> Any:
+def blow_discount(motive: Motive, hp: Any, wounds: Any) -> Any:
     """The part of the cost of losing these HP and taking these wounds that a side doesn't count, if blows did it."""
     return (1 - motive.hurt) * (hp + motive.wound * wounds)
 
 
-def unminded_in_step(game: Game[Any], motives: Motives, before: Any, move: Move | None, after: Any) -> list[float]:
+def blow_discount_in_step(game: Game[Any], motives: Motives, before: Any, move: Move | None, after: Any) -> list[float]:
     """Each side's blow discount over one move or roll. All HP lost, but the one of a `pay`, are lost to blows."""
     found = [0.0, 0.0]
     for place, side, motive in ((0, SIDES[0], motives.target), (1, SIDES[1], motives.grapplers)):
@@ -94,7 +96,7 @@ def unminded_in_step(game: Game[Any], motives: Motives, before: Any, move: Move 
             was, now = game.health(before, side), game.health(after, side)
             paid = move is not None and move.verb == "pay" and game.mover(before) is side
             if (lost := was.hp - now.hp - paid) > 0:
-                found[place] = unminded(motive, lost, now.wounded - was.wounded)
+                found[place] = blow_discount(motive, lost, now.wounded - was.wounded)
     return found
 
 

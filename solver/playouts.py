@@ -11,7 +11,7 @@ from ..rules import CHANCE, Game, Move, Policy, Result
 from ..rules.game import State
 from ..rules.rounds import RoundGame
 from .motives import Motives
-from .outlook import Z95, Outlook, unminded_in_step
+from .outlook import Z95, Outlook, blow_discount_in_step
 
 Option = TypeVar("Option")
 
@@ -67,7 +67,9 @@ def follow(
                     else:  # decisions are followed at once, while the policy has that position at hand
                         made[here, entry] += its
                         stack.append((later := game.after(here, entry), its))
-                    if any(lost := unminded_in_step(game, motives, here, None if mover is CHANCE else entry, later)):
+                    if any(
+                        lost := blow_discount_in_step(game, motives, here, None if mover is CHANCE else entry, later)
+                    ):
                         blows += np.multiply(lost, its / whole)
         moves = [(state, move, share / whole) for (state, move), share in made.items()]
         rounds.append(Round(played / whole, [(state, share / whole) for state, share in ends.items()], moves))

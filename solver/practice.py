@@ -13,7 +13,7 @@ from typing import Generic
 from ..rules import Game, Move, Side
 from ..rules.game import State, fair_dice, play_steps
 from .motives import Motives
-from .outlook import Outlook, unminded_in_step
+from .outlook import Outlook, blow_discount_in_step
 
 _MEMORY = 150  # games that a move's mean is over, since the other moves improve as it learns
 _CURIOSITY = 1.0  # how long a move that looks worse is still tried, in standard errors
@@ -107,7 +107,7 @@ class Practice(Generic[State]):
         state = start
         for before, move, state in play_steps(game, start, choose, fair_dice(game, rng)):
             if not minds_all:
-                target, grapplers = unminded_in_step(game, self.motives, before, move, state)
+                target, grapplers = blow_discount_in_step(game, self.motives, before, move, state)
                 blows = [blows[0] + target, blows[1] + grapplers]
             steps += 1
         return Outlook.at(game, state, game.ending(state).result).after_blows(*blows), steps

@@ -6,7 +6,7 @@ from typing import Generic
 from ..rules import CHANCE, BadInput, Game, Move, Policy, Side
 from ..rules.game import State
 from .motives import Motives
-from .outlook import ANY_MARK, TOLERANCE, Outlook, better, preference, unminded_in_step
+from .outlook import ANY_MARK, TOLERANCE, Outlook, better, blow_discount_in_step, preference
 
 Branch = tuple[State, float, Move | None]  # where it leads, its probability, and the move unless it is a roll
 
@@ -87,7 +87,7 @@ class Search(Generic[State]):
     def _seen_from(self, state: State, move: Move | None, later: State, outlook: Outlook) -> Outlook:
         if self._minds_all:
             return outlook
-        return outlook.after_blows(*unminded_in_step(self.game, self.motives, state, move, later))
+        return outlook.after_blows(*blow_discount_in_step(self.game, self.motives, state, move, later))
 
     def _back_up(self, state: State, branches: list[Branch[State]]) -> Outlook:
         mover = self.game.mover(state)

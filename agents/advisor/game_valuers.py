@@ -13,7 +13,7 @@ from ...rules.systems import system_of, words_for
 from ...rules.words import Words
 from ...solver.answer import EXACT, Basis
 from ...solver.motives import Motives
-from ...solver.outlook import ANY_MARK, Z95, Outlook, unminded_in_step
+from ...solver.outlook import ANY_MARK, Z95, Outlook, blow_discount_in_step
 from ...solver.playouts import Round, Sample, follow, sample_of
 from ...solver.practice import Practice
 from ...solver.progress import Progress, part
@@ -36,7 +36,7 @@ Course = tuple[list[Round[Any]], Sample | None]  # how a fight goes, and for an 
 
 
 def _seen_from(game: Game[Any], motives: Motives, state: Any, move: Move, outlook: Outlook) -> Outlook:
-    return outlook.after_blows(*unminded_in_step(game, motives, state, move, game.after(state, move)))
+    return outlook.after_blows(*blow_discount_in_step(game, motives, state, move, game.after(state, move)))
 
 
 class Searched:

@@ -27,7 +27,7 @@ class Shown(NamedTuple):
     leads: int = 0
 
     @property
-    def telling(self) -> bool:
+    def paid_or_declined(self) -> bool:
         return self.paid > 0 or self.declined is not None
 
 
@@ -48,7 +48,7 @@ def as_counts(read: Read) -> Read:
 
 def learned(read: Read, shown: Shown) -> Read:
     """The read after one more contest, which is shared among the habits that fit it, if it showed anything."""
-    return summed([read, scaled(read.given(shown.paid, shown.declined), 1)]) if shown.telling else read
+    return summed([read, scaled(read.given(shown.paid, shown.declined), 1)]) if shown.paid_or_declined else read
 
 
 def chance_to_pay(read: Read, hp: int) -> float:

@@ -117,7 +117,7 @@ def _seen_in(path: Path, size: int, changed: int) -> tuple[_Seen, ...]:
     """`size` and `changed` only key the cache."""
     history = Journal(path).history
     names = [name for name in dict.fromkeys(dict(history.settings.players).values()) if is_name(name)]
-    contests = [pair for pair in _contests(history) if pair[1].telling] if names else []
+    contests = [pair for pair in _contests(history) if pair[1].paid_or_declined] if names else []
     return tuple(_Seen(name, tuple(shown for whose, shown in contests if whose == name)) for name in names)
 
 

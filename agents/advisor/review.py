@@ -15,7 +15,7 @@ from ...rules import Move, Side
 from ...rules.game import Ending
 from ...rules.systems import system_of
 from ...solver.answer import EXACT, Answer, Basis, by_side, gap
-from ...solver.outlook import TOLERANCE, Outlook, unminded_in_step
+from ...solver.outlook import TOLERANCE, Outlook, blow_discount_in_step
 from ...solver.progress import Progress, part
 from .advice import Moves
 from .advisor import Advisor
@@ -185,7 +185,7 @@ class _Books:
             self.mark = Outlook(*(mark + new - old for mark, new, old in zip(self.mark, now, was, strict=True)))
         else:  # an outlook discounts only the blows to come, so the mark carries those that have fallen
             move = beat.what if isinstance(beat.what, Move) else None
-            target, grapplers = unminded_in_step(before.fight, self._motives, before.state, move, after.state)
+            target, grapplers = blow_discount_in_step(before.fight, self._motives, before.state, move, after.state)
             self.mark = self.mark.after_blows(-target, -grapplers)
 
     def _grade(self, at: int, event: list[Beat], by: Chooser) -> Worth:

@@ -10,7 +10,7 @@ from ...bouts.bout import Bout
 from ...bouts.policies import Remembering
 from ...rules import Move, Policy, Side
 from ...rules.game import draw, play_steps
-from ...solver.outlook import Outlook, unminded_in_step
+from ...solver.outlook import Outlook, blow_discount_in_step
 from ..histories import ByHistory, History
 
 Watcher = Callable[[Side, Any, Sequence[tuple[Move, float]]], None]
@@ -26,7 +26,7 @@ def play_match(bout: Bout, policies: Mapping[Side, Policy[Any]], luck: str, watc
         follower.restart()
     actions: list[int] = []  # kept only for those
     streams: dict[object, Random] = {}
-    unminded = np.zeros(len(Side))
+    blow_discount = np.zeros(len(Side))
 
     def stream(*kind: object) -> Random:
         if kind not in streams:
@@ -57,5 +57,5 @@ def play_match(bout: Bout, policies: Mapping[Side, Policy[Any]], luck: str, watc
 
     for before, move, state in play_steps(game, bout.start, choose, roll):
         if not bout.minds_all:
-            unminded += unminded_in_step(game, bout.motives, before, move, state)
-    return Outlook.at(game, state, game.ending(state).result).after_blows(*unminded.tolist())
+            blow_discount += blow_discount_in_step(game, bout.motives, before, move, state)
+    return Outlook.at(game, state, game.ending(state).result).after_blows(*blow_discount.tolist())

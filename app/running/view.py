@@ -8,7 +8,7 @@ from ...bouts.replay import Beat, History, Moment
 from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
 from ...reports.bidding import said, standing_text
 from ...reports.moves import does
-from ...reports.story import Line, settings_words, story, tell, turn_words
+from ...reports.story import StoryLine, settings_words, story, tell, turn_words
 from ...reports.words import assumed, labelled
 from ...rules import Move
 from ...rules.errors import fold, quote
@@ -79,7 +79,7 @@ class View:
         return [*self.moment.ahead()]
 
     @cached_property
-    def lines(self) -> tuple[tuple[Line, ...], ...]:
+    def lines(self) -> tuple[tuple[StoryLine, ...], ...]:
         """What each entry in force did."""
         return story(self.history)
 

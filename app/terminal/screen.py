@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...files.log.acts import Moved
 from ...reports.columns import columns
-from ...reports.story import Line
+from ...reports.story import StoryLine
 from ...rules.bhakashal.fight import Step
 from ...rules.bhakashal.fight.actions import GIVE_UP
 from ...rules.errors import quote
@@ -123,12 +123,12 @@ def moves(view: View) -> list[str]:
     return listed or ["Nobody has a decision to make just now."]
 
 
-def numbered(view: View) -> list[Line]:
+def numbered(view: View) -> list[StoryLine]:
     """The story's lines. `mend` and `why` count them from 1."""
     return [line for entry in view.lines for line in entry]
 
 
-def story(lines: Sequence[Line], first: int = 0) -> list[str]:
+def story(lines: Sequence[StoryLine], first: int = 0) -> list[str]:
     """The story's lines from `first` on, each with its number."""
     return [f"{number:3}  {line.text}" for number, line in enumerate(lines[first:], start=first + 1)]
 

@@ -76,8 +76,8 @@ def line_up_json(read: ReadLineUp) -> Table:
 
 
 def _stakes(scenario: AnyScenario) -> str:
-    own, theirs = (number(round(scenario.motives[side].stake, 1)) for side in Side)
-    worth = f"Winning is worth {own} HP to {scenario.setup.target.name}, and {theirs} HP to the other side."
+    target, grapplers = (number(round(scenario.motives[side].stake, 1)) for side in Side)
+    worth = f"Winning is worth {target} HP to {scenario.setup.target.name}, and {grapplers} HP to the other side."
     held = if_held_text(scenario) if scenario.story else ""
     return f"{held[:1].upper()}{held[1:]}. {worth}" if held else worth
 

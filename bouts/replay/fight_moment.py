@@ -19,7 +19,7 @@ _ALWAYS_ASKED = (Step.ESCAPE, Step.EFFECT)
 _NOT_SKIPPED_BY_DICE = (Step.BIDDING, Step.ALLY, Step.MELEE)
 
 
-class Doubt(NamedTuple):
+class HpBelief(NamedTuple):
     """The HP that the other side believes a fighter has, as offsets from the truth, so that it follows his losses."""
 
     name: str
@@ -32,7 +32,7 @@ class FightMoment(Moment):
     """A `Moment` of a Bhakashal fight. `left` has those who went to another fight after this one had ended."""
 
     state: Position
-    doubts: tuple[Doubt, ...] = ()
+    beliefs: tuple[HpBelief, ...] = ()
     left: tuple[int, ...] = ()
 
     @property
@@ -95,7 +95,7 @@ class FightMoment(Moment):
     def believed(self, who: int) -> range | None:
         hp, name = self.hp[who], self.setup.fighters[who].name
         ranges = (
-            range(max(1, hp + least), max(1, hp + most) + 1) for whose, least, most in self.doubts if whose == name
+            range(max(1, hp + least), max(1, hp + most) + 1) for whose, least, most in self.beliefs if whose == name
         )
         return next(ranges, None) if hp else None
 
@@ -138,7 +138,7 @@ class FightMoment(Moment):
                 fight, state = overrules.add_fighter(fight, state, fighter, ally, marks)
                 return replace(self, words=words_for(fight.setup, fight), state=state)
             case acts.HpRange():
-                return replace(self, doubts=self._doubts(overrule))
+                return replace(self, beliefs=self._with_belief(overrule))
         return replace(self, state=state)
 
     def _name(self, who: int) -> str:
@@ -152,12 +152,12 @@ class FightMoment(Moment):
             raise BadInput(f"{name} is out of the fight")
         return name
 
-    def _doubts(self, belief: acts.HpRange) -> tuple[Doubt, ...]:
+    def _with_belief(self, belief: acts.HpRange) -> tuple[HpBelief, ...]:
         name = self._name(belief.who)
-        others = tuple(doubt for doubt in self.doubts if doubt.name != name)
+        others = tuple(each for each in self.beliefs if each.name != name)
         if belief.low == belief.high == 0:
             return others
         if not 1 <= belief.low <= belief.high <= _MOST_HP:
             raise BadInput(f"a range of HP runs from low to high, within 1 to {_MOST_HP}")
         hp = self.hp[belief.who]
-        return (*others, Doubt(self._standing(belief.who), belief.low - hp, belief.high - hp))
+        return (*others, HpBelief(self._standing(belief.who), belief.low - hp, belief.high - hp))

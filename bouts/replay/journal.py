@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...files.log.acts import Entry
 from ...files.log.file import LogFile
-from ...files.log.lines import Line, entry_line, first_line, read_entry, read_first
+from ...files.log.lines import LogLine, entry_line, first_line, read_entry, read_first
 from ...rules.errors import BadInput, quote
 from .history import History
 
@@ -34,7 +34,7 @@ class Journal:
 
     def add(self, entry: Entry, tap: str | None = None) -> None:
         """All of it is saved, or `BadInput` says why none is."""
-        line = entry_line(Line(entry, self.history.then(entry).now.hp, tap), self.history.number + 1)
+        line = entry_line(LogLine(entry, self.history.then(entry).now.hp, tap), self.history.number + 1)
         later = _after(self.history, line)  # so that no line is written that can't be read
         self._file.append(line)
         self.history = later

@@ -30,7 +30,7 @@ _ONE_OF = "an entry has one of: a list of acts, settings, title, undo, redo, or 
 _NAMES = {cls: name for name, cls in _ACTS.items()}
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     """An entry, everyone's HP after it, and the id of the tap on the page that made it."""
 
     entry: acts.Entry
@@ -49,7 +49,7 @@ def first_line(scenario: AnyScenario, settings: acts.Settings) -> str:
     return json_line({"kind": _KIND, "format": FORMAT, "settings": to_table(settings), "scenario": table})
 
 
-def entry_line(line: Line, number: int) -> str:
+def entry_line(line: LogLine, number: int) -> str:
     """One entry of a log, as a line of JSON."""
 
     def listed(made: tuple[acts.Act, ...]) -> list[Table]:
@@ -94,7 +94,7 @@ def read_first(line: str) -> tuple[AnyScenario, acts.Settings]:
     return scenario, from_table(acts.Settings, table.get("settings", {}))
 
 
-def read_entry(line: str, expected: int) -> Line:
+def read_entry(line: str, expected: int) -> LogLine:
     """The entry in a line of a log, which must have the `expected` number."""
     table = parsed(line)
     if table is None:
@@ -103,7 +103,7 @@ def read_entry(line: str, expected: int) -> Line:
     if (number := table.pop("entry", None)) != expected:
         raise BadInput(f"entry {expected} should come next, and this is {quote(number)}")
     hp, tap = table.pop("hp", None), table.pop("tap", None)
-    return Line(_entry(table), hp, tap and read_at("tap", Annotated[str, Limits(1, 64)], tap))
+    return LogLine(_entry(table), hp, tap and read_at("tap", Annotated[str, Limits(1, 64)], tap))
 
 
 def _entry(table: Table) -> acts.Entry:

@@ -32,7 +32,7 @@ class Grid(NamedTuple):
     jack: list[bool]
 
 
-class Line(NamedTuple):
+class CardLine(NamedTuple):
     label: str
     words: str
     worth: str
@@ -48,7 +48,7 @@ class Face:
     rules: list[str]
     how: str
     fight: str
-    habits: list[Line]  # the one that is worth most comes first
+    habits: list[CardLine]  # the one that is worth most comes first
     worth_is: str
     worth: Lines
     assumes: Lines
@@ -81,16 +81,16 @@ def face(card: Card) -> Face:
     )
 
 
-def _fight_lines(card: Card) -> list[Line]:
+def _fight_lines(card: Card) -> list[CardLine]:
     words = HabitWords(card.scenario.setup, card.tactics.side, card.tactics.habits)
     texts = {topic: words.line(topic) for topic in card.lines.worths}
     found = [(card.lines.worths[topic], str(topic), text) for topic, text in texts.items()]
     if card.tactics.rules:
         found.append((card.fight_gain, "Contests", "Follow the spending rules."))
     ranked = sorted(found, key=lambda each: -each[0])
-    lines = [Line(label, text, f"+{worth:.1f}" * (worth >= _LITTLE)) for worth, label, text in ranked if text]
+    lines = [CardLine(label, text, f"+{worth:.1f}" * (worth >= _LITTLE)) for worth, label, text in ranked if text]
     never = [NEVER[topic] for topic, text in texts.items() if not text]
-    return [*lines, Line("Never", said(card.scenario.setup, listed(never, "or")), "")] if never else lines
+    return [*lines, CardLine("Never", said(card.scenario.setup, listed(never, "or")), "")] if never else lines
 
 
 def _how(card: Card, words: RuleWords) -> str:

@@ -9,7 +9,7 @@ from ...rules import Side
 from ...rules.game import WIN
 from ...solver.answer import Basis
 from ..bidding import side_name
-from ..charts import GREY, SIDE_COLOURS, Chart, Line, as_percent, draw_lines, legend
+from ..charts import GREY, SIDE_COLOURS, Chart, ChartLine, as_percent, draw_lines, legend
 from ..designer.findings import AtStake, Findings
 from ..document import Exhibit, Section
 from ..words import number, percent
@@ -30,7 +30,7 @@ def _odds(found: Findings, side: Side) -> Exhibit:
     tried, setup = found.stakes[side], found.contest.scenario.setup
     rough = [not each.odds.exact for each in tried]
     names = {Side.TARGET: "Escapes", Side.GRAPPLERS: "Held"}
-    lines = [Line(names[own], [each.odds.p[WIN[own]] for each in tried], SIDE_COLOURS[own], rough) for own in Side]
+    lines = [ChartLine(names[own], [each.odds.p[WIN[own]] for each in tried], SIDE_COLOURS[own], rough) for own in Side]
     table = [["Stake", *names.values(), "HP paid", *(_AIMS[each.kind] for each in tried[0].gaps)]]
     for each in tried:
         chances = (percent(each.odds.p[WIN[own]], each.odds.exact) for own in Side)
@@ -47,7 +47,7 @@ def _buys(tried: AtStake, side: Side) -> str:
     return f"At {number(tried.stake)}: {wins} wins, for {paid} HP a contest."
 
 
-def _draw_odds(found: Findings, side: Side, lines: Sequence[Line], figure: FigureBase) -> None:
+def _draw_odds(found: Findings, side: Side, lines: Sequence[ChartLine], figure: FigureBase) -> None:
     """Stakes stand at even steps, since the scenario's own may be far beyond the rest."""
     axes, stakes = figure.subplots(), [each.stake for each in found.stakes[side]]
     draw_lines(axes, range(len(stakes)), lines)

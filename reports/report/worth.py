@@ -11,7 +11,7 @@ from ...rules import Side, bhakashal
 from ...solver.answer import Answer
 from ...solver.outlook import TOLERANCE
 from ..bidding import side_name
-from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, Line, draw_lines, legend, short, whole_numbers
+from ..charts import GREY, PALETTE, SIDE_COLOURS, Chart, ChartLine, draw_lines, legend, short, whole_numbers
 from ..designer.findings import Findings
 from ..document import Exhibit, Section
 from ..words import decimals, listed, number, percent
@@ -51,7 +51,7 @@ def _hp_exhibit(found: Findings, side: Side) -> Exhibit:
 def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], figure: FigureBase) -> None:
     axes = figure.subplots()
     coloured = zip(worths.items(), cycle(PALETTE[0 not in worths :]))
-    lines = [Line(short(setup.fighters[who].name), [*own.values()], colour) for (who, own), colour in coloured]
+    lines = [ChartLine(short(setup.fighters[who].name), [*own.values()], colour) for (who, own), colour in coloured]
     axes.axhline(1, color=GREY, linewidth=1, linestyle="--")
     draw_lines(axes, range(1, max(map(len, worths.values())) + 1), lines)
     axes.set(xlabel="HP left before losing one", ylabel="Cost of losing it (HP)")

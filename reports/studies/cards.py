@@ -18,7 +18,7 @@ from ...rules import BadInput, Side
 from ...rules.bhakashal.templates import MONSTERS
 from ...solver.reads import TYPICAL
 from ...solver.scenario import BhakashalScenario
-from ..card.face import Line, face, gain_text
+from ..card.face import CardLine, face, gain_text
 from ..markup import markdown_text
 from ..words import percent
 
@@ -76,7 +76,7 @@ def study_cell(name: str, level: int) -> dict[str, Any]:
     risk = f"at worst {'gain' if card.worst_case.hp >= 0 else 'lose'} {gain_text(worst)}"
     spending = f"{' '.join(shown.rules)} In a last round these gain {gain_text(card.gain)}, and {risk}."
     words = [line._replace(words=spending) if line.label == "Contests" else line for line in shown.habits]
-    words += [] if shown.rules else [Line("Contests", shown.how, "")]
+    words += [] if shown.rules else [CardLine("Contests", shown.how, "")]
     return {"gains": gains, "stake": stake, "lines": [list(line) for line in words]}
 
 

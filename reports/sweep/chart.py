@@ -15,7 +15,7 @@ from matplotlib.figure import FigureBase
 from ...files.sweep import STAKES, Cell, Results, Value
 from ...rules import BadInput, Result
 from .. import charts
-from ..charts import Chart, Line, short
+from ..charts import Chart, ChartLine, short
 from ..designer.changes import Changes, changes_text
 from ..words import number
 from .goal import best, goal_text, verdict
@@ -171,7 +171,9 @@ def _contenders(results: Results, measure: str) -> Chart:
     for rank, (each, colour) in enumerate(zip(shown, charts.PALETTE, strict=False), start=1):
         found = [figures for place in each.places if (figures := results.cells[place].figures)]
         label = short(f"{rank}. {changes_text(each.changes) or 'As given'}", 90)
-        lines.append(Line(label, [own.measures[measure] for own in found], colour, [not own.exact for own in found]))
+        lines.append(
+            ChartLine(label, [own.measures[measure] for own in found], colour, [not own.exact for own in found])
+        )
 
     def draw(figure: FigureBase) -> None:
         axes = figure.subplots()
@@ -194,7 +196,7 @@ def _curves(results: Results, grid: _Grid, measure: str | None) -> Chart:
     lines = []
     for name, colour in ({measure: charts.PALETTE[0]} if measure else shown).items():
         figures, rough = grid._replace(measure=name).row({})
-        lines.append(Line(measure_name(name), figures, colour, rough))
+        lines.append(ChartLine(measure_name(name), figures, colour, rough))
 
     def draw(figure: FigureBase) -> None:
         axes = figure.subplots()
@@ -206,7 +208,7 @@ def _curves(results: Results, grid: _Grid, measure: str | None) -> Chart:
     return Chart(draw, 3.6, _WIDTH)
 
 
-def _draw_lines(axes: Axes, grid: _Grid, lines: Sequence[Line]) -> None:
+def _draw_lines(axes: Axes, grid: _Grid, lines: Sequence[ChartLine]) -> None:
     name, values = next(iter(grid.varied.items()))
     order = np.argsort(values)
     rising = [
@@ -238,7 +240,9 @@ def _panels(grid: _Grid) -> Chart:
             found = {f"{second}={value}": grid.row({**panel, second: value}) for value in down}
             if as_lines:
                 coloured = zip(found.items(), charts.PALETTE, strict=False)
-                _draw_lines(axes, grid, [Line(short(name, 40), row[0], ink, row[1]) for (name, row), ink in coloured])
+                _draw_lines(
+                    axes, grid, [ChartLine(short(name, 40), row[0], ink, row[1]) for (name, row), ink in coloured]
+                )
             else:
                 mesh = _draw_map(axes, grid, list(found.values()), (min(every), max(every)))
             axes.set_title(textwrap.fill(short(changes_text(panel), 80), 40))

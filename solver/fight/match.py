@@ -18,8 +18,8 @@ from ..solved import floors
 
 COLUMNS: Final = len(Outlook._fields)
 # Add a `Player` for the place of that side's number in an outlook.
-HP, WOUNDED, UNMINDED = (
-    Outlook._fields.index(f"target_{name}") - Player.TARGET for name in ("hp", "wounded", "unminded")
+HP, WOUNDED, BLOW_DISCOUNT = (
+    Outlook._fields.index(f"target_{name}") - Player.TARGET for name in ("hp", "wounded", "blow_discount")
 )
 
 
@@ -154,7 +154,7 @@ def count_blows(match: Match, before: Forecast, state: State, payer: int, blows:
         lost, wants = before.at[HP + side] - after.at[HP + side] - (side == payer), match.wants[side]
         if lost > 0:
             wounds = after.at[WOUNDED + side] - before.at[WOUNDED + side]
-            blows.at[UNMINDED + side] += (1 - wants.hurt) * (lost + wants.wound * wounds)
+            blows.at[BLOW_DISCOUNT + side] += (1 - wants.hurt) * (lost + wants.wound * wounds)
 
 
 @linked

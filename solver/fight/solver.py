@@ -9,7 +9,7 @@ from ...rules.bhakashal.fight.state import BY_POINTS
 from ...rules.compiled import load
 from ..bidding.endings import Endings
 from ..motives import Motives
-from ..outlook import Outlook, unminded_in_step
+from ..outlook import Outlook, blow_discount_in_step
 from ..solved import SolvedGame
 
 
@@ -50,7 +50,7 @@ class FightSolver(ABC):
         made, later, target, grapplers = list(moves), position, 0.0, 0.0
         for move in made:
             before, later = later, self.game.after(later, move)
-            blows = unminded_in_step(self.game, self.motives, before, move, later)
+            blows = blow_discount_in_step(self.game, self.motives, before, move, later)
             target, grapplers = target + blows[0], grapplers + blows[1]
         outlook = self.outlook(later) if self.is_same_turn(position, made, later) else self.outlook_ahead(later)
         return outlook.after_blows(target, grapplers)
@@ -58,7 +58,9 @@ class FightSolver(ABC):
     def after_result(self, position: Position, result: Result) -> Outlook:
         """How the fight ends if the bidding in `position` ends now, with this result."""
         later = self.fight.after_result(position, result)
-        return self.outlook_ahead(later).after_blows(*unminded_in_step(self.game, self.motives, position, None, later))
+        return self.outlook_ahead(later).after_blows(
+            *blow_discount_in_step(self.game, self.motives, position, None, later)
+        )
 
     def options(self, position: Position) -> list[tuple[Move, Outlook]]:
         """Each move of the solved game, and how the fight ends after it."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...rules import Move, Policy, Side
 from ...rules.rounds import RoundGame, RoundState
 from ..motives import Motives
-from ..outlook import ANY_MARK, TOLERANCE, Outlook, preference, unminded
+from ..outlook import ANY_MARK, TOLERANCE, Outlook, blow_discount, preference
 from ..playouts import Round
 from .graph import BUDGET, DICE, END, KINDS, Graph
 
@@ -77,10 +77,10 @@ class RoundSearch(Generic[RoundState]):
     def _with_blows(self, outlook: Outlook, since: Outlook) -> Outlook:
         """Nothing is spent in these games, so every HP that is lost is lost to a blow."""
         target, grapplers = (
-            unminded(self.motives[side], outlook.hp_lost(side, since), outlook.newly_wounded(side, since))
+            blow_discount(self.motives[side], outlook.hp_lost(side, since), outlook.newly_wounded(side, since))
             for side in Side
         )
-        return outlook._replace(target_unminded=target, grapplers_unminded=grapplers)
+        return outlook._replace(target_blow_discount=target, grapplers_blow_discount=grapplers)
 
     def choices(self, state: RoundState) -> Sequence[tuple[Move, float]]:
         return [(self.game.moves(state)[self._picks[state.round][self._number(self.game.rewound(state))]], 1.0)]

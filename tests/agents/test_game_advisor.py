@@ -60,7 +60,7 @@ def test_every_state_of_a_small_game_gets_the_plain_searchs_answers(scenario):
 def test_following_best_play_gives_its_outlook_with_the_blows_that_are_not_minded():
     game = DUEL.setup.fight()
     search = Search(game, DUEL.motives)
-    assert search.outlook(game.start()).grapplers_unminded > 1
+    assert search.outlook(game.start()).grapplers_blow_discount > 1
     assert follow(game, search, DUEL.motives, by_round=True).outlook == approx(search.outlook(game.start()))
 
 

@@ -43,7 +43,7 @@ def test_a_limit_that_no_habit_has_becomes_one():
 
 def test_a_lead_out_of_reach_shows_nothing():
     reader, _, shown = watched((2, 25), 0, 0)
-    assert not shown[Side.TARGET].telling
+    assert not shown[Side.TARGET].paid_or_declined
     assert reader.reads == stated_reads(DUEL)
 
 

@@ -16,7 +16,7 @@ from grapplewise.solver.rounds.graph import OverBudget
 from grapplewise.solver.rounds.search import RoundSearch
 
 KEEN = {"target": "ruthless", "grapplers": {"stake": 40, "wound": 1}}
-AT_THE_END = slice(Outlook._fields.index("target_unminded"))  # the figures that a last position shows
+AT_THE_END = slice(Outlook._fields.index("target_blow_discount"))  # the figures that a last position shows
 GUN = {"name": "gun", "damage": 10, "mount": "body"}
 SCENARIOS = {
     "built-in swarm": load_scenario("swarm"),

@@ -46,7 +46,7 @@ def _rescaled(weights: dict[str, Tensor], shift: Tensor, scale: Tensor) -> dict[
 
 
 def _parts(outputs: Tensor, health: Tensor, motives: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """The chances, and by side the HP lost, the wounds, and the cost that it minds, as `judge` reads them."""
+    """The chances, and by side the HP lost, the wounds, and the cost that it counts, as `judge` reads them."""
     stakes, wound, _, hurt = motives.unbind(1)
     lost, wounds = outputs[:, 3:5] * _unit(health[:, :2]), outputs[:, 5:7]
     return (
@@ -58,8 +58,10 @@ def _parts(outputs: Tensor, health: Tensor, motives: Tensor) -> tuple[Tensor, Te
 
 
 def _outlooks(outputs: Tensor, health: Tensor, motives: Tensor) -> Tensor:
-    chances, lost, wounds, minded = _parts(outputs, health, motives)
-    return torch.cat([chances, health[:, :2] - lost, health[:, 2:] + wounds, lost + motives[:, 1] * wounds - minded], 1)
+    chances, lost, wounds, counted = _parts(outputs, health, motives)
+    return torch.cat(
+        [chances, health[:, :2] - lost, health[:, 2:] + wounds, lost + motives[:, 1] * wounds - counted], 1
+    )
 
 
 def _returns(outlooks: Tensor, additions: Tensor, last: Tensor) -> Tensor:
@@ -74,10 +76,10 @@ def _returns(outlooks: Tensor, additions: Tensor, last: Tensor) -> Tensor:
 def _losses(outputs: Tensor, health: Tensor, motives: Tensor, wanted: Tensor) -> Tensor:
     """Errors in the chances count as they would in a stake; HP and wounds count a little for their own sake."""
     stakes, wound, spite, _ = motives.unbind(1)
-    chances, lost, wounds, minded = _parts(outputs, health, motives)
+    chances, lost, wounds, counted = _parts(outputs, health, motives)
     lost_error, wound_error = lost - (health[:, :2] - wanted[:, 3:5]), wounds - (wanted[:, 5:7] - health[:, 2:])
-    minded_error = minded - (lost - lost_error + wound * (wounds - wound_error) - wanted[:, 7:])
-    cost_error = (minded_error - spite * (lost_error + wound.flip(1) * wound_error).flip(1)) / (stakes + 3)
+    counted_error = counted - (lost - lost_error + wound * (wounds - wound_error) - wanted[:, 7:])
+    cost_error = (counted_error - spite * (lost_error + wound.flip(1) * wound_error).flip(1)) / (stakes + 3)
     rest = (lost_error / _unit(health[:, :2])).square() + 2 * wound_error.square()
     # A little cross-entropy keeps up the pull on chances near 0 and 1.
     entropy = -(wanted[:, :3].clamp(0, 1) * outputs[:, :3].log_softmax(1)).sum(1)

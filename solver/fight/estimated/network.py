@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ....rules import BadInput
 from ....rules.bhakashal.fight.state import Outcome, Player, State, other_side
 from ....rules.compiled import Long, Record, Single, address, compiled, linked, new, record, view
-from ..match import HP, UNMINDED, WOUNDED, Forecast, Match, as_it_is
+from ..match import BLOW_DISCOUNT, HP, WOUNDED, Forecast, Match, as_it_is
 from .inputs import SIZE, VERSION, Inputs
 
 Weights = Mapping[str, NDArray[Any]]
@@ -180,9 +180,9 @@ def judge(network: Network, match: Match, state: State, inputs: Inputs, forecast
         at[WOUNDED + side] = now.at[WOUNDED + side] + outputs[WOUNDED + side]
     for side, win in ((Player.TARGET, Outcome.ESCAPED), (Player.GRAPPLERS, Outcome.HELD)):
         wants, other = match.wants[side], other_side(side)
-        minded = outputs[UNMINDED + side] * unit(wants.stake)
+        counted = outputs[BLOW_DISCOUNT + side] * unit(wants.stake)
         if wants.hurt == 0:  # it loses only what it chooses to pay, and would never pay all that it stands to gain
             gain = wants.stake * (at[win] + wants.standoff * at[Outcome.STANDOFF])
-            minded = max(min(minded, _MOST_PAID * (gain + wants.spite * (now.at[HP + other] - at[HP + other]))), 0.0)
+            counted = max(min(counted, _MOST_PAID * (gain + wants.spite * (now.at[HP + other] - at[HP + other]))), 0.0)
         cost = now.at[HP + side] - at[HP + side] + wants.wound * outputs[WOUNDED + side]
-        at[UNMINDED + side] = 0.0 if wants.hurt == 1 else cost - minded
+        at[BLOW_DISCOUNT + side] = 0.0 if wants.hurt == 1 else cost - counted

@@ -12,7 +12,7 @@ from ....rules import Result, Side, bhakashal
 from ...bidding.endings import Endings, Floats, Ints
 from ...kernels import fight_steps
 from ...motives import Motives
-from ...outlook import ANY_MARK, Outlook, preference, unminded
+from ...outlook import ANY_MARK, Outlook, blow_discount, preference
 from ...solved import floors
 
 Mask = NDArray[np.bool_]
@@ -90,12 +90,12 @@ class Grid:
         return [(cells, self._ending(result)[cells]) for result, cells in down.items()]
 
     @cached_property
-    def unminded(self) -> Floats:
-        """[cell, column]: what each side would not mind of losing all its HP to blows. A blow adds the difference."""
+    def blow_discount(self) -> Floats:
+        """[cell, column]: each side's blow discount on losing all its HP to blows. A blow adds the difference."""
         left, columns = Outlook(*self._ending(Result.HELD).T), self.blank()
         for column, side in enumerate(Side, start=COLUMNS - len(Side)):
             lost = ANY_MARK.hp_lost(side, left), ANY_MARK.newly_wounded(side, left)
-            columns[:, column] = unminded(self.motives[side], *lost)
+            columns[:, column] = blow_discount(self.motives[side], *lost)
         return columns
 
     def blank(self) -> Floats:

@@ -29,16 +29,16 @@ class Initiative:
             cells = np.flatnonzero(kinds == kind)
             hp = grid.hp[:, cells[0]].tolist()
             if hp[0] and any(hp[1:]):
-                his, theirs = (grid.setup.initiative_modifier(hp, side) for side in Side)
-                alike.setdefault((his, theirs), []).append(cells)
+                target, grapplers = (grid.setup.initiative_modifier(hp, side) for side in Side)
+                alike.setdefault((target, grapplers), []).append(cells)
         self._tie_to_target = np.zeros((grid.size, 1))
         self._starts: dict[tuple[int, int], Floats] = {}  # the chance of each pair of scores, by cell
-        for (his, theirs), parts in alike.items():
+        for (target, grapplers), parts in alike.items():
             cells = np.concatenate(parts)
-            self._tie_to_target[cells] = target_first(his, theirs)
+            self._tie_to_target[cells] = target_first(target, grapplers)
             scores: Counter[tuple[int, int]] = Counter()
             for (one, p), (other, q) in product(D6, D6):
-                scores[score(one, his), score(other, theirs)] += p * q  # type: ignore[assignment]
+                scores[score(one, target), score(other, grapplers)] += p * q  # type: ignore[assignment]
             for pair, chance in scores.items():
                 self._starts.setdefault(pair, np.zeros((grid.size, 1)))[cells] = chance
 
@@ -48,11 +48,11 @@ class Initiative:
         endings = grid.endings([target_opens, tied, grapplers_open], [*map(range, grid.shape)])
         races = _Races(grid, endings.keys, self._can_pay)
         total, fighters, last = grid.blank(), len(grid.shape), None
-        for (his, theirs), chances in sorted(self._starts.items(), key=lambda start: start[0][::-1]):
-            if theirs != last and len(races.solved) > _MOST_RACES:
+        for (target, grapplers), chances in sorted(self._starts.items(), key=lambda start: start[0][::-1]):
+            if grapplers != last and len(races.solved) > _MOST_RACES:
                 races.solved.clear()  # with a cap, races from other dice share little
-            last = theirs
-            keys = races.keys(start_race(his, theirs, (_PLENTY,) * fighters, grid.rules))
+            last = grapplers
+            keys = races.keys(start_race(target, grapplers, (_PLENTY,) * fighters, grid.rules))
             total += chances * endings.ranked.take(keys >> endings.half, axis=0)
         return total
 
@@ -67,13 +67,13 @@ class _Races:
     def keys(self, race: Race) -> Keys:
         if race.turn is None:
             return self.ends[_LEADERS.index(race.leader)]  # type: ignore[no-any-return]
-        race = race._replace(hp=(_PLENTY,) * len(race.hp), spent=self._telling(race))
+        race = race._replace(hp=(_PLENTY,) * len(race.hp), spent=self._spent_that_matters(race))
         if race not in self.solved:
             self.solved[race] = self._chosen(race)
         return self.solved[race]
 
-    def _telling(self, race: Race) -> tuple[int, ...]:
-        """What was spent matters only if the cap could stop him before his score is down to 1."""
+    def _spent_that_matters(self, race: Race) -> tuple[int, ...]:
+        """The HP spent, as far as it matters: only if the cap could stop a fighter before his score is down to 1."""
         cap = self.grid.rules.hp_cap
         if cap is None:
             return (0,) * len(race.spent)

@@ -48,13 +48,13 @@ class Rolls:
         grid = self.grid
         answer, by_grade = grid.blank(), np.empty((len(Grade), *later.shape))
         by_grade[Grade.MISS] = later
-        minds = grid.motives[side_of(at)].hurt == 1
-        landed = later if minds else later - grid.unminded
+        no_discount = grid.motives[side_of(at)].hurt == 1
+        landed = later if no_discount else later - grid.blow_discount
         for cells, stops, damage, chances in self._odds(by, at):
             for grade, dealt in damage.items():
                 fight_steps.hurt(landed, cells, grid.axis(by), grid.axis(at), dealt, chances, by_grade[grade])
-                if not minds:
-                    by_grade[grade, cells] += grid.unminded[cells]
+                if not no_discount:
+                    by_grade[grade, cells] += grid.blow_discount[cells]
             self._top_up(by, by_grade.reshape(-1, later.shape[1]), cells, stops, answer)
         return answer
 
