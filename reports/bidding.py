@@ -6,13 +6,7 @@ from ..rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, resolve
 from ..rules.game import WIN
 from ..solver.bidding.turn import Turn
 from .columns import columns
-from .words import listed, result_words, sentence
-
-
-def said(setup: bhakashal.Setup, text: str) -> str:
-    """As a sentence, but a name that starts it stays as it was typed."""
-    named = text.startswith(tuple(f"{fighter.name} " for fighter in setup.fighters))
-    return text[:1] + sentence(text)[1:] if named else sentence(text)
+from .words import listed, result_words
 
 
 def is_many(setup: bhakashal.Setup, side: Side) -> bool:

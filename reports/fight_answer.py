@@ -2,7 +2,7 @@
 
 from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
-from .bidding import losing_text, result_text, said, side_name
+from .bidding import losing_text, result_text, side_name
 from .columns import columns
 from .words import (
     assumed,
@@ -16,6 +16,7 @@ from .words import (
     number,
     paragraphs,
     percent,
+    said,
 )
 
 

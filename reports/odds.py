@@ -2,9 +2,9 @@
 
 from ..agents.advisor.contest_odds import Odds
 from ..rules import Result, Side
-from .bidding import result_text, said, side_does, side_name
+from .bidding import result_text, side_does, side_name
 from .columns import columns
-from .words import assumed, basis_text, labelled, listed, number, paragraphs, percent, read_text
+from .words import assumed, basis_text, labelled, listed, number, paragraphs, percent, read_text, said
 
 
 def odds_text(odds: Odds) -> str:

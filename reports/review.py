@@ -6,9 +6,8 @@ from ..agents.advisor.review import PARTS, Graded, Part, Review, Throw
 from ..rules import Side
 from ..rules.systems import words_for
 from .columns import columns
-from .live import said_at
 from .story import turn_words
-from .words import assumed, basis_text, hp_text, labelled
+from .words import assumed, basis_text, hp_text, labelled, said
 
 _LUCKIEST = 3
 _LABELS: dict[Part, str] = {
@@ -53,7 +52,7 @@ def _noticeable(review: Review, worth: dict[Side, float]) -> bool:
 
 def _turns(decision: Graded) -> tuple[str, str | None]:
     played, better = (
-        moves and said_at(decision.moment, turn_words(decision.moment, moves)).removesuffix(".")
+        moves and said(decision.moment.setup, turn_words(decision.moment, moves)).removesuffix(".")
         for moves in (decision.played, decision.better)
     )
     return played or "", better or None

@@ -1,5 +1,6 @@
 """A fight as it is played, in the players' words: turns, dice and the GM's overrules."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -7,13 +8,13 @@ from typing import Literal, NamedTuple
 
 from ..bouts.replay import Beat, History, Moment
 from ..files.log import acts
-from ..rules import PASS, Move
+from ..rules import PASS, Move, Side
 from ..rules.bhakashal.fight import Step
 from ..rules.bhakashal.fight.words import signed
 from ..rules.systems import system_of
 from ..solver.bidding.turn import Turn
-from .bidding import said, side_does, turn_text
-from .words import listed, sentence
+from .bidding import side_does, turn_text
+from .words import listed, said, sentence
 
 _FOR = {Step.SAVE_TOP_UP: "the save", Step.ATTACK_TOP_UP: "the attack", Step.HAUL_TOP_UP: "the haul"}
 _BY = {
@@ -23,6 +24,8 @@ _BY = {
     "skipped": "Skipped: ",
 }
 _ROLLS = {"grapple": "grapple rolls", "attack": "attacks", "save": "saves"}
+_HOLD = re.compile(r", (grappl|restrain)(ed|ing)$")
+_FIGURES = re.compile(r" \((?:score )?-?\d+ → -?\d+\)")
 
 
 class StoryLine(NamedTuple):
@@ -171,3 +174,13 @@ def settings_words(settings: acts.Settings, target: str) -> str:
     players = listed([f"{fighter} ({player})" for fighter, player in settings.players])
     words = f"The AI {runs[settings.ai]}, at strength {settings.strength}. {dice} from seed {settings.seed}."
     return f"{words} Players: {players}." if players else words
+
+
+def aloud(moment: Moment, moves: Sequence[Move]) -> str:
+    """A turn as a sentence to read aloud, as in "Myk pays 2 HP." The figures are left to the fighters' rows."""
+    if not system_of(moment.setup).bidding:  # its moves are worded as commands
+        chooser = _HOLD.sub("", moment.words.chooser(moment.state))
+        return said(moment.setup, f"{chooser} will {moment.words.deed(moment.state, moves[0])}")
+    if moment.step == Step.GIVE_UP and moves[0] == PASS:
+        return said(moment.setup, side_does(moment.setup, Side.GRAPPLERS, "close", f"in on {moment.setup.target.name}"))
+    return said(moment.setup, _FIGURES.sub("", turn_words(moment, moves)))

@@ -1,6 +1,7 @@
 """Small things that every answer words alike."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 from ..files.tables import to_table
@@ -190,3 +191,10 @@ def paragraphs(*parts: Sequence[str]) -> str:
 def sentence(text: str) -> str:
     """The text with a capital and a full stop."""
     return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")
+
+
+def said(setup: Setup, clause: str) -> str:
+    """The clause as a sentence, but a fighter's name that starts it stays as it was typed."""
+    fighters = (setup.target, *setup.grapplers, *getattr(setup, "allies", ()))
+    named = any(re.match(rf"{re.escape(fighter.name)}(?!\w)", clause) for fighter in fighters)
+    return clause[:1] + sentence(clause)[1:] if named else sentence(clause)

@@ -95,7 +95,7 @@ DEFAULT_SYSTEM = "bhakashal"  # of a scenario that names none
 TABLE: dict[str, System] = {
     "bhakashal": System(
         _ours("rules.bhakashal:Setup"),
-        _ours("rules.bhakashal.fight_words:FightWords"),
+        _ours("rules.bhakashal.fight.game:FightWords"),
         bidding=True,
         valuers=_ours("agents.advisor.fight_valuers:FightValuers"),
         solve=_ours("agents.advisor.fight_answer:solve"),

@@ -17,8 +17,7 @@ from ...bouts.replay import History, Journal
 from ...files.log import Stale
 from ...files.log.acts import Entry, Join, Mended, Reads, Redo, Remove, Rename, Settings, Undo
 from ...files.tables import from_table, to_table
-from ...reports.aloud import learned_reason
-from ...reports.live import reasons
+from ...reports.advice import learned_reason, live_details
 from ...rules import BadInput, Move
 from ...rules.errors import fold, pick, quote
 from ...solver.bidding.opponents import FIXED_NAMES
@@ -153,7 +152,7 @@ class RunningFight:
 
     def why(self, at: int) -> list[tuple[str, str]]:
         """The reasons for and against the turn on the story's line `at`, as labels and sentences."""
-        return reasons(self.explained(at)[1])
+        return live_details(self.explained(at)[1])
 
     def learned(self, history: History, advice: Advice) -> str | None:
         """The reason for an advised bid, if it would be another against a player of whom nothing is known."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ...bouts.replay import Beat, History, Moment
 from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
-from ...reports.bidding import said, standing_text
+from ...reports.bidding import standing_text
 from ...reports.moves import does
 from ...reports.story import StoryLine, settings_words, story, tell, turn_words
-from ...reports.words import assumed, labelled
+from ...reports.words import assumed, labelled, said
 from ...rules import Move
 from ...rules.errors import fold, quote
 from .draft import rival_roll

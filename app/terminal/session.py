@@ -8,7 +8,7 @@ from ...agents.advisor.advice import Advice
 from ...agents.advisor.review import review
 from ...bouts.replay import History
 from ...files import load_scenario
-from ...reports import live
+from ...reports.advice import basis_line, depends_line, live_details, live_instruction, read_line
 from ...reports.review import review_text
 from ...reports.story import settings_words, story
 from ...rules import BadInput
@@ -141,8 +141,8 @@ class Session:
         except BadInput as error:  # an agent may not know a fight that someone has joined
             self._say(f"No advice: {error}")
         if self.advice:
-            self.console.say(f"==> {live.line(self.advice)}", strong=True)
-            under = [live.read_line(self.advice), live.basis_line(self.advice), live.depends_line(self.advice)]
+            self.console.say(f"==> {live_instruction(self.advice)}", strong=True)
+            under = [read_line(self.advice), basis_line(self.advice), depends_line(self.advice)]
             under.append(f"Enter takes it. Or: {screen.other_entries(view)}")
             for line in filter(None, under):
                 self.console.say(line, indent="    ")
@@ -298,7 +298,7 @@ class Session:
             self._say(*screen.story(screen.numbered(self.view)[: int(number)], int(number) - 1))
             hint = [f"To play another move in its place: mend {number} MOVE"]
         elif self.advice and (advice := self.table.fight.advice(self.view.history, why=True)):
-            reasons, hint = live.reasons(advice), []
+            reasons, hint = live_details(advice), []
         else:
             raise BadInput("there is no advice to explain just now. For the AI's last move, type: why ai")
         self._told([*(f"{label}: {text}" for label, text in reasons), *hint])

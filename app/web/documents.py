@@ -46,7 +46,8 @@ def fight_odds(scenario: Table, progress_file: str = "") -> Table:
 def odds(scenario: Table, progress_file: str) -> Table:
     """One contest's odds, as JSON for the page."""
     from ...agents.advisor.questions import odds
-    from ...reports.bidding import result_text, said, side_name
+    from ...reports.bidding import result_text, side_name
+    from ...reports.words import said
 
     found = odds(scenario, what_ifs=True)
     setup, stubborn = found.scenario.setup, found.wont_quit

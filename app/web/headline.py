@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ...bouts.replay import Beat, History
 from ...files.log.acts import Moved
 from ...files.tables import Table
-from ...reports.aloud import aloud
-from ...reports.live import said_at
+from ...reports.story import aloud
+from ...reports.words import said
 from ...rules import PASS, Move, Result
 from ...rules.bhakashal.bidding import resolve
 
@@ -57,5 +57,5 @@ def _words(turn: _Turn) -> str:
     words = aloud(moment, turn.moves)
     if (bidding := last.before.bidding) and not last.after.bidding:
         result = resolve(bidding.scores, bidding.held, moment.setup.house_rules).result
-        words += f" {said_at(moment, _RESULTS[result].format(moment.setup.target.name))}"
+        words += f" {said(moment.setup, _RESULTS[result].format(moment.setup.target.name))}"
     return words

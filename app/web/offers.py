@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...bouts.replay import Moment
 from ...files.log.acts import spelt
 from ...files.tables import Table
-from ...reports.aloud import aloud
+from ...reports.story import aloud
 from ...reports.throws import Throws
 from ...rules import PASS, BadInput, Move, Result, Side
 from ...rules.bhakashal.bidding import resolve

@@ -12,8 +12,8 @@ from ...rules.bhakashal.bonus import grapple_bonus, group_bonus
 from ...rules.bhakashal.fighter import Fighter
 from ...rules.dice import D20
 from ...solver.solved import floors
-from ..bidding import said, side_name
-from ..words import assumed, counted, gives_up_text, listed, percent, read_text
+from ..bidding import side_name
+from ..words import assumed, counted, gives_up_text, listed, percent, read_text, said
 from .habits import NEVER, HabitWords
 from .wording import RuleWords
 

@@ -8,8 +8,7 @@ from ...rules import Side, bhakashal
 from ...rules.bhakashal.fight import attacks
 from ...rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from ...rules.bhakashal.fight.criticals import effect_of
-from ..bidding import said
-from ..words import counted, listed
+from ..words import counted, listed, said
 from .wording import Voice
 
 # What is said of a topic on which the card is to do nothing.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...agents.cards.tactics import Action, Condition, Fact, Rule
 from ...rules import Side, bhakashal
-from ..bidding import is_many, said, side_name
-from ..words import counted
+from ..bidding import is_many, side_name
+from ..words import counted, said
 
 
 class Voice:

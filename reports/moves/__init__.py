@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from ...bouts.replay import Moment
 from ...rules import CHANCE, Move
 from ...rules.systems import system_of, words_for
-from ..bidding import said
-from ..words import sentence
+from ..words import said, sentence
 from .turns import turn_clauses
 
 

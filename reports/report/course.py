@@ -8,11 +8,11 @@ from matplotlib.figure import FigureBase
 
 from ...rules import Side
 from ...solver.answer import Basis
-from ..bidding import losing_text, said, side_name
+from ..bidding import losing_text, side_name
 from ..charts import SIDE_COLOURS, Chart, as_percent, legend, short, whole_numbers
 from ..designer.findings import Findings
 from ..document import Exhibit, Section
-from ..words import counted, listed, number, percent
+from ..words import counted, listed, number, percent, said
 
 _MOST_BARS = 14
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from ...rules import Result, Side, bhakashal
 from ...solver.answer import Basis
-from ..bidding import said, side_does
+from ..bidding import side_does
 from ..charts import Chart, draw_shares, shares_height, short
 from ..designer.findings import Findings
 from ..document import Exhibit, Section
-from ..words import assumed, counted, labelled, listed, number, percent
+from ..words import assumed, counted, labelled, listed, number, percent, said
 
 
 def line_up(setup: bhakashal.Setup) -> str:

@@ -1,9 +1,9 @@
 """The three sentences that open a report, for a GM to say aloud."""
 
 from ...rules import Result, Side
-from ..bidding import losing_text, said
+from ..bidding import losing_text
 from ..designer.findings import Findings
-from ..words import counted, gives_up_text, listed
+from ..words import counted, gives_up_text, listed, said
 
 _ENDINGS = {Result.ESCAPED: "gets away", Result.HELD: "is caught", Result.STANDOFF: "fights to a stand-off"}
 _NEARLY_ALWAYS = 0.95

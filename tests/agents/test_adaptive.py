@@ -13,7 +13,7 @@ from grapplewise.agents.advisor.players import first_reads, known_players, reade
 from grapplewise.agents.advisor.review import review
 from grapplewise.app.running import Dice, Play, RunningFight, Undo
 from grapplewise.envs import Bout
-from grapplewise.reports import live
+from grapplewise.reports.advice import basis_line, read_line
 from grapplewise.reports.review import review_text
 from grapplewise.rules import PASS, BadInput, Side
 from grapplewise.solver import Search
@@ -165,8 +165,8 @@ def test_a_player_is_not_told_to_chase_an_all_in_and_is_not_marked_down():
         told.append(advice := fight.advice())
         fight.enter(Play(advice.moves))
     assert len(told) <= 4
-    assert live.basis_line(told[0]) == "Exact for the whole fight, against a read of Brel."
-    assert live.read_line(told[-1]).startswith("Stop: Brel outbid Ansa ")
+    assert basis_line(told[0]) == "Exact for the whole fight, against a read of Brel."
+    assert read_line(told[-1]).startswith("Stop: Brel outbid Ansa ")
 
     found = review(fight.path)
     own = [each for each in found.decisions if each.side is Side.TARGET]

@@ -11,7 +11,7 @@ from support import DATA
 from grapplewise.agents import Advice
 from grapplewise.app.running import Dice, HpRange, Join, Play, RunningFight, SetHp, Undo
 from grapplewise.files import change_scenario, load_scenario
-from grapplewise.reports import live
+from grapplewise.reports.advice import advice_json, basis_line, depends_line, live_details, live_instruction
 from grapplewise.rules import PASS
 from grapplewise.rules.bhakashal.fighter import Fighter
 from grapplewise.solver.outlook import Outlook
@@ -25,12 +25,12 @@ def test_a_position_gets_the_same_advice_from_the_first_question_on(tmp_path):
     for _ in range(12):
         if advice := fight.advice(why=True):
             assert type(advice) is Advice
-            first = live.advice_json(advice, why=True)
+            first = advice_json(advice, why=True)
             fight.enter(Play(advice.moves))
             fight.advice()
             fight.enter(Undo())
             for asked in (fight, RunningFight.resume(fight.path)):
-                assert live.advice_json(asked.advice(why=True), why=True) == first
+                assert advice_json(asked.advice(why=True), why=True) == first
         if fight.enter(Play(advice.moves) if advice else Dice()).ending:
             break
     assert threading.active_count() == threads
@@ -46,8 +46,8 @@ def test_why_names_the_runner_up_at_its_true_cost_and_says_what_hp_means(tmp_pat
         outlook.value(moment.side, scenario.motives.grapplers, since) for _, outlook in search.options(moment.state)
     )
     advice = fight.advice(why=True)
-    assert (live.line(advice), live.basis_line(advice)) == ("The grapplers press on.", "Exact for the whole fight.")
-    why = dict(live.reasons(advice))
+    assert (live_instruction(advice), basis_line(advice)) == ("The grapplers press on.", "Exact for the whole fight.")
+    why = dict(live_details(advice))
     assert why["Runner-up"].startswith(f"The grapplers give up: it is worth {round(press_on - give_up, 2)} HP less.")
     assert why["Why"] == "In the contest Ansa has a critical on 19; Brel on 19."
     assert "not wounds: a win counts as 6 HP to Brel" in why["Figures"]
@@ -56,7 +56,7 @@ def test_why_names_the_runner_up_at_its_true_cost_and_says_what_hp_means(tmp_pat
 def test_a_bid_has_its_instruction_and_its_outcome_apart(tmp_path):
     fight = started(duel(rounds=1), tmp_path / "log")
     fight.enter(Dice((1, 6, 18, 2)))
-    told = live.advice_json(fight.advice())
+    told = advice_json(fight.advice())
     assert (told["instruction"], told["outcome"]) == ("Ansa pays 1 HP (4 → 3)", "one critical beats none.")
     assert (told["line"], told["moves"]) == (f"{told['instruction']}: {told['outcome']}", ["pay 0", "pass"])
 
@@ -67,8 +67,8 @@ def test_an_estimate_says_so_and_is_in_whole_points(tmp_path, name):
     while not fight.view().ending:
         if advice := fight.advice(why=True):
             steps.add(fight.history.now.step)
-            text = " ".join(text for label, text in live.reasons(advice) if label != "Motives")
-            assert live.basis_line(advice).startswith("An estimate")
+            text = " ".join(text for label, text in live_details(advice) if label != "Motives")
+            assert basis_line(advice).startswith("An estimate")
             assert not re.search(r"\d\.\d%|\d\.\d\d HP (less|on)", text), text
         fight.enter(Play(advice.moves) if advice else Dice())
     assert len(steps) >= 4
@@ -79,7 +79,7 @@ def test_another_system_is_advised_with_reasons(tmp_path, system):
     fight = started(change_scenario(system, {"encounter.rounds": 2}), tmp_path / "log")
     advice = fight.advice(why=True)
     assert advice.exact and advice.options[1].gap > 0
-    assert f"is worth {round(advice.options[1].gap, 2)} HP less" in " ".join(text for _, text in live.reasons(advice))
+    assert f"is worth {round(advice.options[1].gap, 2)} HP less" in " ".join(text for _, text in live_details(advice))
 
 
 def test_one_who_joins_is_weighed_at_once(tmp_path):
@@ -92,8 +92,8 @@ def test_one_who_joins_is_weighed_at_once(tmp_path):
 def test_the_chosen_strength_is_the_ais_and_not_its_opponents_advice(tmp_path):
     against = started(duel(), tmp_path / "against", ai="target", strength="never")
     advised = started(duel(), tmp_path / "advised", strength="never")
-    assert live.basis_line(against.advice()) == "Exact for the whole fight."
-    assert live.basis_line(advised.advice()) == "What the agent never would do."
+    assert basis_line(against.advice()) == "Exact for the whole fight."
+    assert basis_line(advised.advice()) == "What the agent never would do."
 
 
 def test_a_past_move_of_the_ai_is_explained_from_its_own_position(tmp_path):
@@ -120,14 +120,14 @@ def test_a_range_says_whether_the_advice_depends_on_it(tmp_path):
     assert len(set(knowing.values())) > 1
     advice = behind_by_2(tmp_path, "wide", HpRange(0, 1, 4)).advice()
     assert {guess.hp[0]: guess.better or advice.moves for guess in advice.ranges.guesses} == knowing
-    assert live.depends_line(advice).startswith("It depends on Ansa's HP")
+    assert depends_line(advice).startswith("It depends on Ansa's HP")
     narrow = behind_by_2(tmp_path, "narrow", HpRange(0, 1, 1)).advice()
-    assert (narrow.moves, live.depends_line(narrow)) == (knowing[1], "It does not depend on Ansa's HP, at 1.")
+    assert (narrow.moves, depends_line(narrow)) == (knowing[1], "It does not depend on Ansa's HP, at 1.")
 
 
 def test_within_a_range_nothing_peeks_at_the_true_hp_and_each_turn_has_one_cost(tmp_path):
     fights = [behind_by_2(tmp_path, str(hp), SetHp(0, hp), HpRange(0, 1, 4)) for hp in (1, 4)]
-    low, high = (live.advice_json(fight.advice(why=True), why=True) for fight in fights)
+    low, high = (advice_json(fight.advice(why=True), why=True) for fight in fights)
     assert low == high
     costs = re.findall(r"(Brel [^:.]*): it is worth", " ".join([low["depends"], *(text for _, text in low["why"])]))
     assert costs and max(Counter(costs).values()) == 1
@@ -136,8 +136,8 @@ def test_within_a_range_nothing_peeks_at_the_true_hp_and_each_turn_has_one_cost(
 
 def test_a_range_moves_with_the_hp_and_may_pass_the_maximum(tmp_path):
     fight = behind_by_2(tmp_path, "log", HpRange(0, 3, 40), Play((PASS,)))
-    assert live.depends_line(fight.advice()) is None  # he knows his own
+    assert depends_line(fight.advice()) is None  # he knows his own
     assert fight.enter(pay(0)).fighters[0].believed == (2, 39)
     advice = fight.advice()
-    assert "tried at 16 values" in live.depends_line(advice)
+    assert "tried at 16 values" in depends_line(advice)
     assert advice.ranges.guesses[-1].hp == (39,)

@@ -13,7 +13,7 @@ from grapplewise.app.running import Dice, HpRange, Play
 from grapplewise.bouts.bout import Bout
 from grapplewise.files import load_scenario
 from grapplewise.files.log.acts import spelt
-from grapplewise.reports import live
+from grapplewise.reports.advice import read_line
 from grapplewise.rules import PASS, Side
 from grapplewise.rules.bhakashal.bidding import NO_ROLL, Stage
 from grapplewise.solver.bidding.turn import Turn
@@ -87,9 +87,9 @@ def test_the_ai_does_what_advice_says_that_it_will_and_review_agrees(tmp_path, a
                 answer = fight.history.turn(len(history.beats) + len(advice.moves))
                 assert said == Turn.of(answer[0].before.bidding, [beat.what for beat in answer])
                 assert not can_be_typed(history) or typed(history.now, scenario=scenario).bid.option.reply == said
-                assert not (advice.turn.points and advice.bid.can_lead) or (
-                    "let that stand" in live.read_line(advice)
-                ) == (not said.points)
+                assert not (advice.turn.points and advice.bid.can_lead) or ("let that stand" in read_line(advice)) == (
+                    not said.points
+                )
                 replies.append(said.points)
         assert all(each.advised and not each.given_away and not each.better for each in review(fight.path).decisions)
     assert len(replies) >= 10 and any(replies)

@@ -24,7 +24,7 @@ from grapplewise.app.running import (
 )
 from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
-from grapplewise.reports.live import line
+from grapplewise.reports.advice import live_instruction
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.fight import Step
 
@@ -72,10 +72,10 @@ def test_a_turn_may_be_entered_a_point_at_a_time(alley):
     alley.enter(Dice((2, 4, 19, 19, 18, 5)))
     assert alley.enter(Play((Move("pay", 0),), done=False)).side is Side.TARGET
     alley.enter(replace(alley.view().settings, strength="never"))
-    assert line(alley.advice()).startswith("Byam spends no more:")
+    assert live_instruction(alley.advice()).startswith("Byam spends no more:")
     view = alley.enter(Play((PASS,)))
     assert (view.side, view.said) == (Side.GRAPPLERS, ("Byam spends no more.",))
-    assert line(alley.advice()).startswith("The grapplers spend nothing:")
+    assert live_instruction(alley.advice()).startswith("The grapplers spend nothing:")
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
 from ....files.tables import Table
-from ....reports.aloud import aloud, because
-from ....reports.live import advice_json, reasons
+from ....reports.advice import advice_json, because, live_details
+from ....reports.story import aloud
 from ....rules import BadInput
 from ...running import View
 from ..bodies import Deletion, Entry, Joiner, NewFight
@@ -66,7 +66,7 @@ def fight_routes(stores: Stores) -> APIRouter:
             told = advice_json(found) | {"number": history.number, "aloud": aloud(history.now, found.moves)}
             if why or at is not None:
                 learned = running.learned(history, found)
-                told |= {"because": learned or because(found), "learned": bool(learned), "why": reasons(found)}
+                told |= {"because": learned or because(found), "learned": bool(learned), "why": live_details(found)}
             return told
 
         return JSONResponse(await to_thread.run_sync(advise, limiter=advising))

@@ -1,4 +1,4 @@
-"""The fight behind the game interface."""
+"""The fight behind the interfaces that every system has: its `Game` and its `Words`."""
 
 from array import array
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from typing import Any
 from ...dice import dice
 from ...errors import BadInput
 from ...game import Ending, Health, Move, Mover, Result, Side
+from ...words import Words
 from ..bidding import MOST_ROLLING, NO_ROLL, RESULTS, Bidding, Stage
 from ..groups import group_of, listed
 from ..setup import Setup
@@ -235,3 +236,25 @@ class Fight:
 @cache
 def _even(faces: int) -> Sequence[tuple[int, float]]:
     return [(face, 1 / faces.bit_count()) for face in listed(faces)]
+
+
+class FightWords(Words[Position]):
+    """A Bhakashal fight's words, behind the interface that every system's words have."""
+
+    game: Fight
+
+    def round(self, state: Position) -> int:
+        return state.round
+
+    def deed(self, state: Position, move: Move) -> str:
+        return self.game.words(state, move)
+
+    move = deed  # its clauses say who acts
+
+    def dice(self, state: Position) -> str:
+        return self.game.prompt(state).text
+
+    asks = dice
+
+    def narrate(self, before: Position, entry: Move | int, after: Position) -> list[str]:
+        return self.game.narrate(before, entry)
