@@ -13,12 +13,11 @@ from typing import Any
 from grapplewise.agents import advise, make_policy, odds
 from grapplewise.bouts.bout import Bout
 from grapplewise.files import change_scenario, load_scenario
-from grapplewise.files.migrations import as_played
 from grapplewise.files.scenario import scenario_table
 from grapplewise.rules import Side
 from grapplewise.rules.game import play_out
 
-SECONDS, LEAST_FIGHTS = 1, 10
+SECONDS, LEAST_FIGHTS = 0.6, 10
 
 
 def cpu(work: Callable[[], object]) -> float:
@@ -36,7 +35,7 @@ def self_play(path: str) -> dict[str, float]:
     """Fights a second of the advisor against itself, asked from Python for every move."""
     found = {}
     for name, table in json.loads(Path(path).read_text()).items():
-        bout, rng = Bout.for_npcs(load_scenario(as_played(table))), Random(0)
+        bout, rng = Bout.for_npcs(load_scenario(table)), Random(0)
         players = dict.fromkeys(Side, make_policy("estimate", bout))
         play_out(bout.game, bout.start, players, rng)
         fights, started = 0, time.process_time()

@@ -13,6 +13,7 @@ from typing import Any
 from unittest.mock import patch
 
 from grapplewise.cache import cache_folder
+from grapplewise.files.migrations import as_played
 
 from ._measure import Process, process
 
@@ -41,9 +42,10 @@ def measured(run: Any, *arguments: str) -> Any:
 
 
 def self_play(release: Release) -> None:
-    tables = release.root / "tables.json"
-    tables.write_text(json.dumps(measured(release.process, "tables", str(release.root / FIGHTS))))
-    then, now = (measured(run, "self_play", str(tables)) for run in (release.process, process))
+    tables = measured(release.process, "tables", str(release.root / FIGHTS))
+    (stored := release.root / "stored.json").write_text(json.dumps(tables))
+    (same := release.root / "same.json").write_text(json.dumps({name: as_played(tables[name]) for name in tables}))
+    then, now = measured(release.process, "self_play", str(stored)), measured(process, "self_play", str(same))
     print("Fights a second    0.2.0     now   times (target: 10)")
     for name in then:
         print(f"{name:16}{then[name]:8.0f}{now[name]:8.0f}{now[name] / then[name]:8.1f}", flush=True)
@@ -76,7 +78,8 @@ def one_contest(release: Release) -> None:
 
 
 def run() -> None:
-    with TemporaryDirectory() as folder:
+    # BLAS's threads spin on a busy machine, which would count against the release several times over.
+    with TemporaryDirectory() as folder, patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"):
         release = Release(Path(folder))
         one_contest(release)
         self_play(release)
