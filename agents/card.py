@@ -1,7 +1,7 @@
 """Making a card, and playing by one."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, cast
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 from ..bouts.bout import Bout
 from ..files.scenario import ScenarioSource, load_scenario
 from ..rules import BadInput, Move, Side
+from ..rules.bhakashal.fight import Fight
 from ..rules.errors import pick
 from ..solver.bidding.batch import BatchPolicy, Positions
 from ..solver.kernels.arrays import Rows
@@ -16,12 +17,11 @@ from ..solver.motives import Motives
 from ..solver.progress import Progress
 from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.solved import BiddingGame, SolvedGame, floors
+from .cards.bids import situation
 from .cards.following import Follower
-from .cards.habits import find_lines
 from .cards.maker import Card, CardMaker, Teacher
 from .cards.policy import Bidder
-from .cards.stakes import is_last
-from .cards.tactics import Habits, Rule, Tactics, in_round, load_tactics
+from .cards.tactics import ONE_CONTEST, Fact, Habits, Rule, Tactics, fitting, load_tactics
 
 __all__ = ["CARD", "Card", "card_policy", "load_tactics", "make_card"]
 
@@ -36,17 +36,16 @@ def make_card(
     progress: Progress | None = None,
     teacher: Teacher | None = None,
 ) -> Card:
-    """Search for `side`'s card: by default, one for the scenario's read or `typical` that is hard to exploit.
+    """Make `side`'s card for the whole fight, by default against the scenario's read or `typical`.
 
-    `against` tunes it for one opponent alone. With `held`, its last contest starts held, as it does anyway where the
-    fight starts held or has binding. With a `teacher`, an agent from `load_agent`, its spending rules are those that
-    best match the agent's. `progress` is told the share that is done.
+    `against` tunes it for another opponent. With a `teacher`, an agent from `load_agent`, its spending rules are those
+    that best match the agent's in one contest. That contest, and the one of a stored card's figures, starts `held` or
+    free. `progress` is told the share that is done.
     """
     if teacher and against is not None:
         raise BadInput("a card is made from an agent or tuned for an opponent, not both. Leave out `against`")
     found = bhakashal_only(load_scenario(scenario), "card")
-    own = Side(pick(str(side), map(str, Side), "side"))
-    return CardMaker(found, own, held if held or teacher else None).card(against, progress, teacher)
+    return CardMaker(found, Side(pick(str(side), map(str, Side), "side")), held).card(against, progress, teacher)
 
 
 def card_policy(source: str | os.PathLike[str], bout: Bout) -> "CardPolicy":
@@ -59,17 +58,17 @@ def card_policy(source: str | os.PathLike[str], bout: Bout) -> "CardPolicy":
 
 @lru_cache(maxsize=256)
 def _for_a_contest(scenario: BhakashalScenario, side: Side, held: bool) -> tuple[tuple[Rule, ...], Habits]:
-    return CardMaker(scenario, side, held).rules(), Habits()
+    return CardMaker(scenario, side, held).contest_rules(), Habits()
 
 
 @lru_cache(maxsize=128)
 def _for_a_fight(scenario: BhakashalScenario, side: Side) -> tuple[tuple[Rule, ...], Habits]:
-    lines = find_lines(scenario, side)
-    return CardMaker(scenario, side).rules(fight=lines.contests), lines.habits
+    tactics = CardMaker(scenario, side).card().tactics
+    return tactics.rules, tactics.habits
 
 
 class _Seat(NamedTuple):
-    bidders: tuple[Bidder, Bidder]  # before the last round, and in it
+    bidder: Callable[[bool, bool], Bidder]  # by whether it is the last round, and whether he would be chased
     follower: Follower
 
 
@@ -91,13 +90,18 @@ class CardPolicy:
             rules, habits, least = card.rules, card.habits, tuple(map(max, floors(game.setup, own), least))
         else:
             rules, habits = self._default(side)
-        earlier, last = (Bidder(game, side, in_round(rules, each), least) for each in (False, True))
-        return _Seat((earlier, last), Follower(game, habits, least))
+
+        @cache
+        def bidder(last: bool, chased: bool) -> Bidder:
+            return Bidder(game, side, fitting(rules, {Fact.LAST: last, Fact.CHASED: chased}), least)
+
+        return _Seat(bidder, Follower(game, habits, least))
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
         seat = self._seat(cast(Side, self.game.mover(state)))
         if bidding := self.game.bidding(state):
-            return seat.bidders[state is bidding or is_last(self.game.setup, state)].choices(bidding)
+            known = ONE_CONTEST if state is bidding else situation(cast(Fight, self.game.engine), state)
+            return seat.bidder(*known.values()).choices(bidding)
         return [(seat.follower.move(state), 1.0)]
 
 
@@ -110,4 +114,4 @@ class ContestCardPolicy(CardPolicy, BatchPolicy):
         return _for_a_contest(self.scenario, side, self.game.start().held)
 
     def choose(self, positions: Positions) -> Rows:
-        return self._seat(positions.turn).bidders[-1].choose(positions)
+        return self._seat(positions.turn).bidder(*ONE_CONTEST.values()).choose(positions)

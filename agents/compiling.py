@@ -20,7 +20,7 @@ from ..solver.progress import Progress
 
 _log = logging.getLogger(__name__)
 _PACKAGE = Path(__file__).parents[1]
-_WITH_UNITS = ("rules", "solver", "bouts")
+_WITH_UNITS = ("rules", "solver", "bouts", "agents/cards")
 _MOST_WORKERS = 4  # more would only wait for the longest piece
 
 # As small as a fight can be and still use every kernel.
@@ -125,5 +125,5 @@ def _compile_cards() -> None:
     from .cards.maker import CardMaker
 
     maker = CardMaker(load_scenario(_DUEL), Side.GRAPPLERS)
-    maker.judge.cost(maker.rules(), None)
-    maker.judge.worst_case(maker.rules())
+    maker.judge.cost(maker.contest_rules(), None)
+    maker.judge.worst_case(maker.contest_rules())

@@ -12,7 +12,7 @@ from .migrations import current_card
 from .tables import Table
 from .text import check_format, decode, read_bytes
 
-FORMAT = 2
+FORMAT = 3
 
 
 def read_card(path: str | os.PathLike[str]) -> Mapping[str, Any]:

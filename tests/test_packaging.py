@@ -29,7 +29,7 @@ def built(tmp_path_factory):
 def test_the_wheel_holds_every_module_and_data_file_and_no_more(built):
     wanted, names, site = built
     shipped = {name.removeprefix("grapplewise/") for name in names if name.startswith("grapplewise/")}
-    published = {name for name in wanted if name.startswith("reports/published/")}
+    published = {name for name in wanted if name.startswith("reports/published/") and ".html" not in name}
     assert shipped == wanted - published | {"__init__.py", "__main__.py", "cache.py", "py.typed", "run.py"}
     assert "grapplewise = grapplewise.app.cli:main" in next(site.glob("*.dist-info/entry_points.txt")).read_text()
 

@@ -25,7 +25,7 @@ class Decision(NamedTuple):
 
 
 class Decisions:
-    """`side` follows the advisor against the scripted fighter. `contests` are the biddings, as they open."""
+    """`side` follows the advisor against the scripted fighter. `contests` are as they stand before their dice."""
 
     def __init__(self, solver: FightSolver, side: Side, progress: Progress) -> None:
         self.solver, self.game, self.side = solver, solver.game, side
@@ -66,8 +66,8 @@ class Decisions:
             move, *turn = turn
             return move
 
-        for _, move, state in play_steps(game, start, choose, fair_dice(game, rng)):
-            self._contests += [Decision(state, weight)] * (not move and state.step is Step.BIDDING)
+        for state, _, _ in play_steps(game, start, choose, fair_dice(game, rng)):
+            self._contests += [Decision(state, weight)] * (state.step is Step.CONTEST and not state.scores)
         return met
 
     def at(self, steps: Iterable[Step]) -> list[Decision]:

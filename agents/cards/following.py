@@ -7,6 +7,9 @@ from ...rules import PASS, Move, Side
 from ...rules.bhakashal.bidding import PAY
 from ...rules.bhakashal.fight import Fight, Position, Step, attacks, sheet
 from ...rules.bhakashal.fight.actions import BOOST, CHOICES, EXTRA_DAMAGE, FLEE, GIVE_UP, MELEE, OVERBEAR, USE
+from ...rules.bhakashal.fight.conditions import able
+from ...rules.bhakashal.fight.criticals import KEYS
+from ...rules.bhakashal.fight.flight import safe_from, would_be_caught
 from ...rules.bhakashal.fight.state import BY_POINTS, Timed, Why
 from ...rules.bhakashal.initiative import Race
 from ...rules.game import SIDES
@@ -14,13 +17,11 @@ from ...solver.solved import SolvedGame
 from .tactics import Habit, Habits
 
 
-def watched_hp(state: Position) -> int:
-    """The HP that a habit looks at: the gang's for giving up, and else the target's."""
-    return sum(state.hp[1 : state.state.first_ally]) if state.step is Step.GIVE_UP else state.hp[0]
-
-
-def _now(habit: Habit | None, state: Position) -> bool:
-    return habit is not None and habit.fits(state.round, watched_hp(state))
+def watched(fight: Fight, state: Position) -> tuple[int, int, int, bool]:
+    """What `Habit.fits` looks at."""
+    hp = state.hp
+    gang = sum(hp[1 : state.state.first_ally])
+    return state.round, gang if state.step is Step.GIVE_UP else hp[0], gang, would_be_caught(fight.facts, state.state)
 
 
 class Follower:
@@ -28,6 +29,15 @@ class Follower:
 
     def __init__(self, game: SolvedGame[Position], habits: Habits, floors: Sequence[int] = ()) -> None:
         self.game, self.setup, self.habits, self.floors = game, game.setup, habits, floors or game.floors
+        self._fight = cast(Fight, game.engine)
+
+    def _now(self, habit: Habit | None, state: Position) -> bool:
+        return habit is not None and habit.fits(*watched(self._fight, state))
+
+    def _is_under(self, state: Position, key: str) -> bool:
+        """Whether the victim of the blow still has what this effect would give him."""
+        effect = self._fight.facts.effects[KEYS.index(key)]
+        return bool(state.state.conditions[state.state.now.blow.at] & effect.victim)
 
     def turn(self, state: Position) -> tuple[Move, ...]:
         """One move, or every point that it pays on a roll."""
@@ -47,15 +57,18 @@ class Follower:
         habits, now = self.habits, state.state.now
         match state.step:
             case Step.GIVE_UP:
-                return [GIVE_UP] * _now(habits.give_up, state)
+                return [GIVE_UP] * self._now(habits.give_up, state)
             case Step.APPROACH:
-                return [MELEE] * _now(habits.melee, state)
+                return [MELEE] * self._now(habits.melee, state)
             case Step.BOOST:
-                return [BOOST] * _now(habits.boost, state)
+                return [BOOST] * self._now(habits.boost, state)
             case Step.BREAK_OFF:
-                return [FLEE] * _now(habits.break_off, state)
+                unopposed = habits.slips_away and all(
+                    safe_from(state.state, 0, who) or not able(state.state, who) for who in state.standing
+                )
+                return [FLEE] * (unopposed or self._now(habits.break_off, state))
             case Step.OVERBEAR:
-                return [OVERBEAR] * sheet.mounted(cast(Fight, self.game.engine).facts, state.state, 0)
+                return [OVERBEAR] * sheet.mounted(self._fight.facts, state.state, 0)
             case Step.RECOVER:
                 return moves[1:] if habits.recovers else ()
             case Step.RACE:
@@ -65,15 +78,20 @@ class Follower:
             case Step.HOLDER:
                 return [self._stepping_out(state, moves)]
             case Step.EFFECT:
-                at_back = habits.effects_at_back * state.blow.fleeing
-                return [*(CHOICES[key] for key in (*at_back, *habits.effects)), EXTRA_DAMAGE]
+                first = habits.effects_at_back * state.blow.fleeing + habits.effects_in_hold * state.held
+                keys = (
+                    key
+                    for key in (*first, *habits.effects)
+                    if not (habits.fresh_effects and self._is_under(state, key))
+                )
+                return [*(CHOICES[key] for key in keys), EXTRA_DAMAGE]
             case Step.OUTSIDER if not habits.stay_out:
                 return [Move("rejoin", now.who), self._blow(state, moves)]
             case Step.ALLY if 0 < len(state.holders) <= habits.haul_holders:
                 return [Move("haul", now.who, max(state.holders, key=state.hp.__getitem__))]
             case Step.FREE_ATTACK | Step.ESCAPE:
-                action = USE[habits.action.who] if habits.action and _now(habits.action, state) else None
-                return [None if _now(habits.stay, state) else FLEE, action, self._blow(state, moves)]
+                action = USE[habits.action.who] if habits.action and self._now(habits.action, state) else None
+                return [None if self._now(habits.stay, state) else FLEE, action, self._blow(state, moves)]
         return [self._blow(state, moves)]
 
     def _blow(self, state: Position, moves: Sequence[Move]) -> Move | None:
@@ -110,11 +128,13 @@ class Follower:
         elif now.why == Why.RESIST and habits.resists is not None:
             limits = {now.need: habits.resists}
         spare = self._spare(state, now.who, now.spent[now.who])
+        if state.step is Step.ATTACK_TOP_UP:
+            spare = min(spare, state.hp[now.who] - habits.keeps)
         return any(0 < goal - now.total <= min(most, spare) for goal, most in limits.items())
 
     def _stepping_out(self, state: Position, moves: Sequence[Move]) -> Move | None:
         habit = self.habits.step_out
-        if not (habit and _now(habit, state) and len(state.holders) >= habit.least_holders):
+        if not (habit and self._now(habit, state) and len(state.holders) >= habit.least_holders):
             return None
         verb = "strike" if habit.one_handed else "step_out"
         tries = [move for move in moves if move.verb == verb and habit.who in (0, move.by)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from itertools import product
+from itertools import combinations, product
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -13,20 +13,17 @@ from ...rules import Side
 from ...rules.bhakashal.fight import Position, Step
 from ...rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from ...rules.bhakashal.fight.state import Why
-from ...solver.progress import Progress, part
-from ...solver.scenario import BhakashalScenario
+from ...solver.kernels.arrays import Ints
 from ..advisor.advisor import Advisor
 from ..advisor.fight_answer import gives_up
-from ..advisor.fight_valuers import fight_solver
 from .decisions import Decisions
-from .following import Follower, watched_hp
-from .stakes import Kind, Stakes, contest_stakes
+from .following import Follower, watched
 from .tactics import ALWAYS, ANY, Habit, Habits
 
 _PRICE = 0.003  # of the stake: what a change from the plainest choice must gain in a fight
 _A_CONDITION = 2  # times that, since a condition is more to read
-_LIMITS = (0, 1, 2, 3, 4, 6, 8, 12)
-_MOST_CUTS = 5
+_LIMITS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 15, 20)
+_MOST_CUTS = 8
 _BLOWS = (Step.FREE_ATTACK, Step.ESCAPE, Step.ALLY, Step.MELEE, Step.OUTSIDER, Step.EXTRA_ATTACK, Step.PARTING)
 
 
@@ -36,11 +33,13 @@ class Topic(StrEnum):
     INITIATIVE = "Initiative"
     BOOSTS = "Boosts"
     STEPPING_OUT = "Stepping out"
+    OUTSIDERS = "Outsiders"
     VICTIM = "Whom to strike"
     EFFECTS = "Critical blows"
     BLOWS = "HP on blows"
     SAVES = "Saves"
     RUNNING = "Running"
+    BREAKING_OFF = "Breaking off"
     GIVING_UP = "Giving up"
     ACTION = "Timed action"
     MELEE = "Weapons"
@@ -70,16 +69,22 @@ STEPS: Mapping[str, tuple[Step, ...]] = {
     "melee": (Step.APPROACH,),
     "haul_holders": (Step.ALLY,),
     "hauls": (Step.HAUL_TOP_UP,),
+    "keeps": (Step.ATTACK_TOP_UP,),
+    "effects_in_hold": (Step.EFFECT,),
+    "fresh_effects": (Step.EFFECT,),
+    "slips_away": (Step.BREAK_OFF,),
     "recovers": (Step.RECOVER,),
 }
 # What a line's worth is measured from: not doing it.
 _WITHOUT: Mapping[Topic, Mapping[str, Any]] = {
     Topic.INITIATIVE: {"initiative": 0, "action_initiative": 0},
     Topic.BOOSTS: {"boost": None, "target_saves": 0},
-    Topic.STEPPING_OUT: {"step_out": None, "grapplers_saves": 0, "stay_out": False},
+    Topic.STEPPING_OUT: {"step_out": None, "grapplers_saves": 0},
+    Topic.OUTSIDERS: {"stay_out": False},
     Topic.BLOWS: {"hits": 0, "criticals": 0},
     Topic.SAVES: {"resists": 0},
-    Topic.RUNNING: {"stay": ALWAYS, "break_off": None},
+    Topic.RUNNING: {"stay": ALWAYS},
+    Topic.BREAKING_OFF: {"break_off": None, "slips_away": False},
     Topic.GIVING_UP: {"give_up": None},
     Topic.ACTION: {"action": None},
     Topic.MELEE: {"melee": None},
@@ -93,14 +98,8 @@ class Lines(NamedTuple):
 
     habits: Habits
     worths: Mapping[Topic, float]
-    contests: Mapping[Kind, Stakes]
     exact: bool  # whether the advice behind them is
     gives_up: bool  # whether the grapplers leave before any die
-
-
-def find_lines(scenario: BhakashalScenario, side: Side, progress: Progress | None = None) -> Lines:
-    advisor = Advisor(scenario)
-    return Fitter(Decisions(fight_solver(advisor), side, part(progress, 0, 0.9))).lines(advisor)
 
 
 class Fitter:
@@ -119,8 +118,10 @@ class Fitter:
         if any(len({move.at for move in self.decisions.game.moves(state)} - {None}) > 1 for state, _ in at(_BLOWS)):
             worths[Topic.VICTIM] = -fmean(self.gain(victim=each) for each in self._victims())
         if keys := self._effects():
-            worths[Topic.EFFECTS] = -fmean(self.gain(effects=(key,), effects_at_back=()) for key in keys)
-        return Lines(self.habits, worths, contest_stakes(self.decisions), advisor.method().exact, gives_up(advisor))
+            worths[Topic.EFFECTS] = -fmean(
+                self.gain(effects=(key,), effects_at_back=(), effects_in_hold=()) for key in keys
+            )
+        return Lines(self.habits, worths, advisor.method().exact, gives_up(advisor))
 
     def _comes_up(self, topic: Topic, state: Position) -> bool:
         if state.step is Step.SAVE_TOP_UP:
@@ -147,11 +148,18 @@ class Fitter:
         for name in ("initiative", "action_initiative", "criticals", "hits", "resists", "hauls"):
             self._choose(name, _LIMITS)
         self._choose("target_saves" if target else "grapplers_saves", _LIMITS)
+        if self.habits.criticals or self.habits.hits:
+            most = max(setup.fighters[who].hp for who in setup.members(self.decisions.side))
+            self._choose("keeps", sorted({most * fifth // 5 for fifth in range(1, 5)}))
+            self._choose("criticals", _LIMITS)
         self._choose("recovers", [True])
+        self._choose("slips_away", [True])
         self._choose("haul_holders", range(1, 5))
-        for name in ("effects", "effects", "effects_at_back"):
+        self._set("fresh_effects", True)
+        for name in ("effects", "effects", "effects_at_back", "effects_in_hold"):
             chosen = getattr(self.habits, name)
             self._choose(name, [(*chosen, key) for key in self._effects() if key not in chosen])
+        self._set("fresh_effects", self.gain(fresh_effects=False) < -self._price)
         self._choose_when("action", [replace(ALWAYS, who=n) for n in range(len(setup.encounter.timed_actions))])
         for name in ("boost", "stay", "break_off", "melee", "give_up"):
             self._choose_when(name, [ALWAYS])
@@ -181,27 +189,29 @@ class Fitter:
             self._set(name, options[near])
 
     def _choose_when(self, name: str, ways: Sequence[Habit]) -> None:
-        """One of `ways`, in the rounds and at the HP where it gains; or none of them."""
+        """One of `ways`, under up to two conditions, where it gains; or none of them."""
         if not (states := [state for state, _ in self.decisions.at(STEPS[name])]):
             return
         before = getattr(self.habits, name)
         self._set(name, None)
-        rounds, hp = np.array([(state.round, watched_hp(state)) for state in states]).T
-        spans = [*product(_bounds(rounds.tolist()), _bounds(hp.tolist()))]
-        fits = np.array([(a <= rounds) & (rounds <= b) & (c <= hp) & (hp <= d) for (a, b), (c, d) in spans])
-        conditions = np.array([sum(each != (0, ANY) for each in span) for span in spans])
+        seen = np.array([watched(self.decisions.solver.fight, state) for state in states]).T
+        families = [_bounds(seen[0], "first_round", "last_round"), _bounds(seen[1], "least_hp", "most_hp")]
+        if name in ("stay", "break_off", "melee", "action"):
+            families += [_bounds(seen[2], "least_gang_hp", "most_gang_hp"), [{"chased": True}, {"chased": False}]]
+        pairs = (one | other for two in combinations(families, 2) for one, other in product(*two))
+        whens = [{}, *(each for family in families for each in family), *pairs]
+        fits = np.array([replace(ALWAYS, **when).fits(*seen) for when in whens])
         best: tuple[float, Habit | None] = (self._price * (-1 if before else 1), None)
         for way in ways:
-            length = conditions + bool(way.least_holders) + (way.who > 0 and name == "step_out")
+            length = np.array([*map(len, whens)]) + bool(way.least_holders) + (way.who > 0 and name == "step_out")
             merits = fits @ np.array([*self._gains({name: way})], float) - self._price * _A_CONDITION * length
             if merits.max() > best[0]:
-                (first, last), (least, most) = spans[int(merits.argmax())]
-                best = merits.max(), replace(way, first_round=first, last_round=last, least_hp=least, most_hp=most)
-        self._set(name, best[1])
+                best = merits.max(), replace(way, **whens[int(merits.argmax())])
+        self._set(name, best[1] or before)  # a boost that is never tried is wasted
 
 
-def _bounds(seen: list[int]) -> list[tuple[int, int]]:
-    """No bound, then a lower or an upper one at a few of the numbers seen."""
-    levels = sorted(set(seen))[1:]
+def _bounds(seen: Ints, least: str, most: str) -> list[dict[str, Any]]:
+    """A lower or an upper bound, by its name in a `Habit`, at a few of the numbers seen."""
+    levels = sorted(set(seen.tolist()))[1:]
     cuts = sorted({levels[len(levels) * step // _MOST_CUTS] for step in range(_MOST_CUTS)}) if levels else []
-    return [(0, ANY), *((cut, ANY) for cut in cuts), *((0, cut - 1) for cut in cuts)]
+    return [*({least: cut} for cut in cuts), *({most: cut - 1} for cut in cuts)]

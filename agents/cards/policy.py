@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...rules import Move, Side
-from ...rules.bhakashal.bidding import BIDS, NO_ROLL, Bidding
+from ...rules.bhakashal.bidding import BIDS, Bidding
 from ...solver.bidding.batch import BatchPolicy, Positions
 from ...solver.kernels.arrays import Rows
 from ...solver.solved import SolvedGame
-from .reading import FACTS, Reader, Reading
+from .reading import FACTS, Reader, Reading, seats_of
 from .tactics import Rule
 
 
@@ -30,7 +30,7 @@ class Bidder(BatchPolicy):
         return self._moves(self._reader.read_positions(positions))
 
     def choices(self, state: Bidding) -> Sequence[tuple[Move, float]]:
-        seats = [who for who, score in enumerate(state.scores) if score != NO_ROLL]
+        seats = seats_of(state)
         verb, *fighters, _ = BIDS[self._moves(self._reader.read_state(state, seats))[0]]
         by, at = (None if seat is None else seats[seat] for seat in fighters)
         return [(Move(verb, by, at), 1.0)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rules import Side, bhakashal
-from ...rules.bhakashal.bidding import Bidding, Stage
+from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
 from ...rules.game import SIDES
 from ...solver.bidding.batch import Positions
 from ...solver.bidding.endings import verdicts
@@ -23,6 +23,11 @@ class Reading(NamedTuple):
     moves: Rows
     paid: Rows  # for the action
     facts: Rows  # in the order of `Fact`
+
+
+def seats_of(state: Bidding) -> list[int]:
+    """Those who have rolled."""
+    return [who for who, score in enumerate(state.scores) if score != NO_ROLL]
 
 
 class Reader:

@@ -1,7 +1,7 @@
 """What a card tells a side to do."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import Annotated, Any, Literal
@@ -54,6 +54,7 @@ class Fact(StrEnum):
     HELD = auto()
     ANSWERING = auto()  # in open bidding, only until the turn's first point
     LAST = auto()  # the fight would end if the target were held after this round. So would a game of one contest
+    CHASED = auto()  # the grapplers would catch the target up if he ran. Not in a game of one contest
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,13 @@ class Rule:
         return self.by if self.action is Action.TAKE else NO_LEAD
 
 
-def in_round(rules: Iterable[Rule], last: bool) -> tuple[Rule, ...]:
-    """Those that can fit in the last round, or in an earlier one, with nothing more to ask about that."""
-    fitting = (rule for rule in rules if all(each.met_by(last) for each in rule.when if each.fact is Fact.LAST))
-    return tuple(
-        replace(rule, when=tuple(each for each in rule.when if each.fact is not Fact.LAST)) for rule in fitting
-    )
+ONE_CONTEST: Mapping[Fact, bool] = {Fact.LAST: True, Fact.CHASED: False}
+
+
+def fitting(rules: Iterable[Rule], known: Mapping[Fact, bool]) -> tuple[Rule, ...]:
+    """Those that can fit where these facts are `known`, with nothing more to ask about them."""
+    kept = (rule for rule in rules if all(each.met_by(known[each.fact]) for each in rule.when if each.fact in known))
+    return tuple(replace(rule, when=tuple(each for each in rule.when if each.fact not in known)) for rule in kept)
 
 
 @dataclass(frozen=True)
@@ -104,9 +106,21 @@ class Habit:
     who: Annotated[int, Limits(0, MOST_GRAPPLERS)] = 0  # who steps out, or 0 for the weakest; or which timed action
     one_handed: bool = False  # he strikes with a small weapon and keeps his hold
     least_holders: Count = 0
+    least_gang_hp: Count = 0
+    most_gang_hp: Count = ANY
+    chased: bool | None = None  # whether the grapplers would catch the target up if he ran
 
-    def fits(self, number: int, hp: int) -> bool:
-        return self.first_round <= number <= self.last_round and self.least_hp <= hp <= self.most_hp
+    def fits(self, number: Any, hp: Any, gang_hp: Any, chased: Any) -> Any:
+        """For numbers, or for arrays of them."""
+        return (
+            (self.first_round <= number)
+            & (number <= self.last_round)
+            & (self.least_hp <= hp)
+            & (hp <= self.most_hp)
+            & (self.least_gang_hp <= gang_hp)
+            & (gang_hp <= self.most_gang_hp)
+            & ((self.chased is None) | (chased == self.chased))
+        )
 
 
 ALWAYS = Habit(0, ANY, 0, ANY)
@@ -137,9 +151,13 @@ class Habits:
     haul_holders: Count = 0  # allies haul if at most so many hold him
     hauls: Count = 0
     recovers: bool = False
+    keeps: Count = 0  # the HP that he won't go below to raise an attack
+    effects_in_hold: tuple[str, ...] = ()  # before `effects`, while the target is held
+    fresh_effects: bool = False  # an effect that the victim is still under is passed over
+    slips_away: bool = False  # he breaks off whenever nobody could strike his back
 
     def __post_init__(self) -> None:
-        for name in ("effects", "effects_at_back"):
+        for name in ("effects", "effects_at_back", "effects_in_hold"):
             keys = (key if key in CHOICES else pick(key, CHOICES, "effect") for key in getattr(self, name))
             object.__setattr__(self, name, tuple(keys))
         if self.action and self.action.who >= MOST_EXTRAS:

@@ -23,6 +23,7 @@ _HIGHEST_LIMIT = 24
 _COLUMNS = {
     Fact.THEIR_PAID: kernel.MOST_OTHER_PAID,
     Fact.WOUNDS: kernel.MOST_WOUNDS,
+    Fact.THEIR_PRICE: kernel.LEAST_OTHER_PRICE,
     Fact.HELD: kernel.HELD,
     Fact.THEIR_CRITICALS: kernel.OTHER_CRITICAL,
 }
@@ -85,15 +86,9 @@ class Trial:
 
     def follow(self, rules: Sequence[Rule], cases: Cases, exploited: bool = False) -> Floats:
         """By `card_play`'s findings, and then by case. The exploiter's is only worked out if it is asked for."""
-        rows = np.empty((len(rules), 6), np.int64)
+        rows = np.empty((len(rules), kernel.OTHER_CRITICAL + 1), np.int64)
         for row, rule in zip(rows, rules, strict=True):
-            row[:] = (
-                rule.price,
-                rule.limit,
-                NO_LEAD,
-                NO_LEAD,
-                *[kernel.EITHER] * 2,
-            )
+            row[:] = rule.price, rule.limit, NO_LEAD, NO_LEAD, 0, kernel.EITHER, kernel.EITHER
             for condition in rule.when:
                 row[_COLUMNS[condition.fact]] = condition.number
         setting = self._setting._replace(exploiter_limit=self._exploiter_limit) if exploited else self._setting

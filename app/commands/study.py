@@ -32,14 +32,14 @@ def command(
         print("\n".join(columns(rows, "<", indent=0)))
         return
     name, published = pick(name, names, "study"), Path(studies.__file__).parent.with_name("published")
-    folder = out or (published if published.is_dir() else Path())
+    folder = out or (published if (published / "README.md").exists() else Path())
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInput(f"--out: {folder} can't be used as a folder: {error.strerror}") from None
     writer = Writer("study", force or folder.resolve() == published.resolve())  # those are its own, as released
     for path in folder.iterdir():
-        if re.fullmatch(rf"{name}(?:\.md|(?:-\d+)?\.png)", path.name):
+        if re.fullmatch(rf"{name}(?:\.md|\.html|(?:-\d+)?\.png)", path.name):
             writer.check(path)
     with TemporaryDirectory() as scratch:
         _study(name).build(Path(scratch))

@@ -89,6 +89,11 @@ def card(scenario: Table, side: str, progress_file: str) -> str:
     )
 
 
+def screen() -> str:
+    """The published one, under the usual house rules."""
+    return _dark((Path(__file__).parents[2] / "reports" / "published" / "screen.html").read_text(encoding="utf-8"))
+
+
 def report(scenario: Table, progress_file: str) -> str:
     """The designer's report on a scenario, as HTML."""
     from ...files.scenario import load_scenario

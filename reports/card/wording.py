@@ -1,11 +1,13 @@
-"""A new card's rules as sentences."""
+"""A new card's spending rules as sentences."""
 
 from collections.abc import Sequence
 
 from ...agents.cards.tactics import Action, Condition, Fact, Rule
 from ...rules import Side, bhakashal
 from ..bidding import is_many, side_name
-from ..words import counted, said
+from ..words import counted, listed, said
+
+_OPENERS = (Fact.LAST, Fact.HELD, Fact.CHASED, Fact.ANSWERING, Fact.THEIR_CRITICALS)  # known before any counting
 
 
 class Voice:
@@ -20,53 +22,63 @@ class Voice:
     def _other(self, one: str, many: str) -> str:
         return f"{self.other} {many if self.other_many else one}"
 
+    def _target(self, own: str, other: str) -> str:
+        return f"you {own}" if self.side is Side.TARGET else f"{self.target} {other}"
+
+    def _chased(self, chased: bool) -> str:
+        gang = "you have" if self.side is Side.GRAPPLERS else self._other("has", "have")
+        return f"{gang} {'a' if chased else 'no'} chase left"
+
 
 class RuleWords(Voice):
     def rule(self, rule: Rule) -> str:
-        """For example: Pay up to 2 HP to take the lead, unless Byam has already paid 3 HP on this roll."""
+        """For example: If Byam is held, pay up to 2 HP for the lead, unless Byam has already paid 3 HP on this roll."""
+        if rule == Rule(Action.TAKE):
+            return "Take the lead whenever excess alone can buy it."
+        clauses = {each.fact: self._condition(each) for each in rule.when}
+        first = listed([clauses.pop(fact) for fact in _OPENERS if fact in clauses])
         spend = f"pay {'up to ' * (rule.limit > 1)}{rule.limit} HP" if rule.limit else "spend excess, and no HP,"
-        clauses = [self._condition(each) for each in rule.when]
-        if [clause.split()[0] for clause in clauses] == ["unless", "unless"]:
-            clauses = [f"{clauses[0]} or{clauses[1].removeprefix('unless')}"]
-        return said(self.setup, ", ".join([f"{spend} {self._goal(rule)}", *clauses]))
+        price, unless = clauses.pop(Fact.THEIR_PRICE, ""), " or ".join(clauses.values())
+        parts = first and f"if {first}", f"{spend} {self._goal(rule)}{price}", unless and f"unless {unless}"
+        return said(self.setup, ", ".join(filter(None, parts)))
 
     def _goal(self, rule: Rule) -> str:
         if rule.action is Action.KEEP:
             return f"for a lead that {self._other('hasn’t', 'haven’t')} the spare HP to take back"
         if rule.by > 1:
             return f"for a lead that would cost {self.other} at least {rule.by} HP to take back"
-        return f"for a lead that {self.other} can’t take back for free" if rule.by else "to take the lead"
+        return f"for a lead that {self.other} can’t take back for free" if rule.by else "for the lead"
 
     def _condition(self, condition: Condition) -> str:
         has, number = self._other("has", "have"), condition.number
-        target_is = "you are" if self.side is Side.TARGET else f"{self.target} is"
+        least = f"{number} or more "
         return {
-            Fact.LAST: f"{'in' if number else 'before'} the last round",
-            Fact.HELD: f"if {target_is} {'held' if number else 'free'}",
-            Fact.THEIR_CRITICALS: f"if {has} {'a' if number else 'no'} critical",
-            Fact.THEIR_PAID: f"unless {has} already paid {number + 1 if number else 'any'} HP on this roll",
-            Fact.WOUNDS: f"unless it takes {'one of you' if self.many else 'you'} below half",
+            Fact.LAST: f"it is {'' if number else 'not '}the last round",
+            Fact.HELD: f"{self._target('are', 'is')} {'held' if number else 'free'}",
+            Fact.CHASED: self._chased(number > 0),
+            Fact.ANSWERING: "you answer" if number else "you open",
+            Fact.THEIR_CRITICALS: f"{has} {'a' if number else 'no'} critical",
+            Fact.THEIR_PRICE: f" when {self.other} would then need {least}HP to outbid you",
+            Fact.THEIR_PAID: f"{has} already paid {number + 1 if number else 'any'} HP on this roll",
+            Fact.WOUNDS: f"it takes {'one of you' if self.many else 'you'} below half",
         }[condition.fact]
 
     def how(self, rules: Sequence[Rule]) -> str:
         """What the reader must know to follow `rules` exactly, and no more."""
-        several = len(rules) > 1
-        lines = [
-            "You lead if you would win as the scores stand.",
-            "On each turn, follow every rule that fits, in order, each with its own limit." * several,
-            f"If {'none' if several else 'it'} can{'' if several else '’t'} be met in full, spend nothing.",
-            "Take the lead as cheaply as you can, with any excess that helps.",
-            "If two could for the same HP, the first listed does." * self.many,
-        ]
+        asked = {each.fact for rule in rules for each in rule.when}
+        lines = ["Buy the cheapest lead, excess first. A limit is for one turn. If no line fits, spend nothing."]
+        if Fact.THEIR_PRICE in asked:
+            miss = self.setup.house_rules.critical - 1
+            lines.append(f"To outbid is to have more points above {miss}, adding up all a side’s scores.")
         if any(rule.by or rule.action is Action.KEEP for rule in rules):
-            lines.append("Taking it back means leading, and excess is free.")
+            lines.append("Follow each line in turn. Taking it back means leading, and excess is free.")
             if self.many:
                 lines.append("To widen a lead, your highest score pays.")
             elif self.other_many:
                 lines.append(
                     "To widen a lead, pay; but if a second critical is their cheapest way back, lower that score."
                 )
-        if any(each.fact is Fact.LAST for rule in rules for each in rule.when):
+        if Fact.LAST in asked:
             rounds, secure = self.setup.encounter.rounds, self.setup.encounter.secure
             him = "you" if self.side is Side.TARGET else self.target
             binding = f"{counted(secure or 0, 'round')} after the hold was won"
@@ -75,4 +87,4 @@ class RuleWords(Voice):
             lines.append(
                 "Every round counts as the last." if secure == 0 else f"The last round is round {rounds}{binds}."
             )
-        return " ".join(filter(None, lines))
+        return " ".join(lines)

@@ -4,10 +4,9 @@ import numpy as np
 
 from .arrays import Ints, Rows
 from .bidding import AT_GRAPPLER, MOST_FIGHTERS, fighter_in, make_bid, result, win
-from .card_play import next_step
+from .card_play import next_step, price_to_outbid
 from .compiled import inlined, kernel
 
-_NO_PRICE = 30_000  # none of them can reach a critical
 # A position is a row of each of these, by fighter. A margin of 1 is a critical, and one of 0 the highest miss.
 _MARGIN, _SPARE, _ABOVE_HALF, _SPENT, _REACH = range(5)
 
@@ -22,16 +21,6 @@ def _tally(now: Ints, side: int) -> tuple[int, int, int, int, int]:
         criticals, spare = criticals + (margin > 0), spare + now[_SPARE, who] * (margin > 0)
         paid += now[_SPENT, who]
     return points, most, criticals, spare, paid
-
-
-@inlined
-def _price(now: Ints, side: int, points: int) -> int:
-    """The HP that a side needs to have more than `points`, counted from its best score that can reach a critical."""
-    short = _NO_PRICE
-    for who in range(side, now.shape[1] if side else 1):
-        if now[_MARGIN, who] + now[_SPARE, who] > 0:
-            short = min(short, max(0, -now[_MARGIN, who]))
-    return short if short == _NO_PRICE else max(0, short + points + 1 - _tally(now, side)[0])
 
 
 @inlined
@@ -60,7 +49,7 @@ def _note(before: Ints, after: Ints, side: int, verdicts: Ints, facts: Rows) -> 
     wounds = 0
     for who in range(before.shape[1]):
         wounds += after[_ABOVE_HALF, who] < 0 <= before[_ABOVE_HALF, who]
-    price = _price(after, 1 - side, points)
+    price = price_to_outbid(after[_REACH], after[_SPARE], 1 - side)
     bleeds = price > min(after[_SPARE, 0], after[_ABOVE_HALF, 0])
     own = paid, wounds, points, criticals, spare, spare - their_spare, points - other_points, price, int(bleeds)
     others = (

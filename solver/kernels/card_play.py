@@ -26,10 +26,11 @@ from .bidding import (
 from .compiled import bare_kernel, inlined
 
 # A rule's row. The last two are 0 or 1, or `EITHER`.
-PRICE, LIMIT, MOST_OTHER_PAID, MOST_WOUNDS, HELD, OTHER_CRITICAL = range(6)
+PRICE, LIMIT, MOST_OTHER_PAID, MOST_WOUNDS, LEAST_OTHER_PRICE, HELD, OTHER_CRITICAL = range(7)
 EITHER = -1
 AGAINST_READ, AGAINST_EXPLOITER, FIRST_TURN_HP = range(3)  # what `follow` finds
 SCRATCH_ROWS = 10
+_NO_PRICE = 30_000  # none of them can reach a critical
 
 
 class Setting(NamedTuple):
@@ -73,6 +74,18 @@ def next_step(verdicts: Ints, reach: Ints, budget: Ints, side: int, turn: Ints) 
 
 
 @inlined
+def price_to_outbid(reach: Ints, budget: Ints, side: int) -> int:
+    """The HP that a side needs to have more points than the other, from its best score that can reach a critical."""
+    short, behind = _NO_PRICE, 1
+    for who in range(len(reach)):
+        own, margin = (who > 0) == (side > 0), reach[who] - budget[who]
+        behind += -max(0, margin) if own else max(0, margin)
+        if own and reach[who] > 0:
+            short = min(short, max(0, -margin))
+    return short if short == _NO_PRICE else max(0, short + behind)
+
+
+@inlined
 def _copy(source: Ints, into: Ints) -> None:
     for who in range(source.shape[1]):
         into[0, who], into[1, who] = source[0, who], source[1, who]
@@ -103,7 +116,8 @@ def _card_turn(setting: Setting, rules: Ints, held: int, now: Ints, ahead: Ints,
         for rule in range(len(rules)):
             if waiting >> rule & 1 and price >= rules[rule, PRICE]:
                 waiting ^= 1 << rule
-                if moved and paid <= rules[rule, LIMIT] and wounds <= rules[rule, MOST_WOUNDS]:
+                dear = price_to_outbid(ahead[0], ahead[1], 1 - side) >= rules[rule, LEAST_OTHER_PRICE]
+                if moved and dear and paid <= rules[rule, LIMIT] and wounds <= rules[rule, MOST_WOUNDS]:
                     _copy(ahead, now)
                     spent, paid, wounds = True, 0, 0
         if not move:

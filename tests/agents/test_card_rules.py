@@ -24,6 +24,7 @@ CONDITIONS = [
         for test in (("at_least", 1), ("at_most", 0))
     ),
     *(Condition(Fact.THEIR_PAID, "at_most", hp) for hp in (0, 1, 2)),
+    *(Condition(Fact.THEIR_PRICE, "at_least", hp) for hp in (1, 2, 3)),
 ]
 NO_WOUND = Condition(Fact.WOUNDS, "at_most", 0)
 
@@ -42,6 +43,17 @@ def reaches_goal(sentence, game, state):
     return reply is None or reply.hp >= least
 
 
+def to_outbid(game, state, side):
+    """The HP that give a side more points above a miss than the other has, by trying each who could pay."""
+    margins = [score - game.rules.critical + 1 for score in state.scores]
+
+    def points(whose, payer=None, hp=0):
+        return sum(max(0, margins[who] + hp * (who == payer)) for who in members(whose, len(margins)))
+
+    payers = [who for who in members(side, len(margins)) if game.reaches(state)[who]]
+    return min((hp for who in payers for hp in range(40) if points(side, who, hp) > points(side.other)), default=99)
+
+
 def as_read(sentence, game, state):
     """The position once the sentence has been followed."""
     side, critical = state.turn, state.scores[0] >= game.rules.critical
@@ -54,11 +66,13 @@ def as_read(sentence, game, state):
         already and paid(state, side.other) >= int(already[1].replace("any", "1")),
         reaches_goal(sentence, game, state),
     ]
-    limit, end = re.match(r"Pay (?:up to )?(\d+) HP", sentence), state
+    limit, end = re.search(r"[Pp]ay (?:up to )?(\d+) HP", sentence), state
     while not reaches_goal(sentence, game, end):
         if (move := next_point(game, end)) is None:
             return state
         end = game.after(end, move)
+    need = re.search(r"would then need (?:(\d+) or more )?HP", sentence)
+    barred.append(need and to_outbid(game, end, side.other) < int(need[1] or 1))
     return state if any(barred) or paid(end, side) - paid(state, side) > (int(limit[1]) if limit else 0) else end
 
 
@@ -126,7 +140,7 @@ def test_a_rule_can_stop_short_of_a_wound():
     found = scenario({"hp": 10}, [{"hp": 6}], motives={"grapplers": "determined"})
     game, rule = SolvedGame(bhakashal.Contest(found.setup), found.motives), Rule(Action.TAKE, 0, 5, (NO_WOUND,))
     assert RuleWords(found.setup, Side.GRAPPLERS).rule(rule) == (
-        "Pay up to 5 HP to take the lead, unless it takes you below half."
+        "Pay up to 5 HP for the lead, unless it takes you below half."
     )
     for score, left in ((23, 3), (22, 6)):
         state = Bidding((25, score), found.setup.hp, (0, 0), Side.GRAPPLERS, Stage.ANSWERING, False)

@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -5,13 +6,17 @@ import pytest
 from support import DATA, as_trained, scenario
 
 from grapplewise.agents.advisor.advisor import Advisor
+from grapplewise.agents.advisor.decide import decide
+from grapplewise.agents.advisor.decision import Question
+from grapplewise.agents.advisor.learning import Reader, stated_reads
 from grapplewise.agents.card import CardPolicy, card_policy, make_card
 from grapplewise.agents.cards import rivals
-from grapplewise.agents.cards.habits import Topic, find_lines
+from grapplewise.agents.cards.bids import Bid, Lead
+from grapplewise.agents.cards.habits import Topic
 from grapplewise.agents.cards.maker import CardMaker
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.rolls import many_rolls, some_rolls
-from grapplewise.agents.cards.stakes import Kind
+from grapplewise.agents.cards.spending import fit_spending
 from grapplewise.agents.cards.tactics import ALWAYS, Action, Condition, Fact, Habits, Rule, Tactics
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.bouts.bout import Bout
@@ -40,6 +45,10 @@ def pair(**tables):
     return scenario({"hp": 4, "level": 8, "str": 1}, [{"hp": 4, "level": 4}] * 2, **tables)
 
 
+def find_lines(found, side):
+    return make_card(found, side).lines
+
+
 def solved(found, held=False):
     return SolvedContest(bhakashal.Contest(found.setup, held=held, opens=None if held else 0.5), found.motives)
 
@@ -50,14 +59,14 @@ def worth(contest, side, outlook):
 
 def test_a_card_wins_back_most_of_the_best_play_against_typical():
     maker = CardMaker(load_scenario(DATA / "fights" / "ogre.toml"), Side.GRAPPLERS)
-    rules = maker.rules()
+    rules = maker.contest_rules()
     assert 0 < len(rules) <= 3
     assert maker.judge.cost(rules, TYPICAL).recovered >= 0.8
 
 
-def test_the_default_card_is_safer_than_a_bet_on_typical():
+def test_a_contests_card_is_safer_than_always_outbidding():
     maker = CardMaker(pair(motives={"target": "ruthless", "grapplers": "ruthless"}), Side.GRAPPLERS)
-    usual, bet = (maker.judge.worst_case(maker.rules(against)).hp for against in (None, "typical"))
+    usual, bet = (maker.judge.worst_case(rules).hp for rules in (maker.contest_rules(), [Rule(Action.TAKE, 0, 6)]))
     assert usual >= max(0, bet)
 
 
@@ -65,7 +74,7 @@ def test_the_default_card_is_safer_than_a_bet_on_typical():
 def test_figures_are_those_of_plain_search(side, held, rules):
     side, found = Side(side), duel(house_rules=rules)
     maker, contest = CardMaker(found, side, held), solved(found, held)
-    game, card = contest.game, maker.rules()
+    game, card = contest.game, maker.contest_rules()
     players = {side: Bidder(game, side, card)}, {side: fixed_opponent("never").policy(game)}
     assert card
 
@@ -88,6 +97,7 @@ def test_the_compiled_trial_gives_a_cards_true_gain(side, held, rules):
     contest = solved(pair(house_rules=rules, motives={"grapplers": "ruthless"}), held)
     card = [
         Rule(Action.TAKE, 0, 1),
+        Rule(Action.TAKE, 0, 2, (Condition(Fact.THEIR_PRICE, "at_least", 2),)),
         Rule(Action.TAKE, 2, 3, (Condition(Fact.THEIR_PAID, "at_most", 0), Condition(Fact.WOUNDS, "at_most", 0))),
         Rule(Action.KEEP, 0, 4, (Condition(Fact.HELD, "at_least", 1),)),
     ]
@@ -124,7 +134,7 @@ def test_a_sample_of_rolls_is_unbiased():
 def test_an_estimate_is_near_the_exact_cost(monkeypatch):
     found = pair()
     maker = CardMaker(found, Side.TARGET)
-    rules, exact = maker.rules(), maker.judge
+    rules, exact = maker.contest_rules(), maker.judge
     figures = [exact.cost(rules, against) for against in (None, TYPICAL)], exact.worst_case(rules)
     monkeypatch.setattr(rivals, "_EXACT", Work(0, 0))
     monkeypatch.setattr(rivals, "_EXACT_FOR_A_READ", Work(0, 0))
@@ -138,10 +148,10 @@ def test_an_estimate_is_near_the_exact_cost(monkeypatch):
     assert not judge.worst_case(rules).exact
 
 
-def test_a_side_with_nothing_to_gain_gets_no_rules():
+def test_a_side_with_nothing_to_gain_pays_nothing():
     card = make_card(duel(motives={"grapplers": "timid"}, encounter={"rounds": 1}))
-    assert card.tactics.rules == ()
-    assert [(cost.given_away, cost.recovered) for cost in card.costs.values()] == [(0, None)] * 2
+    assert card.tactics.rules == (Rule(Action.TAKE),)
+    assert [(cost.given_away, cost.recovered) for cost in card.figures.costs.values()] == [(0, None)] * 2
 
 
 @pytest.mark.parametrize(("stake", "gives_up"), [(0.1, True), (20, False)])
@@ -151,7 +161,7 @@ def test_giving_up_follows_the_whole_fight(stake, gives_up):
     lines, advisor = find_lines(found, Side.GRAPPLERS), Advisor(found)
     assert (lines.exact, lines.gives_up) == (True, gives_up)
     assert (advisor.turn(advisor.fight.start()) == [GIVE_UP]) == gives_up
-    assert bool(lines.habits.give_up and lines.habits.give_up.fits(1, 14)) == gives_up
+    assert bool(lines.habits.give_up and lines.habits.give_up.fits(1, 14, 14, False)) == gives_up
 
 
 def test_boosts_and_saves_follow_the_whole_fight():
@@ -160,7 +170,7 @@ def test_boosts_and_saves_follow_the_whole_fight():
         find_lines(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, **SIMPLE), Side.TARGET)
         for stake in (2, 60)
     )
-    assert cheap.habits.boost.fits(2, 8)
+    assert cheap.habits.boost.fits(2, 8, 9, False)
     assert cheap.habits.target_saves == 0 < dear.habits.target_saves
     assert 0 < cheap.worths[Topic.BOOSTS] < dear.worths[Topic.BOOSTS]
 
@@ -172,16 +182,61 @@ def test_a_casters_card_leads_with_her_spell_and_buys_the_initiative_for_it():
     assert not {Topic.STEPPING_OUT, Topic.GIVING_UP, Topic.HAULING} & set(lines.worths)
 
 
-def test_an_early_contest_is_for_less_than_the_stake():
-    found = scenario(
-        {"hp": 9, "level": 9},
-        [{"hp": 4, "level": 9}],
-        motives={"target": "desperate", "grapplers": {"retreats": False}},
-        **SIMPLE,
+def test_the_fit_finds_the_rules_that_the_advisor_follows():
+    def bid(hp, last, paid):
+        pays = hp <= (6 if last else 2) and (last or paid <= 1)
+        facts = dict.fromkeys(Fact, 0) | {Fact.LAST: last, Fact.THEIR_PAID: paid}
+        return Bid(0.01, {0: Lead(hp, 1 if pays else -1, facts)}, float(pays), pays)
+
+    found = fit_spending([bid(hp, last, paid) for hp in range(1, 9) for last in (0, 1) for paid in range(4)], 10)
+    assert found.rules == (
+        Rule(Action.TAKE),
+        Rule(Action.TAKE, 0, 2, (Condition(Fact.THEIR_PAID, "at_most", 1),)),
+        Rule(Action.TAKE, 0, 6, (Condition(Fact.LAST, "at_least", 1),)),
     )
-    stakes = {kind: each.motives.target.stake for kind, each in find_lines(found, Side.TARGET).contests.items()}
-    assert 0 < stakes[Kind(held=False, last=False)] < 9
-    assert stakes[Kind(held=True, last=True)] == 12
+    assert (found.agrees, found.given_away) == pytest.approx((1, 0))
+
+
+def test_a_card_pays_when_the_advisor_does_in_a_fight_that_is_solved_exactly():
+    motives = {"target": "desperate", "grapplers": {"retreats": False}}
+    found = scenario({"hp": 9, "level": 9}, [{"hp": 4, "level": 9}], motives=motives, **SIMPLE)
+    card, game, advisor = make_card(found, "target"), Bout.for_npcs(found).bidding_game, Advisor(found)
+    policy, same, pays = CardPolicy(found, game, card.tactics), [], set()
+    for number, held, own, other in product((1, 2), (False, True), range(18, 25), (25, 27)):
+        state = game.engine.in_bidding(
+            number, Bidding((own, other), (9, 4), (0, 0), Side.TARGET, Stage.ANSWERING, held)
+        )
+        if number > held:
+            advised = PAY[0] in decide(Question(found, state, Reader(stated_reads(found)), lambda _: advisor)).best
+            same.append(advised == (policy.choices(state)[0][0] == PAY[0]))
+            pays.add(advised)
+    assert card.lines.exact
+    assert pays == {True, False}
+    assert np.mean(same) >= 0.85
+
+
+def test_with_one_turn_each_an_opener_buys_a_wider_lead():
+    rules = SIMPLE["house_rules"] | {"bidding": "single"}
+    found = scenario(
+        {"hp": 30, "level": 9},
+        [{"hp": 9, "level": 9}],
+        motives={"target": {"stake": 30}},
+        house_rules=rules,
+        encounter={"rounds": 1},
+    )
+    wider = [rule for rule in make_card(found, "target").tactics.rules if rule.by]
+    assert wider
+    assert all(Condition(Fact.ANSWERING, "at_most", 0) in rule.when for rule in wider)
+
+
+def test_a_rule_for_the_last_chance_waits_until_he_would_get_away():
+    found = scenario({"hp": 9}, [{"hp": 4}], encounter={"pursuits": 1})
+    rule = Rule(Action.TAKE, 0, 3, (Condition(Fact.CHASED, "at_most", 0),))
+    game = Bout.for_npcs(found).bidding_game
+    policy = CardPolicy(found, game, Tactics(Side.TARGET, 1, 1, (rule,), Habits()))
+    behind = Bidding((24, 5), (9, 4), (0, 0), Side.TARGET, Stage.ANSWERING, False)
+    states = [game.engine.in_bidding(2, behind, pursuits=left) for left in (1, 0)]
+    assert [policy.choices(state)[0][0] for state in states] == [PASS, PAY[0]]
 
 
 def test_a_rule_for_the_last_round_waits_for_it():
@@ -235,11 +290,3 @@ def test_a_card_plays_a_mob_with_an_ally_legally():
 def test_a_card_refuses_another_system():
     with pytest.raises(BadInput, match="only the bhakashal system"):
         make_policy("card", Bout.encounter("mecha"))
-
-
-@pytest.mark.parametrize(
-    ("encounter", "held"),
-    [({}, False), ({"secure": 0}, False), ({"secure": 4}, False), ({"secure": 2}, True), ({"start": "held"}, True)],
-)
-def test_a_card_is_tuned_for_the_contest_that_decides_its_fight(encounter, held):
-    assert CardMaker(scenario(encounter=encounter), Side.GRAPPLERS).held == held

@@ -281,6 +281,11 @@ def test_other_systems_run_to_their_end(page, scenario):
     assert "has no card" in page.post("/api/papers/card", json={"fight": view["id"]}).json()["error"]
 
 
+def test_the_first_screen_links_to_the_gms_screen(page):
+    assert 'href="/papers/screen"' in page.get("/").text
+    assert "when NPCs spend HP" in page.get("/papers/screen").text
+
+
 @pytest.mark.parametrize(
     ("scenario", "opening"),
     [

@@ -45,6 +45,10 @@ def document_routes(stores: Stores, queues: Mapping[str, WorkQueue], compiling: 
             progress = progress._replace(result={"url": f"/papers/{kind}/{key}"})
         return JSONResponse(progress._asdict())
 
+    @router.get("/papers/screen")
+    def screen() -> Response:
+        return HTMLResponse(documents.screen(), headers={"content-security-policy": _PRINTED_POLICY})
+
     @router.get("/papers/{kind}/{key}")
     def printed(kind: str, key: str) -> Response:
         if kind not in documents.PRINTED or (html := queues[kind].result(key)) is None:
