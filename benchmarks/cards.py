@@ -26,7 +26,7 @@ from grapplewise.solver.bidding.matchup import matchup
 from ._measure import with_interval
 
 FIGHTS = sorted((Path(__file__).parents[1] / "tests" / "data" / "fights").glob("*.toml"))
-GAMES = 100
+GAMES = 50
 
 
 def exploitability() -> None:
