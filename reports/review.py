@@ -10,6 +10,7 @@ from .story import turn_words
 from .words import assumed, basis_text, hp_text, labelled, said
 
 _LUCKIEST = 3
+_EVEN_LUCK, _SLIGHT = 0.2, 0.5  # of a stake; and in HP
 _LABELS: dict[Part, str] = {
     "expected": "Expected before any dice",
     "luck": "Luck of the dice",
@@ -67,9 +68,27 @@ def _result(review: Review) -> str:
     return f"Result: {reason}." if down else f"Result: {review.result} ({reason})."
 
 
+def _dice(review: Review) -> str:
+    """Luck is compared as a share of each side's stake, since the stakes may differ widely."""
+    luck = {side: review.account["luck"][side] / max(1, review.scenario.motives[side].stake) for side in Side}
+    lucky = max(Side, key=luck.__getitem__)
+    if luck[lucky] - luck[lucky.other] < _EVEN_LUCK:
+        return "The dice favoured neither side."
+    return f"The dice favoured {words_for(review.scenario.setup).side(lucky)}."
+
+
+def _worst_choice(review: Review) -> str:
+    worst = max(review.decisions, key=lambda decision: decision.given_away, default=None)
+    if worst is None or worst.given_away < _SLIGHT:
+        return "Nobody made a mistake that mattered."
+    played, better = _turns(worst)
+    when = f", in round {worst.moment.round}," * bool(worst.moment.round)
+    return f'The costliest choice{when} was "{played}", where the advice was "{better}".'
+
+
 def headline(review: Review) -> list[str]:
-    """The result, each side's skill and luck, and whether it is an estimate."""
-    lines = [_result(review)]
+    """Three sentences to say aloud. Then each side's skill and luck in figures, and whether they are estimates."""
+    lines = [_result(review), _dice(review), _worst_choice(review)]
     for side in Side:
         own = [decision for decision in review.decisions if decision.side is side]
         sound, lost = sum(not decision.given_away for decision in own), hp_text(review.given_away(side), review.exact)

@@ -27,6 +27,10 @@ def test_the_exact_ai_on_both_sides_gives_nothing_away(tmp_path, motives):
         scenario = duel(rounds=3, grapplers=2, motives=motives)
         found = review(started(scenario, tmp_path / str(seed), ai="both", dice="rolled", seed=seed).path)
         assert found.exact and found.ending
+        _, dice, worst = review_text(found).splitlines()[:3]
+        luck = found.account["luck"]
+        assert "Ansa" not in dice or luck[Side.TARGET] > 0 or luck[Side.GRAPPLERS] < 0
+        assert worst == "Nobody made a mistake that mattered."
         for side in Side:  # so all that was not expected is luck
             expected, luck, outcome = (found.account[part][side] for part in ("expected", "luck", "outcome"))
             assert expected + luck == pytest.approx(outcome, abs=1e-9)
@@ -63,6 +67,7 @@ def test_a_planted_blunder_is_one_decision_at_its_true_cost(tmp_path, point_by_p
     assert blunder.better[0] == search.choices(before.state)[0][0]
     assert found.account["other_sides_decisions"][Side.GRAPPLERS] == pytest.approx(blunder.given_away)
     assert "Ansa pays 3 HP (4 → 1)\n" in review_text(found) and "Better: Ansa" in review_text(found)
+    assert review_text(found).splitlines()[2].startswith('The costliest choice, in round 1, was "Ansa pays 3 HP')
 
 
 def test_luck_averages_to_nothing(tmp_path):
