@@ -119,6 +119,8 @@ class SolvedFight(FightSolver):
             return self._solved_bidding(position, bidding).outlook(bidding)
         if position.step not in _POINTS or (position.scores and position.step is Step.INITIATIVE):
             return None
+        if position.step is Step.ESCAPE and position.first:  # the GM has said who opens the next round's contest
+            return None
         if position.scores:
             return self._outlook_while_rolling(position)
         point, cell = self.point(position, _POINTS[position.step]), self.solution.grid.cell(position.hp)
