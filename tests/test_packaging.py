@@ -36,7 +36,8 @@ def test_the_wheel_holds_every_module_and_data_file_and_no_more(built):
 
 def test_it_answers_outside_the_checkout_and_says_once_that_it_compiles(built, tmp_path):
     program = "import sys, grapplewise.app.cli as cli; print(cli.__file__, file=sys.stderr); cli.main()"
-    ask = [sys.executable, "-c", program, "advise", "alley", "--rolls", "19,19,18,5", "--opens", "target", "--json"]
+    ask = [sys.executable, "-c", program, "advise", "alley", "--rolls", "19,19,18,5", "--opens", "target"]
+    ask += ["--contest", "--json"]  # a whole fight would compile for a minute
     env = {**os.environ, "PYTHONPATH": str(built[2]), "GRAPPLEWISE_CACHE": str(tmp_path), "NUMBA_CACHE_DIR": ""}
     first, second = (
         subprocess.run(ask, env=env, cwd=tmp_path, capture_output=True, text=True, check=True) for _ in "12"

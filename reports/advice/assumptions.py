@@ -8,7 +8,7 @@ from ...rules.bhakashal.bidding import NO_ROLL
 from ...solver.motives import Motive
 from ...solver.stories import STORIES
 from ..bidding import side_name
-from ..words import basis_text, house_rules_text, hp_text, listed, read_text
+from ..words import basis_text, encounter_text, house_rules_text, hp_text, listed, read_text
 from .clauses import moves_text, situation_of
 
 
@@ -20,10 +20,11 @@ def assumptions_line(advice: Advice) -> str:
         side for side in Side if not story or story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]
     )
     first, *rest = (str(score) for score in position.bidding.scores if score != NO_ROLL)
+    this_round = f"round {advice.round}" + f" of {setup.encounter.rounds}" * (not story)
     parts = (
-        story and f"the story is {scenario.story}",
+        story and f"the story is {scenario.story}" + f" ({encounter_text(setup.encounter)})" * bool(advice.round),
         *(f"{side_name(setup, side)} {_motive(scenario.motives[side])}" for side in own),
-        f"round {advice.round} of {setup.encounter.rounds}" if advice.round else "this contest decides the fight",
+        this_round if advice.round else "this contest decides the fight",
         f"scores of {first} against {listed(rest)}" if position.dice else None,
         _against(advice),
         house_rules_text(setup.house_rules),

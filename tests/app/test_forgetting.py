@@ -130,7 +130,7 @@ def test_the_name_leaves_the_librarys_groups(text, left, cli):
     for _ in range(2):  # the second puts the first among the deleted ones
         library.save_group("Party", text, replace=True)
     assert "0 logs and 2 saved groups" in cli("players", "--forget", "Sam").out
-    assert library.text("Party") == left + "\n"
+    assert library.text("Party")[0] == left + "\n"
 
 
 def test_a_file_that_cannot_be_changed_is_named_and_the_rest_are_done(cli, data):

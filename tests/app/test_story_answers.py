@@ -36,8 +36,12 @@ def said(ran):
 @pytest.mark.parametrize(
     ("command", "line"),
     [
-        ("advise --rolls 18,18 --opens target", f"Story: {STAKE}."),
-        ("advise --rolls 18,18 --opens target --round 1", f"Story: {WHOLE}"),
+        (
+            "advise --rolls 18,18 --opens target",
+            "brawl (4 rounds, bound after 1 more in a hold, no pursuit, morale 11)",
+        ),
+        ("advise --contest --why --rolls 18,18 --opens target", f"Story: {STAKE}."),
+        ("advise --why --rolls 18,18 --opens target", f"Story: {WHOLE}"),
         ("odds", f"Story: {STAKE}."),
         ("solve", f"Story: {WHOLE}"),
         ("card", f"Story: {WHOLE}"),

@@ -69,7 +69,7 @@ def test_a_job_that_runs_too_long_is_stopped_and_the_queue_goes_on(queue, tmp_pa
 
 
 def test_an_endless_report_holds_up_neither_the_card_nor_the_fight(tmp_path, monkeypatch):
-    def job(_library, _fights, kind, _subject):
+    def job(_stores, kind, _subject):
         return Job(wait_for, {"path": str(tmp_path / "never" if kind == "report" else tmp_path), "answer": 1}), False
 
     monkeypatch.setattr(documents, "_job", job)

@@ -361,7 +361,7 @@ def test_rewards_and_matches_honour_hurt():
 
 
 def test_every_fight_shares_one_general_space_that_shows_its_fighters():
-    fights = [*sorted((DATA / "fights").iterdir()), "alley", "byam"]
+    fights = [*sorted((DATA / "fights").glob("*.toml")), "alley", "byam"]
     env, rng = gymnasium.make("grapplewise/AnyFight-v0", scenario=fights, side="either"), Random(0)
     assert len({(bout.encoder.version, bout.actions.version) for bout in env.bouts}) == 1
     for number in range(len(fights)):

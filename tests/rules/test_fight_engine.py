@@ -52,7 +52,7 @@ def test_stored_playthroughs_go_as_they_went():
 
 
 def test_compiled_code_makes_the_same_states_and_words_as_plain_python():
-    steps = list(played(60, 0))
+    steps = list(played(66, 0))
     told = [(fight.narrate(before, entry), fight.features(after)) for fight, before, entry, after in steps]
     with as_plain_python():
         for (fight, before, entry, after), (words, features) in zip(steps, told, strict=True):

@@ -107,7 +107,7 @@ def test_advice_is_behind_a_tap_and_the_figures_behind_another(phone):
     page.wait_for_selector("#sheet .sentence")
     assert "%" not in page.inner_text("#sheet")
     page.get_by_text("The figures").click()
-    assert (all(label in page.inner_text("#sheet dl") for label in ("Expected reply", "Motives")), phone.spoilt) == (
+    assert (all(label in page.inner_text("#sheet dl") for label in ("The AI's reply", "Motives")), phone.spoilt) == (
         True,
         [],
     )
