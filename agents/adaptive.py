@@ -5,10 +5,10 @@ from copy import copy
 from functools import cache
 from typing import Any, Self
 
-from ..bouts.bout import Bout
-from ..bouts.policies import Remembering
 from ..rules import PASS, Move
 from ..rules.bhakashal.bidding import Bidding, Stage
+from ..solver.play.bout import Bout
+from ..solver.play.policies import Remembering
 from ..solver.reads import TYPICAL, Read
 from .advisor.advice import Moves
 from .advisor.advisor import Advisor

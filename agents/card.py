@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, cast
 
-from ..bouts.bout import Bout
 from ..files.scenario import ScenarioSource, load_scenario
 from ..rules import BadInput, Move, Side
 from ..rules.bhakashal.fight import Fight
@@ -14,6 +13,7 @@ from ..rules.errors import pick
 from ..solver.bidding.batch import BatchPolicy, Positions
 from ..solver.kernels.arrays import Rows
 from ..solver.motives import Motives
+from ..solver.play.bout import Bout
 from ..solver.progress import Progress
 from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.solved import BiddingGame, SolvedGame, floors

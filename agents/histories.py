@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..bouts.bout import Bout
 from ..rules import CHANCE, BadInput, Ending, Health, Move, Policy, Side
 from ..rules.game import Mover
+from ..solver.play.bout import Bout
 
 MOST_HISTORIES = 50_000  # to search them all in some seconds
 

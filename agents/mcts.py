@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..bouts.bout import Bout
 from ..cache import digest
 from ..envs.open_spiel import SpielGame, SpielState
 from ..rules import Move
+from ..solver.play.bout import Bout
 
 
 class Mcts:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
-from ..bouts.bout import Bout
-from ..bouts.policies import Decide, Observing, Remembering
 from ..rules import BadInput, Move, Side
+from ..solver.play.bout import Bout
+from ..solver.play.policies import Decide, Observing, Remembering
 
 
 class WithMemory(Remembering):

@@ -8,13 +8,13 @@ from os.path import isdir, isfile
 from pathlib import Path
 from typing import Any, cast
 
-from ..bouts.bout import Bout
-from ..bouts.policies import NamedAgent
 from ..rules import BadInput, Policy
 from ..rules.bhakashal.fight import Fight
 from ..rules.errors import fold, nearest, quote
 from ..solver.bidding.opponents import FIXED_NAMES, fixed_opponent
 from ..solver.fight.ways import CompiledPolicy, Way
+from ..solver.play.bout import Bout
+from ..solver.play.policies import NamedAgent
 from ..solver.reads import TYPICAL, Read
 from .networks.files import RUN_POLICY, load_network
 from .networks.network import Network

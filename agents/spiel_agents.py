@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..bouts.bout import Bout
 from ..envs.open_spiel import SpielGame
 from ..files.scenario import scenario_table
 from ..rules import BadInput, Move
 from ..solver.bidding.batch import checked
+from ..solver.play.bout import Bout
 from .histories import ByHistory, History
 
 Guard = Callable[..., Any]  # calls a function with its arguments, and says whose code failed

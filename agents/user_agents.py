@@ -16,12 +16,12 @@ from typing import Any, Protocol, Self, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bouts.bout import Bout
-from ..bouts.observation import Masks, Observations
-from ..bouts.policies import Decide, NamedAgent, Observing, Remembering, as_played
 from ..rules import BadInput, Move, Policy
 from ..rules.errors import quote
 from ..solver.bidding.batch import BadMove, check_chances, checked
+from ..solver.play.bout import Bout
+from ..solver.play.observation import Masks, Observations
+from ..solver.play.policies import Decide, NamedAgent, Observing, Remembering, as_played
 from .jobs.job import error_text
 from .memory import WithMemory
 from .networks.sb3_agent import Model, SB3Agent

@@ -17,11 +17,11 @@ from grapplewise.agents.cards.maker import CardMaker
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.spending import MATTERS
 from grapplewise.agents.registry import make_policy
-from grapplewise.bouts.bout import Bout
-from grapplewise.bouts.tasks import get_task
 from grapplewise.rules import PASS, Side
 from grapplewise.rules.bhakashal.fight import Position
 from grapplewise.solver.bidding.matchup import matchup
+from grapplewise.solver.play.bout import Bout
+from grapplewise.solver.play.tasks import get_task
 
 from ._measure import with_interval
 

@@ -16,9 +16,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from grapplewise.bouts.bout import Bout
 from grapplewise.envs import bid_aec, get_task
 from grapplewise.files import change_scenario
+from grapplewise.solver.play.bout import Bout
 
 SECONDS = 1
 BATCH, FIGHTS = 4096, 1024
@@ -92,7 +92,7 @@ def _playouts() -> float:
     """Moves and rolls, with both sides at random, in an alley that the grapplers can't give up."""
     bout = Bout.for_npcs(change_scenario("alley", {"house_rules.effects": "full", "motives.grapplers.retreats": False}))
     try:
-        from grapplewise.bouts.compiled.episodes import EpisodeState, begin_all
+        from grapplewise.solver.play.compiled.episodes import EpisodeState, begin_all
     except ImportError:  # an earlier release
         return _rate(partial(_plain_playout, bout.game, Random(0)))
     from grapplewise.rules.compiled import address, load

@@ -6,8 +6,8 @@ from pathlib import Path
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import load_agent
 from grapplewise.agents.training.response import trained_response
-from grapplewise.bouts.bout import Bout
 from grapplewise.rules import Side
+from grapplewise.solver.play.bout import Bout
 
 from ._measure import with_interval
 

@@ -20,8 +20,8 @@ from random import Random
 from statistics import mean, median, quantiles
 from typing import Any
 
-from grapplewise.bouts.replay import Journal
 from grapplewise.files.log import find_log
+from grapplewise.files.replay import Journal
 
 TABLES = 10
 ENTRIES = 60  # at each table, in as many fights as that takes

@@ -10,10 +10,10 @@ from grapplewise.agents import make_policy, solve
 from grapplewise.agents.adaptive import Typical
 from grapplewise.agents.advisor.learning import is_leading, lead_in_reach
 from grapplewise.agents.arena.matches import play_match
-from grapplewise.bouts.bout import Bout
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import PASS, Move, Side
 from grapplewise.rules.bhakashal.bidding import after_bid
+from grapplewise.solver.play.bout import Bout
 from grapplewise.solver.scenario import AnyScenario
 from grapplewise.solver.stories import STORIES
 

@@ -7,12 +7,12 @@ import numpy as np
 from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.networks.network import Network
 from grapplewise.agents.networks.shipped import shipped_files
-from grapplewise.bouts.observation import BID_ACTIONS, BiddingEncoder
 from grapplewise.rules import PASS
 from grapplewise.solver import Outlook
 from grapplewise.solver.bidding.position import SolvedPosition
 from grapplewise.solver.bidding.table import Table
 from grapplewise.solver.bidding.turn import Turn
+from grapplewise.solver.play.observation import BID_ACTIONS, BiddingEncoder
 
 from .estimate import SMALL, positions
 

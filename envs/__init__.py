@@ -4,8 +4,8 @@ from typing import Any
 
 import gymnasium
 
-from ..bouts.bout import Bout
-from ..bouts.tasks import TASKS, Task, get_task
+from ..solver.play.bout import Bout
+from ..solver.play.tasks import TASKS, Task, get_task
 from .aec import bid_aec, encounter_aec, task_aec
 from .conversion import pass_text_through
 from .single import BidEnv, EncounterEnv, TaskEnv

@@ -9,12 +9,12 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Dict, Space
 from pettingzoo import AECEnv
 
-from ..bouts.bout import Bout
-from ..bouts.episode import AnyEpisode, one_of
-from ..bouts.observation import Observations
-from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import Side
+from ..solver.play.bout import Bout
+from ..solver.play.episode import AnyEpisode, one_of
+from ..solver.play.observation import Observations
+from ..solver.play.tasks import get_task
 from . import spaces
 from .episodes import new_episode
 from .options import deals, read_options

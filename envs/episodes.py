@@ -5,9 +5,9 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from ..bouts.bout import Bout
-from ..bouts.episode import AnyEpisode, Episode
 from ..rules import Side
+from ..solver.play.bout import Bout
+from ..solver.play.episode import AnyEpisode, Episode
 
 
 def new_episode(bout: Bout, rng: Random, policies: Mapping[Side, Any], rolls: Sequence[int]) -> AnyEpisode:
@@ -19,6 +19,6 @@ def new_episode(bout: Bout, rng: Random, policies: Mapping[Side, Any], rolls: Se
 
 @cache
 def _fight_episode() -> Callable[..., AnyEpisode]:
-    from ..bouts.fight_episode import FightEpisode  # here, since one contest needs no Numba
+    from ..solver.play.fight_episode import FightEpisode  # here, since one contest needs no Numba
 
     return FightEpisode

@@ -11,9 +11,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..bouts.observation import Ints, Masks, Observations
 from ..rules import BadInput
 from ..rules.errors import quote
+from ..solver.play.observation import Ints, Masks, Observations
 from .batches import make_batch
 from .batches.batch import BOTH, Step
 from .batches.view import EpisodeView, check_begun

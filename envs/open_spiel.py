@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..bouts.bout import Bout
-from ..bouts.episode import action_number
-from ..bouts.tasks import get_task, scenario_task
 from ..rules import CHANCE, BadInput
 from ..rules.errors import missing_extra
 from ..rules.game import SIDES
 from ..solver.outlook import blow_discount_in_step
+from ..solver.play.bout import Bout
+from ..solver.play.episode import action_number
+from ..solver.play.tasks import get_task, scenario_task
 
 try:
     import pyspiel  # type: ignore[import-not-found]

@@ -4,11 +4,11 @@ from collections import OrderedDict
 from importlib import import_module
 from typing import Any
 
-from ..bouts.bout import Bout
-from ..bouts.policies import NamedAgent, Observing, Remembering, observers
 from ..rules import BadInput, Policy
 from ..rules.errors import quote
 from ..solver.fight.ways import CompiledPolicy
+from ..solver.play.bout import Bout
+from ..solver.play.policies import NamedAgent, Observing, Remembering, observers
 
 _MOST_KEPT = 64  # policies, since some hold large tables
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..bouts.bout import Bout
-from ..bouts.episode import seats as named_seats
 from ..rules import BadInput, Side
 from ..rules.errors import pick, quote
 from ..rules.game import SIDES
+from ..solver.play.bout import Bout
+from ..solver.play.episode import seats as named_seats
 
 
 class Options(NamedTuple):

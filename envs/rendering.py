@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..bouts.bout import Bout
 from ..rules import BadInput, Side
 from ..rules.errors import quote
+from ..solver.play.bout import Bout
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 _WIDTH, _HEIGHT, _MARGIN, _BAR, _LINE = 512, 384, 12, 24, 15

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from ..bouts.bout import Bout
-from ..bouts.observation import Ints, Masks, Observations
 from ..rules import BadInput
+from ..solver.play.bout import Bout
+from ..solver.play.observation import Ints, Masks, Observations
 from . import spaces
 from .batches import make_batch
 from .batches.batch import BOTH

@@ -9,13 +9,13 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 
-from ..bouts.bout import Bout
-from ..bouts.episode import AnyEpisode, one_of
-from ..bouts.observation import Masks, Observations
-from ..bouts.tasks import get_task
 from ..files.scenario import ScenarioSource
 from ..rules import BadInput, Side
 from ..rules.game import SIDES
+from ..solver.play.bout import Bout
+from ..solver.play.episode import AnyEpisode, one_of
+from ..solver.play.observation import Masks, Observations
+from ..solver.play.tasks import get_task
 from . import spaces
 from .episodes import new_episode
 from .opponents import Opponent

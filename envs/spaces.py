@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete, Space
 
-from ..bouts.bout import Bout
-from ..bouts.rosters import Rosters
 from ..rules import BadInput
+from ..solver.play.bout import Bout
+from ..solver.play.task_rosters import Rosters
 
 _BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays inside this
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from ..bouts.replay import Beat, History, Moment
 from ..files.log import acts
+from ..files.replay import Beat, History, Moment
 from ..rules import PASS, Move, Side
 from ..rules.bhakashal.fight import Step
 from ..rules.bhakashal.fight.words import signed

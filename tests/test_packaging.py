@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-FOLDERS = ("rules", "solver", "files", "bouts", "envs", "agents", "reports", "app")
+FOLDERS = ("rules", "solver", "files", "envs", "agents", "reports", "app")
 
 
 @pytest.fixture(scope="module")

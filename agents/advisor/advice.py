@@ -15,7 +15,7 @@ from .learning import Shown
 from .typed_position import Position
 
 if TYPE_CHECKING:  # it loads the engine for whole fights, which one contest has no use for
-    from ...bouts.replay import Moment
+    from ...files.replay import Moment
 
 Moves = tuple[Move, ...]  # a whole turn, with its closing pass if it has one
 

@@ -7,13 +7,13 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
-from ...bouts.bout import Bout
-from ...bouts.policies import NamedAgent, Remembering
-from ...bouts.replay import History, Moment
 from ...files.log.acts import Moved, Settings, spelt
+from ...files.replay import History, Moment
 from ...rules import PASS, Game, Move, Policy, Side
 from ...rules.game import draw
 from ...solver.bidding.turn import Turn
+from ...solver.play.bout import Bout
+from ...solver.play.policies import NamedAgent, Remembering
 from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
 from .advice import Advice, Moves, Situation

@@ -9,12 +9,12 @@ from functools import lru_cache, partial, reduce
 from pathlib import Path
 from typing import NamedTuple
 
-from ...bouts.replay import History, Journal
-from ...bouts.replay.history import Played
 from ...files.log import recent_logs
 from ...files.log.acts import Moved, Reads, Settings
 from ...files.log.deleted import every_log
 from ...files.log.forgetting import without_player
+from ...files.replay import History, Journal
+from ...files.replay.history import Played
 from ...rules import BadInput, Move, Side
 from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bidding import NO_ROLL

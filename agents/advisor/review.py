@@ -8,9 +8,9 @@ from functools import partial
 from time import perf_counter
 from typing import Any, Literal, NamedTuple
 
-from ...bouts.replay import Beat, History, Journal, Moment
 from ...files.log import find_log
 from ...files.log.acts import Chooser, Join, Moved, Overrule, Remove, spelt
+from ...files.replay import Beat, History, Journal, Moment
 from ...rules import Move, Side
 from ...rules.game import Ending
 from ...rules.systems import system_of

@@ -85,7 +85,7 @@ def _opponent(name: str, scenario: BhakashalScenario, bidding: Bidding) -> Again
         return fixed_opponent(name)
     with suppress(BadInput):
         return read_named(name, scenario, bidding.turn.other)
-    from ...bouts.bout import Bout
+    from ...solver.play.bout import Bout
     from ..registry import EXACT, load_agent
 
     try:

@@ -9,11 +9,11 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.bout import Bout
 from ...rules import CHANCE, Move, Policy, Side
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import WHOLE, Record, matchup, seat_records
 from ...solver.outlook import TOLERANCE, Outlook
+from ...solver.play.bout import Bout
 from ...solver.search import Search
 from ..histories import ByHistory, Histories, History, InHistories
 from ..registry import make_policy

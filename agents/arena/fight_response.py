@@ -10,10 +10,6 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ...bouts.biddings import contests_of, new_rows, row_state
-from ...bouts.bout import Bout
-from ...bouts.observation import SEATS, BiddingEncoder, Ints, Masks, Observations
-from ...bouts.policies import InFight, NamedAgent, Observing
 from ...rules import CHANCE, PASS, Side
 from ...rules.bhakashal.bidding import BIDS, NO_ROLL, Bidding, Stage
 from ...rules.bhakashal.fight import Fight, Position, Step
@@ -23,6 +19,10 @@ from ...solver.bidding.endings import Floats
 from ...solver.kernels import many_biddings as kernels
 from ...solver.kernels.many_biddings import BUDGET, FIXED_SIDE, LIMIT, REACH, SHORT, STAGE, TURN
 from ...solver.outlook import TOLERANCE, Outlook, preference
+from ...solver.play.biddings import contests_of, new_rows, row_state
+from ...solver.play.bout import Bout
+from ...solver.play.observation import SEATS, BiddingEncoder, Ints, Masks, Observations
+from ...solver.play.policies import InFight, NamedAgent, Observing
 from ...solver.search import Branch, Search
 
 _MOST_ROLLS = 1_500_000  # in all of a fight's contests, at every HP that they may begin with

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...bouts.bout import Bout
-from ...bouts.policies import Remembering
 from ...rules import Move, Policy, Side
 from ...rules.game import draw, play_steps
 from ...solver.outlook import Outlook, blow_discount_in_step
+from ...solver.play.bout import Bout
+from ...solver.play.policies import Remembering
 from ..histories import ByHistory, History
 
 Watcher = Callable[[Side, Any, Sequence[tuple[Move, float]]], None]

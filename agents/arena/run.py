@@ -13,14 +13,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...bouts.policies import NamedAgent
-from ...bouts.tasks import TASKS, get_task
 from ...files.scenario import ScenarioSource, load_scenario, scenario_table
 from ...rules import BadInput, Side
 from ...rules.errors import quote
 from ...solver.answer import tidy
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.matchup import matchup_work
+from ...solver.play.policies import NamedAgent
+from ...solver.play.tasks import TASKS, get_task
 from ..jobs import Job, Outcome, run_jobs
 from ..jobs.job import code_version
 from ..networks.files import versions

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ...bouts.bout import Bout
-from ...bouts.policies import NamedAgent
 from ...files.scenario import scenario_table
 from ...rules import bhakashal
+from ...solver.play.bout import Bout
+from ...solver.play.policies import NamedAgent
 from ..networks.network import Network
 from ..networks.sb3_agent import SB3Agent
 

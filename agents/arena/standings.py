@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...bouts.bout import Bout
 from ...rules import Side
+from ...solver.play.bout import Bout
 from .figures import Figure, Score
 
 Figures = Mapping[str, Figure]

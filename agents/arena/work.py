@@ -12,14 +12,14 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ...bouts.bout import Bout
-from ...bouts.episode import one_of
-from ...bouts.policies import NamedAgent, Remembering
-from ...bouts.tasks import Task, get_task, scenario_task
 from ...cache import digest
 from ...rules import Policy, Side
 from ...solver.bidding.matchup import Record
 from ...solver.bidding.opponents import fixed_opponent
+from ...solver.play.bout import Bout
+from ...solver.play.episode import one_of
+from ...solver.play.policies import NamedAgent, Remembering
+from ...solver.play.tasks import Task, get_task, scenario_task
 from ..histories import MOST_HISTORIES, ByHistory, few_histories
 from ..registry import EXACT, load_agent
 from ..user_agents import AgentFailed, TooSlow, time_limited

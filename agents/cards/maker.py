@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from ...bouts.bout import Bout
 from ...rules import Policy, Side, bhakashal
 from ...rules.errors import fold, pick
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.opponents import FIXED_NAMES, Opponent, fixed_opponent
 from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
+from ...solver.play.bout import Bout
 from ...solver.progress import Progress, part
 from ...solver.reads import READS, TYPICAL, Read
 from ...solver.scenario import BhakashalScenario

@@ -15,7 +15,7 @@ from ...rules import BadInput
 
 Reply = dict[str, Any]  # {"result": ...} or {"error": "..."}
 _PACKAGE = Path(__file__).parents[2]
-_DECIDING = ("rules", "solver", "files", "bouts", "envs", "agents", "reports")
+_DECIDING = ("rules", "solver", "files", "envs", "agents", "reports")
 _LONGEST_ERROR = 600
 
 

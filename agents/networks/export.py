@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...bouts.bout import Bout
-from ...bouts.tasks import TASKS
 from ...rules import BadInput
 from ...rules.errors import pick, quote
+from ...solver.play.bout import Bout
+from ...solver.play.tasks import TASKS
 from .files import layer_tensors, load_network, save_network, scaling_tensors, versions
 from .network import ACTIVATIONS, Layers, Network
 from .sb3_agent import SB3Agent

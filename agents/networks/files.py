@@ -16,10 +16,10 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ...bouts.observation import BID_ACTIONS
 from ...files.text import check_format, decode, read_bytes, write_whole
 from ...rules import BadInput
 from ...rules.errors import nearest, pick, quote
+from ...solver.play.observation import BID_ACTIONS
 from .network import ACTIVATIONS, Floats, Layers, Network, Scaling
 
 FORMAT = 3

@@ -7,12 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.bout import Bout
-from ...bouts.observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, Ints, Masks, Observations, by_strength
-from ...bouts.policies import InFight, Observing, as_played
 from ...rules import BadInput, Policy
 from ...rules.errors import quote
 from ...solver.blas import product
+from ...solver.play.bout import Bout
+from ...solver.play.observation import (
+    BID_ACTIONS,
+    Actions,
+    BiddingEncoder,
+    Encoder,
+    Ints,
+    Masks,
+    Observations,
+    by_strength,
+)
+from ...solver.play.policies import InFight, Observing, as_played
 
 Floats = NDArray[np.float32]
 Layers = tuple[tuple[Floats, Floats], ...]

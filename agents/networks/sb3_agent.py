@@ -6,11 +6,11 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from ...bouts.bout import Bout
-from ...bouts.observation import BID_ACTIONS, BiddingEncoder, Ints, Masks, Observations
-from ...bouts.policies import Decide, as_played
 from ...rules import BadInput
 from ...rules.errors import quote
+from ...solver.play.bout import Bout
+from ...solver.play.observation import BID_ACTIONS, BiddingEncoder, Ints, Masks, Observations
+from ...solver.play.policies import Decide, as_played
 from .network import Scaling
 
 _HAND_OVER = (

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...bouts.tasks import get_task
 from ...files.scenario import load_scenario
 from ...rules import BadInput, Side, bhakashal
 from ...solver.fight.estimated.limits import unfamiliar
+from ...solver.play.tasks import get_task
 from ...solver.scenario import AnyScenario
 from .network import Network
 

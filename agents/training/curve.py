@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...bouts.bout import Bout
 from ...envs.batches import make_batch
 from ...envs.batches.batch import OVER
 from ...rules import BadInput, Side
 from ...solver.bidding.matchup import Record
+from ...solver.play.bout import Bout
 from ..arena.exact import score_exactly, tallies
 from ..arena.matches import play_match
 from ..networks.network import Network

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
-from ...bouts.bout import Bout
-from ...bouts.observation import Ints, Masks, Observations, by_strength
 from ...envs.batches.batch import OVER, Floats, drawn
 from ...envs.sb3_vector import BoutVecEnv
 from ...rules.game import SIDES
+from ...solver.play.bout import Bout
+from ...solver.play.observation import Ints, Masks, Observations, by_strength
 from .surprises import Surprises
 
 # In each episode of self-play, one side has one of these shares of its moves replaced by random ones. They show the

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...bouts.bout import Bout
-from ...bouts.episode import Episode, one_of
-from ...bouts.observation import Observations
 from ...rules import BadInput, Move
 from ...solver.bidding.endings import contest_endings, contest_endings_work
 from ...solver.bidding.table import Table, table_work
 from ...solver.budget import Work
 from ...solver.outlook import TOLERANCE, Outlook
+from ...solver.play.bout import Bout
+from ...solver.play.episode import Episode, one_of
+from ...solver.play.observation import Observations
 from ...solver.solved import SolvedGame
 from ..networks.network import Floats
 from .varied import varied_contest

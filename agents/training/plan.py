@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...bouts.bout import Bout
-from ...bouts.episode import SEATS
-from ...bouts.tasks import GAMES, get_task, scenario_task
 from ...rules import BadInput
 from ...rules.errors import pick, quote
+from ...solver.play.bout import Bout
+from ...solver.play.episode import SEATS
+from ...solver.play.tasks import GAMES, get_task, scenario_task
 
 SELF_PLAY = "self"
 METHODS = ("ppo", "taught")

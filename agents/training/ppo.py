@@ -8,8 +8,8 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
-from ...bouts.bout import Bout
 from ...envs.batches.contests import ContestBatch
+from ...solver.play.bout import Bout
 from ..networks.export import model_network
 from ..networks.network import Network
 from .checkpoint import Tensors

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...bouts.bout import Bout
-from ...bouts.policies import NamedAgent
+from ...solver.play.bout import Bout
+from ...solver.play.policies import NamedAgent
 from ..networks.network import Network
 from .plan import Plan
 from .run import check_extra, lean_torch

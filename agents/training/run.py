@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...bouts.bout import Bout
 from ...rules import BadInput
 from ...rules.errors import missing_extra, quote
+from ...solver.play.bout import Bout
 from ..networks.files import RUN_POLICY, save_network, versions
 from ..registry import make_policy
 from .checkpoint import CHECKPOINT, Run, Tensors, load_checkpoint, save_checkpoint

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...bouts.observation import Ints
 from ...envs.batches.batch import Floats
 from ...envs.batches.contests import ContestBatch
+from ...solver.play.observation import Ints
 
 SHARE = 0.7  # of episodes
 _ROLLOUTS_KEPT = 16

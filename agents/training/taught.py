@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from ...bouts.bout import Bout
-from ...bouts.observation import by_strength
 from ...rules import BadInput
+from ...solver.play.bout import Bout
+from ...solver.play.observation import by_strength
 from ..networks.export import linear_layers
 from ..networks.network import Network
 from .checkpoint import Tensors

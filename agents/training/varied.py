@@ -6,12 +6,12 @@ from functools import cache
 from random import Random
 from typing import TypeVar
 
-from ...bouts.bout import Bout
-from ...bouts.episode import one_of
-from ...bouts.rosters import Rosters
 from ...rules import BadInput, bhakashal
 from ...solver.fight.random_fights import random_fight
 from ...solver.motives import MOTIVES, Motive, Motives
+from ...solver.play.bout import Bout
+from ...solver.play.episode import one_of
+from ...solver.play.task_rosters import Rosters
 
 _Item = TypeVar("_Item")
 _OWN, _CHANGED, _SMALL, _ANY = range(4)

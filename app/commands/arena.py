@@ -101,8 +101,8 @@ def command(
 
 def _list(json: bool) -> None:
     from ...agents.registry import agent_names
-    from ...bouts.tasks import TASKS
     from ...reports.columns import columns
+    from ...solver.play.tasks import TASKS
 
     if json:
         print_json({"tasks": {name: task.about for name, task in TASKS.items()}, "agents": agent_names()})

@@ -25,10 +25,10 @@ def command(
 
     Go on with one by `play --resume NAME`, and run it again by `play --again NAME`.
     """
-    from ...bouts.replay import Journal
     from ...files import log
     from ...files.log.places import SCENE_SUFFIX, newest_first
     from ...files.log.scenes import SceneFile
+    from ...files.replay import Journal
     from ..running import Rename
 
     asked = sum([rename is not None, delete, restore])

@@ -64,7 +64,7 @@ def command(
     # The scenario is read here, and not by `takes_scenario`, since a log holds its own.
     from ...agents.advisor.live import default_strength
     from ...agents.registry import load_agent
-    from ...bouts.replay import Journal
+    from ...files.replay import Journal
     from ...reports.words import assumed, labelled
     from ..running import Settings
     from ..terminal.table import Table
@@ -104,8 +104,8 @@ def _changes(ai: str | None, strength: str | None, dice: str | None, seed: int |
 
 def _saved(log: Path | None, given: dict[str, Any]) -> Path:
     """The log or scene that is named; or else the last played, of the scenario if one is given."""
-    from ...bouts.replay import Journal
     from ...files.log import find_log, recent_logs
+    from ...files.replay import Journal
     from ...files.scenario import built_in_scenarios
 
     name = given["scenario"]

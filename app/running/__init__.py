@@ -1,8 +1,8 @@
 """A fight in progress, apart from any terminal or page."""
 
-from ...bouts.replay import Row
 from ...files.log import Stale, saved_logs, saved_scenes
 from ...files.log.acts import HpRange, Join, Redo, Remove, Rename, SetBonus, SetFirst, SetHp, SetScore, Settings, Undo
+from ...files.replay import Row
 from .fight import RunningFight, strengths
 from .joining import joining
 from .requests import Dice, Mend, Play, Replay, Request, Skip, Total

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from ...bouts.replay import History, Moment
 from ...files.log.acts import MOST_POINTS, Act, Chooser, Moved, Rolled, spelt
+from ...files.replay import History, Moment
 from ...rules import PASS, BadInput, Move
 from ...rules.bhakashal.bidding import NO_ROLL
 from ...rules.bhakashal.fight import Roll, Step

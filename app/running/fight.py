@@ -13,9 +13,9 @@ from ...agents.advisor.advice import Advice
 from ...agents.advisor.live import LiveAdvisor
 from ...agents.advisor.players import is_name, known_players, reader_at, with_reads
 from ...agents.registry import EXACT, NamedAgent, agent_names, load_agent
-from ...bouts.replay import History, Journal
 from ...files.log import Stale
 from ...files.log.acts import Entry, Join, Mended, Reads, Redo, Remove, Rename, Settings, Undo
+from ...files.replay import History, Journal
 from ...files.tables import from_table, to_table
 from ...reports.advice import learned_reason, live_details
 from ...rules import BadInput, Move

@@ -7,8 +7,8 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...bouts.replay import Beat, History, Moment
 from ...files.log.acts import Join, Mended, Moved, Overrule, Rolled, SetFirst, SetHp, SetScore
+from ...files.replay import Beat, History, Moment
 from ...rules import PASS, BadInput, Move
 from .draft import Draft, Interrupted, Think
 from .requests import Dice, Mend

@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...agents.registry import NamedAgent
-from ...bouts.replay import FightMoment, History, Journal, Moment, Row
 from ...files.log import scenes
 from ...files.log.acts import Join, Remove, Settings, Transfer, Undo
+from ...files.replay import FightMoment, History, Journal, Moment, Row
 from ...rules import BadInput, Side
 from ...rules.errors import fold
 from ...solver.progress import Progress

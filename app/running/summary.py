@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ...bouts.replay import Journal
 from ...files.log.places import SCENE_SUFFIX
 from ...files.log.scenes import SceneFile
+from ...files.replay import Journal
 from ...reports.words import counted
 from ...rules import BadInput
 from .view import View

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from ...bouts.replay import Beat, FightMoment
-from ...bouts.replay.history import Change
 from ...files.log.acts import Join, Remove, Transfer
+from ...files.replay import Beat, FightMoment
+from ...files.replay.history import Change
 
 
 def transfers(beats: Iterable[Beat]) -> dict[Transfer, Beat]:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from ...bouts.replay import Beat, History, Moment
 from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
+from ...files.replay import Beat, History, Moment
 from ...reports.bidding import standing_text
 from ...reports.moves import does
 from ...reports.story import StoryLine, settings_words, story, tell, turn_words

@@ -1,6 +1,6 @@
 """Moves and dice as they are typed in a system that has no words of its own for them here."""
 
-from ...bouts.replay import History, Moment
+from ...files.replay import History, Moment
 from ...reports.words import listed
 from ...rules import PASS, BadInput, Move
 from ...rules.errors import quote

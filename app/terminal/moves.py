@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...bouts.replay import History, Moment
+from ...files.replay import History, Moment
 from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal import initiative
 from ...rules.bhakashal.bidding import NO_ROLL

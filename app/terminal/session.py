@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ...agents.advisor.advice import Advice
 from ...agents.advisor.review import review
-from ...bouts.replay import History
 from ...files import load_scenario
+from ...files.replay import History
 from ...reports.advice import basis_line, depends_line, live_details, live_instruction, read_line
 from ...reports.review import review_text
 from ...reports.story import settings_words, story

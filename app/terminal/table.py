@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.registry import NamedAgent
-from ...bouts.replay import History, Journal, Moment
 from ...files.log.places import SCENE_SUFFIX
 from ...files.log.scenes import MOST_FIGHTS, SceneFile, scene_of
+from ...files.replay import History, Journal, Moment
 from ...rules import BadInput
 from ...rules.errors import pick
 from ...solver.progress import Progress

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...bouts.replay import History, Journal
 from ...files.log import SUFFIX, delete_log, deleted_logs, restore_log
 from ...files.log.acts import Remove
 from ...files.log.places import SCENE_SUFFIX, fights_folder, saved_scenes
 from ...files.log.scenes import SceneFile, scene_of
+from ...files.replay import History, Journal
 from ...files.tables import Table
 from ...rules import BadInput
 from ...solver.scenario import AnyScenario

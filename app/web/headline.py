@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from ...bouts.replay import Beat, History
 from ...files.log.acts import Moved
+from ...files.replay import Beat, History
 from ...files.tables import Table
 from ...reports.story import aloud
 from ...reports.words import said

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...bouts.replay import Moment
 from ...files.log.acts import spelt
+from ...files.replay import Moment
 from ...files.tables import Table
 from ...reports.story import aloud
 from ...reports.throws import Throws

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...bouts.replay import FightMoment
+from ...files.replay import FightMoment
 from ...files.roster import Reading, Roster, parse_roster
 from ...files.roster.sides import roster_rules
 from ...rules import BadInput

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...bouts.bout import Bout
-from ...bouts.tasks import ChoiceBout
+from ...solver.play.bout import Bout
+from ...solver.play.tasks import ChoiceBout
 from ..spaces import check_alike
 from .batch import Batch
 from .plain import PlainBatch

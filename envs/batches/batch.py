@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.bout import Bout
-from ...bouts.episode import action_number
-from ...bouts.observation import Ints, Masks, Observations
 from ...rules import BadInput, Side
 from ...rules.errors import quote
 from ...rules.game import SIDES
+from ...solver.play.bout import Bout
+from ...solver.play.episode import action_number
+from ...solver.play.observation import Ints, Masks, Observations
 from ..opponents import Opponent
 from ..options import NO_OPTIONS, Options, deals, learner_seats
 from .dice import Dice, column_at

@@ -5,13 +5,13 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.biddings import contests_of, new_rows, row_state
-from ...bouts.observation import SEATS, Ints, Masks, Observations
 from ...rules import bhakashal
 from ...rules.bhakashal.bidding import Bidding
 from ...rules.dice import D20
 from ...solver.kernels import many_biddings as kernels
 from ...solver.kernels.many_biddings import CONTEST, FIXED_SIDE, LIMIT, SHORT, STAGE, TURN
+from ...solver.play.biddings import contests_of, new_rows, row_state
+from ...solver.play.observation import SEATS, Ints, Masks, Observations
 from ..opponents import Opponent
 from ..options import Options
 from .batch import OVER, Batch, Floats

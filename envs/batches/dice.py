@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.observation import Ints
+from ...solver.play.observation import Ints
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 

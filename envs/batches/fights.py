@@ -7,17 +7,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.bout import Bout
-from ...bouts.compiled.episodes import ENDINGS, EpisodeState, act_all, begin_all, show_all
-from ...bouts.compiled.seen import BIDDING_SIZE, BoutFacts
-from ...bouts.fight_episode import FightEpisode, ending_of, position_of, search_address
-from ...bouts.observation import BID_ACTIONS, FightEncoder, Ints, Masks, Observations
-from ...bouts.policies import Observing, observers
 from ...rules.bhakashal.fight import Position
 from ...rules.bhakashal.fight.state import Player
 from ...rules.compiled import address, load
 from ...rules.game import SIDES
 from ...solver.fight.ways import Way
+from ...solver.play.bout import Bout
+from ...solver.play.compiled.episodes import ENDINGS, EpisodeState, act_all, begin_all, show_all
+from ...solver.play.compiled.seen import BIDDING_SIZE, BoutFacts
+from ...solver.play.fight_episode import FightEpisode, ending_of, position_of, search_address
+from ...solver.play.observation import BID_ACTIONS, FightEncoder, Ints, Masks, Observations
+from ...solver.play.policies import Observing, observers
 from ..opponents import Opponent
 from ..options import Options
 from .batch import Batch, Floats

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.bout import Bout
-from ...bouts.observation import Ints, Masks
-from ...bouts.policies import Remembering
 from ...rules import BadInput, Move, Policy
+from ...solver.play.bout import Bout
+from ...solver.play.observation import Ints, Masks
+from ...solver.play.policies import Remembering
 from ..opponents import Opponent
 
 NOBODY = 0  # as an opponent's number

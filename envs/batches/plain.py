@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...bouts.episode import Episode
-from ...bouts.observation import Ints, Masks, Observations
 from ...rules.game import SIDES
+from ...solver.play.episode import Episode
+from ...solver.play.observation import Ints, Masks, Observations
 from ..opponents import Opponent
 from ..options import Options
 from .batch import OVER, Batch, Floats

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from ...bouts.bout import Bout
-from ...bouts.observation import Masks
 from ...rules import BadInput, Side
 from ...rules.game import SIDES
+from ...solver.play.bout import Bout
+from ...solver.play.observation import Masks
 from ..rendering import render
 from .batch import Batch
 

@@ -1,7 +1,7 @@
 """Why the advised turn is played, in one sentence."""
 
 from ...agents.advisor.advice import Advice
-from ...bouts.replay import Moment
+from ...files.replay import Moment
 from ...rules import PASS, Result, Side
 from ...rules.bhakashal.bidding import resolve
 from ...rules.bhakashal.fight import Step

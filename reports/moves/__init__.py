@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...bouts.replay import Moment
+from ...files.replay import Moment
 from ...rules import CHANCE, Move
 from ...rules.systems import system_of, words_for
 from ..words import said, sentence

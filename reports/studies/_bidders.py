@@ -9,8 +9,6 @@ from typing import Any
 
 from ...agents.adaptive import Adaptive
 from ...agents.advisor.learning import Reader, lead_in_reach, paid_by
-from ...bouts.bout import Bout
-from ...bouts.policies import Remembering
 from ...rules import PASS, Policy, Side
 from ...rules.bhakashal.bidding import PAY, Bidding, Stage, resolve
 from ...rules.dice import D20
@@ -19,6 +17,8 @@ from ...solver.bidding.opponents import fixed_opponent
 from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET
+from ...solver.play.bout import Bout
+from ...solver.play.policies import Remembering
 from ...solver.reads import Read
 
 Bidder = Callable[[Bidding], Turn]

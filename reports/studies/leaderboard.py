@@ -9,9 +9,9 @@ from matplotlib.figure import FigureBase
 from ...agents.arena import arena
 from ...agents.arena.figures import Figure
 from ...agents.arena.standings import Figures, Standings
-from ...bouts.tasks import get_task
 from ...rules import Side
 from ...solver.answer import Basis
+from ...solver.play.tasks import get_task
 from ..charts import PALETTE, Chart
 from ..document import Document, Exhibit, Section
 from ..words import listed, percent

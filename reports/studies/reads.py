@@ -13,13 +13,13 @@ from matplotlib.figure import FigureBase
 from numpy.typing import NDArray
 
 from ...agents.registry import make_policy
-from ...bouts.bout import Bout
 from ...files.scenario import load_scenario
 from ...rules import BadInput, Side
 from ...rules.bhakashal.bidding import Bidding
 from ...rules.game import draw
 from ...solver.answer import Basis
 from ...solver.outlook import Z95
+from ...solver.play.bout import Bout
 from ...solver.reads import TYPICAL, Read
 from ...solver.scenario import AnyScenario
 from ..charts import PALETTE, Chart

@@ -28,7 +28,7 @@ _SOURCES = (
     "solver/fight/**/*.py",
     "solver/outlook.py",
     "solver/reads.py",
-    "bouts/compiled/*.py",
+    "solver/play/compiled/*.py",
 )
 _OURS = re.compile(r"grapplewise-[0-9a-f]{16}")
 _VERSIONS_KEPT = 4

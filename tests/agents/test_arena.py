@@ -13,12 +13,12 @@ from grapplewise.agents.arena.exact import _searched, pair_outlook, records
 from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import load_agent, make_policy
-from grapplewise.bouts.bout import Bout
-from grapplewise.bouts.policies import InFight, NamedAgent
-from grapplewise.bouts.tasks import get_task
 from grapplewise.files import change_scenario
 from grapplewise.reports.arena import arena_text
 from grapplewise.rules import Side
+from grapplewise.solver.play.bout import Bout
+from grapplewise.solver.play.policies import InFight, NamedAgent
+from grapplewise.solver.play.tasks import get_task
 
 HERE = ("--task", "duel-bid-v0", "--workers", 0)
 

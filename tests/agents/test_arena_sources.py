@@ -10,9 +10,9 @@ import pytest
 from support import DATA
 
 from grapplewise.agents.arena import arena
-from grapplewise.bouts.bout import Bout
-from grapplewise.bouts.tasks import get_task
 from grapplewise.rules import Move
+from grapplewise.solver.play.bout import Bout
+from grapplewise.solver.play.tasks import get_task
 
 NETWORK = DATA / "formats" / "policy-2.safetensors"
 

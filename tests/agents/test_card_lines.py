@@ -8,7 +8,6 @@ from support import scenario
 from grapplewise.agents.cards.following import Follower
 from grapplewise.agents.cards.habits import Topic
 from grapplewise.agents.cards.tactics import ALWAYS, Habit, Habits
-from grapplewise.bouts.bout import Bout
 from grapplewise.reports.card.habits import NEVER, HabitWords
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
@@ -16,6 +15,7 @@ from grapplewise.rules.bhakashal.fight import Step
 from grapplewise.rules.bhakashal.fight.actions import EXTRA_DAMAGE
 from grapplewise.rules.bhakashal.fight.conditions import Condition, give
 from grapplewise.rules.bhakashal.fight.state import go
+from grapplewise.solver.play.bout import Bout
 
 FOUND = scenario(
     {"hp": 12, "str": 1, "weapon": "sword"},

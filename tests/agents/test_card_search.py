@@ -19,7 +19,6 @@ from grapplewise.agents.cards.rolls import many_rolls, some_rolls
 from grapplewise.agents.cards.spending import fit_spending
 from grapplewise.agents.cards.tactics import ALWAYS, Action, Condition, Fact, Habits, Rule, Tactics
 from grapplewise.agents.registry import load_agent, make_policy
-from grapplewise.bouts.bout import Bout
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side, bhakashal
 from grapplewise.rules.bhakashal.bidding import PAY, Bidding, Stage
@@ -30,6 +29,7 @@ from grapplewise.solver.bidding.matchup import matchup
 from grapplewise.solver.bidding.opponents import fixed_opponent
 from grapplewise.solver.budget import Work
 from grapplewise.solver.outlook import Outlook
+from grapplewise.solver.play.bout import Bout
 from grapplewise.solver.reads import TYPICAL, Read
 from grapplewise.solver.search import Search
 

@@ -19,9 +19,9 @@ from grapplewise.agents.arena.sources import agent_source
 from grapplewise.agents.networks.export import export_policy
 from grapplewise.agents.networks.files import load_network
 from grapplewise.agents.registry import load_agent, make_policy
-from grapplewise.bouts.episode import Episode
 from grapplewise.envs import TASKS, BoutVecEnv, get_task
 from grapplewise.rules import BadInput, Side
+from grapplewise.solver.play.episode import Episode
 
 TASK = "duel-bid-v0"
 BOUT = get_task(TASK).bout

@@ -14,11 +14,11 @@ from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.networks.files import load_network, save_network
 from grapplewise.agents.networks.shipped import shipped_networks
 from grapplewise.agents.registry import make_policy
-from grapplewise.bouts.episode import Episode
 from grapplewise.envs import Bout, get_task
 from grapplewise.files import change_scenario
 from grapplewise.rules import BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
+from grapplewise.solver.play.episode import Episode
 
 SAMPLE = DATA / "formats" / "run-1"
 DUEL = get_task("duel-bid-v0").bout

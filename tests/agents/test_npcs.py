@@ -10,11 +10,11 @@ from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.agents.training.experience import TrainingEnv
 from grapplewise.agents.training.varied import with_others
-from grapplewise.bouts.bout import Bout
-from grapplewise.bouts.tasks import get_task
 from grapplewise.envs.batches.batch import BOTH
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import Side
+from grapplewise.solver.play.bout import Bout
+from grapplewise.solver.play.tasks import get_task
 
 SAVED = DATA / "formats" / "run-1"
 

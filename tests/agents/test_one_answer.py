@@ -10,7 +10,6 @@ from grapplewise.agents import advise, make_policy, solve
 from grapplewise.agents.advisor.questions import outlook
 from grapplewise.agents.advisor.review import review
 from grapplewise.app.running import Dice, HpRange, Play
-from grapplewise.bouts.bout import Bout
 from grapplewise.files import load_scenario
 from grapplewise.files.log.acts import spelt
 from grapplewise.reports.advice import read_line
@@ -18,6 +17,7 @@ from grapplewise.rules import PASS, Side
 from grapplewise.rules.bhakashal.bidding import NO_ROLL, Stage
 from grapplewise.solver.bidding.turn import Turn
 from grapplewise.solver.fight.random_fights import random_fight
+from grapplewise.solver.play.bout import Bout
 
 SEEDS = range(36)
 

@@ -16,11 +16,11 @@ from grapplewise.agents.networks.files import save_network
 from grapplewise.agents.networks.network import Network
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.agents.user_agents import AgentFailed
-from grapplewise.bouts.bout import Bout
-from grapplewise.bouts.tasks import get_task
 from grapplewise.rules import BadInput, Move, Side
 from grapplewise.rules.game import play_out
 from grapplewise.solver import Search
+from grapplewise.solver.play.bout import Bout
+from grapplewise.solver.play.tasks import get_task
 
 DUEL = get_task("duel-bid-v0").bout
 

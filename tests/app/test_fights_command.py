@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from fight_support import duel
 
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import change_scenario, save_scenario
 from grapplewise.files.log import saved_logs, saved_scenes
+from grapplewise.files.replay import Journal
 
 NO_AI = ("--ai=none", "--strength=never")
 

@@ -12,9 +12,9 @@ from grapplewise.agents.advisor.learning import as_counts
 from grapplewise.agents.advisor.players import first_reads, forget, known_players
 from grapplewise.app.running import RunningFight, Scene, Settings
 from grapplewise.app.web.library import Library
-from grapplewise.bouts.replay import History, Journal
 from grapplewise.files.log import delete_log, file, remember, restore_log
 from grapplewise.files.log.acts import Reads, Rename, SetHp
+from grapplewise.files.replay import History, Journal
 from grapplewise.rules import Side
 from grapplewise.solver.reads import TYPICAL
 

@@ -11,8 +11,8 @@ from grapplewise.agents.advisor.players import first_reads, reader_at
 from grapplewise.app.running import Dice, Play, Redo, RunningFight, Settings, Undo
 from grapplewise.app.terminal.session import Session
 from grapplewise.app.terminal.table import Table
-from grapplewise.bouts.replay import Journal, journal
 from grapplewise.files.log.acts import SetHp
+from grapplewise.files.replay import Journal, journal
 from grapplewise.reports import story as stories
 from grapplewise.rules import Move
 

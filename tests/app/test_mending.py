@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grapplewise.app.running import Dice, Join, Mend, Play, Redo, Replay, RunningFight, SetHp, Skip, Undo
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
+from grapplewise.files.replay import Journal
 from grapplewise.rules import PASS, BadInput, Move
 from grapplewise.rules.bhakashal.fighter import Fighter
 

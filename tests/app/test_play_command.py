@@ -14,8 +14,8 @@ from support import DATA, scenario
 
 from grapplewise.app.terminal.session import Session
 from grapplewise.app.terminal.table import Table
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario, save_scenario
+from grapplewise.files.replay import Journal
 from grapplewise.rules import BadInput
 from grapplewise.rules.bhakashal.fight import Step
 

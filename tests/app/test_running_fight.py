@@ -22,8 +22,8 @@ from grapplewise.app.running import (
     Undo,
     strengths,
 )
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
+from grapplewise.files.replay import Journal
 from grapplewise.reports.advice import live_instruction
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.fight import Step

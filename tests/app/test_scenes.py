@@ -22,10 +22,10 @@ from grapplewise.app.running import (
     Skip,
     Undo,
 )
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
 from grapplewise.files.log import delete_log, deleted_logs, restore_log, saved_logs, saved_scenes
 from grapplewise.files.log.file import LogFile
+from grapplewise.files.replay import Journal
 from grapplewise.rules import BadInput, Move
 from grapplewise.rules.bhakashal.fighter import Fighter
 

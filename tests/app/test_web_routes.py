@@ -20,8 +20,8 @@ from grapplewise.agents.advisor.questions import outlook
 from grapplewise.app.running import RunningFight, Settings, saved_logs
 from grapplewise.app.web import fights
 from grapplewise.app.web.offers import thrown
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import change_scenario, load_scenario, save_scenario
+from grapplewise.files.replay import Journal
 from grapplewise.files.roster import pasted_scenario
 
 SCENARIO = change_scenario(pasted_scenario(DUEL["target"], DUEL["grapplers"])[0], {"encounter.rounds": 1})

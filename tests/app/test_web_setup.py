@@ -10,8 +10,8 @@ from web_support import BYAM, DUEL, KUTYA, begin, served
 from grapplewise.app.running import strengths
 from grapplewise.app.web.labels import _STRENGTHS, _SWITCHES
 from grapplewise.app.web.switches import switches
-from grapplewise.bouts.replay import Journal
 from grapplewise.files import load_scenario
+from grapplewise.files.replay import Journal
 from grapplewise.files.roster import load_roster
 from grapplewise.rules.systems import TABLE
 

@@ -12,9 +12,6 @@ from support import DATA, scenario
 
 from grapplewise.agents.networks.network import Network
 from grapplewise.agents.registry import load_agent, make_policy
-from grapplewise.bouts.episode import Episode
-from grapplewise.bouts.fight_episode import FightEpisode
-from grapplewise.bouts.observation import BiddingEncoder, FeatureEncoder
 from grapplewise.envs import Bout, get_task
 from grapplewise.envs.batches import make_batch
 from grapplewise.envs.batches.batch import OVER
@@ -24,6 +21,9 @@ from grapplewise.rules import BadInput, Side
 from grapplewise.rules.bhakashal.fight import Step
 from grapplewise.solver.fight.dice import Rng, throw, uniform
 from grapplewise.solver.fight.random_fights import random_fight
+from grapplewise.solver.play.episode import Episode
+from grapplewise.solver.play.fight_episode import FightEpisode
+from grapplewise.solver.play.observation import BiddingEncoder, FeatureEncoder
 from grapplewise.solver.reads import TYPICAL
 
 FIGHTS = [*sorted((DATA / "fights").glob("*.toml")), "alley", "byam"]

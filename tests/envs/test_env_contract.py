@@ -22,11 +22,11 @@ from support import DATA, ROOT, bidding, scenario
 
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.registry import make_policy
-from grapplewise.bouts.policies import Remembering
 from grapplewise.envs import TASKS, Bout, bid_aec, encounter_aec, get_task, task_aec
 from grapplewise.files import change_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal.bidding import PAY
+from grapplewise.solver.play.policies import Remembering
 
 IDS = sorted(name for name in gymnasium.registry if name.startswith("grapplewise/"))
 SINGLE = [(name, {}) for name in IDS] + [
@@ -423,7 +423,7 @@ def test_steps_out_of_order_or_range_are_refused():
 def test_a_network_plays_without_gymnasium():
     code = """
 import random, sys
-from grapplewise.bouts.tasks import get_task
+from grapplewise.solver.play.tasks import get_task
 from grapplewise.agents.registry import make_policy
 from grapplewise.rules.game import Side, play_out
 bout = get_task("alley-bid-v0").bout

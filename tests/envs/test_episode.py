@@ -3,11 +3,11 @@ from random import Random
 import pytest
 from support import DATA
 
-from grapplewise.bouts.bout import Bout
-from grapplewise.bouts.episode import Episode
 from grapplewise.rules import CHANCE, Side
 from grapplewise.rules.game import draw
 from grapplewise.solver.bidding.opponents import RANDOM
+from grapplewise.solver.play.bout import Bout
+from grapplewise.solver.play.episode import Episode
 
 FIGHTS = sorted((DATA / "fights").glob("*.toml"))
 

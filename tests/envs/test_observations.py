@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from support import bidding, scenario
 
-from grapplewise.bouts.biddings import observe_positions
-from grapplewise.bouts.episode import Episode
-from grapplewise.bouts.observation import BiddingEncoder, by_strength
 from grapplewise.envs import Bout, get_task
 from grapplewise.files.scenario import change_scenario
 from grapplewise.rules import Side
 from grapplewise.solver import Search
 from grapplewise.solver.bidding.batch import Positions
+from grapplewise.solver.play.biddings import observe_positions
+from grapplewise.solver.play.episode import Episode
+from grapplewise.solver.play.observation import BiddingEncoder, by_strength
 
 RULES = [
     {},

@@ -13,10 +13,10 @@ from support import DATA, scenario
 
 from grapplewise.agents.arena import arena
 from grapplewise.agents.registry import make_policy
-from grapplewise.bouts.episode import Episode
 from grapplewise.envs import Bout, get_task
 from grapplewise.envs.open_spiel import SpielGame
 from grapplewise.rules import BadInput, Side
+from grapplewise.solver.play.episode import Episode
 
 GAMES = [
     {},

@@ -9,13 +9,13 @@ import pytest
 from support import DATA, bidding, scenario
 
 from grapplewise.agents.registry import make_policy
-from grapplewise.bouts.episode import Episode
-from grapplewise.bouts.tasks import _say_once
 from grapplewise.envs import TASKS, Bout, get_task
 from grapplewise.rules import PASS, BadInput, Side
 from grapplewise.rules.bhakashal.bidding import PAY
 from grapplewise.rules.bhakashal.fight.actions import GIVE_UP
 from grapplewise.solver import Search
+from grapplewise.solver.play.episode import Episode
+from grapplewise.solver.play.tasks import _say_once
 from grapplewise.solver.search import TooLarge
 
 FROZEN = json.loads((DATA / "tasks.json").read_text())

@@ -21,11 +21,11 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from support import DATA
 
 from grapplewise.agents import SelfPlay
-from grapplewise.bouts.fight_episode import FightEpisode
 from grapplewise.envs import BoutVecEnv, get_task
 from grapplewise.envs.batches import make_batch
 from grapplewise.envs.batches.dice import Dice
 from grapplewise.rules import BadInput, Side
+from grapplewise.solver.play.fight_episode import FightEpisode
 
 COUNT = 4
 GAMES = [

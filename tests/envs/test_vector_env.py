@@ -10,11 +10,11 @@ from support import scenario
 
 from grapplewise.agents.arena.exact import pair_outlook
 from grapplewise.agents.registry import make_policy
-from grapplewise.bouts.episode import Episode
 from grapplewise.envs import Bout, BoutVecEnv, get_task
 from grapplewise.envs.batches import make_batch
 from grapplewise.envs.options import Options
 from grapplewise.rules import BadInput, Side
+from grapplewise.solver.play.episode import Episode
 
 BOUT = get_task("duel-bid-v0").bout
 

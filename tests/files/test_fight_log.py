@@ -10,9 +10,9 @@ import pytest
 from fight_support import duel, play_at_random, started
 from support import DATA
 
-from grapplewise.bouts.replay import History, Journal
 from grapplewise.files.log import Stale, file, find_log
 from grapplewise.files.log.acts import Join, Rename, SetHp, Settings, Undo
+from grapplewise.files.replay import History, Journal
 from grapplewise.rules import BadInput, Result
 from grapplewise.rules.bhakashal import Fighter, HouseRules
 
@@ -189,7 +189,7 @@ def test_a_second_writer_is_told_that_the_fight_has_moved_on(tmp_path):
 _WRITER = """
 import sys
 from pathlib import Path
-from grapplewise.bouts.replay import Journal
+from grapplewise.files.replay import Journal
 from grapplewise.files.log import Stale
 from grapplewise.files.log.acts import SetBonus
 journal, made = Journal(Path(sys.argv[1])), 0

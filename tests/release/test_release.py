@@ -20,9 +20,9 @@ from release_facts import (
 from support import DATA
 from web_support import Server
 
-from grapplewise.bouts.replay import Journal
 from grapplewise.envs import get_task
 from grapplewise.files import load_scenario, save_scenario
+from grapplewise.files.replay import Journal
 
 RANDOM_LOGS = DATA / "random-logs"
 

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 from support import DATA, scenario
 
-from grapplewise.bouts.replay import History
 from grapplewise.files import load_scenario
 from grapplewise.files.log.acts import Settings
+from grapplewise.files.replay import History
 from grapplewise.reports.moves import does
 from grapplewise.rules import PASS, Move
 from grapplewise.rules.bhakashal.fight import Step

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ....bouts.bout import Bout
-from ....bouts.policies import InFight
-from ....bouts.tasks import TASKS
 from ....rules import BadInput, Policy
+from ....solver.play.bout import Bout
+from ....solver.play.policies import InFight
+from ....solver.play.tasks import TASKS
 from ....solver.scenario import AnyScenario
 from ..files import load_network
 from ..network import Network

@@ -4,7 +4,7 @@ import re
 
 from web_support import DUEL, Phone
 
-from grapplewise.bouts.replay import Journal
+from grapplewise.files.replay import Journal
 
 MARKUP = "<img><mark>Ann"
 

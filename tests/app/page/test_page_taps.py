@@ -3,7 +3,7 @@
 from web_support import BYAM, DUEL, KUTYA, Phone, Server
 
 from grapplewise.app.running import Dice, RunningFight
-from grapplewise.bouts.replay import Journal
+from grapplewise.files.replay import Journal
 
 
 def log_of(server, name):

@@ -7,14 +7,14 @@ from functools import cache, cached_property, partial
 from statistics import fmean
 from typing import Any
 
-from ..files.scenario import ScenarioSource, change_scenario, load_scenario
-from ..rules import BadInput, Move, Side
-from ..rules.errors import pick
-from ..rules.systems import system_of
-from ..solver.scenario import AnyScenario
+from ...files.scenario import ScenarioSource, change_scenario, load_scenario
+from ...rules import BadInput, Move, Side
+from ...rules.errors import pick
+from ...rules.systems import system_of
+from ..scenario import AnyScenario
 from .bout import Bout
-from .fights import fight_bout
-from .rosters import HELD_OUT, TRAINING, Rosters, roster_bout
+from .task_fights import fight_bout
+from .task_rosters import HELD_OUT, TRAINING, Rosters, roster_bout
 
 GAMES = ("contest", "encounter", "full", "general")
 _TRAINING_FIGHTS = 2000

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..rules.bhakashal.bidding import Bidding, Stage
-from ..rules.game import SIDES
-from ..solver.bidding.batch import Positions
-from ..solver.bidding.endings import verdicts
-from ..solver.kernels import many_biddings as kernels
-from ..solver.kernels.many_biddings import BUDGET, CONTEST, FIXED_SIDE, REACH, SHORT, STAGE, TURN, Contests
-from ..solver.solved import SolvedGame
+from ...rules.bhakashal.bidding import Bidding, Stage
+from ...rules.game import SIDES
+from ..bidding.batch import Positions
+from ..bidding.endings import verdicts
+from ..kernels import many_biddings as kernels
+from ..kernels.many_biddings import BUDGET, CONTEST, FIXED_SIDE, REACH, SHORT, STAGE, TURN, Contests
+from ..solved import SolvedGame
 from .observation import SEATS, Ints, Observations, contest_numbers
 
 

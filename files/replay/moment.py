@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Literal, NamedTuple, Self
 
-from ...files.log.acts import Overrule, spelt
 from ...rules import CHANCE, PASS, BadInput, Move, Side
 from ...rules.bhakashal.bidding import Bidding
 from ...rules.bhakashal.fight import Roll, Step
 from ...rules.errors import pick, quote
 from ...rules.words import Words
+from ..log.acts import Overrule, spelt
 
 
 class Row(NamedTuple):

@@ -2,13 +2,13 @@
 
 from typing import Annotated, Final
 
-from ...rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL
-from ...rules.bhakashal.fight.features import Layout, Numbers, write_features
-from ...rules.bhakashal.fight.grapple import as_it_stands
-from ...rules.bhakashal.fight.moves import Verb, act_of
-from ...rules.bhakashal.fight.state import SEATS, TARGET, Player, State, Step
-from ...rules.compiled import Byte, Flag, Long, Record, Short, Single, compiled, linked, record, view
-from ...solver.fight.match import Match, is_allowed, margin, spare_hp
+from ....rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL
+from ....rules.bhakashal.fight.features import Layout, Numbers, write_features
+from ....rules.bhakashal.fight.grapple import as_it_stands
+from ....rules.bhakashal.fight.moves import Verb, act_of
+from ....rules.bhakashal.fight.state import SEATS, TARGET, Player, State, Step
+from ....rules.compiled import Byte, Flag, Long, Record, Short, Single, compiled, linked, record, view
+from ...fight.match import Match, is_allowed, margin, spare_hp
 
 # The parts of a bidding's numbers, which `BiddingEncoder` describes.
 BIDDING_SEATS: Final = 1 + MOST_ROLLING

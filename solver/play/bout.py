@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from ..files.scenario import ScenarioSource, load_scenario
-from ..rules import BadInput, Game, Move, Result, Side, bhakashal
-from ..rules.bhakashal.fight import Fight
-from ..rules.compiled import load
-from ..rules.errors import pick, quote
-from ..rules.systems import need_bidding, system_of
-from ..solver.budget import EXACT_BUDGET, Work
-from ..solver.outlook import Outlook
-from ..solver.scenario import AnyScenario, bhakashal_only
-from ..solver.search import Search, TooLarge
-from ..solver.solved import SolvedGame, solved_game
+from ...files.scenario import ScenarioSource, load_scenario
+from ...rules import BadInput, Game, Move, Result, Side, bhakashal
+from ...rules.bhakashal.fight import Fight
+from ...rules.compiled import load
+from ...rules.errors import pick, quote
+from ...rules.systems import need_bidding, system_of
+from ..budget import EXACT_BUDGET, Work
+from ..outlook import Outlook
+from ..scenario import AnyScenario, bhakashal_only
+from ..search import Search, TooLarge
+from ..solved import SolvedGame, solved_game
 from .observation import BID_ACTIONS, Actions, BiddingEncoder, Encoder, FeatureEncoder, FightEncoder
 
 if TYPE_CHECKING:
-    from ..solver.bidding.contest import SolvedContest
+    from ..bidding.contest import SolvedContest
 
 _MOST_GAINS = 20_000
 _MOST_SEARCHED = 1_000_000
@@ -139,14 +139,14 @@ class Bout:
         if self.full:
             raise BadInput("the full rules have no exact solution. Use the solved game")
         if self.is_contest:
-            from ..solver.bidding.contest import SolvedContest
+            from ..bidding.contest import SolvedContest
 
             contest = SolvedContest(cast(bhakashal.Contest, self.engine), self.motives)
             _check_size(contest.odds_work())
             return contest
         if self.has_bidding:
-            from ..solver.fight.exact.limits import cannot_solve
-            from ..solver.fight.exact.solved import SolvedFight
+            from ..fight.exact.limits import cannot_solve
+            from ..fight.exact.solved import SolvedFight
 
             if parts := cannot_solve(self.scenario.setup):
                 raise BadInput(f"this fight has no exact solution, since it has: {', '.join(parts)}")

@@ -3,11 +3,11 @@
 import ctypes
 from typing import Annotated, Final
 
-from ...rules.bhakashal.extras import MOST_EXTRAS
-from ...rules.bhakashal.fight.state import Player, Step, Timed, Why
-from ...rules.compiled import Byte, Flag, Int, Long, Real, Record, clear, compiled, copy, linked, new, record, view
-from ...solver.fight.match import Forecast, add, as_it_is, worth
-from ...solver.fight.play import Play, play_on, take
+from ....rules.bhakashal.extras import MOST_EXTRAS
+from ....rules.bhakashal.fight.state import Player, Step, Timed, Why
+from ....rules.compiled import Byte, Flag, Int, Long, Real, Record, clear, compiled, copy, linked, new, record, view
+from ...fight.match import Forecast, add, as_it_is, worth
+from ...fight.play import Play, play_on, take
 from .seen import BoutFacts, move_for, observe, observe_bidding, write_mask
 
 ENDINGS: Final = len(Why) << MOST_EXTRAS

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar
 
-from ..rules import BadInput, Move, Policy, Result, Side
-from ..rules.dice import D20
-from ..rules.errors import pick, quote
-from ..rules.game import SIDES, Luck, draw, play_steps
-from ..solver.bidding.opponents import RANDOM, FixedPolicy
-from ..solver.outlook import blow_discount_in_step
+from ...rules import BadInput, Move, Policy, Result, Side
+from ...rules.dice import D20
+from ...rules.errors import pick, quote
+from ...rules.game import SIDES, Luck, draw, play_steps
+from ..bidding.opponents import RANDOM, FixedPolicy
+from ..outlook import blow_discount_in_step
 from .bout import Bout
 from .observation import Masks, Observations
 from .policies import Remembering

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from ...files.log.acts import Entry
-from ...files.log.file import LogFile
-from ...files.log.lines import LogLine, entry_line, first_line, read_entry, read_first
 from ...rules.errors import BadInput, quote
+from ..log.acts import Entry
+from ..log.file import LogFile
+from ..log.lines import LogLine, entry_line, first_line, read_entry, read_first
 from .history import History
 
 

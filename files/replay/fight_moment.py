@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from ...files.log import acts
 from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal.bidding import NO_ROLL, Bidding
 from ...rules.bhakashal.fight import Position, Roll, Step, overrules, sheet
 from ...rules.bhakashal.fight.state import BY_POINTS
 from ...rules.systems import words_for
+from ..log import acts
 from .moment import Moment, Row
 
 _MOST_HP = 1000

@@ -12,17 +12,17 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules import CHANCE, Game, Move, Result, Side
-from ..rules.bhakashal.bidding import BIDS, MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING, NO_ROLL, Bidding, Stage, resolve
-from ..rules.bhakashal.fight import Fight
-from ..rules.bhakashal.fight.actions import ACTIONS, general_actions, seats
-from ..rules.bhakashal.fight.features import Features
-from ..rules.bhakashal.fight.moves import act_of, code_of
-from ..rules.bhakashal.fight.state import State
-from ..rules.compiled import address, as_array
-from ..solver.fight.match import match_of
-from ..solver.motives import Motives
-from ..solver.solved import Bidder, SolvedGame
+from ...rules import CHANCE, Game, Move, Result, Side
+from ...rules.bhakashal.bidding import BIDS, MOST_ALLIES, MOST_GRAPPLERS, MOST_ROLLING, NO_ROLL, Bidding, Stage, resolve
+from ...rules.bhakashal.fight import Fight
+from ...rules.bhakashal.fight.actions import ACTIONS, general_actions, seats
+from ...rules.bhakashal.fight.features import Features
+from ...rules.bhakashal.fight.moves import act_of, code_of
+from ...rules.bhakashal.fight.state import State
+from ...rules.compiled import address, as_array
+from ..fight.match import match_of
+from ..motives import Motives
+from ..solved import Bidder, SolvedGame
 from .compiled.seen import BIDDING_SEATS, BIDDING_SIZE, BoutFacts, Numbering, observe
 
 Observations = NDArray[np.float32]

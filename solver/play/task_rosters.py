@@ -7,9 +7,9 @@ from itertools import count
 from random import Random
 from typing import NamedTuple, overload
 
-from ..rules.bhakashal import Fighter, HouseRules, Setup
-from ..rules.bhakashal.bonus import grapple_bonus, group_bonus
-from ..solver import Motive, Motives, Scenario
+from ...rules.bhakashal import Fighter, HouseRules, Setup
+from ...rules.bhakashal.bonus import grapple_bonus, group_bonus
+from .. import Motive, Motives, Scenario
 from .bout import Bout
 from .episode import one_of
 

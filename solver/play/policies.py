@@ -14,13 +14,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cache import source_digest
-from ..rules import Move, Policy
-from ..rules.bhakashal.fight import Fight
-from ..solver.bidding.batch import BatchPolicy, Positions
-from ..solver.fight.ways import CompiledPolicy, Way
-from ..solver.reads import Read
-from ..solver.scenario import AnyScenario
+from ...cache import source_digest
+from ...rules import Move, Policy
+from ...rules.bhakashal.fight import Fight
+from ..bidding.batch import BatchPolicy, Positions
+from ..fight.ways import CompiledPolicy, Way
+from ..reads import Read
+from ..scenario import AnyScenario
 from .bout import Bout
 from .observation import BID_ACTIONS, BiddingEncoder, Masks, Observations, rolling_seats
 

@@ -6,15 +6,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from ..rules import CHANCE, Side
-from ..rules.bhakashal.fight import Position
-from ..rules.bhakashal.fight.moves import code_of, move_of
-from ..rules.bhakashal.fight.position import MOVERS
-from ..rules.bhakashal.fight.state import State
-from ..rules.compiled import address, load
-from ..solver.fight.estimated.fight import search_with
-from ..solver.fight.estimated.network import shipped_network
-from ..solver.fight.ways import CompiledPolicy, Way
+from ...rules import CHANCE, Side
+from ...rules.bhakashal.fight import Position
+from ...rules.bhakashal.fight.moves import code_of, move_of
+from ...rules.bhakashal.fight.position import MOVERS
+from ...rules.bhakashal.fight.state import State
+from ...rules.compiled import address, load
+from ..fight.estimated.fight import search_with
+from ..fight.estimated.network import shipped_network
+from ..fight.ways import CompiledPolicy, Way
 from .bout import Bout
 from .compiled.episodes import EpisodeState, act, begin, go_on
 from .compiled.seen import move_for, write_mask

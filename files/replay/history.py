@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...files.log.acts import Act, Entry, Mended, Moved, Overrule, Redo, Rename, Rolled, Settings, Undo
 from ...rules import PASS, BadInput, Move
 from ...rules.systems import system_of, words_for
 from ...solver.scenario import AnyScenario
+from ..log.acts import Act, Entry, Mended, Moved, Overrule, Redo, Rename, Rolled, Settings, Undo
 from .fight_moment import FightMoment
 from .moment import Moment
 
