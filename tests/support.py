@@ -37,8 +37,8 @@ def scenario(target=(), grapplers=((),), allies=(), **tables):
     )
 
 
-def as_trained(name):
-    """A fight of `data/fights`, with the motives, rounds and rulings that the shipped evaluator was trained under."""
+def without_its_story(name):
+    """A fight of `data/fights`, with the motives, rounds and rulings of release 0.2.0."""
     table = tomllib.loads((DATA / "fights" / f"{name}.toml").read_text())
     leaves, stays = {"wound": 2}, {"wound": 2, "retreats": False, "hurt": 0}
     gang = sum(each["hp"] * each.get("count", 1) for each in table["grapplers"])

@@ -3,7 +3,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import DATA, as_trained, scenario
+from support import DATA, scenario, without_its_story
 
 from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.advisor.decide import decide
@@ -176,7 +176,7 @@ def test_boosts_and_saves_follow_the_whole_fight():
 
 
 def test_a_casters_card_leads_with_her_spell_and_buys_the_initiative_for_it():
-    lines = find_lines(as_trained("spell"), Side.TARGET)
+    lines = find_lines(without_its_story("spell"), Side.TARGET)
     assert max(lines.worths, key=lines.worths.get) is Topic.ACTION
     assert lines.habits.initiative == 0 < lines.habits.action_initiative
     assert not {Topic.STEPPING_OUT, Topic.GIVING_UP, Topic.HAULING} & set(lines.worths)
