@@ -115,13 +115,21 @@ def labelled(lines: Iterable[LabelledLine]) -> list[str]:
     return [f"{label}: {text}" for label, text in lines]
 
 
+def with_own_motive(scenario: AnyScenario) -> list[Side]:
+    """The sides whose motive is not the story's. With no story, that is both."""
+    story = STORIES.get(str(scenario.story))
+    return [
+        side for side in Side if not story or story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]
+    ]
+
+
 def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
     """A scenario's story in words.
 
     For example: arrest (if held, Korr is taken prisoner): 6 rounds, bound after 2 more in a hold, 1 pursuit.
     """
     story, setup = STORIES[str(scenario.story)], scenario.setup
-    own = [f"the {side}" for side in Side if story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]]
+    own = [f"the {side}" for side in with_own_motive(scenario)]
     text = f"{scenario.story} ({if_held_text(scenario)})"
     if whole_fight and story.encounter(setup):
         text += f": {encounter_text(setup.encounter)}, {'dead' if story.deadly else 'knocked out'} at 0 HP"

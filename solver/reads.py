@@ -11,6 +11,7 @@ from ..rules.errors import pick, quote
 # A habit is a limit: he takes the cheapest lead while his side's HP paid in the contest stay within it.
 NEVER = -1  # he doesn't even spend excess
 NO_LIMIT = 10_000
+MOST_BELIEVED_HP = 1000  # the top of a range that a side may guess for a fighter
 HABITS = ("never", "cheapest-lead:N", "all-in")
 _NAMED = {"never": NEVER, "all-in": NO_LIMIT}
 

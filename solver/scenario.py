@@ -70,10 +70,6 @@ class Scenario(Generic[SetupT]):
         named = read.story or (target and grapplers) or self.story != default_story(self.setup)
         return Said(self.story if named else None, target, grapplers, read.encounter | changed, read.built_in)
 
-    def from_story(self, side: Side) -> bool:
-        """Whether the side has no motive of its own."""
-        return self.said.motive(side) is None
-
     def with_fighters(self, setup: Any) -> "AnyScenario":
         """Another fight for the same reasons: stakes that are shares follow the new fighters, and so may the story."""
         said, own = self.said, cast(Any, self.setup)

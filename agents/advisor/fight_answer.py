@@ -21,7 +21,7 @@ from ...solver.scenario import BhakashalScenario
 from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
 from .advisor import Advisor
-from .fight_valuers import FightValuers
+from .fight_valuers import played_out
 
 _SECONDS_TO_ESTIMATE, _SECONDS_A_FIGHT = 2.0, 0.002
 _SLOWEST_BIDDING, _HIGH_ROLL = 0.1, 16  # past so many seconds for such a roll, many perfect fights take too long
@@ -77,7 +77,7 @@ def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress 
         dropped = _FULL_EFFECTS * (scenario.setup.house_rules.effects == "full") + left_out(scenario.setup)
         outlook, basis = advisor.outlook(fight.start()), Basis(True, _SIMPLE, left_out=dropped)
     else:
-        (outlook, within), basis = FightValuers(scenario).played_out(progress or notices("Estimating the whole fight"))
+        (outlook, within), basis = played_out(advisor, progress or notices("Estimating the whole fight"))
     return FightAnswer(
         scenario,
         outlook,
@@ -95,7 +95,7 @@ def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress 
 def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
     """The answer from so many fights played by the advice, with the scenario's own effects."""
     stopwatch, advisor = Stopwatch(), Advisor(scenario, estimate=True)
-    (outlook, within), basis = FightValuers(scenario).played_out(fights=fights)
+    (outlook, within), basis = played_out(advisor, fights=fights)
     since = Outlook.at(advisor.fight, advisor.fight.start())
     return Solution(scenario, outlook, since, basis, stopwatch.seconds, within=within, gives_up=gives_up(advisor))
 

@@ -34,6 +34,11 @@ def fight_solver(advisor: Advisor, state: Position | None = None) -> FightSolver
     return cast(FightSolver, advisor.valuer(state))
 
 
+def played_out(advisor: Advisor, progress: Progress | None = None, fights: int | None = None) -> tuple[Sample, Basis]:
+    """The fights that the advisor's evaluator plays from the start, in a fight that is known to be Bhakashal's."""
+    return cast(FightValuers, advisor.valuers).played_out(progress, fights)
+
+
 class FightValuers:
     """A Bhakashal fight's valuers: the exact tables, which serve only simple effects, and the evaluator."""
 

@@ -70,7 +70,7 @@ def advise(
     else:
         question = fight_question(found, position, against, exact, round, boosts, pursuits, held_for)
     decision = decide_within(question, dict(position.ranges))
-    decision.outlook(decision.best)
+    decision.outlook(decision.best)  # a decision may put this off, and it belongs in `seconds`
     seconds = stopwatch.seconds
     if exact:
         need_exact(decision.basis)
@@ -136,7 +136,7 @@ def outlook(scenario: ScenarioSource) -> Answer:
     start, basis = advisor.fight.start(), advisor.method()
     if basis.exact or not system_of(found.setup).bidding:
         return Answer(found, advisor.outlook(start), Outlook.at(advisor.fight, start), basis, 0)
-    from .fight_valuers import FightValuers
+    from .fight_valuers import played_out
 
-    sample, basis = FightValuers(found).played_out()
+    sample, basis = played_out(advisor)
     return Answer(found, sample.outlook, Outlook.at(advisor.fight, start), basis, 0)

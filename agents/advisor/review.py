@@ -200,7 +200,8 @@ class _Books:
             whole += decide(question._replace(state=event[-1].after.state)).best
         side, self.basis = decision.side, Basis.weakest([self.basis, decision.basis])
         best, got = (self.valued(decision.outlook(moves)) for moves in (advice, whole))
-        lost, perfect = gap(best[side], got[side]), decide(question._replace(against=None))
+        lost = gap(best[side], got[side])
+        perfect = decide(question._replace(against=None)) if question.against else decision
         against_best_play = perfect.option(whole).gap
         if lost or against_best_play or self._matters(moment, perfect, whole):
             better = advice if lost else None

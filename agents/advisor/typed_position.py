@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 from ...rules import BadInput, Side, bhakashal
 from ...rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, Stage
 from ...rules.errors import fold, pick, quote
-from ...solver.reads import TYPICAL, Read
+from ...solver.reads import MOST_BELIEVED_HP, TYPICAL, Read
 from ...solver.scenario import AnyScenario
 
 Numbers = Sequence[int | None]
 HitPoints = Sequence[int | range | str | None]  # a range may be written as 20-28
-MOST_SCORE, MOST_IN_A_RANGE = 5000, 1000
+MOST_SCORE = 5000
 RANGE = re.compile(r"([0-9]{1,9})(?:[-–—]|\.\.)([0-9]{1,9})")
 T = TypeVar("T")
 
@@ -137,8 +137,8 @@ def _hit_points(setup: bhakashal.Setup, hp: HitPoints, side: Side) -> tuple[tupl
     ranges = {who: each for who, each in enumerate(given) if isinstance(each, range)}
     for who, each in ranges.items():
         fighter = setup.fighters[who]
-        if not each or each.step != 1 or each[0] < 1 or each[-1] > MOST_IN_A_RANGE:
-            raise BadInput(f"`hp`: {fighter.name}: a range runs from low to high, within 1 to {MOST_IN_A_RANGE}")
+        if not each or each.step != 1 or each[0] < 1 or each[-1] > MOST_BELIEVED_HP:
+            raise BadInput(f"`hp`: {fighter.name}: a range runs from low to high, within 1 to {MOST_BELIEVED_HP}")
         if setup.side_of(who) is side:
             raise BadInput(f"`hp`: {fighter.name} is on the side that is advised, which knows its HP. Give one number")
         given[who] = min(each[0], fighter.max_hp)

@@ -15,20 +15,19 @@ from ...rules.bhakashal.fight.moves import Verb, act_of, code_for, code_of
 from ...rules.bhakashal.fight.position import player_of
 from ...rules.bhakashal.fight.state import BY_POINTS, Player, State, Step, Why, other_side, side_of
 from ...rules.compiled import Long, Real, Record, clear, compiled, copy, linked, load, new, record
-from ...solver.fight.dice import Rng, scrambled, throw, uniform
+from ...solver.fight.dice import Rng, scrambled, throw
 from ...solver.fight.estimated.options import behind_in_race
 from ...solver.fight.match import Forecast, Match, Moves, add, as_it_is, list_moves, match_of, spare_hp, take_step
 from ...solver.fight.plans import PASS, Plan, hp_paid, plan_lead
+from ...solver.fight.play import typical_limit
 from ...solver.fight.scripted import lead_move, scripted_move
 from ...solver.kernels.arrays import Floats
 from ...solver.outlook import Outlook
-from ...solver.reads import NO_LIMIT, TYPICAL
+from ...solver.reads import NO_LIMIT
 from ...solver.scenario import BhakashalScenario
 
 _STEPS: Final = len(Step)
 _BATCH: Final = 1000
-_HABITS: Final = TYPICAL.limits
-_SHARES: Final = tuple((np.cumsum(TYPICAL.weights) / sum(TYPICAL.weights)).tolist())
 
 
 class Limits(NamedTuple):
@@ -106,12 +105,9 @@ def _roll(game: _Game) -> int:
 @compiled
 def _habit(game: _Game) -> int:
     """The mover's limit in this contest."""
-    rng, place = new(Rng), 0
+    rng = new(Rng)
     _seed(game, game.state.waiting.mover, rng)
-    drawn = uniform(rng)
-    while place < len(_HABITS) - 1 and drawn >= _SHARES[place]:
-        place += 1
-    return _HABITS[place]
+    return typical_limit(rng)
 
 
 @compiled

@@ -9,10 +9,10 @@ from ...rules.bhakashal.bidding import NO_ROLL, Bidding
 from ...rules.bhakashal.fight import Position, Roll, Step, overrules, sheet
 from ...rules.bhakashal.fight.state import BY_POINTS
 from ...rules.systems import words_for
+from ...solver.reads import MOST_BELIEVED_HP
 from ..log import acts
 from .moment import Moment, Row
 
-_MOST_HP = 1000
 # Here there is no such thing as not acting, or it would throw away a critical.
 _ALWAYS_ASKED = (Step.ESCAPE, Step.EFFECT)
 # Dice that are typed here are more likely a slip, or for a blow that was not named, than for a later roll.
@@ -157,7 +157,7 @@ class FightMoment(Moment):
         others = tuple(each for each in self.beliefs if each.name != name)
         if belief.low == belief.high == 0:
             return others
-        if not 1 <= belief.low <= belief.high <= _MOST_HP:
-            raise BadInput(f"a range of HP runs from low to high, within 1 to {_MOST_HP}")
+        if not 1 <= belief.low <= belief.high <= MOST_BELIEVED_HP:
+            raise BadInput(f"a range of HP runs from low to high, within 1 to {MOST_BELIEVED_HP}")
         hp = self.hp[belief.who]
         return (*others, HpBelief(self._standing(belief.who), belief.low - hp, belief.high - hp))

@@ -3,27 +3,22 @@
 from itertools import groupby
 
 from ...agents.advisor.advice import Advice, Guess
-from ...rules import Side
 from ...rules.bhakashal.bidding import NO_ROLL
 from ...solver.motives import Motive
-from ...solver.stories import STORIES
 from ..bidding import side_name
-from ..words import basis_text, encounter_text, house_rules_text, hp_text, listed, read_text
+from ..words import basis_text, encounter_text, house_rules_text, hp_text, listed, read_text, with_own_motive
 from .clauses import moves_text, situation_of
 
 
 def assumptions_line(advice: Advice) -> str:
     """The story, the round, the scores that the dice make, the opponent, the house rules, and whether it is exact."""
     scenario, position = advice.scenario, advice.bidding.position
-    setup, story = scenario.setup, STORIES.get(str(scenario.story))
-    own = (
-        side for side in Side if not story or story.motive(side).sized(scenario.max_hp(side)) != scenario.motives[side]
-    )
+    setup, story = scenario.setup, scenario.story
     first, *rest = (str(score) for score in position.bidding.scores if score != NO_ROLL)
     this_round = f"round {advice.round}" + f" of {setup.encounter.rounds}" * (not story)
     parts = (
-        story and f"the story is {scenario.story}" + f" ({encounter_text(setup.encounter)})" * bool(advice.round),
-        *(f"{side_name(setup, side)} {_motive(scenario.motives[side])}" for side in own),
+        story and f"the story is {story}" + f" ({encounter_text(setup.encounter)})" * bool(advice.round),
+        *(f"{side_name(setup, side)} {_motive(scenario.motives[side])}" for side in with_own_motive(scenario)),
         this_round if advice.round else "this contest decides the fight",
         f"scores of {first} against {listed(rest)}" if position.dice else None,
         _against(advice),

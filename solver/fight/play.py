@@ -36,7 +36,8 @@ class Play(Record):
 
 
 @compiled
-def _typical_limit(rng: Rng) -> int:
+def typical_limit(rng: Rng) -> int:
+    """The limit of one `typical` habit, drawn by weight."""
     left = uniform(rng)
     for place in range(len(_TYPICAL_LIMITS)):
         left -= _TYPICAL_SHARES[place]
@@ -51,7 +52,7 @@ def take(match: Match, play: Play, entry: int) -> None:
     if play.state.now.step == Step.CONTEST and not play.state.now.rolled:
         for side in (Player.TARGET, Player.GRAPPLERS):
             if play.way[side] == Way.TYPICAL:
-                play.limit[side] = _typical_limit(play.rng)
+                play.limit[side] = typical_limit(play.rng)
     take_step(match, play.state, entry, play.blows)
     play.steps += 1
 

@@ -160,7 +160,7 @@ BY_NUMBER: Final = {effect.number: key for key, effect in EFFECTS.items() if eff
 OWN_KEYS: Final = tuple(f"own_{number + 1}" for number in range(MOST_EXTRAS))
 
 KEYS: Final = ("", *EFFECTS, *OWN_KEYS)  # the engine knows an effect by its place here
-NO_EFFECT, DISARM, EXTRA_DAMAGE, NUMB = map(KEYS.index, ("", "disarm", "extra_damage", "numb"))
+NO_EFFECT, DISARM, EXTRA_DAMAGE = map(KEYS.index, ("", "disarm", "extra_damage"))
 EFFECT_COUNT: Final = len(KEYS)
 
 
