@@ -4,6 +4,7 @@ import logging
 
 
 def compile_with_notices() -> None:
+    """Compile all that is not yet compiled, and log the progress."""
     from ..agents.compiling import compile_all
     from ..solver.progress import notices
 

@@ -10,7 +10,7 @@ import typer
 
 from ..files.scenario import STAND_INS, change_scenario, load_scenario
 from ..files.tables import Typed
-from ..rules.errors import BadInput, quote
+from ..rules.errors import BadInput, at, quote
 from ..solver.scenario import AnyScenario
 from ..solver.stories import STORIES
 
@@ -48,7 +48,7 @@ def key_and_value(text: str) -> tuple[str, Typed]:
 
 
 def _changed(scenario: AnyScenario, flag: str, table: str, settings: Iterable[str], presets: bool) -> AnyScenario:
-    try:
+    with at(flag):
         changes: dict[str, object] = {}
         for setting in settings:
             if presets and "=" not in setting:
@@ -57,8 +57,6 @@ def _changed(scenario: AnyScenario, flag: str, table: str, settings: Iterable[st
                 key, value = key_and_value(setting)
                 changes[table + key] = value
         return change_scenario(scenario, changes) if changes else scenario
-    except BadInput as error:
-        raise error.at(flag) from None
 
 
 def ruled_scenario(scenario: str | None, rule: list[str] | None, story: str | None = None) -> AnyScenario:

@@ -4,13 +4,12 @@ import sys
 from dataclasses import replace
 
 from ..files.roster import Roster, roster_scenario
-from ..files.roster.model import at
 from ..files.roster.names import numbered
 from ..files.roster.reading import file_or_line
 from ..files.roster.sides import TooMany, roster_rules
 from ..reports.roster import doubts
 from ..rules.bhakashal import HouseRules
-from ..rules.errors import BadInput, quote
+from ..rules.errors import BadInput, at, quote
 from ..solver.scenario import AnyScenario
 
 

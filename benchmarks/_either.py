@@ -11,11 +11,11 @@ from statistics import median
 from typing import Any
 
 from grapplewise.agents import advise, make_policy, odds
+from grapplewise.envs import Bout
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.files.scenario import scenario_table
 from grapplewise.rules import Side
 from grapplewise.rules.game import play_out
-from grapplewise.solver.play.bout import Bout
 
 SECONDS, LEAST_FIGHTS = 0.6, 10
 

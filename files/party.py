@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from ..rules import BadInput
+from ..rules.errors import at
 from ..rules.fields import Limits
 from .log.lines import parsed
 from .tables import from_table, to_table
@@ -49,14 +50,12 @@ def load_party_hp(path: Path) -> PartyHp:
     """The party's present HP from its file. With no file, nobody has been hurt."""
     if not path.exists():
         return PartyHp()
-    try:
+    with at(path):
         table = parsed(decode(read_bytes(path)))
         if table is None or table.pop("kind", None) != _KIND:
             raise BadInput("it is damaged. Mend it, or delete it to give everyone the roster's HP")
         check_format(table.pop("format", None), FORMAT)
         return from_table(PartyHp, table)
-    except BadInput as error:
-        raise error.at(str(path)) from None
 
 
 def save_party_hp(party: PartyHp, path: Path) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from ..rules import BadInput, Side
+from ..rules import Side
+from ..rules.errors import at
 from ..rules.fields import Limits
 from ..solver.reads import TYPICAL, Read, Reads
 from .tables import Table, read_value, spelt_keys
@@ -13,15 +14,13 @@ _Weights = tuple[tuple[str, Annotated[float, Limits(0, 1e9)]], ...]
 
 def read_reads(table: object) -> Reads:
     """What is believed of each side, from a scenario's `reads` table."""
-    found, place = {}, "reads"
-    try:
-        for side, habits in spelt_keys(table, map(str, Side)).items():
-            place = f"reads: {side}"
-            is_table = isinstance(habits, Mapping)
-            found[side] = Read.of(dict(read_value(_Weights, habits)) if is_table else read_value(str, habits))
-    except BadInput as error:
-        raise error.at(place) from None
-    return Reads(**found)
+    with at("reads"):
+        return Reads(**{side: _read(side, habits) for side, habits in spelt_keys(table, map(str, Side)).items()})
+
+
+def _read(side: str, habits: object) -> Read:
+    with at(side):
+        return Read.of(dict(read_value(_Weights, habits)) if isinstance(habits, Mapping) else read_value(str, habits))
 
 
 def reads_table(reads: Reads) -> Table:

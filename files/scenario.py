@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from ..rules import Side
-from ..rules.errors import BadInput, fold, nearest, pick, quote
+from ..rules.errors import BadInput, at, fold, nearest, pick, quote
 from ..rules.fields import Limits
 from ..rules.systems import DEFAULT_SYSTEM, TABLE, setup_class
 from ..solver.motives import Price
@@ -50,12 +50,10 @@ def load_scenario(source: ScenarioSource) -> AnyScenario:
         return source
     if isinstance(source, Mapping):
         return _from_table(source)
-    try:
+    with at(os.fspath(source)):
         path = _find(os.fspath(source))
         built_in = frozenset(("story", *Side) if path.parent == _BUILT_IN else ())
         return _from_table(_parse(decode(read_bytes(path))), built_in)
-    except BadInput as error:
-        raise error.at(os.fspath(source)) from None
 
 
 def scenario_table(scenario: AnyScenario, fixed: bool = False) -> Table:
@@ -190,12 +188,10 @@ def _from_table(stored: Mapping[str, Any], built_in: frozenset[str] = frozenset(
 
 def _motives(table: object) -> list[SizedMotive | None]:
     """Each side's own, if it has one."""
-    found, place = [], "motives"
-    try:
+    found = []
+    with at("motives"):
         given = spelt_keys(table, map(str, Side))
         for side in Side:
-            place = f"motives: {side}"
-            found.append(read_motive(given[side]) if side in given else None)
-    except BadInput as error:
-        raise error.at(place) from None
+            with at(side):
+                found.append(read_motive(given[side]) if side in given else None)
     return found

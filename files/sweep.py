@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from ..rules import BadInput, Result, Side
+from ..rules.errors import at
 from ..rules.fields import Limits
 from ..rules.systems import system_of
 from ..solver.answer import plain
@@ -85,6 +86,7 @@ class Cell:
     assumed: Mapping[str, Value] = field(default_factory=dict)
 
     def to_json(self) -> Table:
+        """The cell as a results file holds it."""
         assumed = {"assumed": dict(self.assumed)} if self.assumed else {}
         return {"changes": dict(self.changes), **plain(self.figures or {}), "error": self.error, **assumed}
 
@@ -148,6 +150,7 @@ class Results:
         return [combination for _, combination in sorted(found, key=lambda pair: pair[0])]
 
     def to_json(self) -> Table:
+        """All that a results file holds."""
         ranked = [
             {"changes": each.changes, "miss": each.miss, "margin": each.margin or None, "cells": each.places}
             for each in self.ranked()
@@ -195,10 +198,8 @@ def _results(table: Table) -> Results:
     kind = read_value(Literal["sweep", "compare"], _part(table, "kind", str))
     cells = []
     for number, entry in enumerate(_part(table, "cells", list), start=1):
-        try:
+        with at(f"cell {number}"):
             cells.append(_cell(entry))
-        except BadInput as error:
-            raise error.at(f"cell {number}") from None
     scenario, question = (_part(table, key, dict) for key in ("scenario", "question"))
     results = Results(
         kind,

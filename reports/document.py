@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..solver.answer import Basis as Basis
+from ..solver.answer import Basis
 from .charts import Chart, inline_svg
 from .columns import columns
 from .markup import markdown_table, markdown_text, render_html
@@ -64,7 +64,7 @@ def _markdown_blocks(document: Document, pictures: Mapping[str, str]) -> Iterato
             if title in pictures:
                 yield f"![{markdown_text(title)}]({pictures[title]})"
             yield markdown_table(header, rows)
-            yield f"{markdown_text(basis_text(basis))}"
+            yield markdown_text(basis_text(basis))
 
 
 def document_text(document: Document) -> str:

@@ -7,7 +7,7 @@ from ..rules import Side
 from ..rules.systems import words_for
 from .columns import columns
 from .story import turn_words
-from .words import assumed, basis_text, hp_text, labelled, said
+from .words import assumed, basis_text, hp_text, labelled, paragraphs, said, with_sign
 
 _LUCKIEST = 3
 _EVEN_LUCK, _SLIGHT = 0.2, 0.5  # of a stake; and in HP
@@ -39,8 +39,7 @@ def _name(review: Review, side: Side) -> str:
 
 
 def _signed(review: Review, hp: float) -> str:
-    digits = 2 if review.exact else 1
-    return f"{hp:+.{digits}f}".replace("-", "−") if round(hp, digits) else f"{0:.{digits}f}"
+    return with_sign(hp, 2 if review.exact else 1)
 
 
 def _hp(review: Review, hp: float) -> str:
@@ -107,14 +106,7 @@ def decision_rows(review: Review) -> list[Row]:
         advised = decision.advised and not decision.by.startswith("ai")  # the AI's own moves always are
         notes = ", ".join(filter(None, [_BY.get(decision.by), "as advised" * advised]))
         place = str(decision.moment.round or ""), _name(review, decision.side)
-        rows.append(
-            Row(
-                *place,
-                played + f" ({notes})" * bool(notes),
-                better,
-                _hp(review, decision.given_away),
-            )
-        )
+        rows.append(Row(*place, played + f" ({notes})" * bool(notes), better, _hp(review, decision.given_away)))
     return rows
 
 
@@ -164,7 +156,7 @@ def review_text(review: Review, best_play: bool = False) -> str:
         ["The dice that mattered most", *(_throw_line(review, each) for each in swings[:_LUCKIEST])] if swings else [],
         labelled(assumed(review.scenario)),
     ]
-    return "\n\n".join("\n".join(block) for block in blocks if block)
+    return paragraphs(*blocks)
 
 
 def review_json(review: Review) -> dict[str, Any]:

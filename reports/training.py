@@ -1,10 +1,12 @@
 """A training run's learning curve, as a line of text, a table and a chart."""
 
-import io
 from pathlib import Path
+
+from matplotlib.figure import FigureBase
 
 from ..agents.training.checkpoint import Row, Run
 from ..files.text import write_whole
+from .charts import Chart, picture
 from .spreadsheet import write_csv
 
 _FIGURES = {
@@ -31,23 +33,17 @@ def write_curve_table(run: Run, folder: Path) -> None:
 
 
 def write_curve_chart(run: Run, folder: Path) -> None:
-    """The most telling figure that the run has."""
-    from matplotlib.figure import Figure
-
+    """Chart the most telling figure that the run has, as `curve.png` in `folder`."""
     name = next(name for name in _FIGURES if all(name in row for row in run.curve))
-    figure = Figure((6.4, 3.6), layout="constrained")
-    axes = figure.subplots()
-    axes.plot([row["steps"] for row in run.curve], [row[name] for row in run.curve], marker="o")
-    axes.set(
-        xlabel="steps",
-        ylabel=_FIGURES[name],
-        xlim=(0, None),
-        ylim=(None if name.startswith(("reward", "against")) else 0, None),
-    )
-    axes.set_title(f"{run.plan.method} on {run.plan.task or 'a scenario'}, seed {run.plan.seed}")
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.locator_params("x", nbins=5)
-    axes.grid(alpha=0.3)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=150)
-    write_whole(folder / "curve.png", picture.getvalue())
+
+    def draw(figure: FigureBase) -> None:
+        axes = figure.subplots()
+        axes.plot([row["steps"] for row in run.curve], [row[name] for row in run.curve], marker="o")
+        axes.set(xlabel="steps", ylabel=_FIGURES[name], xlim=(0, None))
+        axes.set_ylim(bottom=None if name.startswith(("reward", "against")) else 0)
+        axes.set_title(f"{run.plan.method} on {run.plan.task or 'a scenario'}, seed {run.plan.seed}")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.locator_params("x", nbins=5)
+        axes.grid()
+
+    write_whole(folder / "curve.png", picture(Chart(draw, 3.6, 6.4), "png"))

@@ -36,6 +36,11 @@ def decimals(value: float, places: int, sign: str = "") -> str:
     return f"{round(value, places) + 0.0:{sign}.{int(places)}f}"
 
 
+def with_sign(value: float, places: int = 2) -> str:
+    """A gain or a loss, as in +1.50 or −0.25. What rounds to 0 has no sign."""
+    return decimals(value, places, "+" if round(value, places) else "").replace("-", "−")
+
+
 def number(value: float, exact: bool = True) -> str:
     """Up to two decimals, or one for an estimate, and none for a whole number."""
     return decimals(value, 1 + exact).rstrip("0").rstrip(".")

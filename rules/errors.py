@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 _MOST_LISTED = 24
@@ -20,6 +21,15 @@ class BadInput(ValueError):
     def at(self, place: str) -> "BadInput":
         """The same error, with a wider place in front."""
         return type(self)(f"{place}: {self}") if place else self
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put `place` in front of the message of any `BadInput` that is raised inside."""
+    try:
+        yield
+    except BadInput as error:
+        raise error.at(str(place)) from None
 
 
 def quote(value: object) -> str:

@@ -10,6 +10,7 @@ from ...cache import digest
 from ...files.folders import data_folder
 from ...files.text import check_format, write_whole
 from ...rules import BadInput
+from ...rules.errors import at
 from .job import Job, Reply
 
 FORMAT = 1
@@ -32,10 +33,8 @@ def read_saved(path: Path, job: Job | None = None) -> Reply | None:
         return None
     if type(found) is not int or found < 1:
         return None
-    try:
+    with at(path):
         check_format(found, FORMAT)
-    except BadInput as error:
-        raise error.at(str(path)) from None
     if "result" not in saved or (job and saved.get("checksum") != _checksum(job, saved["result"])):
         return None
     return {"result": saved["result"]}
@@ -52,9 +51,11 @@ class Store:
         return self.folder / f"{job.key}.json"
 
     def load(self, job: Job) -> Reply | None:
+        """The job's saved result, if it has a sound one."""
         return read_saved(self._path(job), job)
 
     def save(self, job: Job, result: Any) -> None:
+        """Keep the job's result. If the disk refuses, say so once and go on."""
         if not self._writable:
             return
         saved = {"format": FORMAT, "name": job.name, **json.loads(job.request), "result": result}
@@ -67,5 +68,6 @@ class Store:
             _log.warning("Results can't be saved, so an interrupted run would start again: %s", error)
 
     def discard(self, job: Job) -> None:
+        """Delete the job's saved result."""
         with suppress(OSError):
             self._path(job).unlink()

@@ -53,6 +53,7 @@ class Worker:
         return json.dumps({"error": error})
 
     def stop(self) -> None:
+        """End the process, and take no more requests."""
         self._stopped = True
         self._end()
 

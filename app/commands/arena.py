@@ -1,3 +1,5 @@
+"""`grapplewise arena`."""
+
 from pathlib import Path
 from typing import Annotated
 

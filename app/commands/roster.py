@@ -1,3 +1,5 @@
+"""`grapplewise roster`."""
+
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +10,7 @@ import typer
 from ...files.scenario import save_scenario
 from ...files.text import MOST_BYTES, decode
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, printable
+from ...rules.errors import BadInput, at, printable
 from ..options import Json, Rules, Story, print_json, ruled_scenario
 from ..output import Force, Writer
 
@@ -69,7 +71,6 @@ def command(
 
 def _side(flag: str, texts: list[str], roster: "Roster", rules: HouseRules) -> "Roster | None":
     from ...files.roster.lines import is_stat_line
-    from ...files.roster.model import at
     from ...files.roster.reading import is_file
     from ..roster_options import read_side
 

@@ -71,6 +71,7 @@ class Draft:
         return self._last_round is not None and (moment.round or 0) > self._last_round
 
     def add(self, request: Action) -> None:
+        """Do what the table asked, skipping any decisions that come before it."""
         if isinstance(request, Dice | Play | Skip) and self.moment.over:
             raise BadInput("the fight is over")
         match request:
@@ -103,6 +104,7 @@ class Draft:
         return True
 
     def do(self, act: Act) -> None:
+        """Add one act, exactly as it is."""
         if self._waits(self.moment) and isinstance(act, Moved | Rolled):
             raise BadInput("the round is shared, and another fight of the scene has not finished it")
         self.history = self.history.then((act,))
@@ -119,6 +121,7 @@ class Draft:
         self.do(Moved(str(start.step), tuple(map(spelt, start.closed(moves) if done else moves)), by))
 
     def skip_to(self, goal: Moment) -> None:
+        """Have nobody act until `goal`. `Interrupted` if the AI acts on the way."""
         while self.moment != goal:
             idle = self.moment.idle(on_purpose=True)
             assert idle is not None

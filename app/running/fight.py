@@ -70,10 +70,12 @@ class RunningFight:
 
     @classmethod
     def start(cls, scenario: AnyScenario, log: Path | None = None, settings: Settings | None = None) -> "RunningFight":
+        """A new fight, in which the AI has made its first moves."""
         return cls.new(scenario, log, settings or Settings()).begun()
 
     @classmethod
     def resume(cls, log: Path) -> "RunningFight":
+        """The fight in a log, with any move that the AI still had to make."""
         return cls(Journal(log)).begun()
 
     @classmethod

@@ -15,7 +15,7 @@ from ...files.log import scenes
 from ...files.log.acts import Join, Remove, Settings, Transfer, Undo
 from ...files.replay import FightMoment, History, Journal, Moment, Row
 from ...rules import BadInput, Side
-from ...rules.errors import fold
+from ...rules.errors import at, fold
 from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
 from .fight import RunningFight
@@ -26,7 +26,7 @@ from .view import View
 
 
 class Scene:
-    """Make one with `start`, `open` or `of`. Threads may share it, and several may follow one file.
+    """Make a new one with `start`, or open one by its path. Threads may share it, and several may follow one file.
 
     Its fights are numbered from 0, and from 1 in all that is said to the table.
     """
@@ -52,23 +52,9 @@ class Scene:
         members = [scenes.Member(fight.path, max(rounds) - round) for fight, round in zip(fights, rounds, strict=True)]
         return cls(scenes.create(title or fights[0].view().title, members), fights, begin)
 
-    @classmethod
-    def open(cls, path: Path) -> "Scene":
-        return cls(path)
-
-    @classmethod
-    def of(cls, log: Path, running: Sequence[RunningFight] = ()) -> "Scene | None":
-        """The scene that a fight is in."""
-        path = scenes.scene_of(log)
-        return cls(path, running) if path else None
-
     @property
     def title(self) -> str:
         return self._file.title
-
-    def rename(self, title: str) -> None:
-        with self._lock:
-            self._file.rename(title)
 
     def refresh(self) -> None:
         """Take up what another process has done."""
@@ -81,6 +67,7 @@ class Scene:
             self._go_on(progress)
 
     def index(self, log: Path) -> int:
+        """The number of the fight that has this log."""
         return [fight.path.resolve() for fight in self.fights].index(log.resolve())
 
     def add(self, scenario: AnyScenario, settings: Settings, agent: NamedAgent | None = None) -> int:
@@ -173,10 +160,8 @@ class Scene:
                 cause = "must get free first" if stays else "is out of the fight"
                 raise BadInput(f"{rows[who].name} {cause}")
             ally = rows[who].side is Side.TARGET if ally is None else ally
-            try:
+            with at(f"fight {to + 1}"):
                 goal.history.now.after(here.leaving(who, ally))
-            except BadInput as error:
-                raise error.at(f"fight {to + 1}") from None
             source.transfer(Remove(who, Transfer(index, to, source.history.number + 1, ally)))
             self._complete()
             self._go_on()

@@ -40,7 +40,4 @@ def summary(path: Path) -> Summary:
         view = View(Journal(path).history)
     except BadInput as error:
         return Summary(path.stem, path, path.stem, str(error).removeprefix(f"{path}: ").splitlines()[0], False, played)
-    going_on = f"round {view.round} of {view.rounds}" if view.round else "unfinished"
-    return Summary(
-        path.stem, path, view.title, view.ending.reason if view.ending else going_on, not view.ending, played
-    )
+    return Summary(path.stem, path, view.title, view.progress, not view.ending, played)

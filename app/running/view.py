@@ -8,7 +8,7 @@ from ...files.log.acts import Mended, Redo, Rename, Settings, Undo
 from ...files.replay import Beat, History, Moment
 from ...reports.bidding import standing_text
 from ...reports.moves import does
-from ...reports.story import StoryLine, settings_words, story, tell, turn_words
+from ...reports.story import StoryLine, settings_words, story, tell
 from ...reports.words import assumed, labelled, said
 from ...rules import Move
 from ...rules.errors import fold, quote
@@ -39,7 +39,7 @@ class View:
         self.fight, self.state, self.move, self.board = moment.fight, moment.state, moment.move, moment.board
         self.number, self.scenario = history.number, history.scenario_at(moment)
         setup, bidding = moment.setup, moment.bidding
-        self.title: str = history.title or f"{setup.target.name}'s fight"
+        self.title: str = history.name
         self.round, self.rounds, self.step = moment.round, moment.round and setup.encounter.rounds, moment.step
         self.side, self.prompt, self.by_points = moment.side, moment.prompt, moment.by_points
         self.standing = said(setup, standing_text(setup, bidding)) if bidding else None
@@ -59,14 +59,16 @@ class View:
         return tuple(Choice(move, moment.words.move(self.state, move), does(moment, move)) for move in moment.moves)
 
     @property
+    def progress(self) -> str:
+        """A few words on where the fight has got to: its round, or how it ended."""
+        if self.ending:
+            return self.ending.reason
+        return f"round {self.round} of {self.rounds}" if self.round else "under way"
+
+    @property
     def notes(self) -> list[str]:
         """The story, the motives, the house rules and what was assumed."""
         return labelled(assumed(self.history.first))
-
-    @property
-    def skips(self) -> list[str]:
-        """What dice would skip on the way to `rolls`."""
-        return [turn_words(moment, [idle]) for moment in self._skipped if (idle := moment.idle())]
 
     @property
     def dice_skip(self) -> bool:

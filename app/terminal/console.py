@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
 PROMPT = "> "
-_LONGEST_LINE = 2000
+LONGEST_LINE = 2000
 
 
 class Console:
@@ -28,6 +28,7 @@ class Console:
         self._session: PromptSession[str] | None = None
 
     def say(self, text: str = "", indent: str = "", strong: bool = False) -> None:
+        """Print the text, wrapped to the screen if there is one."""
         text = printable(text)
         if self._screen and text:
             width = max(20, shutil.get_terminal_size().columns - 1)
@@ -48,7 +49,7 @@ class Console:
         print(PROMPT, end="", flush=True)
         line = _read_line()
         if not self._keyboard or line is None:
-            print("".join(letter if letter.isprintable() else " " for letter in (line or "")[:_LONGEST_LINE]))
+            print("".join(letter if letter.isprintable() else " " for letter in (line or "")[:LONGEST_LINE]))
         return line
 
     def _editor(self) -> "PromptSession[str]":

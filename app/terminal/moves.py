@@ -104,6 +104,7 @@ class LineReader:
         self._by: int | None = None
 
     def read(self) -> list[Dice | Play]:
+        """All the dice and turns in the line, in order."""
         words = self.words
         while words.left:
             if self.moment.state.step is Step.OVER:

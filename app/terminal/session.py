@@ -18,13 +18,12 @@ from ..running import Dice, Mend, Play, Redo, Rename, Replay, Request, Skip, Und
 from . import screen
 from .choices import is_yes_or_no, read_choices
 from .commands import ENTRIES
-from .console import Console
+from .console import LONGEST_LINE, Console
 from .moves import VERBS, LineReader, detail_name, names_at
 from .table import Table
 from .words import Words, parts, plain
 
 _RECALLED = 3  # entries shown on resuming
-_LONGEST_LINE = 2000
 _ALSO = {
     "?": "help",
     "exit": "quit",
@@ -166,8 +165,8 @@ class Session:
 
     def take(self, line: str) -> None:
         """Do what one line says, or raise `BadInput` and change nothing."""
-        if len(line) > _LONGEST_LINE:
-            raise BadInput(f"the line is over {_LONGEST_LINE} characters")
+        if len(line) > LONGEST_LINE:
+            raise BadInput(f"the line is over {LONGEST_LINE} characters")
         words = Words(line)
         command = self._command(words) if words.left else "ok"
         if command is None:

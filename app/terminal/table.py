@@ -79,6 +79,7 @@ class Table:
             self.fight.begun(progress)
 
     def enter(self, *requests: Request, number: int) -> View:
+        """Make an entry in the fight that is shown, through its scene if it has one."""
         if self.scene:
             return self.scene.enter(self.index, *requests, number=number)
         return self.fight.enter(*requests, number=number)
@@ -91,6 +92,7 @@ class Table:
         return self.scene.add(scenario, settings, self.fight.agent)
 
     def the_scene(self) -> Scene:
+        """The scene, or `BadInput` if this fight is in none."""
         if self.scene is None:
             raise BadInput("this is the only fight. Start another beside it with: open SCENARIO")
         return self.scene

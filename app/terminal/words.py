@@ -61,21 +61,25 @@ class Words:
         return self.left[0] if self.left else ""
 
     def take(self, wanted: str) -> str:
+        """The next word. If there is none, the error says that `wanted` is missing."""
         if not self.left:
             raise BadInput(f"{wanted} is missing")
         return self.left.pop(0)
 
     def skip(self, *fillers: str) -> None:
+        """Drop any of these words that come next."""
         while self.next.casefold() in fillers:
             self.left.pop(0)
 
     def number(self, wanted: str) -> int:
+        """The next word, which must be a whole number."""
         word = self.take(wanted).removeprefix("=")
         if not is_number(word):
             raise BadInput(f"{wanted} must be a whole number, not {quote(word)}")
         return int(word)
 
     def end(self) -> None:
+        """Raise `BadInput` if any word is left."""
         if self.left:
             raise BadInput(f"{quote(' '.join(self.left))} is more than was expected")
 
@@ -88,6 +92,7 @@ class Words:
         return ([number for number, fit in enumerate(fits) if fit == best] if best[0] else []), best[0]
 
     def name(self, names: Sequence[str], kind: str = "fighter") -> int:
+        """Take the words that name one of `names`, and give its number."""
         if not self.left:
             raise BadInput(f"which {kind}? Use {listed(names, 'or')}")
         found, used = self.fitting(names)

@@ -16,6 +16,7 @@ class Compiling:
         self._thread = threading.Thread(target=self._compile, daemon=True)
 
     def begin(self) -> None:
+        """Start compiling in the background."""
         self._thread.start()
 
     @property
@@ -26,5 +27,5 @@ class Compiling:
         from ...agents.advisor.questions import advise
 
         compile_all(lambda share: setattr(self, "share", _COMPILING * share))
-        advise(_DUEL, scores=[25, 25], opens="target", round=1)
+        advise(_DUEL, scores=[25, 25], opens="target")
         self.share = 1.0

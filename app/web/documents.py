@@ -81,12 +81,9 @@ def _dark(html: str) -> str:
 def card(scenario: Table, side: str, progress_file: str) -> str:
     """A side's tactics card, as HTML."""
     from ...agents.card import make_card
-    from ...files.scenario import load_scenario
     from ...reports.card import card_html
 
-    return _dark(
-        card_html(make_card(load_scenario(scenario), side=Side(side), progress=progress_writer(progress_file)))
-    )
+    return _dark(card_html(make_card(scenario, side=side, progress=progress_writer(progress_file))))
 
 
 def screen() -> str:
@@ -96,10 +93,10 @@ def screen() -> str:
 
 def report(scenario: Table, progress_file: str) -> str:
     """The designer's report on a scenario, as HTML."""
-    from ...files.scenario import load_scenario
-    from ...reports.report import report_html
+    from ...reports.document import document_html
+    from ...reports.report import report
 
-    return _dark(report_html(load_scenario(scenario), progress=progress_writer(progress_file)))
+    return _dark(document_html(report(scenario, progress_writer(progress_file))))
 
 
 def review(log: str, progress_file: str) -> Table:

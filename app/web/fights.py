@@ -34,6 +34,7 @@ class OpenFight(NamedTuple):
         return self.scene.index(self.running.path) if self.scene else 0
 
     def enter(self, *requests: Request, number: int, tap: str | None) -> View:
+        """Make an entry, through the fight's scene if it has one."""
         if self.scene:
             return self.scene.enter(self.place, *requests, number=number, tap=tap)
         return self.running.enter(*requests, number=number, tap=tap)
@@ -108,7 +109,7 @@ class Fights:
                 found = _Summary(stamp, listed | {"title": SceneFile(path).title, "standing": "a whole scene"})
             else:
                 view = View(Journal(path).history)
-                listed |= {"title": view.title, "standing": standing(view), "open": not view.ending}
+                listed |= {"title": view.title, "standing": view.progress, "open": not view.ending}
                 found = _Summary(stamp, listed, last_hp(view.history))
         except (BadInput, OSError) as error:
             found = _Summary(stamp, listed | {"standing": str(error).removeprefix(f"{path}: ")})
@@ -136,12 +137,13 @@ class Fights:
         return OpenFight(running.path.stem, running)
 
     def fight(self, name: str) -> OpenFight:
+        """The fight of this name, opened with its scene if it is not open yet."""
         log = self._log(name)
         scene = scene_of(log)
         with self._lock:
             kept = self._open.get(scene or log)
         # Opened outside the lock, since the AI may have a move to make.
-        found = self._keep(kept or (Scene.open(scene) if scene else RunningFight.resume(log)))
+        found = self._keep(kept or (Scene(scene) if scene else RunningFight.resume(log)))
         if isinstance(found, RunningFight):
             return OpenFight(name, found)
         found.refresh()
@@ -168,14 +170,10 @@ class Fights:
             return delete_log(scene if scene and whole_scene else log).stem
 
     def restore(self, name: str) -> None:
+        """Bring back a deleted fight or scene."""
         if (path := next((each for each in deleted_logs() if each.stem == name), None)) is None:
             raise Refused(404, "There is no such deleted fight on this computer.")
         restore_log(path)
-
-
-def standing(view: View) -> str:
-    """A few words on where a fight has got to: its round, or how it ended."""
-    return view.ending.reason if view.ending else f"round {view.round} of {view.rounds}" if view.round else "under way"
 
 
 def last_hp(history: History) -> dict[str, int]:

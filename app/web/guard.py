@@ -35,6 +35,7 @@ class Refused(Exception):
         self.status, self._offers = status, {"scores": True} if scores else {}
 
     def response(self, request: Request) -> Response:
+        """The refusal as JSON for an API route, and as plain text for any other."""
         if request.scope["path"].startswith("/api/"):
             return JSONResponse({"error": str(self)} | self._offers, self.status)
         return PlainTextResponse(str(self), self.status)

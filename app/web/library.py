@@ -22,7 +22,7 @@ from ...files.tables import from_table, read_at, to_table
 from ...files.text import decode, read_bytes, write_whole
 from ...rules import BadInput
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import pick, quote
+from ...rules.errors import at, pick, quote
 from ...rules.fields import Limits
 from ...solver.scenario import AnyScenario
 from .bodies import Kind
@@ -72,6 +72,7 @@ class Library:
 
     @staticmethod
     def folder(deleted: bool = False) -> Path:
+        """Where the saved files are kept, or the deleted ones."""
         return data_folder() / "library" / ("deleted" if deleted else "")
 
     def saved(self, kind: Kind, deleted: bool = False) -> dict[str, Path]:
@@ -102,10 +103,8 @@ class Library:
         scenario, first = load_scenario(saved[name]), decode(read_bytes(saved[name])).partition("\n")[0]
         if not first.startswith(_CAST):
             return scenario, Cast()
-        try:
+        with at(f"{name}: line 1"):
             return scenario, from_table(Cast, parsed(first.removeprefix(_CAST)))
-        except BadInput as error:
-            raise error.at(f"{name}: line 1") from None
 
     def group(self, name: str, rules: HouseRules = USUAL_RULES) -> Roster:
         """One with ability scores is read by the classic table in every fight, as it was shown when it was saved."""
@@ -139,6 +138,7 @@ class Library:
             self._write("group", name, text.rstrip() + "\n", replace)
 
     def save_line_up(self, name: str, scenario: AnyScenario, cast: Cast, replace: bool) -> None:
+        """Save the scenario under this name, with its cast in a comment on the first line."""
         import tomli_w
 
         self._check_line_up_name(name)
@@ -147,6 +147,7 @@ class Library:
             self._write("line-up", name, comment + tomli_w.dumps(brief_table(scenario)), replace)
 
     def rename(self, kind: Kind, name: str, to: str) -> None:
+        """Give a saved group or line-up a name that no other has."""
         to = self._check_line_up_name(to) if kind == "line-up" else _check_name(to)
         with self.changing():
             path, saved = self._path(kind, name), self.saved(kind)
@@ -155,6 +156,7 @@ class Library:
             path.rename(path.with_stem(to))
 
     def delete(self, kind: Kind, name: str) -> None:
+        """Move a saved group or line-up to the deleted ones."""
         with self.changing():
             self._put_away(kind, self._path(kind, name))
 

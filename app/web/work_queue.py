@@ -60,10 +60,12 @@ class WorkQueue:
             return JobState("working", progress=read_progress(self._progress_file))
 
     def result(self, key: str) -> Any:
+        """A finished job's result, or None if it is not kept."""
         with self._lock:
             return self._finished[key].result if key in self._finished else None
 
     def close(self) -> None:
+        """Drop the waiting jobs, and stop the worker."""
         with self._lock:
             self._waiting.clear()
             self._worker.stop()

@@ -47,6 +47,7 @@ class Settings:
     wait: bool = False
 
     def runs(self, side: Side) -> bool:
+        """Whether the AI moves for this side."""
         return self.ai in (side, "both")
 
     @property

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from filelock import lock_descriptor, unlock_descriptor
 
-from ...rules.errors import BadInput
+from ...rules.errors import BadInput, at
 from ..text import decode, write_whole
 from .lines import parsed
 from .places import SUFFIX, new_names
@@ -59,13 +59,11 @@ class LogFile:
             if data == self._data:
                 self._stamp = stamp
                 return None
-        try:
+        with at(self.path):
             text = _text(data)
             lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
             cut_off = len(lines) > 1 and bool(text.rpartition("\n")[2].strip()) and parsed(lines[-1][1]) is None
             found = reader(lines[: len(lines) - cut_off])
-        except BadInput as error:
-            raise error.at(str(self.path)) from None
         self._data, self._stamp, self.cut_off = data, stamp, cut_off
         return found
 
@@ -96,10 +94,8 @@ class LogFile:
         while True:
             with self.opened("rb", "read") as (_, data):
                 pass  # `edit` may read logs too, so the lock is not held for it
-            try:
+            with at(self.path):
                 text = _text(data)
-            except BadInput as error:
-                raise error.at(str(self.path)) from None
             if (edited := edit(text)) == text:
                 return False
             with ExitStack() as held:
@@ -114,6 +110,7 @@ class LogFile:
 
     @contextmanager
     def opened(self, mode: str, done: str) -> Iterator[tuple[FileIO, bytes]]:
+        """The locked file and its bytes. An error says that it can't be `done`, such as "read"."""
         try:
             with _locked(self.path, mode) as file:
                 data, size = b"", os.fstat(file.fileno()).st_size

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from ...rules.fields import Limits
 from ..tables import Table, from_table, to_table
 from ..text import check_format
@@ -55,10 +55,12 @@ class SceneFile:
             self.title, self.members = found
 
     def add(self, member: Member) -> None:
+        """List one more fight."""
         _check([*self.members, member], self.path)
         self._append({"fights": [_fight(member, self.path.parent)]})
 
     def rename(self, title: str) -> None:
+        """Give the scene a new title."""
         self._append(to_table(from_table(Rename, {"title": title})))
 
     def _append(self, table: Table) -> None:
@@ -75,10 +77,7 @@ def _fight(member: Member, folder: Path) -> Table:
     """A log beside the scene goes by its name, so that the folder can be moved. Any other is a `file:` address."""
     log = member.log.resolve()
     name = log.name if log.parent == folder.resolve() else log.as_uri()
-    return {
-        "log": name,
-        "rounds_before": member.rounds_before,
-    }
+    return {"log": name, "rounds_before": member.rounds_before}
 
 
 def _log(name: str, folder: Path) -> Path:
@@ -99,13 +98,11 @@ def _read(lines: list[tuple[int, str]]) -> list[_Line]:
     check_format(first.pop("format", None), FORMAT)
     found: list[_Line] = []
     for number, line in lines:
-        try:
+        with at(f"line {number}"):
             table = parsed(line) if found else first
             if table is None:
                 raise BadInput("it is damaged, and is not one JSON object")
             found.append(from_table(_Line, table))
-        except BadInput as error:
-            raise error.at(f"line {number}") from None
     if not (found[0].title and found[0].fights):
         raise BadInput("a scene starts with a title and at least one fight")
     return found

@@ -77,8 +77,14 @@ class History(NamedTuple):
 
     @classmethod
     def of(cls, scenario: AnyScenario, settings: Settings) -> "History":
+        """A fight in which nothing has been entered yet."""
         words, kind = words_for(scenario.setup), FightMoment if system_of(scenario.setup).bidding else Moment
         return cls(scenario, settings, kind(words, words.game.start()), scenario.title)
+
+    @property
+    def name(self) -> str:
+        """Its title, or else whose fight it is."""
+        return self.title or f"{self.first.setup.target.name}'s fight"
 
     @property
     def now(self) -> Moment:
@@ -101,6 +107,7 @@ class History(NamedTuple):
         return count
 
     def settings_at(self, entry: int) -> Settings:
+        """The settings under which an entry in force was made."""
         return self.played[entry][0].settings
 
     def scenario_at(self, moment: Moment) -> AnyScenario:
@@ -144,6 +151,7 @@ class History(NamedTuple):
         return History(self.first, self.settings_at(entry), self.start, self.title, self.number, played)
 
     def then(self, entry: Entry) -> "History":
+        """The fight after one more entry, or `BadInput` if that entry is not possible."""
         later = self._replace(number=self.number + 1, last=entry)
         match entry:
             case Settings():

@@ -22,7 +22,7 @@ class Journal:
     @classmethod
     def create(cls, history: History, path: Path | None = None) -> "Journal":
         """A new log at `path`, or else in the user's data folder."""
-        return cls(LogFile.create(first_line(history.first, history.settings), path, history.first.title))
+        return cls(LogFile.create(first_line(history.first, history.settings), path, history.name))
 
     @property
     def cut_off(self) -> bool:

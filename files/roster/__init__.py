@@ -5,6 +5,6 @@ Every form becomes `Entry`s, which hold each stat as it was written. `fighters` 
 
 from .model import Reading, Roster
 from .reading import load_roster, parse_roster
-from .sides import pasted_scenario, roster_scenario
+from .sides import roster_scenario
 
-__all__ = ["Reading", "Roster", "load_roster", "parse_roster", "pasted_scenario", "roster_scenario"]
+__all__ = ["Reading", "Roster", "load_roster", "parse_roster", "roster_scenario"]

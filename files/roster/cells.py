@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
 from ...rules.bhakashal.bonus import known_class
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from .grammar import UNUSED, phrases
-from .model import Entry, Stat, at
+from .model import Entry, Stat
 from .names import take_kinds
 from .stats import read_stats
 from .values import is_nothing, two_classes, unwrapped, without_point

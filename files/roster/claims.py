@@ -3,9 +3,9 @@
 import re
 
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from . import values
-from .model import Entry, Stat, at
+from .model import Entry, Stat
 from .words import ABILITIES, HP_KEYS
 
 # A block with its own level is no stock monster, whatever its name.

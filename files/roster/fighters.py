@@ -8,12 +8,12 @@ from typing import Any
 from ...rules.bhakashal import Fighter, HouseRules
 from ...rules.bhakashal.bonus import known_class, known_people, with_known_class
 from ...rules.bhakashal.templates import MONSTERS
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from ...rules.fields import Name
 from ..tables import from_table, read_value
 from . import values
 from .claims import used_stats
-from .model import MOST_FIGHTERS, Entry, Reading, Stat, at
+from .model import MOST_FIGHTERS, Entry, Reading, Stat
 from .names import is_plural, numbered, singular, take_count
 from .values import HitPoints, Read
 from .words import ABILITIES, HP_KEYS, check_slip, kinds, monster_named

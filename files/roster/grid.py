@@ -7,10 +7,10 @@ from itertools import compress, zip_longest
 from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from .cells import Column, columns_of, heading_key, read_row
 from .lines import is_stat_line, read_lines
-from .model import MOST_FIGHTERS, Entry, at
+from .model import MOST_FIGHTERS, Entry
 from .totals import Totals
 
 LONGEST_LABEL = 40

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from . import words
 from .fields import starts_field
 from .grammar import Phrase, is_conditional, phrases
-from .model import MOST_FIGHTERS, Entry, at
+from .model import MOST_FIGHTERS, Entry
 from .names import is_stock, take_kinds
 from .stat_line import read_line
 from .stats import read_stats

@@ -1,24 +1,13 @@
 """A roster, before and after its values are read."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...rules.bhakashal import Fighter
-from ...rules.errors import BadInput, fold, pick
+from ...rules.errors import fold, pick
 
 MOST_FIGHTERS = 500
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Put `place` in the message of any `BadInput` that is raised inside."""
-    try:
-        yield
-    except BadInput as error:
-        raise error.at(place) from None
 
 
 class Stat(NamedTuple):
@@ -43,12 +32,15 @@ class Entry:
     is_modern: bool = False  # it is from a game whose AC is ascending
 
     def has(self, *keys: str) -> bool:
+        """Whether it gives any of these stats."""
         return any(stat.key in keys for stat in self.stats)
 
     def place_of(self, stat: Stat) -> str:
+        """Where a stat was written, for a message."""
         return stat.place or f"{self.place}, {stat.label}"
 
     def take(self, other: "Entry") -> None:
+        """Add all that another entry gives."""
         self.stats += other.stats
         self.ignored += other.ignored
         self.notes += other.notes
@@ -96,10 +88,12 @@ class Roster:
 
     @staticmethod
     def joined(*rosters: "Roster | None") -> "Roster":
+        """Several rosters as one, in order."""
         given = [roster for roster in rosters if roster]
         skipped = dict.fromkeys(line for roster in given for line in roster.skipped)
         return Roster(sum((roster.readings for roster in given), ()), tuple(skipped))
 
     def without(self, *rosters: "Roster | None") -> "Roster":
+        """This roster, less the fighters of those."""
         gone = set(self.joined(*rosters).readings)
         return replace(self, readings=tuple(each for each in self.readings if each not in gone))

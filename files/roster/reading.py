@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, fold, quote
+from ...rules.errors import BadInput, at, fold, quote
 from ..text import decode, read_bytes
 from .delimited import table_rows
 from .fighters import read_entries
 from .grid import Row, header_size, read_grid
 from .lines import is_stat_line, read_lines
-from .model import Entry, Roster, at
+from .model import Entry, Roster
 
 MOST_LETTERS = 100_000
 MOST_LINES = 5000

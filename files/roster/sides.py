@@ -8,8 +8,7 @@ from ...rules.errors import BadInput, fold, quote
 from ...rules.systems import system_of
 from ...solver.scenario import AnyScenario, BhakashalScenario
 from ..scenario import STAND_INS, load_scenario
-from .model import Roster, at
-from .reading import parse_roster
+from .model import Roster
 
 
 class TooMany(BadInput):
@@ -70,21 +69,3 @@ def both_sides(
     if not target and not grapplers:
         target = replace(rest, readings=rest.readings[:1])
     return target or rest, grapplers or rest.without(target)
-
-
-def pasted_scenario(
-    target: str, grapplers: str, base: AnyScenario | None = None, allies: str = ""
-) -> tuple[BhakashalScenario, Roster]:
-    """A scenario from pasted text, and the reading of that text, in the fighters' order. It never opens a file.
-
-    A blank text leaves those of `base`. With no `base`, one text may hold the target and then the grapplers.
-    """
-    rules = roster_rules(base) if base else HouseRules()
-    read: list[Roster | None] = []
-    for side, text in (("target", target), ("grapplers", grapplers), ("allies", allies)):
-        with at(side):
-            read.append(parse_roster(text, rules) if text.strip() else None)
-    one, others, friends = read
-    if base is None and not (one and others) and (both := Roster.joined(one, others)).readings[1:]:
-        one, others = both_sides(both)
-    return roster_scenario(one, others, base, friends), Roster.joined(*read)

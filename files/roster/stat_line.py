@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from ...rules.bhakashal import HouseRules
-from ...rules.errors import BadInput, quote
+from ...rules.errors import BadInput, at, quote
 from . import words
 from .fields import starts_field, with_fields
 from .grammar import Phrase, is_conditional, phrases
-from .model import Entry, Stat, at
+from .model import Entry, Stat
 from .names import COUNT, is_stock
 from .stats import read_stats
 from .values import whole

@@ -18,6 +18,7 @@ _MOST_BARS = 14
 
 
 def section(found: Findings) -> Section:
+    """The section on how long the target is held, and what each side loses."""
     played, setup, fight = found.played, found.scenario.setup, found.fight
     basis = played.basis
     held = Counter(dict.fromkeys(range(min(setup.encounter.rounds, _MOST_BARS - 1) + 1), 0) | played.rounds_held)

@@ -12,6 +12,7 @@ from ..words import assumed, counted, labelled, listed, number, percent, said
 
 
 def line_up(setup: bhakashal.Setup) -> str:
+    """Who fights whom, as a title."""
     return f"{setup.target.name} against {listed([each.name for each in setup.grapplers])}"
 
 
@@ -28,6 +29,7 @@ def odds_exhibit(
 
 
 def section(found: Findings) -> Section:
+    """The section with the odds of one contest and of the whole fight."""
     setup, contest = found.scenario.setup, found.contest
     paid = [side_does(setup, side, "pay", f"{number(contest.hp_spent[side], contest.exact)} HP") for side in Side]
     rows = [("If nobody spends", contest.p_no_spend), ("With best play", contest.p)]
@@ -55,6 +57,7 @@ def _fighters(found: Findings) -> Exhibit:
 
 
 def assumptions() -> Section:
+    """The last section, on what every figure rests on."""
     text = (
         "The rules give no goal and no price for a hit point, so every figure rests on the motives above. Both sides "
         "see everything, and each plays its best knowing that the other will."

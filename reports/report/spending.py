@@ -30,6 +30,7 @@ _DOLLAR_AUCTION = (
 
 
 def section(found: Findings) -> Section:
+    """The section with a map for each position in which a fighter is short of the lead."""
     setup = found.contest.scenario.setup
     # With no rival, a map would only repeat the stake and the floor.
     alone = [f"{title(setup, each)}. {_in_short(setup, each)}" for each in found.maps if each.situation.kind == "alone"]
@@ -47,6 +48,7 @@ def _exhibit(setup: bhakashal.Setup, found: SpendingMap) -> Exhibit:
 
 
 def title(setup: bhakashal.Setup, found: SpendingMap) -> str:
+    """Who is short of the lead in this map, and against whom."""
     situation = found.situation
     aims = {
         "alone": "buying the only critical",
@@ -90,6 +92,7 @@ def _mark(cell: Spend) -> str:
 
 
 def draw_map(setup: bhakashal.Setup, found: SpendingMap, figure: FigureBase) -> None:
+    """Draw what to pay, by the HP left and the points short of the lead."""
     axes, fighter = figure.subplots(), setup.fighters[found.situation.whose_hp]
     gains = np.array(
         [[cell.gain if cell.pays else -1 if cell.affordable else np.nan for cell in row] for row in found.cells]

@@ -19,6 +19,7 @@ _AIMS = {"alone": "Widest gap to pay for: only critical", "outbid": "Outbidding"
 
 
 def section(found: Findings) -> Section:
+    """The section that solves one contest again at other stakes."""
     meaning = (
         "The stake is what a win is worth to a side, in HP. It is the number here that is most a matter of opinion, so "
         "these figures change it for one side at a time, and solve both sides again."

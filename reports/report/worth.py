@@ -22,6 +22,7 @@ _ORDINALS = ("1st", "2nd", "3rd")
 
 
 def hp_section(found: Findings) -> Section:
+    """The section on what each HP is worth to each fighter."""
     meaning = (
         "An HP costs 1 at face value (the dashed line). It costs more if it takes its owner below half, or leaves "
         "less to bid with later. Each point is what the side would lose if that fighter started one HP lower."
@@ -62,6 +63,7 @@ def _draw_hp(setup: bhakashal.Setup, worths: Mapping[int, Mapping[int, float]], 
 
 
 def edges_section(found: Findings) -> Section:
+    """The section on what initiative and each boost are worth."""
     name = found.scenario.setup.target.name
     exhibits = [
         _initiative(found, "one contest", found.contest_by_opener),

@@ -8,6 +8,7 @@ from ..document import Document, document_markdown
 
 
 def publish(folder: Path, name: str, document: Document) -> None:
+    """Write `name`.md to `folder`, and a numbered picture for each chart."""
     exhibits = (exhibit for section in document.sections for exhibit in section.exhibits)
     charts = {exhibit.title: exhibit.chart for exhibit in exhibits if exhibit.chart}
     files = {title: f"{name}-{number}.png" for number, title in enumerate(charts, start=1)}

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from ...solver.answer import Basis
 from ...solver.motives import Motives
 from ...solver.progress import notices
-from ..document import Basis, Document, Exhibit, Section
+from ..document import Document, Exhibit, Section
 from ..words import motive_text
 from ._claims import CLAIMS, Claim
 from ._publish import publish
@@ -14,6 +15,7 @@ _EXACT = Basis(True, "every case is solved over every roll")
 
 
 def build(folder: Path) -> None:
+    """Test every claim, and write the study to `folder`."""
     progress, claims = notices("Testing the claims"), []
     for done, claim in enumerate(CLAIMS):
         progress(done / len(CLAIMS))
@@ -28,6 +30,7 @@ def verdict(claim: Claim) -> str:
 
 
 def study(claims: list[Claim]) -> Document:
+    """The verdicts, and then each claim's cases."""
     table = [["Claim", "Verdict", "Cases that pass", "Figure", "First case", "Range"], *map(_summary, claims)]
     lead = (
         f"The Bhakashal grappling rules close with an analysis of themselves. Of its {len(claims)} claims, as we word "

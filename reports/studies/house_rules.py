@@ -10,11 +10,12 @@ from ...files.scenario import change_scenario
 from ...files.sweep import Figures, Question
 from ...files.tables import keys_of, seldom_keys
 from ...rules import BadInput, Result, bhakashal
+from ...solver.answer import Basis
 from ...solver.scenario import AnyScenario
 from ..charts import GREY, PALETTE, Chart, legend
 from ..designer.changes import changes_text, every_value
 from ..designer.grids import plan_comparison
-from ..document import Basis, Document, Exhibit, Section
+from ..document import Document, Exhibit, Section
 from ..sweep.tables import shift_text
 from ..words import listed, motives_text, percent
 from ._publish import publish
@@ -48,6 +49,7 @@ class Change(NamedTuple):
 
 
 def build(folder: Path) -> None:
+    """Solve every setting, and write the study to `folder`."""
     publish(folder, "house-rules", study(change_scenario("alley", {"house_rules.effects": "simple"}), FIGHTS))
 
 
@@ -86,6 +88,7 @@ def ranked_changes(scenario: AnyScenario, fights: int) -> list[Change]:
 
 
 def study(scenario: AnyScenario, fights: int) -> Document:
+    """The ranking and every setting's effect. Full effects are estimated from so many `fights`."""
     changes = ranked_changes(scenario, fights)
     strongest = [*{change.switch: change for change in reversed(changes)}.values()]
     strongest.sort(key=changes.index)

@@ -24,7 +24,7 @@ from ...solver.reads import TYPICAL, Read
 from ...solver.scenario import AnyScenario
 from ..charts import PALETTE, Chart
 from ..document import Document, Exhibit, Section
-from ..words import listed, percent
+from ..words import listed, percent, with_sign
 from . import _bidders
 from ._bidders import Bidder, Contests, answers_by_contest
 from ._publish import publish
@@ -45,6 +45,8 @@ _OUTSIDERS = (
 
 
 class Sizes(NamedTuple):
+    """How much the study samples."""
+
     rolls: int = 20  # of each fight's contest
     runs: int = 5  # of learning, for each habit
     fights: int = 1000  # with adaptive as the grapplers, the AI's usual seat
@@ -62,12 +64,14 @@ class Seat(NamedTuple):
     solved: bool
 
     def gain(self, opponent: str, agent: str) -> float:
+        """The agent's mean gain over `never` against this opponent."""
         return float(self.chances @ self.gains[opponent][agent])
 
     def shown(self, opponent: str, agent: str) -> str:
+        """That gain in words, with its margin if the rolls are a sample."""
         by_roll = self.gains[opponent][agent]
         margin = "" if self.every_roll else f" ± {Z95 * by_roll.std(ddof=1) / len(by_roll) ** 0.5:.2f}"
-        return _hp(self.gain(opponent, agent)) + margin
+        return with_sign(self.gain(opponent, agent)) + margin
 
 
 class Learning(NamedTuple):
@@ -86,6 +90,7 @@ class Learning(NamedTuple):
 
 
 def build(folder: Path) -> None:
+    """Play every fight's contests, and write the study to `folder`."""
     if not _FIGHTS.is_dir():
         raise BadInput("this study is of the fights in tests/data/fights, so it needs a checkout")
     fights = {path.stem: load_scenario(path) for path in sorted(_FIGHTS.glob("*.toml"))}
@@ -164,12 +169,14 @@ def learning(name: str, scenario: AnyScenario, runs: int) -> Learning:
 
 
 def study(fights: Mapping[str, AnyScenario], watch: AnyScenario, sizes: Sizes) -> Document:
+    """The study of these `fights`. Whole fights against a player who won't quit are of `watch`."""
     played = [seat for name, scenario in fights.items() for seat in seats(name, scenario, sizes.rolls)]
     learnt = [learning(name, duel(*numbers), sizes.runs) for name, numbers in _DUELS.items()]
     return written(played, learnt, chasing(watch, sizes), sizes)
 
 
 def chasing(scenario: AnyScenario, sizes: Sizes) -> dict[tuple[str, Side], Counter[int]]:
+    """For each agent and side: how many contests against `all-in` had each number of answers."""
     _log.info("Playing whole fights against all-in")
     bout = Bout.encounter(scenario, rules="full")
     fights = {(name, side): sizes.other_fights for name in ("adaptive", "exact") for side in Side}
@@ -180,10 +187,6 @@ def chasing(scenario: AnyScenario, sizes: Sizes) -> dict[tuple[str, Side], Count
     }
 
 
-def _hp(gain: float, digits: int = 2) -> str:
-    return f"{gain:+.{digits}f}".replace("-", "−") if round(gain, digits) else f"{0:.{digits}f}"
-
-
 def _mean(played: Sequence[Seat], opponent: str, agent: str) -> float:
     return fmean(seat.gain(opponent, agent) for seat in played)
 
@@ -191,6 +194,7 @@ def _mean(played: Sequence[Seat], opponent: str, agent: str) -> float:
 def written(
     played: Sequence[Seat], learnt: Sequence[Learning], chased: Mapping[tuple[str, Side], Counter[int]], sizes: Sizes
 ) -> Document:
+    """The study's figures as a document."""
     behind = [
         f"{seat.fight} as the {seat.side}"
         for seat in played
@@ -199,7 +203,7 @@ def written(
     verdict = f"behind in {listed(behind)}" if behind else f"behind neither of them in any of the {len(played)} seats"
     costs = [seat.gain("best play", "exact") - seat.gain("best play", "adaptive") for seat in played]
     worst = played[costs.index(max(costs))]
-    adaptive, exact = (_hp(_mean(played, "typical", agent)) for agent in ("adaptive", "exact"))
+    adaptive, exact = (with_sign(_mean(played, "typical", agent)) for agent in ("adaptive", "exact"))
     lead = (
         f"Against a typical player, adaptive gets {adaptive} HP a contest more than never spending does, and exact "
         f"{exact}. Adaptive is {verdict}. Against best play it gives up {fmean(costs):.2f} HP a contest that exact "
@@ -215,7 +219,7 @@ def _by_opponent(played: Sequence[Seat], sizes: Sizes) -> Section:
     cut = [*dict.fromkeys(seat.fight for seat in played if not seat.solved)]
     how = f"{sizes.rolls} rolls of each fight, the same for every agent, each played to its end (± is 95%)"
     basis = Basis(False, how + f". Best play is estimated for some rolls of {listed(cut)}" * bool(cut))
-    means = [[name, *(_hp(_mean(played, name, agent)) for agent in _AGENTS[1:])] for name in opponents]
+    means = [[name, *(with_sign(_mean(played, name, agent)) for agent in _AGENTS[1:])] for name in opponents]
     ends = [(name, agent) for name in ("typical", "best play") for agent in _AGENTS[1:]]
     others = [name for name in opponents if name not in ("typical", "best play")]
 
@@ -225,7 +229,9 @@ def _by_opponent(played: Sequence[Seat], sizes: Sizes) -> Section:
             *([seat.fight, seat.side, *row] for seat, row in zip(played, rows, strict=True)),
         ]
 
-    pairs = [[" / ".join(_hp(seat.gain(name, agent)) for agent in _AGENTS[1:]) for name in others] for seat in played]
+    pairs = [
+        [" / ".join(with_sign(seat.gain(name, agent)) for agent in _AGENTS[1:]) for name in others] for seat in played
+    ]
     about = (
         "Figures are HP a contest, gained over an agent that never spends. Each is for a fight's first contest, "
         "weighed alone by the fight's own motives. Adaptive starts from the typical read, and learns only within it."
@@ -252,7 +258,7 @@ def _chart(played: Sequence[Seat], opponents: Sequence[str]) -> Chart:
             bars = axes.barh(
                 rows + shift, [_mean(played, name, agent) for name in opponents], 0.38, color=colour, label=agent
             )
-            axes.bar_label(bars, fmt=_hp, padding=3, fontsize=8)
+            axes.bar_label(bars, fmt=with_sign, padding=3, fontsize=8)
         axes.set_yticks(rows, opponents)
         axes.set(xlabel="HP a contest, gained over never spending", ylabel="Opponent", xmargin=0.15)
         axes.invert_yaxis()
@@ -273,9 +279,9 @@ def _learning_section(learnt: Sequence[Learning], sizes: Sizes) -> Section:
     rows = [
         [
             each.duel,
-            *(_hp(gain, 3) for gain in (each.exact, each.typical)),
-            f"{_hp(each.learned, 3)} ± {each.margin:.3f}",
-            _hp(each.knowing, 3),
+            *(with_sign(gain, 3) for gain in (each.exact, each.typical)),
+            f"{with_sign(each.learned, 3)} ± {each.margin:.3f}",
+            with_sign(each.knowing, 3),
             percent(each.closed, False),
         ]
         for each in learnt

@@ -17,6 +17,7 @@ _KEY = "A number is the HP to pay: over the gap to deter an answer, or under it 
 
 
 def build(folder: Path) -> None:
+    """Draw the picture, and write it to `folder`."""
     alley = load_scenario("alley")
     maps = [
         each for each in spending_maps(alley) if each.situation.side is Side.TARGET and each.situation.kind == "outbid"

@@ -10,7 +10,7 @@ from support import DATA, ROOT
 
 from grapplewise.app.options import read_scenario
 from grapplewise.files import change_scenario, load_scenario
-from grapplewise.files.roster import parse_roster, pasted_scenario
+from grapplewise.files.roster import parse_roster, roster_scenario
 from grapplewise.rules import BadInput
 from grapplewise.rules.bhakashal.templates import MONSTERS
 
@@ -99,9 +99,9 @@ def test_a_mob_is_echoed_with_the_bonus_of_those_who_roll(cli):
 
 def test_allies_by_flag_and_by_pasted_text():
     typed = read_scenario(target_roster=[BYAM], grapplers_roster=["2x bear"], allies_roster=["Korr, hp 45"])
-    pasted, roster = pasted_scenario(BYAM, "2x bear", allies="Korr, hp 45")
+    pasted = roster_scenario(parse_roster(BYAM), parse_roster("2x bear"), allies=parse_roster("Korr, hp 45"))
     assert names(typed) == ["Byam", "Bear 1", "Bear 2", "Korr"]
-    assert (pasted, roster.fighters) == (typed, typed.setup.fighters)
+    assert pasted == typed
 
 
 def test_a_critical_goes_with_the_fighter_whose_it_was(capsys):
@@ -144,9 +144,8 @@ def test_flags_that_are_refused(given, cause):
 def test_pasted_text_makes_a_scenario():
     alley = load_scenario("alley")
     arrest = change_scenario(alley, {"story": "arrest"})
-    for target, grapplers in [(BYAM, SPIDERS), (f"{BYAM}\n{SPIDERS}", "")]:
-        assert pasted_scenario(target, grapplers)[0].setup == arrest.setup
-    assert pasted_scenario("", SPIDERS, alley)[0] == alley
+    assert roster_scenario(parse_roster(BYAM), parse_roster(SPIDERS)).setup == arrest.setup
+    assert roster_scenario(None, parse_roster(SPIDERS), alley) == alley
 
 
 def example(page, language):
@@ -163,8 +162,8 @@ def test_the_manuals_examples(tmp_path):
 
 
 def test_pasted_text_never_opens_a_file():
-    with pytest.raises(BadInput, match=r"^grapplers: "):
-        pasted_scenario(BYAM, str(GANG))
+    with pytest.raises(BadInput, match=r"line 1"):
+        parse_roster(str(GANG))
 
 
 def test_the_reader_is_imported_only_when_it_is_used():

@@ -25,6 +25,7 @@ from grapplewise.app.running import (
 from grapplewise.files import load_scenario
 from grapplewise.files.log import delete_log, deleted_logs, restore_log, saved_logs, saved_scenes
 from grapplewise.files.log.file import LogFile
+from grapplewise.files.log.scenes import SceneFile, scene_of
 from grapplewise.files.replay import Journal
 from grapplewise.rules import BadInput, Move
 from grapplewise.rules.bhakashal.fighter import Fighter
@@ -86,7 +87,7 @@ def test_one_who_has_broken_free_comes_to_help_with_his_hp_and_conditions(scene)
         scene.move(0, 0, 1)
     korr_breaks_free(scene)
     scene.move(0, 0, 1)
-    korr = Scene.open(scene.path).fights[1].view().fighters[-1]
+    korr = Scene(scene.path).fights[1].view().fighters[-1]
     assert (korr.name, korr.hp, korr.max_hp, korr.role, korr.conditions) == (
         "Korr",
         4,
@@ -107,7 +108,7 @@ def test_one_who_is_sent_as_a_round_begins_acts_in_it_and_keeps_the_player(scene
     before = scene.fights[1].view()
     assert (before.round, before.fighters[0].place, str(before.step) != "ally") == (2, "held", True)
     scene.move(0, 0, 1)
-    view = Scene.open(scene.path).fights[1].view()
+    view = Scene(scene.path).fights[1].view()
     assert (view.round, str(view.step), view.fighters[-1].player, view.left_out) == (2, "ally", "Sam", ())
     assert scene.enter(1, Undo()).state == before.state
     assert places(scene)["Korr"] == 0
@@ -130,8 +131,8 @@ def test_one_fight_can_leave_a_scene_unless_that_would_renumber_a_move(scene):
         scene.without(1)
     scene.without(2)
     (path,) = saved_scenes()
-    assert (Scene.open(path).title, places(Scene.open(path))["Guard 2"]) == ("Brawl", 1)
-    assert Scene.of(scene.fights[2].path) is None
+    assert (Scene(path).title, places(Scene(path))["Guard 2"]) == ("Brawl", 1)
+    assert scene_of(scene.fights[2].path) is None
 
 
 def test_a_grappler_can_go_and_come_back(scene):
@@ -150,7 +151,7 @@ def test_an_undo_takes_a_move_back_in_both_fights(scene, undone_in):
         scene.enter(undone_in, Undo())
     scene.enter(1 - undone_in, Undo())
     scene.enter(undone_in, Undo())
-    assert places(Scene.open(scene.path)) == before
+    assert places(Scene(scene.path)) == before
     with pytest.raises(BadInput, match="Make the move again"):
         scene.enter(undone_in, Redo())
 
@@ -170,7 +171,7 @@ def test_a_crash_at_any_write_leaves_every_fighter_in_one_place(scene, monkeypat
     with monkeypatch.context() as crash, pytest.raises(KeyboardInterrupt):
         crash.setattr(LogFile, "append", dying)
         scene.enter(0, Undo()) if undoing else scene.move(0, 2, 1)
-    assert places(Scene.of(scene.fights[1].path))["Guard 2"] == (1 if writes or undoing else 0)
+    assert places(Scene(scene_of(scene.fights[1].path)))["Guard 2"] == (1 if writes or undoing else 0)
 
 
 def test_nothing_puts_a_fighter_in_two_places(scene):
@@ -202,20 +203,20 @@ def test_a_fight_that_cannot_take_him_leaves_him_where_he_is(scene):
 
 def test_a_scene_is_renamed_deleted_and_restored_whole(scene):
     scene.move(0, 2, 1)
-    scene.rename("The Drowned Rat")
+    SceneFile(scene.path).rename("The Drowned Rat")
     with pytest.raises(BadInput, match="deleted only with that scene"):
         delete_log(scene.fights[0].path)
     before, gone = places(scene), delete_log(scene.path)
     assert (saved_logs(), saved_scenes(), deleted_logs()) == ([], [], [gone])
-    back = Scene.open(restore_log(gone))
+    back = Scene(restore_log(gone))
     assert (back.title, places(back), deleted_logs()) == ("The Drowned Rat", before, [])
 
 
 def test_a_fight_that_is_kept_elsewhere_can_be_in_a_scene(scene, tmp_path):
     fight = started(grabbed("Tam"), tmp_path / "two  spaces é.log")
-    assert Scene.of(fight.path) is None
+    assert scene_of(fight.path) is None
     path = Scene.start("", [fight]).path
-    assert (Scene.of(fight.path).path, Scene.open(path).title) == (path, "Tam")
+    assert (scene_of(fight.path), Scene(path).title) == (path, "Tam")
 
 
 @pytest.fixture
@@ -224,7 +225,7 @@ def sample(tmp_path):
 
 
 def test_the_sample_of_format_1_opens(sample):
-    scene = Scene.open(sample)
+    scene = Scene(sample)
     assert (scene.title, scene.round) == ("The Drowned Rat", 1)
     assert places(scene) == {"Guard 1": 0, "Guard 2": 0, "Mira": 1, "Guard 3": 1, "Guard 4": 1, "Korr": 1}
     assert Journal(sample.with_name("mira.jsonl")).history.now.hp == (9, 4, 4, 4)
@@ -242,7 +243,7 @@ def test_the_sample_of_format_1_opens(sample):
 def test_a_damaged_scene_names_the_cause(sample, old, new, cause):
     sample.write_text(sample.read_text().replace(old, new))
     with pytest.raises(BadInput, match=cause):
-        Scene.open(sample)
+        Scene(sample)
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,11 @@ from grapplewise.app.web import fights
 from grapplewise.app.web.offers import thrown
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.files.replay import Journal
-from grapplewise.files.roster import pasted_scenario
+from grapplewise.files.roster import parse_roster, roster_scenario
 
-SCENARIO = change_scenario(pasted_scenario(DUEL["target"], DUEL["grapplers"])[0], {"encounter.rounds": 1})
+SCENARIO = change_scenario(
+    roster_scenario(parse_roster(DUEL["target"]), parse_roster(DUEL["grapplers"])), {"encounter.rounds": 1}
+)
 
 
 @pytest.fixture

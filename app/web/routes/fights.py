@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
 from ....files.tables import Table
-from ....reports.advice import advice_json, because, live_details
+from ....reports.advice import advice_json, because
 from ....reports.story import aloud
 from ....rules import BadInput
 from ...running import View
@@ -63,10 +63,12 @@ def fight_routes(stores: Stores) -> APIRouter:
             history, found = (history, running.advice(history, why)) if at is None else running.explained(at)
             if found is None:
                 return None
-            told = advice_json(found) | {"number": history.number, "aloud": aloud(history.now, found.moves)}
-            if why or at is not None:
+            explained = why or at is not None
+            told = advice_json(found, explained)
+            told |= {"number": history.number, "aloud": aloud(history.now, found.moves)}
+            if explained:
                 learned = running.learned(history, found)
-                told |= {"because": learned or because(found), "learned": bool(learned), "why": live_details(found)}
+                told |= {"because": learned or because(found), "learned": bool(learned)}
             return told
 
         return JSONResponse(await to_thread.run_sync(advise, limiter=advising))
