@@ -12,15 +12,32 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ..rules.compiled.loading import BEFORE_LOADING
-from ..rules.errors import BadInput, pick, printable
+from ..rules.errors import BadInput, pick, printable, quote
 from . import commands
 from .compiling import compile_with_notices
 from .flags import with_flags
 from .output import sparing_inputs
 
-_FIRST = ("advise", "odds", "solve", "play", "review", "serve", "card", "report", "compare", "sweep", "roster")
+_FIRST = (
+    "advise",
+    "odds",
+    "solve",
+    "play",
+    "serve",
+    "review",
+    "fights",
+    "players",
+    "roster",
+    "card",
+    "report",
+    "compare",
+    "sweep",
+    "results",
+    "study",
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -32,6 +49,20 @@ def _print_version(asked: bool) -> None:
 
 
 _Version = Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")]
+
+
+class _Command(TyperCommand):
+    """Words that are left over nearly always come from a list or a stat line that the shell has split."""
+
+    allow_extra_args = True
+
+    def invoke(self, ctx: Any) -> Any:
+        if ctx.args:
+            raise BadInput(
+                f"{quote(' '.join(ctx.args))} was not expected. Put quotes round anything with spaces in it, "
+                "and write a list of numbers with commas, as in 19,19,18,5"
+            )
+        return super().invoke(ctx)
 
 
 def _app(arguments: list[str]) -> typer.Typer:
@@ -48,6 +79,8 @@ def _app(arguments: list[str]) -> typer.Typer:
 
     found = {module.name for module in pkgutil.iter_modules(commands.__path__)}
     names = [name for name in _FIRST if name in found] + sorted(found.difference(_FIRST))
+    if arguments[:1] == ["help"]:
+        arguments[:] = [*arguments[1:2], "--help"]
     if arguments[:1] == ["--version"]:
         names = []
     elif arguments and not arguments[0].startswith("-"):
@@ -57,7 +90,7 @@ def _app(arguments: list[str]) -> typer.Typer:
     for name in names:
         command = sparing_inputs(import_module(f".{name}", commands.__name__).command)
         # Typer would cut a summary off at the end of its first line on the screen.
-        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
+        app.command(name, cls=_Command, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 
 

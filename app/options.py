@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from ..files.scenario import STAND_INS, change_scenario, load_scenario
-from ..files.tables import Typed
-from ..rules.errors import BadInput, at, quote
+from ..files.tables import Typed, keys_of
+from ..rules.errors import BadInput, at, fold, pick, quote
 from ..solver.scenario import AnyScenario
 from ..solver.stories import STORIES
 
@@ -39,11 +39,11 @@ def print_json(answer: object) -> None:
     print(json.dumps(answer, indent=2, allow_nan=False))
 
 
-def key_and_value(text: str) -> tuple[str, Typed]:
-    """The two halves of a typed KEY=VALUE."""
+def key_and_value(text: str, form: str = "KEY=VALUE") -> tuple[str, Typed]:
+    """The two halves of a typed KEY=VALUE. An error shows the `form`."""
     key, equals, value = text.partition("=")
     if not (equals and key.strip() and value.strip()):
-        raise BadInput(f"{quote(text)} needs the form KEY=VALUE")
+        raise BadInput(f"{quote(text)} needs the form {form}")
     return key.strip(), Typed(value.strip())
 
 
@@ -55,28 +55,41 @@ def _changed(scenario: AnyScenario, flag: str, table: str, settings: Iterable[st
                 changes[table.rstrip(".")] = {"preset": setting}
             else:
                 key, value = key_and_value(setting)
+                _check_place(scenario, table, key, value)
                 changes[table + key] = value
         return change_scenario(scenario, changes) if changes else scenario
+
+
+def _check_place(scenario: AnyScenario, table: str, key: str, value: str) -> None:
+    """Say where a key goes that `--set` or `--rule` gives without its table, as in `--set rounds=2`."""
+    setup = scenario.setup
+    parts = {"house_rules": setup.house_rules, "encounter": setup.encounter, "target": setup.target}
+    part = next((part for part, its in parts.items() if fold(key) in keys_of(type(its))), None)
+    if part and table in ("", "house_rules.") and table != f"{part}.":
+        tables = ("target", "grapplers") if part == "target" else (part,)
+        ways = " or ".join(f"`{each}.{fold(key)}={value}`" for each in tables)
+        raise BadInput(f"{quote(key)} is in the wrong place. Write {ways}")
 
 
 def ruled_scenario(scenario: str | None, rule: list[str] | None, story: str | None = None) -> AnyScenario:
     """The scenario under the house rules and story given. With none, it has stand-ins for rosters to replace."""
     found = load_scenario(STAND_INS if scenario is None else scenario)
     if story is not None:
-        found = _changed(found, "--story", "", [f"story={story}"], presets=False)
+        with at("--story"):
+            found = change_scenario(found, {"story": pick(story, STORIES, "story")})
     return _changed(found, "--rule", "house_rules.", rule or (), presets=False)
 
 
 def read_scenario(
     scenario: Annotated[str | None, typer.Argument(metavar="SCENARIO", help=_SCENARIO, show_default=False)] = None,
+    target_roster: Annotated[list[str] | None, typer.Option("--target", metavar="WHO", help=_TARGET)] = None,
+    grapplers_roster: Annotated[list[str] | None, typer.Option("--grapplers", metavar="WHO", help=_GANG)] = None,
+    allies_roster: Annotated[list[str] | None, typer.Option("--allies", metavar="WHO", help=_ALLIES)] = None,
+    story: Story = None,
     rule: Rules = None,
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="PLACE=VALUE", help=_SET)] = None,
-    story: Story = None,
     target_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help=_MOTIVE)] = None,
     grapplers_motive: Annotated[str | None, typer.Option(metavar="MOTIVE", help="The same, for the grapplers.")] = None,
-    target_roster: Annotated[list[str] | None, typer.Option("--target", metavar="ROSTER", help=_TARGET)] = None,
-    grapplers_roster: Annotated[list[str] | None, typer.Option("--grapplers", metavar="ROSTER", help=_GANG)] = None,
-    allies_roster: Annotated[list[str] | None, typer.Option("--allies", metavar="ROSTER", help=_ALLIES)] = None,
 ) -> AnyScenario:
     """The scenario that the command line names, with its flags' changes made."""
     if scenario is None and not (target_roster and grapplers_roster):

@@ -18,10 +18,9 @@ from .output import Writer, checked_ending
 _PICTURES = (".png", ".svg", ".pdf")
 _IN_A_CELL = ("--exact", "--rule", "--set")  # the flags that a cell's error can name
 _VARY = (
-    "As in level=1..5, target.hp=4..20:4, class=Spider,Spartan, group=1..4, target.motive=timid,desperate, or a house "
-    "rule such as bidding=open,single. A key with no side is the grapplers'. A switch, a motive or story with no "
-    "values takes them all. Any place of --set will do. Names joined by ; move together, as in "
-    '"level=1..9; hp=6..54:6". Repeatable.'
+    "A key and its values, as in level=1..5, target.hp=4..20:4, group=1..4 or bidding=open,single. A fighter's key "
+    "with no side is the grapplers'. With no values, a house rule, a motive or story takes all of its own. Names "
+    'that are joined by ; move together, as in "level=1..9; hp=6..54:6". Repeatable.'
 )
 _ACROSS = "The range over which the goal is to hold, written as for --vary. Repeatable."
 _GOAL = "A result and its chance, as in held=60%. It ranks the combinations by their furthest miss across the range."
@@ -29,7 +28,7 @@ _OUT = (
     "Write it here too: .csv, .md, .txt, .json (which `results` opens), or a chart as .png, .svg or .pdf. Repeatable."
 )
 _MEASURE = "What a chart shows: a result such as held; or target_value, grapplers_hp_lost and the like."
-_SCOPE = "The whole fight, or one contest. Default: a contest for Bhakashal, else the fight."
+_SCOPE = "Ask about the whole fight, or one contest. By default it is one contest, except for a swarm or mecha."
 _SIMULATE = "Estimate from N whole fights, played with the scenario's own effects."
 
 Vary = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_VARY)]
@@ -37,7 +36,9 @@ Across = Annotated[list[str] | None, typer.Option(metavar="NAME=VALUES", help=_A
 Goal = Annotated[str | None, typer.Option(metavar="RESULT=CHANCE", help=_GOAL)]
 WholeFight = Annotated[bool | None, typer.Option("--fight/--contest", help=_SCOPE, show_default=False)]
 Held = Annotated[bool, typer.Option("--held", help="The target is already held when the contest starts.")]
-Opens = Annotated[str | None, typer.Option(metavar="SIDE", help="Who spends first in it. Default: by initiative.")]
+Opens = Annotated[
+    str | None, typer.Option(metavar="SIDE", help="Who spends first in the contest. Default: by initiative.")
+]
 Exact = Annotated[bool, typer.Option("--exact", help="Solve each cell exactly or mark it failed; never estimate.")]
 Estimate = Annotated[bool, typer.Option("--estimate", help="Estimate every whole fight, as solve --estimate does.")]
 Simulate = Annotated[int | None, typer.Option(min=1, max=MOST_FIGHTS, metavar="N", help=_SIMULATE)]

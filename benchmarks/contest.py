@@ -120,7 +120,9 @@ def open_spiel() -> None:
     ruthless = change_scenario("alley", {"motives.target": "ruthless", "motives.grapplers": "ruthless"})
     for scores, hp in (([26, 25, 24, 13], [4, 3, 3, 3]), ([27, 26, 24, 13], [6, 4, 3, 3])):
         advice, fast = timed(
-            lambda scores=scores, hp=hp: advise(ruthless, scores=scores, hp=hp, opens="target", reasons=False)
+            lambda scores=scores, hp=hp: advise(
+                ruthless, scores=scores, hp=hp, opens="target", contest=True, reasons=False
+            )
         )
         value, slow = timed(lambda it=advice: alpha_beta_value(*_position(it)), 1)
         agree(value, advice.value["target"])
@@ -130,7 +132,7 @@ def open_spiel() -> None:
 def whole_process(folder: Path) -> None:
     (bare := folder / "bare.py").write_text(ONE_FUNCTION)
     ask = ("advise", "alley", "--rolls", "19,19,18,5", "--opens", "target")
-    pairs = [(grapplewise(*ask).seconds, process(str(bare)).seconds) for _ in range(12)][1:]
+    pairs = [(grapplewise(*ask).seconds, process(str(bare)).seconds) for _ in range(6)][1:]
     advise, load = map(median, zip(*pairs, strict=True))
     print(f"Whole `advise`, warm: {advise:.2f} s; loading one cached Numba function {load:.2f} s; {advise / load:.2f}×")
 

@@ -21,7 +21,7 @@ RELEASE = "c9f9e66"
 ROOT = Path(__file__).parents[1]
 FIGHTS = Path("tests/data/fights")
 BID = ("--rolls", "12,14,16,5", "--opens", "target")
-ADVICE = {"--round 1": ("alley", *BID, "--round", "1", "--set", "house_rules.effects=full")}
+ADVICE = {"the whole fight": ("alley", *BID, "--round", "1")}  # the release weighs the fight only with --round
 
 
 class Release:

@@ -151,6 +151,8 @@ def _find(name: str) -> Path:
     known = built_in_scenarios()
     if fold(name) in map(fold, known):
         return _BUILT_IN / f"{pick(name, known, 'scenario')}.toml"
+    if re.search(r"(?i)\bhp\b", name):
+        raise BadInput("there is no such file. If this is a stat line, give it as the `target` or the `grapplers`")
     likely = f"{name}.toml" if os.path.isfile(f"{name}.toml") else nearest(name, known)  # noqa: PTH113 (as above)
     hint = f"Did you mean {quote(likely)}?" if likely else f"The built-in ones are: {', '.join(known)}"
     raise BadInput(f"there is no such file or built-in scenario. {hint}")

@@ -1,12 +1,14 @@
 """A contest's positions and turns in the players' words."""
 
+from collections.abc import Mapping
+
 from ..agents.advisor.typed_position import Position
 from ..rules import Result, Side, bhakashal
 from ..rules.bhakashal.bidding import MOST_ROLLING, NO_ROLL, Bidding, resolve
 from ..rules.game import WIN
 from ..solver.bidding.turn import Turn
 from .columns import columns
-from .words import listed, result_words
+from .words import listed, number, result_words
 
 
 def is_many(setup: bhakashal.Setup, side: Side) -> bool:
@@ -28,6 +30,12 @@ def losing_text(setup: bhakashal.Setup, side: Side, hp: str) -> str:
     """A clause on the HP that a side loses over a whole fight, in which the allies' HP count too."""
     with_allies = side is Side.TARGET and setup.allies
     return f"{setup.target.name}'s side loses {hp}" if with_allies else side_does(setup, side, "lose", hp)
+
+
+def worth_text(setup: bhakashal.Setup, what: str, value: Mapping[str, float], exact: bool) -> str:
+    """A sentence on what a contest or a fight is worth to each side."""
+    worths = listed([f"{number(value[side], exact)} HP to {side_name(setup, side)}" for side in Side])
+    return f"Counting the stakes and those HP, the {what} is worth {worths}."
 
 
 def turn_text(setup: bhakashal.Setup, state: Bidding, turn: Turn) -> str:

@@ -2,7 +2,7 @@
 
 from ..agents.advisor.fight_answer import Choice, FightAnswer
 from ..rules import Result, Side
-from .bidding import losing_text, result_text, side_name
+from .bidding import losing_text, result_text, side_name, worth_text
 from .columns import columns
 from .words import (
     assumed,
@@ -11,9 +11,9 @@ from .words import (
     encounter_text,
     gap_text,
     gives_up_text,
+    hp_text,
     labelled,
     listed,
-    number,
     paragraphs,
     percent,
     said,
@@ -23,7 +23,7 @@ from .words import (
 def solve_text(answer: FightAnswer) -> str:
     """What `solve` found for a Bhakashal fight, for a terminal."""
     closing = labelled([*assumed(answer.scenario), ("Basis", basis_text(answer.basis, "the whole fight"))])
-    return paragraphs(_heading(answer), _odds(answer), _costs(answer), _choices(answer), _hp_worth(answer), closing)
+    return paragraphs(_heading(answer), _odds(answer), _costs(answer), _choices(answer), closing)
 
 
 def _heading(answer: FightAnswer) -> list[str]:
@@ -36,33 +36,26 @@ def _odds(answer: FightAnswer) -> list[str]:
     setup, interval = answer.scenario.setup, answer.interval
     rows = [["", "Estimate", "95% interval"] if interval else ["", "Best play"]]
     for result in Result:
-        within = [" to ".join(percent(end, exact=False) for end in interval[result])] if interval else []
-        rows.append(
-            [
-                said(setup, result_text(setup, result, False)).rstrip("."),
-                percent(answer.p[result], answer.exact),
-                *within,
-            ]
-        )
+        name = said(setup, result_text(setup, result, False)).rstrip(".")
+        rows.append([name, percent(answer.p[result], answer.exact), *([_span(*interval[result])] if interval else [])])
     return columns(rows)
 
 
+def _span(low: float, high: float) -> str:
+    ends = [percent(end, exact=False) for end in (low, high)]
+    return ends[1] if ends[1] == "<1%" else ends[0] if ends[0] == ">99%" else " to ".join(ends)
+
+
 def _costs(answer: FightAnswer) -> list[str]:
-    setup, lines = answer.scenario.setup, []
-    for side in Side:
-        lost, worth = (number(figures[side], answer.exact) for figures in (answer.hp_lost, answer.value))
-        loses = said(setup, losing_text(setup, side, f"{lost} HP on average"))
-        lines.append(f"{loses} The fight is worth {worth} HP to {side_name(setup, side)}.")
-    return lines
-
-
-def _estimated(answer: FightAnswer) -> str:
-    return "" if answer.exact else ", as an estimate,"
+    setup = answer.scenario.setup
+    lost = listed([losing_text(setup, side, hp_text(answer.hp_lost[side], answer.exact)) for side in Side])
+    return [f"On average {lost}.", worth_text(setup, "fight", answer.value, answer.exact), _hp_worth(answer)]
 
 
 def _choices(answer: FightAnswer) -> list[str]:
     lines = [line for choice in answer.choices for line in _choice(choice, answer.exact)]
-    return [f"Best choices{_estimated(answer)} with everyone on starting HP:", *lines] if lines else []
+    heading = f"The best choices with everyone on starting HP{', as estimated' * (not answer.exact)}:"
+    return [heading, *lines] if lines else []
 
 
 def _choice(choice: Choice, exact: bool) -> list[str]:
@@ -73,12 +66,12 @@ def _choice(choice: Choice, exact: bool) -> list[str]:
     ]
 
 
-def _hp_worth(answer: FightAnswer) -> list[str]:
+def _hp_worth(answer: FightAnswer) -> str:
     """That of the first HP which each fighter would lose. The JSON and the report have every total."""
     setup, worths = answer.scenario.setup, []
     for side in Side:
         own = sorted(worth[max(worth)] for who in setup.members(side) if (worth := answer.hp_worth[who]))
         span = "–".join(dict.fromkeys(decimals(worth, 1) for worth in (own[0], own[-1])))
         name = side_name(setup, side) + "'s side" * bool(side is Side.TARGET and setup.allies)
-        worths.append(f"{span} to {name}")
-    return [f"What one HP is worth{_estimated(answer)} at the start of this fight: {listed(worths)}."]
+        worths.append(f"{span} HP to {name}")
+    return f"One HP at the start is worth {'an estimated ' * (not answer.exact)}{listed(worths)}."

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from ..agents.advisor.game_answer import Decision, GameAnswer
+from ..rules import Side
 from ..solver.answer import Answer
 from .columns import columns
-from .words import assumed, basis_text, counted, labelled, listed, number, paragraphs, percent
+from .words import assumed, basis_text, counted, hp_text, labelled, listed, number, paragraphs, percent
 
 _RARE = 0.05  # a choice that is made less often than this in a round is left to the JSON
 _MOST_OPTIONS = 6
@@ -18,16 +19,15 @@ def solve_text(answer: GameAnswer, facts: Sequence[str] | None = None, *more: Se
     odds = listed([f"{result} {chance}" for result, chance in _chances(answer, answer.p).items()])
     if facts is None:
         facts = columns([reason, percent(chance, answer.exact)] for reason, chance in answer.endings.items())
-    worth = [
-        f"the {side} {number(answer.value[side], answer.exact)} ({number(hp, answer.exact)} HP lost)"
-        for side, hp in answer.hp_lost.items()
-    ]
+    lost = (hp_text(answer.hp_lost[side], answer.exact) for side in Side)
+    worth = [f"{number(hp, answer.exact)} HP to the {side}" for side, hp in answer.value.items()]
     return paragraphs(
         [answer.scenario.title] if answer.scenario.title else [],
         [
             f"After {counted(answer.rounds, 'round')}, {how}, {answer.scenario.setup.target.name} is {odds}.",
             *facts,
-            f"Value in HP: {', '.join(worth)}.",
+            "On average the target loses {} and the grapplers lose {}.".format(*lost),
+            f"Counting the stakes and those HP, the fight is worth {listed(worth)}.",
         ],
         *(_decision(answer, decision) for decision in answer.opening),
         _by_round(answer),

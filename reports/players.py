@@ -16,31 +16,26 @@ def times(count: int) -> str:
 
 
 def player_line(player: Player) -> str:
-    """What has been seen of a player, as in: has paid up to 4 HP; stopped at 5 twice; 11 contests seen."""
+    """What has been seen of a player, as in: has paid up to 4 HP; declined a lead at 5 HP twice."""
     if not player.contests:
         return "not seen bidding yet, so taken to be typical"
     paid = f"has paid up to {player.most_paid} HP" if player.most_paid else "has never paid"
-    stops = listed([f"at {price} {times(count)}" for price, count in player.stops.items()])
-    stopped = f"stopped {stops}" if stops else "has never stopped"
+    stops = listed([f"at {price} HP {times(count)}" for price, count in player.stops.items()])
+    stopped = f"declined a lead {stops}" if stops else "has never declined a lead"
     return f"{paid}; {stopped}; {counted(len(player.contests), 'contest')} seen"
 
 
-def chances_text(read: Read, paid: int = 0) -> str:
-    """How likely a player is to pay each of a few prices.
-
-    For example: would pay 1 HP in all 85% of the time, 2 HP 70% and 4 HP 50%, given the HP to spare.
-    """
-    first, *others = (paid + price for price in _PRICES)
-    chances = [f"{price} HP {percent(chance_to_pay(read, price), False)}" for price in others]
-    chances.insert(0, f"{first} HP in all {percent(chance_to_pay(read, first), False)} of the time")
-    return f"would pay {listed(chances)}, given the HP to spare"
+def chances_text(name: str, read: Read, paid: int = 0) -> str:
+    """A sentence on how likely a player is to pay each of a few prices for the lead, counting what he has `paid`."""
+    chances = [f"{percent(chance_to_pay(read, paid + price), False)} at {paid + price} HP" for price in _PRICES]
+    return f"The chance that {name} would pay for a lead is {listed(chances)}{' in all' * bool(paid)}."
 
 
 def players_text(players: list[Player]) -> str:
     """What is known of each player's bidding, for a terminal."""
     if not players:
         return "No log names a player yet. Name one when you play, as in: grapplewise play alley --player Byam=Sam"
-    return "\n".join(f"{each.name}: {player_line(each)}.\n  For a lead, {chances_text(each.read)}." for each in players)
+    return "\n".join(f"{each.name}: {player_line(each)}.\n  {chances_text(each.name, each.read)}" for each in players)
 
 
 def player_json(player: Player) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from ..rules import Side
 from ..rules.systems import words_for
 from .columns import columns
 from .story import turn_words
-from .words import assumed, basis_text, hp_text, labelled, paragraphs, said, with_sign
+from .words import assumed, basis_text, counted, hp_text, labelled, listed, paragraphs, said, with_sign
 
 _LUCKIEST = 3
 _EVEN_LUCK, _SLIGHT = 0.2, 0.5  # of a stake; and in HP
@@ -17,11 +17,11 @@ _LABELS: dict[Part, str] = {
     "own_decisions": "Own decisions",
     "other_sides_decisions": "The other side's decisions",
     "overrules": "The GM's overrules",
-    "rest": "Spending past a floor",
+    "rest": "Other causes",
     "outcome": "Outcome",
 }
 _BY = {"skipped": "skipped", "ai": "AI", "ai-contest": "AI, one contest", "ai-thumb": "AI, rule of thumb"}
-_UNITS = "Figures in HP are worth, not wounds: they count each side's stake as well as the HP that it loses."
+_UNITS = "These HP count the stake that a side may win, as well as its wounds."
 
 
 class Row(NamedTuple):
@@ -91,9 +91,9 @@ def headline(review: Review) -> list[str]:
     for side in Side:
         own = [decision for decision in review.decisions if decision.side is side]
         sound, lost = sum(not decision.given_away for decision in own), hp_text(review.given_away(side), review.exact)
-        skill = f"{lost} given away, with {sound} of {len(own)} real decisions as good as the advice"
-        luck = f"luck {_signed(review, review.account['luck'][side])} HP"
-        lines.append(f"{_name(review, side)}: {skill if own else 'no real decision'}; {luck}.")
+        skill = f"matched the advice in {sound} of {counted(len(own), 'decision')}, and gave away {lost}"
+        luck = f"Luck: {_signed(review, review.account['luck'][side])} HP"
+        lines.append(f"{_name(review, side)} {skill if own else 'had no real decision'}. {luck}.")
     cut_off = ["The log's last line was cut off, and is left out."] * review.cut_off
     return [*lines, _UNITS, basis_text(review.basis, "the whole fight"), *cut_off]
 
@@ -112,18 +112,24 @@ def decision_rows(review: Review) -> list[Row]:
 
 def account_rows(review: Review) -> list[tuple[str, str, str]]:
     """A label, then HP for the target and for the grapplers. The last row is the sum of the others."""
-    labels = dict(_LABELS)
-    if any(decision.given_away != decision.against_best_play for decision in review.decisions):
-        labels["rest"] = "Bidding against a read; spending past a floor"
-    if not review.exact:
-        labels["rest"] = f"The estimate's drift; {labels['rest'].lower()}"
-    if not review.ending:
-        labels["outcome"] = "Expected from here"
+    labels = _LABELS if review.ending else _LABELS | {"outcome": "Expected from here"}
     return [
         (labels[part], _signed(review, worth[Side.TARGET]), _signed(review, worth[Side.GRAPPLERS]))
         for part in PARTS
         if _noticeable(review, worth := review.account[part]) or part not in ("overrules", "rest")
     ]
+
+
+def other_causes(review: Review) -> list[str]:
+    """A sentence on what the account's row of other causes holds, if it has that row."""
+    bets = any(decision.given_away != decision.against_best_play for decision in review.decisions)
+    causes = {
+        "bets on how the other side would bid": bets,
+        "HP paid past a floor": True,
+        "the estimate's errors": not review.exact,
+    }
+    named = listed([cause for cause, applies in causes.items() if applies])
+    return [f"The other causes are {named}."] * _noticeable(review, review.account["rest"])
 
 
 def _throw_line(review: Review, throw: Throw) -> str:
@@ -152,7 +158,7 @@ def review_text(review: Review, best_play: bool = False) -> str:
     blocks = [
         [*filter(None, [review.scenario.title]), *headline(review)],
         _decision_lines(review, best_play) if review.decisions else [],
-        columns([header, *account_rows(review)], indent=0),
+        [*columns([header, *account_rows(review)], indent=0), *other_causes(review)],
         ["The dice that mattered most", *(_throw_line(review, each) for each in swings[:_LUCKIEST])] if swings else [],
         labelled(assumed(review.scenario)),
     ]

@@ -1,8 +1,10 @@
 """The echo: how a roster was read, for a GM to check at a glance."""
 
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..files.roster import Reading, Roster
+from ..files.roster.model import ALL_STOCK
 from ..files.tables import to_table
 from ..rules.bhakashal import Fighter, HouseRules, Setup
 from ..rules.bhakashal.bonus import grapple_bonus, group_bonus, multiplier
@@ -65,10 +67,13 @@ def _working(fighter: Fighter, rules: HouseRules, group: int) -> str:
 
 
 def roster_text(roster: Roster, rules: HouseRules, setup: Setup | None = None) -> str:
-    """How each fighter of a roster was read, for a terminal."""
+    """How each fighter of a roster was read, for a terminal. Those who are alike are shown together."""
     lines = []
-    for echo in echoes(roster, rules, setup):
-        lines += [f"{echo.name} ({echo.place}): {echo.stats}", f"  Bonus:    {echo.working}"]
+    for echo, alike in groupby(echoes(roster, rules, setup), lambda each: each._replace(name="")):
+        lines += [
+            f"{', '.join(each.name for each in alike)} ({echo.place}): {echo.stats}",
+            f"  Bonus:    {echo.working}",
+        ]
         lists = {"Defaults:": echo.defaults, "Ignored:": list(map(quote, echo.ignored)), "Note:": echo.notes}
         lines += [
             f"  {title:<10}{('; ' if title == 'Note:' else ', ').join(items)}"
@@ -104,6 +109,6 @@ def doubts(roster: Roster) -> list[str]:
     found = []
     for reading in roster.readings:
         ignored = [f"ignored {', '.join(map(quote, reading.ignored))}"] if reading.ignored else []
-        if ignored or reading.notes:
-            found.append(f"{reading.fighter.name}: {'; '.join([*reading.notes, *ignored])}")
+        if remarks := [*(note for note in reading.notes if note != ALL_STOCK), *ignored]:
+            found.append(f"{reading.fighter.name}: {'; '.join(remarks)}")
     return found + [f"skipped {line}" for line in roster.skipped]

@@ -10,7 +10,7 @@ from ..rules.bhakashal.setup import Encounter
 from ..rules.systems import Setup
 from ..solver.answer import Basis
 from ..solver.motives import Motive, Motives
-from ..solver.reads import TYPICAL, Read
+from ..solver.reads import READS, Read
 from ..solver.scenario import AnyScenario
 from ..solver.stories import STORIES
 
@@ -56,10 +56,11 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def motive_text(motive: Motive, whole_fight: bool = True, stake: str = "") -> str:
+def motive_text(motive: Motive, whole_fight: bool = True, stake: str = "", named: bool = True) -> str:
     """A motive in words.
 
     For example: hired (a win is worth 3 HP, dropping below half costs 2). `stake` has words for one that varies.
+    Unless it is `named`, the preset that it equals is not mentioned.
     """
     parts = [f"a win is worth {stake or f'{number(motive.stake)} HP'}"]
     if motive.standoff != Motive().standoff:
@@ -75,12 +76,12 @@ def motive_text(motive: Motive, whole_fight: bool = True, stake: str = "") -> st
         parts.append("never retreats")
     if whole_fight and motive.hurt != 1:
         parts.append(f"each HP lost to a blow costs {motive.hurt:g}" if motive.hurt else "doesn't mind blows")
-    return f"{motive.preset} ({', '.join(parts)})" if motive.preset and not stake else f"({', '.join(parts)})"
+    return f"{motive.preset} " * bool(named and motive.preset and not stake) + f"({', '.join(parts)})"
 
 
-def motives_text(motives: Motives, whole_fight: bool = True) -> str:
-    """Both sides' motives, as one clause."""
-    return "; ".join(f"{side} {motive_text(motives[side], whole_fight)}" for side in Side)
+def motives_text(motives: Motives, whole_fight: bool = True, named: Sequence[Side] = tuple(Side)) -> str:
+    """Both sides' motives, as one clause. Only those of the `named` sides are called by a preset's name."""
+    return "; ".join(f"{side} {motive_text(motives[side], whole_fight, named=side in named)}" for side in Side)
 
 
 def house_rules_text(house_rules: object) -> str:
@@ -109,7 +110,8 @@ def basis_text(basis: Basis, of: str = "") -> str:
 def assumed(scenario: AnyScenario, whole_fight: bool = True) -> list[LabelledLine]:
     """What every answer rests on: the story, the motives, the house rules, and how the scenario was read."""
     lines = [("Story", story_text(scenario, whole_fight))] if scenario.story else []
-    lines.append(("Motives", f"{motives_text(scenario.motives, whole_fight)}."))
+    # A story's motive may happen to equal a preset, which nobody chose.
+    lines.append(("Motives", f"{motives_text(scenario.motives, whole_fight, with_own_motive(scenario))}."))
     if changed := house_rules_text(scenario.setup.house_rules):
         lines.append(("House rules", f"{changed}."))
     return [*lines, *(("Note", note) for note in scenario.notes)]
@@ -131,7 +133,7 @@ def with_own_motive(scenario: AnyScenario) -> list[Side]:
 def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
     """A scenario's story in words.
 
-    For example: arrest (if held, Korr is taken prisoner): 6 rounds, bound after 2 more in a hold, 1 pursuit.
+    For example: arrest (if held, Korr is taken prisoner): 6 rounds, 2 rounds to bind, 1 pursuit.
     """
     story, setup = STORIES[str(scenario.story)], scenario.setup
     own = [f"the {side}" for side in with_own_motive(scenario)]
@@ -142,8 +144,8 @@ def story_text(scenario: AnyScenario, whole_fight: bool = True) -> str:
 
 
 def encounter_text(encounter: Encounter) -> str:
-    """An encounter in words, as in: 6 rounds, bound after 2 more in a hold, 1 pursuit, morale 11."""
-    binding = f"bound after {encounter.secure} more in a hold" if encounter.secure else "bound as soon as held"
+    """An encounter in words, as in: 6 rounds, 2 rounds to bind, 1 pursuit, morale 11."""
+    binding = f"{counted(encounter.secure, 'round')} to bind" if encounter.secure else "bound as soon as held"
     parts = (
         encounter.start != "free" and f"starts {encounter.start}",
         counted(encounter.rounds, "round"),
@@ -174,8 +176,8 @@ def gives_up_text(what: str = "this answer", flag: bool = True) -> str:
 
 def read_text(read: Read) -> str:
     """A read in words, as in: a typical player (our guess at people's habits)."""
-    if read == TYPICAL:
-        return "a typical player (our guess at people's habits)"
+    if name := next((name for name, known in READS.items() if known == read), None):
+        return f"a {name} player (our guess at people's habits)"
     shares = [f"{name} {percent(weight / sum(read.weights), False)}" for name, weight in read.habits.items()]
     return f"the read ({', '.join(shares)})" if shares[1:] else "".join(read.habits)
 
@@ -187,7 +189,7 @@ def hp_text(hp: float, exact: bool = True) -> str:
 
 def gap_text(gap: float, exact: bool = True) -> str:
     """What an option costs against the best. The stake counts too, so it may be more HP than anyone has."""
-    return f"is worth {hp_text(gap, exact)} less" if gap else "is worth the same"
+    return f"is {hp_text(gap, exact)} worse" if gap else "is just as good"
 
 
 def result_words(setup: Setup, result: Result) -> str:

@@ -127,7 +127,8 @@ def _by_fighter(
         if not isinstance(number, Integral) or isinstance(number, bool):
             raise BadInput(f"{flag}: {name}: {quote(number)} is not a whole number")
         if not least <= int(number) <= most:
-            raise BadInput(f"{flag}: {name}: {quote(number)} is not possible: {what} is from {least} to {most}")
+            hint = ". For totals with the bonuses added, use `scores`" * (flag == "`rolls`" and int(number) > most)
+            raise BadInput(f"{flag}: {name}: {quote(number)} is not possible: {what} is from {least} to {most}{hint}")
     return tuple(None if number is None else int(number) for number in numbers)
 
 

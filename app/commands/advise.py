@@ -12,10 +12,10 @@ from ..options import Json, print_json, takes_scenario
 _CONTEST = "Ask what to do if this one contest decided the fight, against best play."
 _ANSWERS = "In place of --opens: the side that answers a turn just played."
 _AGAINST = (
-    "How the other side bids. The default is read: as the scenario says, or else like a typical player. Or give best "
-    "for best play, never, cheapest-lead:N, all-in, or any agent that arena takes."
+    "How the other side bids: typical, cautious, stubborn, best (for best play), or any agent that arena takes. "
+    "By default it bids as the scenario says, or else like a typical player."
 )
-_HELD_FOR = "How many rounds have ended with the target in this hold. With --held it is 1."
+_HELD_FOR = "With --held: how many rounds have ended with the target in this hold. By default, 1."
 _WHAT_IFS = "Also say what changes if the other side never quits, or has another motive, or 1 HP more or less."
 
 

@@ -55,6 +55,8 @@ def command(
     """Score agents against best play, and against each other.
 
     An agent that fails is reported by name, and the others' results are kept. If all fail, the exit status is 1.
+
+    Example: grapplewise arena --task duel-bid-v0 --agents never,ppo,exact
     """
     from ...agents.arena import arena
     from ...reports.arena import arena_rows, arena_text

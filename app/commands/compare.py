@@ -10,7 +10,7 @@ from ..job_options import Cluster, Fresh, Workers
 from ..options import Json, takes_scenario
 from ..output import Force, Writer
 
-_WITH = "One variant with several changes, as in bidding=single,tie=target. Repeatable."
+_WITH = "Add a row with one or more changes, as in bidding=single,tie=target. Repeatable."
 
 
 @takes_scenario
@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Show what a house rule or another change does to the odds.
 
-    Both sides are solved again for each. Try: compare alley --vary bidding --vary target.motive
+    Example: grapplewise compare alley --vary tie --with hp_cap=2
     """
     from ...reports.designer.grids import plan_comparison
 

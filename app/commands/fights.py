@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """List your saved fights and scenes, or rename, delete or restore one.
 
-    Go on with one by `play --resume NAME`, and run it again by `play --again NAME`.
+    To go on with one: grapplewise play --resume NAME
     """
     from ...files import log
     from ...files.log.places import SCENE_SUFFIX, newest_first

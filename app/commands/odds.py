@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Give the odds of one contest, before the dice are rolled.
 
-    It shows them with best play, if nobody spends, and if one side won't quit.
+    It takes that contest to decide the fight. For the whole fight, use solve.
 
     Example: grapplewise odds alley
     """

@@ -25,7 +25,7 @@ _STRENGTH = (
     "How the AI plays. The default is adaptive, which learns how each player bids; with --ai both it is exact, which "
     "is best play. Or give all-in, cheapest-lead:N, never, random, or any agent that arena takes."
 )
-_DICE = "typed: you type the dice, or press Enter to roll them. rolled: all are rolled for you, as with --ai both."
+_DICE = "With typed, the default, you type the dice or press Enter to roll them. With rolled, all are rolled for you."
 _PLAYER = (
     "Who plays a fighter, as in Byam=Sam, so that the AI remembers how Sam bids. In place of a name, you may say "
     "cautious, typical or stubborn. Repeatable."
@@ -34,7 +34,7 @@ _LOG = "Where to save the fight. By default, a new file in your data folder."
 _RESUME = "Go on with the last fight played. For another, give its name or its file in place of SCENARIO."
 _AGAIN = "Run the last fight again from its start. For another, give its name or its file in place of SCENARIO."
 _WITH = "Run another fight beside this one, under the same --rule and --story. Repeatable."
-_WAIT = "Wait up to about a minute for exact advice. Only a small fight with --rule effects=simple has any."
+_WAIT = "Wait up to about a minute for exact advice. That needs a small fight, and --rule effects=simple."
 
 
 @takes_scenario
@@ -53,7 +53,7 @@ def _flags(
 ) -> None:
     """Run a fight at the table, against the AI or with its advice.
 
-    Example: grapplewise play alley --ai grapplers
+    Example: grapplewise play alley --player Byam=Sam
     """
 
 
@@ -74,7 +74,8 @@ def command(
     changes = _changes(*(given.pop(flag) for flag in ("ai", "strength", "dice", "seed", "wait")))
     agent = load_agent(changes["strength"]) if "strength" in changes else None
     changes |= {"strength": agent.name} if agent else {}
-    players = tuple((fighter, str(name)) for fighter, name in map(key_and_value, player or ()))
+    pairs = (key_and_value(each, "FIGHTER=NAME, as in --player Byam=Sam") for each in player or ())
+    players = tuple((fighter, str(name)) for fighter, name in pairs)
     others = [ruled_scenario(name, given["rule"], given["story"]) for name in beside or ()]
     if resume:
         table = Table.resume(_saved(log, given), agent, changes, players)

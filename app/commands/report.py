@@ -20,7 +20,10 @@ def command(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT)] = None,
     force: Force = False,
 ) -> None:
-    """Write up a scenario: the odds, when to spend, and what HP, initiative and boosts are worth."""
+    """Write up a scenario: the odds, when to spend, and what HP, initiative and boosts are worth.
+
+    Example: grapplewise report spiders --out spiders.html
+    """
     from ...reports.document import document_html, document_markdown, document_text
     from ...reports.report import report
 

@@ -11,7 +11,7 @@ _LOG = "A fight's log, or the built-in byam. By default, the last fight played."
 
 
 def command(
-    log: Annotated[str | None, typer.Argument(metavar="[LOG]", help=_LOG, show_default=False)] = None,
+    log: Annotated[str | None, typer.Argument(metavar="LOG", help=_LOG, show_default=False)] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Estimate, even if it could be exact.")] = False,
     best_play: Annotated[bool, typer.Option("--best-play", help="Also grade against best play.")] = False,
     as_json: Json = False,

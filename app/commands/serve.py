@@ -13,14 +13,19 @@ _ADDRESS = "With --lan: listen on this one of the computer's addresses, not on a
 
 def command(
     files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help=_FILES, show_default=False)] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8520,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on. 0 picks a free one.")
+    ] = 8520,
     lan: Annotated[bool, typer.Option("--lan", help="Let a phone in, by a secret link and its QR code.")] = False,
     address: Annotated[str | None, typer.Option(metavar="IP", help=_ADDRESS)] = None,
     new_token: Annotated[
         bool, typer.Option("--new-token", help="With --lan: make a new link, and end the old.")
     ] = False,
 ) -> None:
-    """Run fights from a web page, on this computer or a phone."""
+    """Run fights from a web page, on this computer or a phone.
+
+    Example: grapplewise serve --lan
+    """
     if not lan and (address is not None or new_token):
         raise BadInput(f"{'--new-token' if new_token else '--address'} needs --lan")
     from ..web.network import EVERY_ADDRESS, LOOPBACK, lan_token, listen

@@ -30,7 +30,9 @@ def command(
 ) -> None:
     """Solve every combination of the values given, or find those that come nearest to a goal.
 
-    If it is interrupted, the same command goes on from where it stopped. Try: sweep alley --vary level=1..5
+    If it is interrupted, the same command goes on from where it stopped.
+
+    Example: grapplewise sweep alley --vary level=1..5
     """
     from ...reports.designer.grids import plan_sweep
 

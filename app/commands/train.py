@@ -58,7 +58,7 @@ def command(
 ) -> None:
     """Train a network. Its folder is then an agent's name.
 
-    Try: grapplewise train --task duel-bid-v0 --steps 200000 --out duel
+    Example: grapplewise train --task duel-bid-v0 --steps 200000 --out duel
     """
     from ...agents.networks.files import RUN_POLICY
     from ...agents.training.checkpoint import load_checkpoint

@@ -62,7 +62,7 @@ class View:
     def progress(self) -> str:
         """A few words on where the fight has got to: its round, or how it ended."""
         if self.ending:
-            return self.ending.reason
+            return str(self.ending.reason)
         return f"round {self.round} of {self.rounds}" if self.round else "under way"
 
     @property

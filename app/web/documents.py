@@ -102,12 +102,12 @@ def report(scenario: Table, progress_file: str) -> str:
 def review(log: str, progress_file: str) -> Table:
     """The review of a fight's log, as JSON for the page."""
     from ...agents.advisor.review import review
-    from ...reports.review import account_rows, decision_rows, headline
+    from ...reports.review import account_rows, decision_rows, headline, other_causes
 
     found = review(Path(log), progress=progress_writer(progress_file))
     return {
         "headline": headline(found),
         "decisions": [row._asdict() for row in decision_rows(found)],
         "account": account_rows(found),
-        "notes": labelled(assumed(found.scenario)),
+        "notes": [*other_causes(found), *labelled(assumed(found.scenario))],
     }

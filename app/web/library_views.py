@@ -59,6 +59,6 @@ def party_json(party: Party) -> Table:
 def players_json() -> list[Table]:
     """What the AI has learned of each player. It takes a replay of every log, so nothing waits for it."""
     return [
-        {"name": each.name, "seen": player_line(each), "expected": f"For a lead, {chances_text(each.read)}."}
+        {"name": each.name, "seen": player_line(each), "expected": chances_text(each.name, each.read)}
         for each in known_players()
     ]

@@ -6,7 +6,7 @@ from functools import cache
 from ...files.roster import Reading, Roster, parse_roster
 from ...files.tables import Table
 from ...reports.roster import echoes
-from ...reports.words import if_held_text, motive_text, number
+from ...reports.words import if_held_text, motive_text, number, with_own_motive
 from ...rules import Side
 from ...rules.bhakashal import Fighter
 from ...rules.bhakashal.templates import MONSTERS
@@ -67,7 +67,9 @@ def line_up_json(read: ReadLineUp) -> Table:
         "story": story,
         "own_motives": bool(base and not base.story and ("story" in read.form.changes or not story)),
         "stakes": "" if read.error else _stakes(scenario),
-        "motives": {side: motive_text(scenario.motives[side]) for side in Side},
+        "motives": {
+            side: motive_text(scenario.motives[side], named=side in with_own_motive(scenario)) for side in Side
+        },
         "switches": switch_values(scenario),
         "controls": [switch_json(place, values) for place, values in switches(scenario.system).items()],
         "unused": read.unused,

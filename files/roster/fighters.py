@@ -13,7 +13,7 @@ from ...rules.fields import Name
 from ..tables import from_table, read_value
 from . import values
 from .claims import used_stats
-from .model import MOST_FIGHTERS, Entry, Reading, Stat
+from .model import ALL_STOCK, MOST_FIGHTERS, Entry, Reading, Stat
 from .names import is_plural, numbered, singular, take_count
 from .values import HitPoints, Read
 from .words import ABILITIES, HP_KEYS, check_slip, kinds, monster_named
@@ -80,7 +80,8 @@ def _readings(entry: Entry, rules: HouseRules) -> list[Reading]:
         if not {"str", "size", "class"} & table.keys():
             entry.notes.append("with no STR or size, STR is +0. A large monster needs SZ L, or its STR")
     if stock:
-        entry.notes.append(f"what is not given is as for the stock {table['template']}")
+        is_changed = any(stat.key not in ("template", "count") for stat in stats)
+        entry.notes.append(f"the other numbers are the stock {table['template']}'s" if is_changed else ALL_STOCK)
     name = singular(entry.name) if hit_points[1:] else entry.name
     name = monster.capitalize() if stock and monster and " the " not in name else name
     name = re.sub(r'^["“]([^"“”]*)["”]$', r"\1", name)

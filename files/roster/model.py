@@ -8,6 +8,7 @@ from ...rules.bhakashal import Fighter
 from ...rules.errors import fold, pick
 
 MOST_FIGHTERS = 500
+ALL_STOCK = "these are the stock monster's numbers"  # the note on one who was only named
 
 
 class Stat(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...rules.bhakashal import HouseRules
+from ...rules.bhakashal.templates import MONSTERS
 from ...rules.errors import BadInput, at, fold, quote
 from ..text import decode, read_bytes
 from .delimited import table_rows
@@ -63,7 +64,10 @@ def file_or_line(text: str, rules: HouseRules) -> Roster:
     if is_file(text, rules):
         return load_roster(text, rules)
     if not any(map(str.isdigit, text)) and not is_stat_line(text, rules):
-        raise BadInput(f"there is no file {quote(text)}, and it is no stock monster and no stat line with HP")
+        raise BadInput(
+            f"there is no file {quote(text)}, and no such stock monster. A stat line needs HP, as in 'Orc, hp 6'. "
+            f"The stock monsters are: {', '.join(MONSTERS)}"
+        )
     return parse_roster(text, rules)
 
 

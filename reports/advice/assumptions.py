@@ -3,9 +3,10 @@
 from itertools import groupby
 
 from ...agents.advisor.advice import Advice, Guess
+from ...rules import Side
 from ...rules.bhakashal.bidding import NO_ROLL
-from ...solver.motives import Motive
-from ..bidding import side_name
+from ...solver.scenario import AnyScenario
+from ..bidding import is_many, side_name
 from ..words import basis_text, encounter_text, house_rules_text, hp_text, listed, read_text, with_own_motive
 from .clauses import moves_text, situation_of
 
@@ -18,7 +19,7 @@ def assumptions_line(advice: Advice) -> str:
     this_round = f"round {advice.round}" + f" of {setup.encounter.rounds}" * (not story)
     parts = (
         story and f"the story is {story}" + f" ({encounter_text(setup.encounter)})" * bool(advice.round),
-        *(f"{side_name(setup, side)} {_motive(scenario.motives[side])}" for side in with_own_motive(scenario)),
+        *(_motive(scenario, side) for side in with_own_motive(scenario)),
         this_round if advice.round else "this contest decides the fight",
         f"scores of {first} against {listed(rest)}" if position.dice else None,
         _against(advice),
@@ -30,8 +31,11 @@ def assumptions_line(advice: Advice) -> str:
     return f"{'; '.join(filter(None, parts))}. {basis}.{left_out}"
 
 
-def _motive(motive: Motive) -> str:
-    return motive.preset or f"with a stake of {hp_text(motive.stake)}"
+def _motive(scenario: AnyScenario, side: Side) -> str:
+    motive, name, many = scenario.motives[side], side_name(scenario.setup, side), is_many(scenario.setup, side)
+    if motive.preset:
+        return f"{name} {'are' if many else 'is'} {motive.preset}"
+    return f"a win is worth {hp_text(motive.stake)} to {name}"
 
 
 def _against(advice: Advice) -> str:

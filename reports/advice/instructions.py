@@ -29,5 +29,8 @@ def outcome(advice: Advice) -> str:
 
 def _standing_after(advice: Advice, bidding: Bidding, turn: Turn) -> str:
     setup = advice.scenario.setup
-    result, reason = resolve(turn.scores(bidding.scores), bidding.held, setup.house_rules)
-    return reason if result is WIN[advice.side] else f"{result_text(setup, result, bidding.held)} ({reason})"
+    scores = turn.scores(bidding.scores)
+    result, reason = resolve(scores, bidding.held, setup.house_rules)
+    # A reason such as "nobody has a critical" doesn't say that a hold is kept.
+    speaks_for_itself = result is WIN[advice.side] is resolve(scores, False, setup.house_rules).result
+    return reason if speaks_for_itself else f"{result_text(setup, result, bidding.held)} ({reason})"

@@ -51,7 +51,7 @@ def because_of_bid(advice: Advice) -> str:
     elif after is WIN[side]:
         clause = f"{own} {'are' if is_many(setup, side) else 'is'} winning as it stands"
     elif not bid.lead:
-        clause = f"{own} can't take the lead {_limits(advice)}"
+        clause = _out_of_reach(advice)
     else:
         cost = f"the lead would cost {f'{bid.lead.move.hp} HP' if bid.lead.move.hp else 'only excess'}"
         if bid.worth < _NOTICEABLE:
@@ -74,10 +74,13 @@ def _little_to_gain(advice: Advice, with_the_lead: Outlook) -> str:
     return f"{name} will probably {'get away' if result is Result.ESCAPED else 'be held'} in the end either way"
 
 
-def _limits(advice: Advice) -> str:
-    floor, cap = advice.scenario.motives[advice.side].floor, advice.scenario.setup.house_rules.hp_cap
+def _out_of_reach(advice: Advice) -> str:
+    setup, floor = advice.scenario.setup, advice.scenario.motives[advice.side].floor
+    own, cap = side_name(setup, advice.side), setup.house_rules.hp_cap
+    if floor == 1 and cap is None:
+        return f"{own} {'have' if is_many(setup, advice.side) else 'has'} too few HP to take the lead"
     capped = "" if cap is None else f" or past the cap of {cap} HP"
-    return f"without going below {'half' if floor == 'half' else floor} HP{capped}"
+    return f"{own} can't take the lead without going below {'half' if floor == 'half' else floor} HP{capped}"
 
 
 def _by_the_outlook(advice: Advice, moment: Moment) -> str:

@@ -10,7 +10,7 @@ from ...solver.answer import Option
 from ...solver.bidding.turn import Turn
 from ...solver.outlook import TOLERANCE, Outlook
 from ...solver.reads import TYPICAL
-from ..bidding import is_many, result_text, side_does, side_name, turn_text
+from ..bidding import is_many, losing_text, result_text, side_does, side_name, turn_text
 from ..moves import what_it_does
 from ..players import chances_text
 from ..words import LabelledLine, assumed, basis_text, gap_text, hp_text, listed, number, percent
@@ -25,14 +25,12 @@ _RUNNERS_UP = 3
 def details(advice: Advice, what_ifs: bool = False) -> list[LabelledLine]:
     """The working under a bid, as labels and sentences: the reply, the odds, and the other turns that were weighed."""
     bid, reasons = advice.bidding, advice.reasons or Reasons()
-    best, over = (
-        bid.option,
-        bid.option.move.after(bidding_of(advice), advice.scenario.setup.house_rules).stage is Stage.OVER,
-    )
-    lines = [("The AI's reply" if bid.by_ai else "Expected reply", sentences(advice, _reply(advice, best)))] * bool(
-        best.reply
-    )
-    lines.append(("Outlook", sentences(advice, _ending(advice, best.outlook))))
+    setup, best = advice.scenario.setup, bid.option
+    over = best.move.after(bidding_of(advice), setup.house_rules).stage is Stage.OVER
+    # On a typed bidding, nothing says who runs the other side.
+    by_ai = "The AI's reply" if advice.live else f"The reply, if the AI runs {side_name(setup, advice.side.other)}"
+    lines = [(by_ai if bid.by_ai else "Expected reply", sentences(advice, _reply(advice, best)))] if best.reply else []
+    lines.append(("Outlook", sentences(advice, *_ending(advice, best.outlook))))
     for each in reasons.runners_up:
         answer = [f"{'the AI would answer' if bid.by_ai else 'the answer would be'}: {_reply(advice, each)}"]
         told = f"{bid_text(advice, each.move)}: it {gap_text(each.gap, advice.exact)}"
@@ -43,7 +41,7 @@ def details(advice: Advice, what_ifs: bool = False) -> list[LabelledLine]:
     if (typical := reasons.typical) and bid.read != TYPICAL:
         lines.append(("Against a typical player", _instead(advice, typical)))
     if what_ifs and reasons.fights_on:
-        fights = side_does(advice.scenario.setup, advice.side.other, "fight", "on regardless")
+        fights = side_does(setup, advice.side.other, "fight", "on regardless")
         lines.append((f"If {fights}", _fights_on(advice, reasons.fights_on, over)))
     return lines + (_what_ifs(advice, reasons) if what_ifs else [])
 
@@ -54,18 +52,16 @@ def _reply(advice: Advice, option: Option[Turn]) -> str:
     return turn_text(setup, after, option.reply or Turn.of(after))
 
 
-def _ending(advice: Advice, outlook: Outlook) -> str:
+def _ending(advice: Advice, outlook: Outlook) -> tuple[str, str]:
+    """Two clauses: the likeliest result, and the HP that it costs."""
     setup, whole = advice.scenario.setup, advice.weighs == "fight"
     result = result_text(setup, outlook.likeliest, bidding_of(advice).held and not whole)
     if (chance := outlook.p[outlook.likeliest]) < 1 - TOLERANCE:
         result += f" {percent(chance, advice.exact)} of the time"
-    lost = {side: outlook.hp_lost(side, advice.since) for side in Side}
-    costs = listed(
-        [f"{side_name(setup, side)} {hp_text(hp, advice.exact)}" for side, hp in lost.items() if hp >= 0.005]
-    )
-    average = "" if all(abs(hp - round(hp)) < TOLERANCE for hp in lost.values()) else " on average"
-    paid = f"which costs {costs}{average}" if costs else f"and nobody {'loses' if whole else 'pays'} any HP"
-    return f"{'over the whole fight' if whole else 'in the end'} {result}, {paid}"
+    lost = {side: hp for side in Side if (hp := outlook.hp_lost(side, advice.since)) >= 0.005}
+    costs = listed([losing_text(setup, side, hp_text(hp, advice.exact)) for side, hp in lost.items()])
+    average = "" if all(abs(hp - round(hp)) < TOLERANCE for hp in lost.values()) else "on average "
+    return f"{'over the whole fight' if whole else 'in the end'} {result}", average + (costs or "nobody loses any HP")
 
 
 def _label(advice: Advice, exact: bool) -> str:
@@ -81,7 +77,7 @@ def _instead(advice: Advice, what_if: WhatIf) -> str:
 def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
     advised = what_if.advised
     if advised.reply and advised.reply.points:
-        clauses = [_reply(advice, advised), f"answered as well as can be, {_ending(advice, advised.outlook)}"]
+        clauses = [_reply(advice, advised), *_ending(advice, advised.outlook)]
     elif over:
         clauses = ["no change, as there is no turn left"]
     else:
@@ -92,8 +88,8 @@ def _fights_on(advice: Advice, what_if: WhatIf, over: bool) -> str:
         )
         clauses = [f"no change, as {reason}"]
     if not what_if.holds:
-        better = f"{hp_text(advised.gap, what_if.exact)} better"
-        clauses.append(f"against such a player, this is {better}: {bid_text(advice, what_if.best.move)}")
+        better = f"another turn is {hp_text(advised.gap, what_if.exact)} better"
+        clauses.append(f"against such a player {better}: {bid_text(advice, what_if.best.move)}")
     return sentences(advice, *clauses) + _label(advice, what_if.exact)
 
 
@@ -139,15 +135,13 @@ def live_details(advice: Advice) -> list[LabelledLine]:
 
 def _read(advice: Advice) -> Iterator[LabelledLine]:
     if (bid := advice.bid) and bid.read_now and not bid.by_ai:
-        guess = (
-            f"{situation_of(advice).moment.words.side(advice.side.other)} {chances_text(bid.read_now, bid.shown.paid)}"
-        )
-        yield "Read", " ".join(filter(None, [read_line(advice), sentences(advice, f"for a lead, {guess}")]))
+        guess = chances_text(situation_of(advice).moment.words.side(advice.side.other), bid.read_now, bid.shown.paid)
+        yield "Read", " ".join(filter(None, [read_line(advice), guess]))
 
 
 def _units(advice: Advice) -> str:
     stake, whom = advice.scenario.motives[advice.side].stake, situation_of(advice).moment.words.side(advice.side)
-    return f"These are worth on average, not wounds: a win counts as {number(stake)} HP to {whom}."
+    return f"Better and worse count the stake as well as wounds. A win is worth {number(stake)} HP to {whom}."
 
 
 def _options(advice: Advice) -> Iterator[LabelledLine]:
@@ -157,7 +151,7 @@ def _options(advice: Advice) -> Iterator[LabelledLine]:
     does_first, prospect = what_it_does(situation.moment, first.move), _prospect(advice, first)
     agent = [f"It is what {situation.agent} does. {situation.caution}".rstrip()] * bool(situation.agent)
     why = [*agent, *does_first, *[f"It {gap_text(first.gap, advice.exact)}."] * (first.move != advice.best)]
-    yield from [("Why", " ".join(why)), ("After it", prospect)] if why else [("Why", prospect)]
+    yield from [("Why", " ".join(why)), ("Outlook", prospect)] if why else [("Why", prospect)]
     # Turns that differ only in who pays are one runner-up.
     unlike = {
         (option.gap, len(option.move)) if situation.moment.by_points else option.move: option for option in others[::-1]
@@ -179,4 +173,4 @@ def _prospect(advice: Advice, option: Option[Moves]) -> str:
     odds = [f"{result} {percent(p, advice.exact)}" for result, p in advice.chances(outlook).items() if p]
     lost = {side: max(0, outlook.hp_lost(side, advice.since)) for side in Side}
     costs = [f"{words.side(side)} {hp_text(hp, advice.exact)}" for side, hp in lost.items() if hp > 1e-9]
-    return f"The fight's result: {', '.join(odds)}." + f" Lost on average: {listed(costs)}." * bool(costs)
+    return f"The fight then ends: {', '.join(odds)}." + f" Lost on average: {listed(costs)}." * bool(costs)

@@ -16,7 +16,6 @@ from ...solver.outlook import Z95, Outlook
 from ...solver.progress import Progress
 
 _MOST_TURNS = 20_000
-_DEARER = 10  # an estimated turn takes about as long as so many exact ones
 
 
 class Played(NamedTuple):
@@ -50,7 +49,7 @@ def play_fights(advisor: Advisor, most: int, progress: Progress) -> Played:
     while (done := max(played.fights / most, turns / _MOST_TURNS)) < 1:
         progress(done)
         end, rounds, taken = _play(fight, policy, rng)
-        turns += taken if player.exact else taken * _DEARER
+        turns += taken
         played.results[fight.ending(end).result] += 1
         played.rounds_held[rounds] += 1
         for side, lost in played.hp_lost.items():

@@ -8,7 +8,7 @@ from ..bidding import side_does
 from ..charts import Chart, draw_shares, shares_height, short
 from ..designer.findings import Findings
 from ..document import Exhibit, Section
-from ..words import assumed, counted, labelled, listed, number, percent, said
+from ..words import assumed, encounter_text, labelled, listed, number, percent, said, sentence
 
 
 def line_up(setup: bhakashal.Setup) -> str:
@@ -39,8 +39,7 @@ def section(found: Findings) -> Section:
 
 def _whole_fight(found: Findings) -> Exhibit:
     setup, fight = found.scenario.setup, found.fight
-    pursuits = counted(setup.encounter.pursuits, "pursuit") if setup.encounter.pursuits else "no pursuit"
-    caption = f"Up to {counted(setup.encounter.rounds, 'round')}, with {pursuits}. It is an escape if they give up."
+    caption = f"{sentence(encounter_text(setup.encounter))} If the grapplers give up or run, that is an escape."
     rows = [("With best play" if fight.exact else "With good play", fight.p)]
     return odds_exhibit(setup, "The whole fight", caption, fight.basis, rows)
 
@@ -51,7 +50,7 @@ def _fighters(found: Findings) -> Exhibit:
         kind = f"{fighter.class_name or 'level'} {fighter.level}"
         hp = str(fighter.hp) if fighter.hp == fighter.max_hp else f"{fighter.hp}/{fighter.max_hp}"
         table.append([f"{fighter.name}, {kind}", hp, f"{bonus:+d}", str(max(1, setup.house_rules.critical - bonus))])
-    caption = "The target comes first. Each needs this much from a d20 and HP for a critical."
+    caption = "The target comes first. Needs is what the d20 and any HP paid must add up to, for a critical."
     caption += f" Not in the first contest: {listed(found.contest.waiting)}." * bool(found.contest.waiting)
     return Exhibit("Who fights", caption, Basis(True, "by the rules, with everyone rolling"), table)
 

@@ -3,7 +3,7 @@
 from ...rules import Result, Side
 from ..bidding import losing_text
 from ..designer.findings import Findings
-from ..words import counted, gives_up_text, listed, said
+from ..words import gives_up_text, listed, said
 
 _ENDINGS = {Result.ESCAPED: "gets away", Result.HELD: "is caught", Result.STANDOFF: "fights to a stand-off"}
 _NEARLY_ALWAYS = 0.95
@@ -43,7 +43,7 @@ def _when_to_pay(found: Findings) -> str:
     for side in Side:
         own = next(each for each in found.stakes[side] if each.stake == scenario.motives[side].stake)
         who, gap = next((each.who, gap) for each, gap in own.gaps.items() if each.kind == "alone")
-        what = f"buy one from {'up to ' * (gap > 1)}{counted(gap, 'point')} short" if gap else "not pay for one"
+        what = f"pay {'up to ' * (gap > 1)}{gap} HP for one" if gap else "not pay for one"
         advice.append(f"{scenario.setup.fighters[who].name} should {what}")
         exact &= own.gaps_exact
     estimate = "we estimate that " * (not exact)

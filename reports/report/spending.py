@@ -18,9 +18,10 @@ from .basis import of_positions
 
 _HUES = {Side.TARGET: "Blues", Side.GRAPPLERS: "Oranges"}
 _HOW_TO_READ = (
-    "The dice are down, and a fighter is short of the lead. A number is the HP that the side should pay now, and a "
-    "darker cell gains more over conceding. A dot says to concede. In a blank cell the gap can't be closed without "
-    "passing the floor or the cap. The dashed line is half HP. Fighters who aren't named rolled too low to matter."
+    "Below, the dice have fallen and a fighter is some points short of the lead. That is the gap. A number is the HP "
+    "to pay now. What that gains over conceding is in brackets in a table, and is the shade in a chart. A dot says to "
+    "concede. In a blank cell, the floor or the cap forbids closing the gap. A chart's dashed line is half HP. "
+    "Fighters who aren't named rolled too low to matter."
 )
 _DOLLAR_AUCTION = (
     "Against a rival who can answer, this is an auction in which the loser pays too. Best play may overpay to put off "

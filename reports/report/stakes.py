@@ -15,14 +15,15 @@ from ..document import Exhibit, Section
 from ..words import number, percent
 from .basis import of_all, of_positions
 
-_AIMS = {"alone": "Widest gap to pay for: only critical", "outbid": "Outbidding"}
+_AIMS = {"alone": "Gap, no rival", "outbid": "Gap, outbidding"}
 
 
 def section(found: Findings) -> Section:
     """The section that solves one contest again at other stakes."""
     meaning = (
         "The stake is what a win is worth to a side, in HP. It is the number here that is most a matter of opinion, so "
-        "these figures change it for one side at a time, and solve both sides again."
+        "these figures change it for one side at a time, and solve both sides again. The last columns are the "
+        "widest gap that is worth paying to close: with no rival who can reach a critical, and when outbidding one."
     )
     return Section("If the stake changes", [meaning], [_odds(found, side) for side in Side])
 
@@ -45,7 +46,7 @@ def _odds(found: Findings, side: Side) -> Exhibit:
 
 def _buys(tried: AtStake, side: Side) -> str:
     paid, wins = number(tried.odds.hp_spent[side]), percent(tried.odds.p[WIN[side]], tried.odds.exact)
-    return f"At {number(tried.stake)}: {wins} wins, for {paid} HP a contest."
+    return f"At a stake of {number(tried.stake)}, that side wins {wins} of contests and pays {paid} HP on average."
 
 
 def _draw_odds(found: Findings, side: Side, lines: Sequence[ChartLine], figure: FigureBase) -> None:

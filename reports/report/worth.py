@@ -24,8 +24,8 @@ _ORDINALS = ("1st", "2nd", "3rd")
 def hp_section(found: Findings) -> Section:
     """The section on what each HP is worth to each fighter."""
     meaning = (
-        "An HP costs 1 at face value (the dashed line). It costs more if it takes its owner below half, or leaves "
-        "less to bid with later. Each point is what the side would lose if that fighter started one HP lower."
+        "Each figure is what the side would lose if that fighter started one HP lower. At face value that is 1, which "
+        "is a chart's dashed line. It is more if it takes him below half, or leaves him less to bid with later."
     )
     return Section("What an HP is worth", [meaning], [_hp_exhibit(found, side) for side in Side])
 
@@ -42,9 +42,9 @@ def _hp_exhibit(found: Findings, side: Side) -> Exhibit:
     ]
     who, hp = max(((who, hp) for who in own for hp in own[who]), key=lambda at: (round(own[at[0]][at[1]], 2), at[1]))
     name = setup.fighters[who].name
-    caption = f"The dearest takes {name} from {hp} to {hp - 1}, and costs {number(own[who][hp], exact)}."
+    caption = f"The dearest HP takes {name} from {hp} to {hp - 1}, and costs {number(own[who][hp], exact)}."
     if hp != setup.hp[who]:
-        caption += f" The first to go costs {number(own[who][setup.hp[who]], exact)}."
+        caption += f" The first HP lost costs {number(own[who][setup.hp[who]], exact)}."
     chart = Chart(partial(_draw_hp, setup, own))
     return Exhibit(f"To {side_name(setup, side)}", caption, found.worths, table, chart)
 

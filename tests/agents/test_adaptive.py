@@ -102,7 +102,7 @@ def test_it_stops_chasing_a_player_whom_it_has_met_before(cli):
     sam = {"players": (("Ansa", "Sam"),)}
     paid = [outbidding(against_ai(**sam)) for _ in range(4)]
     assert paid[-1] == 1 < paid[0] == outbidding(against_ai(players=(("Ansa", "Kim"),)))
-    assert f"Sam: has paid up to {max(paid)} HP; has never stopped; 4 contests seen." in cli("players").out
+    assert f"Sam: has paid up to {max(paid)} HP; has never declined a lead; 4 contests seen." in cli("players").out
 
     fight = against_ai(**sam)
     recorded = json.loads(fight.path.read_text().splitlines()[0])["settings"]["reads"]["target"]

@@ -84,7 +84,7 @@ def test_conceding_shows_the_cheapest_lead_and_its_answer():
     advice = advise("alley", scores=[29, 26, 24, 13], answers="grapplers")
     assert because_of_bid(advice) == "The lead would cost 1 HP, and Byam could take it back with excess alone."
     assert dict(details(advice))["Runner-up"].startswith(
-        "Bambel pays 1 HP (5 → 4): it is worth 1 HP less. The answer would be: Byam spends 1 excess on Bambel"
+        "Bambel pays 1 HP (5 → 4): it is 1 HP worse. The answer would be: Byam spends 1 excess on Bambel"
     )
 
 

@@ -47,8 +47,8 @@ def test_the_command_gives_the_promised_keys_and_names_what_it_assumes(cli):
     text = cli("solve", "alley", *SMALL, "--exact").out
     assert "Exact for the whole fight: it has simple effects" in text
     assert "Round 2, if Byam is held" in text
-    (worth,) = re.findall(r"\n\nWhat one HP is worth.*: (.*)\.\n\n", text)  # one line, and no grid
-    assert re.fullmatch(r"\d\.\d to Byam and \d\.\d(–\d\.\d)? to the grapplers", worth)
+    (worth,) = re.findall(r"\nOne HP at the start is worth (.*)\.\n\n", text)  # one line, and no grid
+    assert re.fullmatch(r"\d\.\d HP to Byam and \d\.\d(–\d\.\d)? HP to the grapplers", worth)
 
 
 @pytest.mark.parametrize(("name", "result"), [("swarm", "pinned"), ("mecha", "held")])
@@ -96,7 +96,7 @@ def test_an_estimate_is_near_the_exact_answer_and_has_all_its_parts(monkeypatch)
 
 def test_an_estimate_says_so_and_is_in_whole_points(cli, few_fights):
     text = cli("solve", "alley", "--rounds", 1, "--estimate").out
-    assert all(words in text for words in ("An ESTIMATE", "95% interval", "is worth, as an estimate"))
+    assert all(words in text for words in ("An ESTIMATE", "95% interval", "is worth an estimated"))
     assert not re.search(r"\.\d%", text)
     assert "--exact and --estimate" in cli("solve", "alley", "--estimate", "--exact").err
 

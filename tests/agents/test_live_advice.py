@@ -48,9 +48,9 @@ def test_why_names_the_runner_up_at_its_true_cost_and_says_what_hp_means(tmp_pat
     advice = fight.advice(why=True)
     assert (live_instruction(advice), basis_line(advice)) == ("The grapplers press on.", "Exact for the whole fight.")
     why = dict(live_details(advice))
-    assert why["Runner-up"].startswith(f"The grapplers give up: it is worth {round(press_on - give_up, 2)} HP less.")
+    assert why["Runner-up"].startswith(f"The grapplers give up: it is {round(press_on - give_up, 2)} HP worse.")
     assert why["Why"] == "In the contest Ansa has a critical on 19; Brel on 19."
-    assert "not wounds: a win counts as 6 HP to Brel" in why["Figures"]
+    assert "the stake as well as wounds. A win is worth 6 HP to Brel" in why["Figures"]
 
 
 def test_a_bid_has_its_instruction_and_its_outcome_apart(tmp_path):
@@ -79,7 +79,7 @@ def test_another_system_is_advised_with_reasons(tmp_path, system):
     fight = started(change_scenario(system, {"encounter.rounds": 2}), tmp_path / "log")
     advice = fight.advice(why=True)
     assert advice.exact and advice.options[1].gap > 0
-    assert f"is worth {round(advice.options[1].gap, 2)} HP less" in " ".join(text for _, text in live_details(advice))
+    assert f"is {round(advice.options[1].gap, 2)} HP worse" in " ".join(text for _, text in live_details(advice))
 
 
 def test_one_who_joins_is_weighed_at_once(tmp_path):
@@ -105,7 +105,7 @@ def test_a_past_move_of_the_ai_is_explained_from_its_own_position(tmp_path):
     moment, motives = fight.history.beats[at].before, fight.history.first.motives
     search, since = Search(SolvedGame(moment.fight, motives), motives), Outlook.at(moment.fight, moment.state)
     passing, paying = (each.value(moment.side, motives.target, since) for _, each in search.options(moment.state))
-    assert why["Why"] == f"It is what never does. It is worth {round(paying - passing, 2)} HP less."
+    assert why["Why"] == f"It is what never does. It is {round(paying - passing, 2)} HP worse."
     assert why["Advised"].startswith("Ansa pays 1 HP (4 → 3).")
 
 
@@ -129,7 +129,10 @@ def test_within_a_range_nothing_peeks_at_the_true_hp_and_each_turn_has_one_cost(
     fights = [behind_by_2(tmp_path, str(hp), SetHp(0, hp), HpRange(0, 1, 4)) for hp in (1, 4)]
     low, high = (advice_json(fight.advice(why=True), why=True) for fight in fights)
     assert low == high
-    costs = re.findall(r"(Brel [^:.]*): it is worth", " ".join([low["depends"], *(text for _, text in low["why"])]))
+    costs = re.findall(
+        r"(Brel [^:.]*): it is (?:.*? worse|just as good)",
+        " ".join([low["depends"], *(text for _, text in low["why"])]),
+    )
     assert costs and max(Counter(costs).values()) == 1
     assert "HP better" not in low["depends"]
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -67,3 +68,39 @@ def test_a_first_question_is_told_what_it_lacks(cli, tmp_path, monkeypatch):
     assert "Did you mean 'gate.toml'?" in cli("odds", "gate").err
     assert "the dice are missing" in cli("advise", "alley").err
     assert "--opens target or --opens grapplers" in cli("advise", "alley", "--rolls", "1,2,3,4").err
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [
+        ("advise alley --rolls 19 19 18 5 --opens target", "'19 18 5' was not expected. Put quotes round"),
+        ("advise alley --rolls 30,26,25,13 --opens target", "For totals with the bonuses added, use --scores"),
+        ("odds alley --set rounds=2", "Write --set encounter.rounds=2"),
+        ("odds alley --rule rounds=2", "Write --set encounter.rounds=2"),
+        ("odds alley --set hp_cap=2", "Write --rule hp_cap=2"),
+        ("odds alley --set level=2", "Write --set target.level=2 or --set grapplers.level=2"),
+        ("odds 'Korr, hp 38'", "give it as the --target or the --grapplers"),
+        ("odds alley --grapplers orc", "The stock monsters are: "),
+        ("play alley --player Sam", "as in --player Byam=Sam"),
+    ],
+)
+def test_a_usual_mistake_is_told_how_to_mend_it(line, mend, cli):
+    ran = cli(*shlex.split(line))
+    assert (ran.status, ran.out) == (2, "")
+    assert mend in ran.err
+
+
+def test_help_is_also_a_command(cli):
+    assert cli("help").out == cli("--help").out
+    assert cli("help", "advise").out == cli("advise", "--help").out
+
+
+def test_a_stock_monster_is_remarked_on_only_when_it_is_changed(cli):
+    assert "stock" not in cli("odds", "alley", "--grapplers", "ogre").err
+    assert "the other numbers are the stock ogre's" in cli("odds", "alley", "--grapplers", "ogre, hp 30").err
+
+
+def test_a_storys_motive_is_not_called_by_a_preset_that_it_happens_to_equal(cli):
+    fight = ("odds", "--target", "Oska, hp 24", "--grapplers", "Guard, hp 4")
+    assert "Motives: target (a win is worth 12 HP" in cli(*fight).out
+    assert "Motives: target timid (" in cli(*fight, "--target-motive", "timid").out

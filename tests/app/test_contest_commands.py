@@ -8,7 +8,7 @@ def test_the_answer_is_an_instruction_a_reason_and_what_is_assumed(cli):
     instruction, why, assumes = cli(*ROLL, "--rolls", "19,5,5,5").out.splitlines()
     assert instruction == "==> Byam spends nothing: one critical beats none."
     assert why == "Why: Byam is winning as it stands."
-    for words in ("Byam determined", "hired", "round 1 of 4", "30 against 12, 11 and 13", "typical", "An estimate."):
+    for words in ("Byam is determined", "hired", "round 1 of 4", "30 against 12, 11 and 13", "typical", "An estimate."):
         assert words in assumes
 
 

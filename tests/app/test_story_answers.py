@@ -16,7 +16,7 @@ from grapplewise.solver.stories import STORIES
 
 DUEL = ("--target", "Ansa, Mercenary 5, hp 3", "--grapplers", "Brel, Spider 9, hp 3", "--story", "brawl")
 STAKE = "brawl (if held, Ansa loses face)"
-WHOLE = f"{STAKE}: 4 rounds, bound after 1 more in a hold, no pursuit, morale 11, knocked out at 0 HP."
+WHOLE = f"{STAKE}: 4 rounds, 1 round to bind, no pursuit, morale 11, knocked out at 0 HP."
 HERO = "Korr, Mercenary 7, hp 45, STR +2, DEX +1, AC 4, sword"
 
 
@@ -38,7 +38,7 @@ def said(ran):
     [
         (
             "advise --rolls 18,18 --opens target",
-            "brawl (4 rounds, bound after 1 more in a hold, no pursuit, morale 11)",
+            "brawl (4 rounds, 1 round to bind, no pursuit, morale 11)",
         ),
         ("advise --contest --why --rolls 18,18 --opens target", f"Story: {STAKE}."),
         ("advise --why --rolls 18,18 --opens target", f"Story: {WHOLE}"),

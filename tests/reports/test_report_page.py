@@ -151,7 +151,7 @@ def test_it_opens_with_who_wins_what_it_costs_and_when_to_pay(found, document):
     assert f"is caught about {round(10 * fight.p['held'])} times in 10" in wins
     assert f"{NAMES[0]} loses about {round(fight.hp_lost['target'])} HP" in cost
     widest = max(cell.pays for cell in found.maps[0].cells[-1])
-    assert f"{NAMES[0]} should buy one from up to {widest} points short" in pay
+    assert f"{NAMES[0]} should pay up to {widest} HP for one" in pay
     assert not any(word in document.lead for word in ("estimate", "%"))
     assert [title for title, each in exhibits(document).items() if not each.basis.exact] == ["Rounds held", "HP lost"]
 

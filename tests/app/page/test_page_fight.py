@@ -137,7 +137,7 @@ def test_what_was_learned_of_a_player_is_shown_and_is_named_when_it_changes_a_mo
     )
     phone.fighter("Ansa")
     seen = phone.page.inner_text("#sheet .learned:not(:empty)")
-    assert seen.startswith("Sam: has paid up to 9 HP; has never stopped; 8 contests seen.")
+    assert seen.startswith("Sam: has paid up to 9 HP; has never declined a lead; 8 contests seen.")
 
 
 def test_the_ai_takes_over_a_side_and_its_move_can_be_replaced(phone):
