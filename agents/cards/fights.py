@@ -13,20 +13,18 @@ from ...rules.bhakashal.fight import Fight, Position
 from ...rules.bhakashal.fight.facts import NONE, Facts
 from ...rules.bhakashal.fight.moves import Verb, act_of, code_for, code_of
 from ...rules.bhakashal.fight.position import player_of
-from ...rules.bhakashal.fight.state import BY_POINTS, Player, State, Step, Why, other_side, side_of
+from ...rules.bhakashal.fight.state import BY_POINTS, State, Step, Why, other_side, side_of
 from ...rules.compiled import Long, Real, Record, clear, compiled, copy, linked, load, new, record
-from ...solver.fight.dice import Rng, scrambled, throw
 from ...solver.fight.estimated.options import behind_in_race
 from ...solver.fight.match import Forecast, Match, Moves, add, as_it_is, list_moves, match_of, spare_hp, take_step
 from ...solver.fight.plans import PASS, Plan, hp_paid, plan_lead
-from ...solver.fight.play import typical_limit
+from ...solver.fight.play import Play, draw_for, play_on, take, typical_limit
 from ...solver.fight.scripted import lead_move, scripted_move
 from ...solver.kernels.arrays import Floats
 from ...solver.outlook import Outlook
 from ...solver.reads import NO_LIMIT
 from ...solver.scenario import BhakashalScenario
 
-_STEPS: Final = len(Step)
 _BATCH: Final = 1000
 
 
@@ -65,14 +63,11 @@ class _Ending(Record):
 
 @record
 class _Game(Record):
-    """One fight. Each kind of roll has its own dice in each round, so that like fights share their luck."""
+    """One fight, in which the play loop asks for both sides' moves."""
 
-    state: State
+    play: Play
     side: Long
     spenders: Annotated[list[_Spender], 1 + len(Side)]  # by `Player`
-    seed: Long
-    round: Long
-    rolls: Annotated[list[Long], _STEPS]
     ending: _Ending
 
 
@@ -88,26 +83,10 @@ def is_last(fight: Facts, state: State) -> bool:
 
 
 @compiled
-def _seed(game: _Game, number: int, rng: Rng) -> None:
-    rng.counter = scrambled(scrambled(game.seed) ^ (game.state.round << 24 | game.state.now.step << 16 | number))
-
-
-@compiled
-def _roll(game: _Game) -> int:
-    step, rng = game.state.now.step, new(Rng)
-    for each in range(_STEPS if game.round != game.state.round else 0):
-        game.rolls[each] = 0
-    game.round, game.rolls[step] = game.state.round, game.rolls[step] + 1
-    _seed(game, game.rolls[step], rng)
-    return throw(game.state, rng)
-
-
-@compiled
-def _habit(game: _Game) -> int:
+def _habit(play: Play) -> int:
     """The mover's limit in this contest."""
-    rng = new(Rng)
-    _seed(game, game.state.waiting.mover, rng)
-    return typical_limit(rng)
+    draw_for(play, play.state.waiting.mover)
+    return typical_limit(play.rng)
 
 
 @compiled
@@ -132,12 +111,12 @@ def _bid(match: Match, state: State, own: _Spender) -> int:
 
 @compiled
 def _move(match: Match, game: _Game) -> int:
-    state, now = game.state, game.state.now
+    state, now = game.play.state, game.play.state.now
     own = game.spenders[state.waiting.mover]
     if now.step == Step.BIDDING:
-        return lead_move(match, state, float(_habit(game))) if own.typical else _bid(match, state, own)
+        return lead_move(match, state, float(_habit(game.play))) if own.typical else _bid(match, state, own)
     # The scripted fighter runs under blows until he is below half, and in a deadly fight never grapples.
-    if (now.step == Step.BREAK_OFF and not state.melee) or (now.step == Step.APPROACH and game.seed & 1 == 1):
+    if (now.step == Step.BREAK_OFF and not state.melee) or (now.step == Step.APPROACH and game.play.seed & 1 == 1):
         return PASS
     if own.typical or now.step not in BY_POINTS:
         return scripted_move(match, state)
@@ -166,18 +145,23 @@ def _could_pay(match: Match, state: State) -> bool:
 
 
 @linked
-def _play_on(match: Match, game: _Game, stops: bool) -> bool:
-    """To the end; or if it `stops`, until the watched side could pay. It says whether the fight is over."""
-    state, health = game.state, new(Forecast)
+def _answer(match: Match, game: _Game, stops: bool) -> bool:
+    """Make each move that the play loop asks for, and say whether the fight is over.
+
+    If it `stops`, it does so where the watched side could pay.
+    """
+    play, state = game.play, game.play.state
+    play_on(match, play, 0)
     while state.now.step != Step.OVER:
-        mover = state.waiting.mover
-        if stops and mover == game.side and _could_pay(match, state):
+        watched = state.waiting.mover == game.side
+        if stops and watched and _could_pay(match, state):
             return False
-        entry = _roll(game) if mover == Player.DICE else _move(match, game)
-        game.ending.paid += mover == game.side and act_of(entry).verb == Verb.PAY
-        take_step(match, state, entry, game.ending.outlook)
-    as_it_is(match, state, health)
-    add(game.ending.outlook, health, 1)
+        move = _move(match, game)
+        game.ending.paid += watched and act_of(move).verb == Verb.PAY
+        take(match, play, move)
+        play_on(match, play, 0)
+    as_it_is(match, state, game.ending.outlook)
+    add(game.ending.outlook, play.blows, 1)
     return True
 
 
@@ -187,8 +171,8 @@ def _play_many(match: Match, first: _Game, count: int, endings: _Endings) -> Non
     clear(endings)
     for number in range(count):
         copy(game, first)
-        game.seed += number
-        _play_on(match, game, False)
+        game.play.seed += number
+        _answer(match, game, False)
         copy(endings.at[number], game.ending)
 
 
@@ -211,7 +195,8 @@ class Fights:
 
     def _game(self, limits: Limits, number: int, start: Position) -> _Game:
         spenders = [_Spender(*limits) if each is self.side else _Spender(typical=1) for each in (None, *Side)]
-        return _Game(start.state, player_of(self.side), tuple(spenders), self._first + number)
+        play = Play(state=start.state, shares_luck=True, seed=self._first + number)
+        return _Game(play, player_of(self.side), tuple(spenders))
 
     def _played(self, rows: Floats, start: Position) -> Played:
         outlooks, motive = Outlook(*rows.T[:-1]), self.scenario.motives[self.side]
@@ -231,9 +216,9 @@ class Fights:
         rows, start = [], self.fight.start()
         for number in range(count):
             game = self._game(Limits(), number, start)
-            while not _play_on(self._match, game, True):
-                for move in turn(Position(game.state.copied())):
+            while not _answer(self._match, game, True):
+                for move in turn(Position(game.play.state.copied())):
                     game.ending.paid += move.verb == "pay"
-                    take_step(self._match, game.state, code_of(move), game.ending.outlook)
+                    take_step(self._match, game.play.state, code_of(move), game.play.blows)
             rows.append(np.frombuffer(bytes(game.ending)))
         return self._played(np.array(rows), start)

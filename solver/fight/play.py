@@ -5,13 +5,14 @@ from typing import Annotated, Final
 from ...rules.bhakashal.fight.state import Player, State, Step
 from ...rules.compiled import Byte, Flag, Long, Record, Short, compiled, linked, new, record, view
 from ..reads import NEVER, TYPICAL
-from .dice import Rng, below, throw, uniform
+from .dice import Rng, below, scrambled, throw, uniform
 from .estimated.lookahead import Search, best_turn
 from .match import Forecast, Match, Moves, list_moves, take_step
 from .plans import Plan
 from .scripted import lead_move, scripted_move
 from .ways import Way
 
+_STEPS: Final = len(Step)
 _TYPICAL_LIMITS: Final = TYPICAL.limits
 _TYPICAL_SHARES: Final = tuple(weight / sum(TYPICAL.weights) for weight in TYPICAL.weights)
 
@@ -25,6 +26,10 @@ class Play(Record):
     every_move: Flag  # whether a side that is asked may make the moves that the solved game leaves out
     stops_at_dice: Flag
     stops_at_forced: Flag
+    shares_luck: Flag  # each kind of roll has its own dice in each round, so that one more roll shifts no others
+    seed: Long  # of those dice
+    round: Long  # the one that `rolls` counts
+    rolls: Annotated[list[Short], _STEPS]
     steps: Long  # moves and rolls so far
     rng: Rng
     blows: Forecast  # what each side doesn't mind of those so far
@@ -44,6 +49,24 @@ def typical_limit(rng: Rng) -> int:
         if left < 0:
             return _TYPICAL_LIMITS[place]
     return _TYPICAL_LIMITS[-1]
+
+
+@compiled
+def draw_for(play: Play, number: int) -> None:
+    """Set the random numbers to those that the seed has for this round, this step and `number`."""
+    play.rng.counter = scrambled(scrambled(play.seed) ^ (play.state.round << 24 | play.state.now.step << 16 | number))
+
+
+@compiled
+def roll(play: Play) -> int:
+    """Roll the dice that the fight is waiting for."""
+    if play.shares_luck:
+        for step in range(_STEPS if play.round != play.state.round else 0):
+            play.rolls[step] = 0
+        play.round = play.state.round
+        play.rolls[play.state.now.step] += 1
+        draw_for(play, play.rolls[play.state.now.step])
+    return throw(play.state, play.rng)
 
 
 @compiled
@@ -86,7 +109,7 @@ def play_on(match: Match, play: Play, search: int) -> None:
         if state.waiting.mover == Player.DICE:
             if play.stops_at_dice:
                 return
-            take(match, play, throw(state, play.rng))
+            take(match, play, roll(play))
             continue
         way = play.way[state.waiting.mover]
         if way == Way.ASKED and (play.stops_at_forced or (play.every_move and state.waiting.count > 1)):
