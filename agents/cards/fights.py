@@ -13,7 +13,7 @@ from ...rules.bhakashal.fight import Fight, Position
 from ...rules.bhakashal.fight.facts import NONE, Facts
 from ...rules.bhakashal.fight.moves import Verb, act_of, code_for, code_of
 from ...rules.bhakashal.fight.position import player_of
-from ...rules.bhakashal.fight.state import BY_POINTS, State, Step, Why, other_side, side_of
+from ...rules.bhakashal.fight.state import BY_POINTS, State, Step, Why, side_of
 from ...rules.compiled import Long, Real, Record, clear, compiled, copy, linked, load, new, record
 from ...solver.fight.estimated.options import behind_in_race
 from ...solver.fight.match import Forecast, Match, Moves, add, as_it_is, list_moves, match_of, spare_hp, take_step
@@ -22,21 +22,19 @@ from ...solver.fight.play import Play, draw_for, play_on, take, typical_limit
 from ...solver.fight.scripted import lead_move, scripted_move
 from ...solver.kernels.arrays import Floats
 from ...solver.outlook import Outlook
-from ...solver.reads import NO_LIMIT
+from ...solver.reads import NEVER, NO_LIMIT
 from ...solver.scenario import BhakashalScenario
 
 _BATCH: Final = 1000
 
 
 class Limits(NamedTuple):
-    """The most HP that a side pays in one turn. It always takes a lead that costs only excess.
-
-    It never pays for a lead that the other side could take back with excess alone.
-    """
+    """The most HP that a side pays in one turn. It always takes a lead that costs only excess."""
 
     lead: int = 0  # in a contest before the last round
     last_lead: int = 0
     until: int = NO_LIMIT  # it pays no more on a roll once the other side has paid more than this
+    low: int = NEVER  # if the other side has at most so many HP to spare, `last_lead` applies and `until` doesn't
     initiative: int = 0  # to go first
     saves: int = 0  # to make a save for a boost, or to strike from a hold
     criticals: int = 0  # to raise an attack to one
@@ -49,6 +47,7 @@ class _Spender(Record):
     lead: Long
     last_lead: Long
     until: Long
+    low: Long
     initiative: Long
     saves: Long
     criticals: Long
@@ -91,22 +90,15 @@ def _habit(play: Play) -> int:
 
 @compiled
 def _bid(match: Match, state: State, own: _Spender) -> int:
-    plan, later, blows, paid = new(Plan), new(State), new(Forecast), 0
+    plan, paid, spare = new(Plan), 0, 0
     if not plan_lead(match, state, plan) or not plan.count:
         return PASS
-    move, price = plan.move[0], hp_paid(plan)
     for who in range(state.now.rolled):
-        paid += state.now.spent[who] if side_of(state, who) != state.now.turn else 0
-    if not price:
-        return move
-    if price > (own.last_lead if is_last(match.facts, state) else own.lead) or paid > own.until:
-        return PASS
-    copy(later, state)
-    for run in range(plan.count):
-        for _ in range(plan.times[run]):
-            take_step(match, later, plan.move[run], blows)
-    answered, later.now.turn = not later.now.answering, other_side(state.now.turn)
-    return PASS if answered and plan_lead(match, later, plan) and not hp_paid(plan) else move
+        if side_of(state, who) != state.now.turn:
+            paid, spare = paid + state.now.spent[who], spare + spare_hp(match, state, who)
+    most = own.last_lead if spare <= own.low or is_last(match.facts, state) else own.lead
+    stopped = paid > own.until and spare > own.low
+    return plan.move[0] if hp_paid(plan) <= (0 if stopped else most) else PASS
 
 
 @compiled

@@ -1,6 +1,6 @@
 """The screen: one spending rule for each kind of NPC under each story, fitted on some line-ups, measured on others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from ...rules.bhakashal.bidding import MOST_ROLLING
 from ...rules.bhakashal.fight import Position
 from ...solver.budget import ADVICE_BUDGET
 from ...solver.outlook import Z95
-from ...solver.reads import TYPICAL
+from ...solver.reads import NEVER, TYPICAL
 from ...solver.scenario import BhakashalScenario
 from ...solver.stories import STORIES
 from ..advisor.advisor import Advisor
@@ -27,7 +27,7 @@ from .fights import Fights, Limits
 FITTED_FIGHTS, MEASURED_FIGHTS, ADVISED_FIGHTS = 1000, 4000, 50  # for each line-up
 _BUDGET = ADVICE_BUDGET._replace(seconds=0.02)  # only the deepest biddings need more
 _PRICE = 0.001  # of the stake: what one more number in a cell must gain
-_LIMITS = (0, 1, 2, 3, 4, 6, 8, 10, 12, 15)
+_STEPS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20)  # HP: the numbers that a cell may have
 UNTIL = TYPICAL.limits[-2]  # a typical player who has paid more than this never stops
 _HEROES: Mapping[str, Table] = {
     "Mercenary": {"str": 2, "dex": 0, "ac": 4, "weapon": "sword"},
@@ -40,6 +40,8 @@ _HEROES: Mapping[str, Table] = {
 
 
 class LineUp(NamedTuple):
+    """A gang, as a scenario's table, against a hero of a class and level."""
+
     gang: Table
     hero: str
     level: int
@@ -111,6 +113,8 @@ class Cell(NamedTuple):
 
 
 class Screen(NamedTuple):
+    """What `make_screen` found."""
+
     house_rules: bhakashal.HouseRules
     cells: Mapping[tuple[str, str], Cell]  # by kind and story
 
@@ -134,24 +138,30 @@ def _scenario(line_up: LineUp, story: str, house_rules: Table) -> BhakashalScena
 
 
 def fit_limits(fights: Sequence[Fights]) -> Limits:
-    """One number at a time, each raised for as long as that gains."""
+    """Move one number at a time to a nearby value, for as long as that gains."""
 
     @cache
     def merit(limits: Limits) -> float:
         top_ups = limits.initiative, limits.saves, limits.criticals
-        length = (limits.last_lead != limits.lead) + sum(map(bool, top_ups)) + (limits.last_lead + sum(top_ups)) / 10
+        numbers = (limits.last_lead != limits.lead) + (limits.low != NEVER) + sum(map(bool, top_ups))
         values = (each.by_limits(limits, FITTED_FIGHTS).values.mean() / each.stake for each in fights)
-        return fmean(values) - _PRICE * length
+        return fmean(values) - _PRICE * (numbers + (limits.last_lead + sum(top_ups)) / 10)
 
-    best = Limits(until=UNTIL)
-    for name in ("lead", "last_lead", "initiative", "saves", "criticals"):
-        for hp in _LIMITS:
-            if hp > getattr(best, name):
-                raised = best._replace(**{name: hp})
-                best = max(best, raised._replace(last_lead=max(raised.lead, raised.last_lead)), key=merit)
-                if hp > 2 * getattr(best, name) + (name == "last_lead"):
-                    break
-    return max([best, *(best._replace(lead=hp) for hp in _LIMITS if best.lead / 2 <= hp + 0.5 < best.lead)], key=merit)
+    # It starts from a rule that pays, since `low` gains nothing while `last_lead` is 0.
+    best, never = Limits(1, 3, UNTIL, 3), Limits(until=UNTIL)
+    for name in ("low", "lead", "last_lead", "initiative", "saves", "criticals", "low", "lead", "last_lead"):
+        while (near := max([best, *_near(best, name)], key=merit)) != best:
+            best = near
+    return max(never, best, key=merit)
+
+
+def _near(limits: Limits, name: str) -> Iterator[Limits]:
+    """With one number a step or two higher, or a step lower, or left out. `last_lead` is never below `lead`."""
+    steps = (NEVER, *_STEPS) if name == "low" else _STEPS
+    place = steps.index(getattr(limits, name))
+    for hp in (steps[0], *steps[max(0, place - 1) : place + 3]):
+        changed = limits._replace(**{name: hp})
+        yield changed._replace(last_lead=max(changed.lead, changed.last_lead))
 
 
 def screen_cell(kind: str, story: str, house_rules: Table) -> list[Any]:

@@ -7,6 +7,7 @@ from ...agents.cards.fights import Limits
 from ...agents.cards.screen import KINDS, UNTIL, Screen
 from ...files.tables import to_table
 from ...rules.bhakashal.fight import attacks
+from ...solver.reads import NEVER
 from ...solver.stories import STORIES, Story
 from ..markup import markdown_table, markdown_text, render_html
 from ..words import counted, house_rules_text, paragraphs, percent, points, sentence
@@ -25,9 +26,13 @@ class _Sheet(NamedTuple):
 
 def cell_lines(limits: Limits) -> list[str]:
     """For example: Pay up to 2 for the lead; 4 in the last round."""
-    lead, last, _, *top_ups = limits
+    lead, last, _, low, *top_ups = limits
     lines = [f"Pay {'up to ' * (lead > 1)}{lead} for the lead" if lead else "Pay nothing for the lead"]
-    lines += [f"{last} in the last round"] * (last != lead)
+    spare = [f"if the hero can spare {f'{low} or less' if low else 'nothing'}"] * (low != NEVER)
+    if last != lead:
+        lines.append(", or ".join([f"{last} in the last round", *spare]))
+    elif spare:
+        lines.append(f"don’t stop {spare[0]}")
     purposes = "to go first", "to make a save", "for a critical blow"
     return lines + [f"{hp} {purpose}" for hp, purpose in zip(top_ups, purposes, strict=True) if hp]
 
@@ -40,37 +45,34 @@ def _story(story: Story) -> str:
 def _sheet(screen: Screen) -> _Sheet:
     rules, cells = screen.house_rules, screen.cells
     reckless = " or ".join(name for name, story in STORIES.items() if story.grapplers.motive.floor != "half")
-    notes = [
-        (
-            "How to use it",
+    careful = " or ".join(name for name, story in STORIES.items() if story.target.motive.floor == "half")
+    capped = "" if rules.hp_cap is None else f", up to {rules.hp_cap} on a roll"
+    notes = {
+        "How to use it": (
             "Find the NPCs’ row, and the column for what happens if they win. Each time that they are behind, buy the "
-            "cheapest lead if it costs no more HP than the cell says. Always take a lead that excess alone can buy.",
+            "cheapest lead if it costs no more HP than the cell says. Always take a lead that excess alone can buy."
         ),
-        (
-            "When to stop",
-            f"Pay nothing once the hero has paid over {UNTIL} HP on the roll, or for a lead that the hero’s "
-            "excess alone "
-            f"could take back. Nobody pays below half HP, except in {reckless}.",
+        "HP to spare": f"The hero can spare all but the last HP, or in a {careful} only those above half{capped}.",
+        "When to stop": (
+            f"Once the hero has paid over {UNTIL} HP on a roll, go on only if the hero can spare no more than the cell "
+            f"says. NPCs never pay below half HP, except in {reckless}."
         ),
-        ("The contest", f"All roll d20 + their grapple bonus. {contest_rule(rules, 'the hero')}"),
-        ("The bidding", bidding_rule(rules)),
-        (
-            "Other rolls",
-            "Pay on them only where the cell says so. A save is a holder’s, to strike from the hold. A critical "
-            "blow is "
-            f"an attack of {attacks.CRITICAL_HIT}.",
+        "The contest": f"All roll d20 + their grapple bonus. {contest_rule(rules, 'the hero')}",
+        "The bidding": bidding_rule(rules),
+        "Other rolls": (
+            "Pay on them only where the cell says so. A save is a holder’s, to strike from the hold. "
+            f"A critical blow is an attack of {attacks.CRITICAL_HIT}."
         ),
-    ]
+    }
     if changed := house_rules_text(rules):
-        notes.append(("House rules", f"{changed.replace('=', ': ').replace('_', ' ')}."))
+        notes["House rules"] = f"{changed.replace('=', ': ').replace('_', ' ')}."
     (kind, story), worst = min(cells.items(), key=lambda each: each[1].worst)
     kept = "the advisor gains too little over never paying to compare these rules with"
     if screen.kept:
         share, margin = screen.kept
         kept = (
             f"these rules keep {percent(share, False)} (± {points(margin)} points) of what the advisor’s spending "
-            "gains "
-            "over never paying"
+            "gains over never paying"
         )
     foot = (
         f"Estimated against a typical player, on line-ups that it was not fitted on: {kept}. In the worst line-up "
@@ -80,7 +82,7 @@ def _sheet(screen: Screen) -> _Sheet:
     rows = [
         (kind, each.about, [cell_lines(cells[kind, story].limits) for story in STORIES]) for kind, each in KINDS.items()
     ]
-    return _Sheet([(name.capitalize(), _story(story)) for name, story in STORIES.items()], rows, notes, foot)
+    return _Sheet([(name.capitalize(), _story(story)) for name, story in STORIES.items()], rows, [*notes.items()], foot)
 
 
 def screen_html(screen: Screen) -> str:
@@ -112,10 +114,14 @@ def screen_text(screen: Screen) -> str:
     return paragraphs([TITLE], *kinds, about, rest, [wrapped(foot)]) + "\n"
 
 
+def _limits_json(limits: Limits) -> dict[str, int | None]:
+    return limits._asdict() | {"low": None if limits.low == NEVER else limits.low}
+
+
 def screen_json(screen: Screen) -> dict[str, Any]:
     """Each cell's limits and figures. All are estimates."""
     cells = [
-        {"kind": kind, "story": story, **cell._asdict(), "limits": cell.limits._asdict()}
+        {"kind": kind, "story": story, **cell._asdict(), "limits": _limits_json(cell.limits)}
         for (kind, story), cell in screen.cells.items()
     ]
     kept, margin = screen.kept or (None, None)

@@ -33,7 +33,7 @@ _LINE_UP = (
     "try to hold him. They are Mercenaries of half his level, with STR +1, AC 7, and 4 HP and 5 more a level. They bid "
     "as a typical player does, within their story’s floor. Apart from spending, both sides are the scripted "
     "fighter, except that the hero does not run under blows outside a melee, and in a deadly fight the guards "
-    "grapple half of the time. He never pays for a lead that excess alone could take back. "
+    "grapple half of the time. "
     "Each way to spend plays the same {fights:,} sets of dice at each level under each story."
 )
 
@@ -137,8 +137,7 @@ def _by_round() -> Section:
     early, last = (_bought(limits, _cases()) for limits in ways.values())
     text = (
         f"An HP on a bid adds {last:.1f} points in the last round, and {early:.1f} before it. The last round is "
-        "the one "
-        "after which you would be bound, or the fight’s last."
+        "the one after which you would be bound, or the fight’s last."
     )
     chart = _exhibit("What one HP buys, by round", "Points of escape", "Story", [*STORIES], rows, True)
     return Section(f"A bid buys {'more' if last > early else 'no more'} in the last round", [text], [chart])
@@ -163,8 +162,7 @@ def _when_to_stop() -> Section:
     text = (
         "Take the lead back each time, until doing so would cost more than this share of your full HP at once: "
         f"{listed([f'{share}% in {story}' for story, share in stops.items()])}. A higher limit adds at most a "
-        "twentieth "
-        f"to the gain. Having no limit costs most in {worst}: {losses[worst]:.1f}% of the stake."
+        f"twentieth to the gain. Having no limit costs most in {worst}: {losses[worst]:.1f}% of the stake."
     )
     chart = _exhibit("What a limit gains", "Gain, in % of the stake", "Limit, in % of full HP", _SHARES, rows)
     low, high = min(stops.values()), max(stops.values())
@@ -187,8 +185,8 @@ def _below_half() -> Section:
     crossing, plain = (cost(None, above) for above in ways.values())
     text = (
         f"Starting a fight just below half, and not at half, takes {crossing:.1f} points off your chance of "
-        "escape. The "
-        f"next HP takes {plain:.1f}. Below half, you are at −1 on every roll. Here you bid up to {_USUAL}% of your HP."
+        f"escape. The next HP takes {plain:.1f}. Below half, you are at −1 on every roll. "
+        f"Here you bid up to {_USUAL}% of your HP."
     )
     chart = _exhibit("What one HP less costs", "Points of escape", "Story", [*STORIES], rows, True)
     return Section(f"Dropping below half costs {crossing:.0f} points of escape", [text], [chart])
@@ -216,11 +214,11 @@ def study() -> Document:
     numbered = [each._replace(title=f"{number}. {each.title}") for number, each in enumerate(findings, start=1)]
     lead = (
         f"For players, from whole fights under each story at levels {LEVELS[0]} to {LEVELS[-1]}. A point is one "
-        "fight in "
-        f"a hundred. {' '.join(f'{each.title}.' for each in findings)}"
+        f"fight in a hundred. {' '.join(f'{each.title}.' for each in findings)}"
     )
     return Document("How HP is best spent", lead, [*numbered, Section("Method", [_LINE_UP.format(fights=FIGHTS)])])
 
 
 def build(folder: Path) -> None:
+    """Write the study and its charts."""
     publish(folder, "best-spent", study())

@@ -16,6 +16,7 @@ Rebuilt by `grapplewise study screen`.
 
 
 def build(folder: Path) -> None:
+    """Write the screen as Markdown, and as a page to print."""
     screen = make_screen()
     write_whole(folder / "screen.md", screen_markdown(screen) + _FOOT)
     write_whole(folder / "screen.html", screen_html(screen))

@@ -13,6 +13,7 @@ from grapplewise.files import load_scenario
 from grapplewise.reports.card.screen import cell_lines, screen_html, screen_markdown, screen_text
 from grapplewise.reports.studies import best_spent
 from grapplewise.rules import PASS, Side, bhakashal
+from grapplewise.rules.bhakashal.bidding import members
 from grapplewise.solver.bidding.leads import cheapest_lead
 from grapplewise.solver.solved import SolvedGame
 from grapplewise.solver.stories import STORIES
@@ -23,7 +24,7 @@ WATCH = load_scenario(DATA / "fights" / "watch.toml")
 @pytest.mark.parametrize("side", list(Side))
 def test_limits_play_as_their_words_say(side):
     fights = Fights(WATCH, side)
-    game = SolvedGame(fights.fight, WATCH.motives)
+    game, lows = SolvedGame(fights.fight, WATCH.motives), set()
 
     def as_worded(state):
         if not (bidding := state.bidding):
@@ -31,13 +32,14 @@ def test_limits_play_as_their_words_say(side):
         lead = cheapest_lead(bidding, game.budgets(bidding), game.rules)
         last = state.round == 6 or state.state.held_for == 2
         other_paid = sum(bidding.spent[1:]) if side is Side.TARGET else bidding.spent[0]
-        after = lead.after(bidding, game.rules)
-        back = cheapest_lead(after, game.budgets(after), game.rules)
-        pays = lead.hp <= (5 if last else 2) and other_paid <= 3 and not (back and not back.hp)
+        low = sum(game.budgets(bidding)[who] for who in members(side.other, 4)) <= 14
+        pays = lead.hp <= (5 if last or low else 2) and (low or other_paid <= 3)
+        lows.add(low)
         return [*lead.moves, PASS] if pays else [PASS]
 
-    compiled, plain = fights.by_limits(Limits(2, 5, 3), 150), fights.by_advice(as_worded, 150)
+    compiled, plain = fights.by_limits(Limits(2, 5, 3, 14), 150), fights.by_advice(as_worded, 150)
     assert compiled.paid.sum() > 30
+    assert lows == {True, False}
     assert np.array(compiled) == pytest.approx(np.array(plain))
 
 
@@ -75,6 +77,8 @@ def test_the_screen_has_a_rule_in_every_cell_and_its_figures():
         assert "(guards, prey) they do 2.0% of the stake worse" in text
         assert "A tie goes to the grapplers" in text
     assert cell_lines(Limits(1, 1, criticals=2))[-1] == "2 for a critical blow"
+    assert cell_lines(Limits(1, 3, low=5))[1] == "3 in the last round, or if the hero can spare 5 or less"
+    assert cell_lines(Limits(2, 2, low=0))[1] == "don’t stop if the hero can spare nothing"
 
 
 def test_the_command_makes_a_screen_under_house_rules(cli, tmp_path, monkeypatch):
