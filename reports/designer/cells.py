@@ -21,6 +21,7 @@ _SECONDS_FOR_ANY_GAME = 2  # its size is known only once it is solved
 
 
 def check_question(scenario: AnyScenario, question: Question) -> None:
+    """Refuse a question whose parts don't go together, or that this system can't answer."""
     if question.scope == "contest" and system_of(scenario.setup).odds is None:
         raise BadInput(
             f"the {scenario.system} system has no single contest. Leave out `contest`, and vary or set rounds"
@@ -78,6 +79,7 @@ def _settings(scenario: AnyScenario, whole_fight: bool) -> dict[str, Value]:
 
 
 def figures(scenario: AnyScenario, question: Question) -> Figures:
+    """Solve one cell, and round its figures as they are stored."""
     answer: Answer
     if question.simulate:
         answer = simulate(scenario, question.simulate)

@@ -36,6 +36,7 @@ class Span(NamedTuple):
     size: int
 
     def values(self) -> list[Value]:
+        """All of them, in order."""
         return [_plain(self.first + steps * self.step) for steps in range(self.size)]
 
 
@@ -47,9 +48,11 @@ class Varied(NamedTuple):
 
     @property
     def size(self) -> int:
+        """How many values it takes."""
         return sum(part.size if isinstance(part, Span) else 1 for part in self.parts)
 
     def values(self) -> list[Value]:
+        """In the order given, with each range listed."""
         return [value for part in self.parts for value in (part.values() if isinstance(part, Span) else [part])]
 
 
@@ -60,10 +63,12 @@ class Axis(NamedTuple):
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The full name of each thing."""
         return tuple(each.name for each in self.linked)
 
     @property
     def size(self) -> int:
+        """How many steps it has."""
         return self.linked[0].size
 
     def steps(self) -> list[Changes]:
@@ -205,6 +210,7 @@ def every_value(scenario: AnyScenario, name: str) -> Sequence[str]:
 
 
 def changes_text(changes: Changes) -> str:
+    """As they would be typed, such as `level=3, tie=target`."""
     return ", ".join(f"{name}={value}" for name, value in changes.items())
 
 

@@ -28,24 +28,24 @@ class Played(NamedTuple):
 
     @property
     def fights(self) -> int:
+        """How many were played."""
         return self.results.total()
 
     @property
     def basis(self) -> Basis:
+        """How the figures were got, with the widest margin that a chance can have."""
         return Basis(False, f"{self.fights:,} fights played by {self.player}", Z95 * 0.5 / math.sqrt(self.fights))
 
     def mean(self, counts: Counter[int]) -> float:
+        """The mean of one of its counted figures."""
         return sum(figure * fights for figure, fights in counts.items()) / self.fights
 
 
 def play_fights(advisor: Advisor, most: int, progress: Progress) -> Played:
     """Long fights are fewer. They are counted in turns and the seed is fixed, so every machine plays the same ones."""
     fight, rng, (policy, player) = advisor.fight, Random(0), quick_player(advisor)
-    played, start, turns = (
-        Played(player.method, Counter(), Counter(), {side: Counter() for side in Side}),
-        fight.start(),
-        0,
-    )
+    played = Played(player.method, Counter(), Counter(), {side: Counter() for side in Side})
+    start, turns = fight.start(), 0
     while (done := max(played.fights / most, turns / _MOST_TURNS)) < 1:
         progress(done)
         end, rounds, taken = _play(fight, policy, rng)

@@ -29,6 +29,8 @@ class AtStake(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
+    """What `findings` found."""
+
     scenario: BhakashalScenario
     contest: Odds  # it and the next three are for those who roll first
     contest_by_opener: dict[Side, Odds]
@@ -42,6 +44,7 @@ class Findings:
 
 
 def findings(scenario: BhakashalScenario, progress: Progress | None = None) -> Findings:
+    """Solve the contest and the whole fight, and play the fight many times."""
     advisor, contest = advisor_to_solve(scenario), scenario.one_contest()
     fight = answer_of(scenario, advisor, part(progress, 0, 0.3))
     played = play_fights(advisor, FIGHTS, part(progress, 0.3, 0.55))

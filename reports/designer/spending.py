@@ -33,9 +33,11 @@ class Situation(NamedTuple):
 
     @property
     def side(self) -> Side:
+        """The side that is to answer."""
         return side_of(self.who)
 
     def bidding(self, setup: bhakashal.Setup, gap: int, hp: int) -> Bidding:
+        """The position in which `who` is `gap` short of the lead, and the varied fighter has `hp`."""
         scores = put(self.scores, self.who, self.scores[self.who] - gap)
         left = put(setup.hp, self.whose_hp, hp)
         if self.kind == "second":  # or else the first would simply outbid him
@@ -53,6 +55,8 @@ class Spend(NamedTuple):
 
 
 class SpendingMap(NamedTuple):
+    """The best answer in one situation, at each gap and each total of HP."""
+
     situation: Situation
     gaps: list[int]
     totals: list[int]
@@ -61,6 +65,7 @@ class SpendingMap(NamedTuple):
 
     @property
     def exact(self) -> bool:
+        """Whether every cell is."""
         return all(cell.exact for row in self.cells for cell in row)
 
 
@@ -94,6 +99,7 @@ def situations(setup: bhakashal.Setup) -> list[Situation]:
 
 
 def spend(scenario: BhakashalScenario, situation: Situation, gap: int, hp: int, against: Read | None = None) -> Spend:
+    """The best answer at one gap and one total of HP."""
     game, side = SolvedGame(bhakashal.Contest(scenario.setup), scenario.motives), situation.side
     root = situation.bidding(scenario.setup, gap, hp)
     affordable = game.budgets(root)[situation.who] >= gap
@@ -113,6 +119,7 @@ def _gaps(scenario: BhakashalScenario, situation: Situation) -> list[int]:
 
 
 def spending_map(scenario: BhakashalScenario, situation: Situation, against: Read | None = None) -> SpendingMap:
+    """Against a read, or by default against best play."""
     gaps = _gaps(scenario, situation)
     totals = spread(scenario.setup.fighters[situation.whose_hp].max_hp, _MOST_TOTALS)
     cells = [[spend(scenario, situation, gap, hp, against) for gap in gaps] for hp in totals]

@@ -35,6 +35,7 @@ class _Block(NamedTuple):
 
 
 def best(results: Results) -> list[Combination]:
+    """The few combinations that are shown, the nearest to the goal first."""
     return [each for each in results.ranked()[:BEST] if each.miss is not None]
 
 
@@ -152,6 +153,7 @@ def _notes(results: Results) -> list[str]:
 
 
 def goal_table(results: Results) -> str:
+    """For a terminal."""
     blocks = (
         [first, *(f"   {line}" for line in more), *columns(rows, align, indent=3)]
         for (first, *more), rows, align in _blocks(results)
@@ -160,6 +162,7 @@ def goal_table(results: Results) -> str:
 
 
 def goal_markdown(results: Results) -> str:
+    """The same, with a heading for each combination."""
     parts = [f"# {markdown_text(heading(results))}", *map(markdown_text, _opening(results))]
     for (first, *more), (header, *rows), _ in _blocks(results):
         parts += [f"## {markdown_text(first.rstrip('.:'))}", *map(markdown_text, more)]

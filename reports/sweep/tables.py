@@ -24,14 +24,17 @@ _SHORT = dict(zip(_SIDED, ["Value T", "Value G", "Lost T", "Lost G"], strict=Tru
 
 
 def measure_name(measure: str) -> str:
+    """As a heading."""
     return _SIDED.get(measure, measure.capitalize())
 
 
 def is_chance(measure: str) -> bool:
+    """Whether a measure is the chance of a result. The others are in HP."""
     return measure not in _SIDED
 
 
 def figure_text(measure: str, figure: float, exact: bool) -> str:
+    """An estimate has fewer digits."""
     return percent(figure, exact) if is_chance(measure) else decimals(figure, 1 + exact)
 
 
@@ -42,6 +45,7 @@ def shift_text(measure: str, shift: float, exact: bool) -> str:
 
 
 def basis_words(figures: Figures | None) -> str:
+    """For example: estimate ±2."""
     if figures is None:
         return "failed"
     basis = "exact" if figures.exact else f"estimate ±{points(figures.margin)}" if figures.margin else "estimate"
@@ -49,6 +53,7 @@ def basis_words(figures: Figures | None) -> str:
 
 
 def cell_name(results: Results, cell: Cell) -> str:
+    """Its changes. A comparison's first cell is the scenario as given."""
     text = changes_text(cell.changes)
     if results.kind == "compare" and cell is results.cells[0]:
         return f"As given ({text})" if len(cell.changes) == 1 else "As given"
@@ -56,6 +61,7 @@ def cell_name(results: Results, cell: Cell) -> str:
 
 
 def heading(results: Results) -> str:
+    """The scenario's title, and what was asked of it."""
     question, scenario = results.question, results.scenario
     if question.scope == "fight":
         rounds = "" if "rounds" in results.varied else f", up to {counted(scenario.setup.encounter.rounds, 'round')}"
@@ -67,6 +73,7 @@ def heading(results: Results) -> str:
 
 
 def measures_of(results: Results) -> list[str]:
+    """Each result's chance, then each side's value and HP lost."""
     return [*results.result_names.values(), *_SIDED]
 
 
@@ -76,6 +83,7 @@ def _stakes_vary(results: Results) -> bool:
 
 
 def stake_varies(results: Results, name: str) -> bool:
+    """Whether any row has another stake than the scenario's, for the side of this name in `STAKES`."""
     given = number(results.scenario.motives[STAKES[name]].stake)
     return any(number(float(cell.assumed[name])) != given for cell in results.cells if cell.assumed)
 
@@ -150,9 +158,9 @@ def assumed(results: Results, stake: str = "the row's stake") -> list[str]:
 
 def notes_on_changes(results: Results) -> list[str]:
     """What follows from the things that are varied."""
-    notes = ["Stake T and Stake G are what a win is worth to the target and the grapplers, in HP."] * _stakes_vary(
-        results
-    )
+    notes = []
+    if _stakes_vary(results):
+        notes.append("Stake T and Stake G are what a win is worth to the target and the grapplers, in HP.")
     if any(name.endswith(".hp") for name in results.varied):
         notes.append("A fighter on full HP stays on full HP as hp changes, unless max_hp is varied too.")
     if GROUP in results.varied:
@@ -188,6 +196,7 @@ def _notes(results: Results) -> list[str]:
 
 
 def failures(results: Results) -> list[str]:
+    """A line for each of the first cells that failed."""
     failed = [f"FAILED {cell_name(results, cell)}: {cell.error}" for cell in results.cells if cell.error]
     more = len(failed) - _MOST_FAILURES
     return failed[:_MOST_FAILURES] + [f"And {more:,} more failed."] * (more > 0)
@@ -209,12 +218,14 @@ def _idle(results: Results) -> list[str]:
 
 
 def results_table(results: Results) -> str:
+    """For a terminal, with its notes."""
     rows, left = _table(results)
     lines = columns(rows, "<" * left + ">" * len(measures_of(results)) + "<", indent=0)
     return "\n".join([heading(results), *giving_up(results), "", *lines, "", *_notes(results)]) + "\n"
 
 
 def results_markdown(results: Results) -> str:
+    """The same table and notes."""
     (header, *rows), left = _table(results)
     notes = "\n".join(f"- {markdown_text(note)}" for note in _notes(results))
     above = "\n\n".join(map(markdown_text, [heading(results), *giving_up(results)]))
