@@ -17,11 +17,11 @@ from ..solver.play.bout import Bout
 from ..solver.progress import Progress
 from ..solver.scenario import BhakashalScenario, bhakashal_only
 from ..solver.solved import BiddingGame, SolvedGame, floors
-from .cards.bids import situation
+from .cards.contests import situation
 from .cards.following import Follower
 from .cards.maker import Card, CardMaker, Teacher
 from .cards.policy import Bidder
-from .cards.tactics import ONE_CONTEST, Fact, Habits, Rule, Tactics, fitting, load_tactics
+from .cards.tactics import ONE_CONTEST, Fact, Habits, Rules, Tactics, fitting, load_tactics
 
 __all__ = ["CARD", "Card", "card_policy", "load_tactics", "make_card"]
 
@@ -57,18 +57,18 @@ def card_policy(source: str | os.PathLike[str], bout: Bout) -> "CardPolicy":
 
 
 @lru_cache(maxsize=256)
-def _for_a_contest(scenario: BhakashalScenario, side: Side, held: bool) -> tuple[tuple[Rule, ...], Habits]:
+def _for_a_contest(scenario: BhakashalScenario, side: Side, held: bool) -> tuple[Rules, Habits]:
     return CardMaker(scenario, side, held).contest_rules(), Habits()
 
 
 @lru_cache(maxsize=128)
-def _for_a_fight(scenario: BhakashalScenario, side: Side) -> tuple[tuple[Rule, ...], Habits]:
+def _for_a_fight(scenario: BhakashalScenario, side: Side) -> tuple[Rules, Habits]:
     tactics = CardMaker(scenario, side).card().tactics
     return tactics.rules, tactics.habits
 
 
 class _Seat(NamedTuple):
-    bidder: Callable[[bool, bool], Bidder]  # by whether it is the last round, and whether he would be chased
+    bidder: Callable[..., Bidder]  # by the facts of the `situation`, in pairs
     follower: Follower
 
 
@@ -79,7 +79,7 @@ class CardPolicy:
         self.scenario, self.game, self.tactics = scenario, game, tactics
         self._seat = cache(self._new_seat)
 
-    def _default(self, side: Side) -> tuple[tuple[Rule, ...], Habits]:
+    def _default(self, side: Side) -> tuple[Rules, Habits]:
         return _for_a_fight(self.scenario, side)
 
     def _new_seat(self, side: Side) -> _Seat:
@@ -92,16 +92,17 @@ class CardPolicy:
             rules, habits = self._default(side)
 
         @cache
-        def bidder(last: bool, chased: bool) -> Bidder:
-            return Bidder(game, side, fitting(rules, {Fact.LAST: last, Fact.CHASED: chased}), least)
+        def bidder(*known: tuple[Fact, int]) -> Bidder:
+            return Bidder(game, side, fitting(rules, dict(known)), least)
 
         return _Seat(bidder, Follower(game, habits, least))
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        """The one move that the mover's card asks for."""
         seat = self._seat(cast(Side, self.game.mover(state)))
         if bidding := self.game.bidding(state):
             known = ONE_CONTEST if state is bidding else situation(cast(Fight, self.game.engine), state)
-            return seat.bidder(*known.values()).choices(bidding)
+            return seat.bidder(*known.items()).choices(bidding)
         return [(seat.follower.move(state), 1.0)]
 
 
@@ -110,8 +111,9 @@ class ContestCardPolicy(CardPolicy, BatchPolicy):
 
     by_reach = True
 
-    def _default(self, side: Side) -> tuple[tuple[Rule, ...], Habits]:
+    def _default(self, side: Side) -> tuple[Rules, Habits]:
         return _for_a_contest(self.scenario, side, self.game.start().held)
 
     def choose(self, positions: Positions) -> Rows:
-        return self._seat(positions.turn).bidder(*ONE_CONTEST.values()).choose(positions)
+        """The next point in each of many positions."""
+        return self._seat(positions.turn).bidder(*ONE_CONTEST.items()).choose(positions)

@@ -125,5 +125,5 @@ def _compile_cards() -> None:
     from .cards.maker import CardMaker
 
     maker = CardMaker(load_scenario(_DUEL), Side.GRAPPLERS)
-    maker.judge.cost(maker.contest_rules(), None)
-    maker.judge.worst_case(maker.contest_rules())
+    maker.judge.cost(rules := maker.contest_rules(), None)
+    maker.judge.worst_case(rules)

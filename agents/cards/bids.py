@@ -1,34 +1,27 @@
-"""Turns of the bidding that come up in a side's fights, and what the advisor thinks of taking the lead in each."""
+"""Turns of a bidding in which a side could pay for the lead, and what the advisor thinks of paying in each."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import NamedTuple
 
-from ...rules import PASS
+from ...rules import Side
 from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.bhakashal.contest import Contest
-from ...rules.bhakashal.fight import Fight, Position, Step
-from ...rules.bhakashal.fight.flight import would_be_caught
-from ...rules.game import draw
 from ...solver.bidding.endings import Endings
-from ...solver.bidding.opponents import with_habit
+from ...solver.bidding.opponents import Opponent, with_habit
 from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET
 from ...solver.outlook import ANY_MARK
-from ...solver.progress import Progress
 from ...solver.reads import TYPICAL, Read
+from ...solver.scenario import BhakashalScenario
 from ...solver.solved import SolvedGame
-from .decisions import Decision, Decisions
-from .fights import is_last
-from .policy import Bidder
-from .reading import FACTS, Reader, seats_of
-from .tactics import Action, Fact, Rule
-from .trials import most_worth_paying
+from ..advisor.learning import Reader
+from .policy import Bidder, RuleReader, whole_turn
+from .tactics import ONE_CONTEST, Fact, Rule, most_worth_paying
 
-_CONTESTS, _TURNS, _MOST_ROLLS = 32, 14, 100  # for each contest, it stops at so many turns or so many rolls
-_LEAST_SHARE = 0.1  # of a fight's contests: what a kind counts for, however rare, since the GM may still meet it
+_LONGEST = 30  # of the side's turns in one bidding
+_MOST_WASTED = 0.5  # of the stake: a bidding is followed no further, since no card would go on
 _BUDGET = ADVICE_BUDGET._replace(seconds=0.01)
 _WIDER = (2, 3, 5)  # with one turn each, an opener may want a lead that costs so many HP to take back
 
@@ -36,106 +29,83 @@ _WIDER = (2, 3, 5)  # with one turn each, an opener may want a lead that costs s
 class Lead(NamedTuple):
     """One way to take the lead. `facts` are those that a rule may ask about."""
 
-    hp: int
-    value: float  # over spending nothing
+    turn: Turn
     facts: Mapping[Fact, int]
+    value: float = 0  # over spending no HP
 
 
 class Bid(NamedTuple):
     """A turn in which the side could pay for a lead. `leads` are by the HP that each costs to take back."""
 
-    weight: float  # times a fight
+    weight: float  # how often it comes up
     leads: Mapping[int, Lead]
-    best: float  # the value of the advisor's turn, over spending nothing
-    pays: bool  # whether the advisor does
+    best: float  # the value of the advised turn, over spending no HP
+    pays: bool  # whether that turn does
+    follows: bool = False  # it comes up only if the side took the lead in the bid before it
 
 
-def situation(fight: Fight, state: Position) -> dict[Fact, bool]:
-    """The facts about a contest that its bidding doesn't show."""
-    return {Fact.LAST: is_last(fight.facts, state.state), Fact.CHASED: would_be_caught(fight.facts, state.state)}
+class Leads:
+    """Finds `side`'s leads that cost each of `prices` to take back, as a rule of a card would buy them."""
+
+    def __init__(self, game: SolvedGame[Bidding], side: Side, prices: Iterable[int]) -> None:
+        rules = [Rule.for_price(price, most_worth_paying(game.motives[side])) for price in prices]
+        self._game, self._reader = game, RuleReader(game.setup, game.floors, side, rules)
+        self._bidders = {rule.price: Bidder(game, side, [rule]) for rule in rules}
+
+    def at(self, state: Bidding, known: Mapping[Fact, int] = ONE_CONTEST) -> dict[int, Lead]:
+        """Those that cost HP. `known` are the facts that the bidding doesn't show."""
+        moves, paid, facts = (each[0].tolist() for each in self._reader.read_state(state))
+        return {
+            price: Lead(whole_turn(self._game, bidder, state), dict(zip(Fact, facts[place], strict=True)) | dict(known))
+            for place, (price, bidder) in enumerate(self._bidders.items())
+            if moves[place] and paid[place]
+        }
 
 
 class Bids:
-    """The other side bids by a `read`, or with none as well as it can."""
+    """Plays biddings for `side`. The advisor expects the other side to bid by `read`, or with none to play best."""
 
-    def __init__(self, decisions: Decisions, read: Read | None) -> None:
-        self._decisions, self._read, self._rng = decisions, read, Random(0)
-        self.side, self._solver, self._motive = decisions.side, decisions.solver, decisions.game.motives[decisions.side]
-        self._game = game = SolvedGame(Contest(decisions.game.setup), decisions.game.motives)
-        self.most, self._single = most_worth_paying(self._motive), game.rules.bidding == "single"
-        rules = {by: Rule(Action.TAKE, by, self.most) for by in (0, *_WIDER * self._single)}
-        self._bidders = {by: Bidder(game, self.side, [rule]) for by, rule in rules.items()}
-        self._reader = Reader(game.setup, game.floors, self.side, [*rules.values()])
+    def __init__(self, scenario: BhakashalScenario, side: Side, read: Read | None) -> None:
+        self._scenario, self._side, self._read, self._rng = scenario, side, read, Random(0)
+        self._game = game = SolvedGame(Contest(scenario.setup), scenario.motives)
+        self._leads = Leads(game, side, (0, *_WIDER * (game.rules.bidding == "single")))
 
-    def sample(self, progress: Progress) -> list[Bid]:
-        contests, found = [*self._contests()], list[Bid]()
-        for place, (state, weight) in enumerate(contests):
-            progress(place / len(contests))
-            found += self._rolled_again(state, weight)
-        return found
+    def after_roll(
+        self, state: Bidding, endings: Endings | None = None, known: Mapping[Fact, int] = ONE_CONTEST
+    ) -> list[Bid]:
+        """The bids against one habit, which is drawn by weight. Without `endings`, this contest decides the fight."""
+        read = self._read or TYPICAL
+        habit = with_habit(self._rng.choices(read.limits, read.weights)[0])
+        return self._followed(state, habit, Reader(dict.fromkeys(Side, read)), endings, known)
 
-    def _contests(self) -> Iterator[Decision]:
-        """Some of each kind. A kind that the fights never took to the last round is put there too."""
-        fight, kinds = self._solver.fight, defaultdict[tuple[bool, ...], list[Decision]](list)
-        for each in self._decisions.contests:
-            kinds[each.state.held, *situation(fight, each.state).values()].append(each)
-        last = fight.setup.encounter.rounds
-        for (held, _, chased), alike in [*kinds.items()]:
-            if (held, True, chased) not in kinds:
-                moved = (Decision(Position(state.state.copied(round=last)), weight * 1e-3) for state, weight in alike)
-                kinds[held, True, chased] = [*moved]
-        total = sum(weight for _, weight in self._decisions.contests)
-        shares = [max(sum(weight for _, weight in alike), _LEAST_SHARE * total / 2) for alike in kinds.values()]
-        for alike, share in zip(kinds.values(), shares, strict=True):
-            count = max(2, round(_CONTESTS * share**0.5 / sum(each**0.5 for each in shares)))
-            for state, _ in self._rng.choices(alike, [weight for _, weight in alike], k=count):
-                yield Decision(state, share / count)
+    def _followed(
+        self, state: Bidding, habit: Opponent, seen: Reader, endings: Endings | None, known: Mapping[Fact, int]
+    ) -> list[Bid]:
+        """The side takes every lead that it can, since a card may go on in a bidding war that the advisor would leave.
 
-    def _rolled_again(self, state: Position, weight: float) -> list[Bid]:
-        """How the fight goes on doesn't depend on the dice, so one set of endings serves every roll."""
-        fight, found, endings, rolls = self._solver.fight, list[Bid](), None, 0
-        known = situation(fight, state)
-        while len(found) < _TURNS and rolls < _MOST_ROLLS:
-            rolled, rolls = state, rolls + 1
-            while rolled.step is Step.CONTEST:
-                rolled = fight.after_roll(rolled, self._rng.randint(1, 20))
-            assert rolled.bidding
-            endings = endings or self._solver.endings(rolled)
-            found += self._turns(rolled.bidding, endings, known)
-        return [bid._replace(weight=weight / rolls) for bid in found]
+        Where the advisor would open with a pass, the bids that follow that pass are added.
+        """
+        game, found, after_a_pass = self._game, list[Bid](), list[Bid]()
+        may_waste = _MOST_WASTED * game.motives[self._side].stake
+        while state.stage is not Stage.OVER and len(found) < _LONGEST and may_waste >= 0:
+            turn = (with_habit(0) if state.turn is self._side else habit).turn(game, state)
+            if state.turn is self._side and (leads := self._leads.at(state, known)):
+                found.append(bid := self._weighed(state, leads, seen, endings)._replace(follows=bool(found)))
+                if state.stage is Stage.SPENDING and not bid.pays:
+                    later = seen.after_turn(self._scenario, state, turn)
+                    after_a_pass = self._followed(turn.after(state, game.rules), habit, later, endings, known)
+                turn, _, value = bid.leads[min(leads)]
+                may_waste -= bid.best - value
+            seen, state = seen.after_turn(self._scenario, state, turn), turn.after(state, game.rules)
+        return found + after_a_pass
 
-    def _turns(self, state: Bidding, endings: Endings, known: Mapping[Fact, bool]) -> Iterator[Bid]:
-        game, read = self._game, self._read or TYPICAL
-        habit = with_habit(draw(list(zip(read.limits, _shares(read), strict=True)), self._rng))
-        while state.stage is not Stage.OVER:
-            turn = habit.turn(game, state) if state.turn is not self.side else with_habit(0).turn(game, state)
-            if state.turn is self.side and (leads := self._leads(state)):
-                solved = SolvedPosition(game, state, _BUDGET, self._read, endings=endings, soonest=True)
-                turn = solved.turn(state)
-                idle, best, *values = (
-                    solved.outlook(each.after(state, game.rules)).value(self.side, self._motive, ANY_MARK)
-                    for each in (with_habit(0).turn(game, state), turn, *(lead for lead, _ in leads.values()))
-                )
-                weighed = {
-                    by: Lead(lead.hp, value - idle, facts | dict(known))
-                    for (by, (lead, facts)), value in zip(leads.items(), values, strict=True)
-                }
-                yield Bid(0, weighed, max(best, idle, *values) - idle, turn.hp > 0)
-            state = turn.after(state, game.rules)
-
-    def _leads(self, state: Bidding) -> dict[int, tuple[Turn, dict[Fact, int]]]:
-        """Those that cost HP."""
-        moves, paid, facts = self._reader.read_state(state, seats_of(state))
-        leads = {}
-        for place, (by, bidder) in enumerate(self._bidders.items()):
-            if moves[0, place] and paid[0, place] and (not by or state.stage is Stage.SPENDING):
-                later, points = state, []
-                while (move := bidder.choices(later)[0][0]) != PASS:
-                    later = self._game.after(later, move)
-                    points.append(move)
-                leads[by] = Turn.of(state, points), dict(zip(FACTS, facts[0, place].tolist(), strict=True))
-        return leads
-
-
-def _shares(read: Read) -> list[float]:
-    return [weight / sum(read.weights) for weight in read.weights]
+    def _weighed(self, state: Bidding, leads: Mapping[int, Lead], seen: Reader, endings: Endings | None) -> Bid:
+        game, side, read = self._game, self._side, self._read and seen.now(self._scenario, state)
+        solved = SolvedPosition(game, state, _BUDGET, read, endings=endings, soonest=True)
+        advised = solved.turn(state)
+        idle, best, *values = (
+            solved.outlook(each.after(state, game.rules)).value(side, game.motives[side], ANY_MARK)
+            for each in (with_habit(0).turn(game, state), advised, *(lead.turn for lead in leads.values()))
+        )
+        valued = {price: leads[price]._replace(value=value - idle) for price, value in zip(leads, values, strict=True)}
+        return Bid(0, valued, max(best, idle, *values) - idle, advised.hp > 0)

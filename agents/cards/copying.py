@@ -1,23 +1,25 @@
 """What an agent does against a read, so that a card can be fitted to it and compared with it."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from ...rules import PASS, Policy
-from ...rules.bhakashal.bidding import Bidding, Stage
-from ...rules.game import SIDES, draw
-from ...solver.bidding.endings import ended
-from ...solver.bidding.opponents import with_habit
+from ...rules import Policy
+from ...rules.bhakashal.bidding import Bidding
 from ...solver.bidding.turn import Turn
-from ...solver.kernels.card_play import AGAINST_READ, FIRST_TURN_HP
+from ...solver.kernels.bidding import NO_LEAD
 from ...solver.reads import Read
+from .bids import Bid, Leads
+from .policy import Bidder, whole_turn
 from .rivals import Gain, Judge
 from .rolls import Rolls
-from .tactics import Rule
-from .trials import Cases, Trial
+from .spending import contest_conditions, fit_spending
+from .tactics import LIMITS, Condition, Fact, Rule, Rules
+
+_PRICES = (0, 2, 3, 5, NO_LEAD)  # to take back each of the leads that an agent may be buying
 
 
 class Likeness(NamedTuple):
@@ -33,49 +35,39 @@ class Watched:
     """Every turn that `policy` comes to from `rolls`, with its chance. A move that it leaves to chance is drawn."""
 
     def __init__(self, judge: Judge, policy: Policy[Bidding], read: Read, rolls: Rolls) -> None:
-        self._judge, self._game, self._policy, self._rng = judge, judge.game, policy, Random(0)
-        self._trial, self._rolls = Trial(judge.contest, judge.side, read), rolls
+        self._judge, self._game, self._read, self._rolls, rng = judge, judge.game, read, rolls, Random(0)
         self._turns: list[tuple[Bidding, int, float]] = []
-        shares = [(limit, weight / sum(read.weights)) for limit, weight in zip(read.limits, read.weights, strict=True)]
+
+        def watched(weight: float, state: Bidding, chance: float) -> Turn:
+            turn = whole_turn(judge.game, policy, state, rng)
+            if len(judge.game.moves(state)) > 1:
+                self._turns.append((state, turn.hp, weight * chance))
+            return turn
+
         roots = zip(rolls.biddings(judge.contest), rolls.weights.tolist(), strict=True)
-        self._values = np.array([self._play(root, shares, weight) for root, weight in roots])
-        game, states = self._game, [state for state, _, _ in self._turns]
-        self._paid = np.array([hp for _, hp, _ in self._turns])
-        positions = np.array([(game.reaches(state), game.budgets(state)) for state in states], np.int64)
-        contexts = np.full((len(states), 2), (SIDES.index(judge.side), judge.contest.contest.held), np.int64)
-        weights = np.array([weight for _, _, weight in self._turns])
-        self._cases = Cases(
-            positions.reshape(len(states), 2, len(game.floors)), contexts, weights / (weights.sum() or 1)
-        )
+        self._values = np.array([judge.against_read(root, partial(watched, weight), read) for root, weight in roots])
 
-    def _play(self, state: Bidding, habits: Sequence[tuple[int, float]], weight: float) -> float:
-        """The value from `state` on, times the chance of `habits`."""
-        game, chance = self._game, sum(share for _, share in habits)
-        if state.stage is Stage.OVER:
-            return chance * self._judge.worth(ended(game, state, None))
-        if state.turn is self._judge.side:
-            later, points = state, []
-            while (move := draw(self._policy.choices(later), self._rng)) != PASS:
-                later = game.after(later, move)
-                points.append(move)
-            if len(game.moves(state)) > 1:
-                self._turns.append((state, Turn.of(state, points).hp, weight * chance))
-            return self._play(game.after(later, PASS), habits, weight)
-        groups: dict[Turn, list[tuple[int, float]]] = {}
-        for habit in habits:
-            groups.setdefault(with_habit(habit[0]).turn(game, state), []).append(habit)
-        return sum(self._play(turn.after(state, game.rules), group, weight) for turn, group in groups.items())
-
-    def agreement(self, rules: Sequence[Rule]) -> float:
-        return float(self._cases.weights @ (self._trial.follow(rules, self._cases)[FIRST_TURN_HP] == self._paid))
+    def rules(self) -> Rules:
+        """Those that most often pay the same. In a turn, that is worth 1 and anything else nothing."""
+        found, finder = [], Leads(self._game, self._judge.side, _PRICES)
+        for state, paid, weight in self._turns:
+            if leads := finder.at(state):
+                idle = float(not paid)
+                valued = {price: lead._replace(value=(lead.turn.hp == paid) - idle) for price, lead in leads.items()}
+                found.append(Bid(weight, valued, 1 - idle, paid > 0))
+        in_all = [Condition(Fact.OWN_PAID, "at_most", hp) for hp in LIMITS]  # many agents stop at a total
+        return fit_spending(found, 1, [*contest_conditions(self._game.setup, self._judge.side), *in_all]).rules
 
     def likeness(self, agent: str, rules: Sequence[Rule]) -> Likeness:
-        agrees, weights = self._trial.follow(rules, self._cases)[FIRST_TURN_HP] == self._paid, self._cases.weights
-        paying = weights * (self._paid > 0)
-        gains = self._values - self._trial.follow((), Cases.of(self._judge.contest, self._rolls))[AGAINST_READ]
+        """How often `rules` pay the same, and what the agent gains."""
+        bidder = Bidder(self._game, self._judge.side, rules)
+        agrees = np.array([whole_turn(self._game, bidder, state).hp == paid for state, paid, _ in self._turns], bool)
+        weights = np.array([weight for _, _, weight in self._turns])
+        paying = np.array([weight * (paid > 0) for _, paid, weight in self._turns])
+        gains = self._values - self._judge.by_roll((), self._read, self._rolls)
         return Likeness(
             agent,
-            float(1 - weights @ ~agrees),
+            float(1 - weights @ ~agrees / (weights.sum() or 1)),
             float(paying @ agrees / paying.sum()) if paying.any() else None,
-            Gain(float(self._rolls.weights @ gains), self._rolls.margin(gains)),
+            Gain.of(gains, self._rolls),
         )

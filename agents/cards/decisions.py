@@ -20,6 +20,8 @@ _RARE = 0.1  # the weight of those, and of what follows once the advisor would h
 
 
 class Decision(NamedTuple):
+    """A position that comes up."""
+
     state: Position
     weight: float  # times a fight
 
@@ -30,10 +32,8 @@ class Decisions:
     def __init__(self, solver: FightSolver, side: Side, progress: Progress) -> None:
         self.solver, self.game, self.side = solver, solver.game, side
         self.stake = self.game.motives[side].stake
-        self._scripted, self._values = (
-            Scripted(solver.fight, solver.motives),
-            dict[tuple[Position, tuple[Move, ...]], float](),
-        )
+        self._scripted = Scripted(solver.fight, solver.motives)
+        self._values: dict[tuple[Position, tuple[Move, ...]], float] = {}
         met, work, started, fights = defaultdict[Position, float](float), 0, 0, 0
         self._contests: list[Decision] = []
         while (done := max(work / _MOST_MOVES, started / _MOST_FIGHTS)) < 1:
@@ -71,6 +71,7 @@ class Decisions:
         return met
 
     def at(self, steps: Iterable[Step]) -> list[Decision]:
+        """Those that come up at any of these steps."""
         return [decision for step in steps for decision in self._by_step[step]]
 
     def value(self, state: Position, turn: tuple[Move, ...]) -> float:

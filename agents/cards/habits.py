@@ -103,12 +103,15 @@ class Lines(NamedTuple):
 
 
 class Fitter:
+    """Changes one of a side's habits at a time, to whatever gains most over its `decisions`."""
+
     def __init__(self, decisions: Decisions) -> None:
         self.decisions, self.setup, self._price = decisions, decisions.game.setup, _PRICE * max(1, decisions.stake)
         target = decisions.side is Side.TARGET
         self.habits = Habits(boost=ALWAYS if target else None, resists=0, victim="weakest" if target else 0)
 
     def lines(self, advisor: Advisor) -> Lines:
+        """Fit the habits, and find what each topic is worth."""
         self._fit()
         at, worths = self.decisions.at, {}
         for topic, changes in _WITHOUT.items():
@@ -140,6 +143,7 @@ class Fitter:
             yield 0 if turn == other else weight * (found.value(state, other) - found.value(state, turn))
 
     def gain(self, **changes: Any) -> float:
+        """What these changes to the habits would gain, in HP a fight."""
         return sum(self._gains(changes))
 
     def _fit(self) -> None:

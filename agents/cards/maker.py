@@ -5,44 +5,35 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
 from ...rules import Policy, Side, bhakashal
 from ...rules.errors import fold, pick
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.opponents import FIXED_NAMES, Opponent, fixed_opponent
-from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
 from ...solver.play.bout import Bout
 from ...solver.progress import Progress, part
 from ...solver.reads import READS, TYPICAL, Read
 from ...solver.scenario import BhakashalScenario
 from ..advisor.advisor import Advisor
 from ..advisor.fight_valuers import fight_solver
-from .bids import Bids
+from .bids import Bid, Bids
+from .contests import fight_bids
 from .copying import Likeness, Watched
 from .decisions import Decisions
 from .habits import Fitter, Lines
 from .rivals import Against, Cost, Gain, Judge
-from .rolls import Rolls, some_rolls
-from .search import Rules, RuleSearch
-from .spending import Spending, fit_spending
-from .tactics import ONE_CONTEST, Tactics, fitting
-from .trials import Cases, Trial, most_worth_paying
+from .spending import Spending, contest_conditions, fight_conditions, fit_spending
+from .tactics import ONE_CONTEST, Rules, Tactics, fitting
 
 BEST_PLAY, READ = "exact", "read"
 
-_ROLLS, _LEAST_ROLLS = 1500, 50
-_SHORT_BIDDING = 1400  # the side's highest payment squared, times the other side's
-_SEARCHED_JUMP = 12  # HP: the most that the worst case pays while rules are tried, since more takes far longer
-_WATCHED_ROLLS = 1000
-_OTHER_CONTEST = 0.2  # the GM will use a card in both kinds of contest, so the other kind counts a little too
-_CAUTION = 0.15  # the least weight of the worst case, beside the read's 1
-_RULE_PRICE = 0.002  # HP a contest
-_COPIED_RULE_PRICE = 0.001  # as a share of the turns
+_ROLLS, _WATCHED_ROLLS = 500, 1000
+_CAUTION = 0.15  # the least weight of an opponent who plays best, beside the read's 1
 _COIN_TOSSES = Read((0, 1, 2, 3, 4), (16, 8, 4, 2, 1))  # stands in for `random`, who stops at each point by chance
 
 
 class Teacher(Protocol):
+    """An agent, as `load_agent` gives it."""
+
     @property
     def name(self) -> str: ...
 
@@ -59,6 +50,7 @@ class Figures(NamedTuple):
 
     @property
     def exact(self) -> bool:
+        """Whether none of them is an estimate."""
         return self.gain.exact and self.worst_case.exact and all(cost.exact for cost in self.costs.values())
 
 
@@ -88,10 +80,13 @@ class CardMaker:
     def __init__(self, scenario: BhakashalScenario, side: Side, held: bool = False) -> None:
         self.scenario, self.side, self.held = scenario, side, held
         self.read = scenario.reads[side.other] or TYPICAL
+        self._opens = None if held else 0.5
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self._contest(self.held), self.side)
+        """It weighs rules in the single contest."""
+        contest = bhakashal.Contest(self.scenario.one_contest().setup, held=self.held, opens=self._opens)
+        return Judge(SolvedContest(contest, self.scenario.motives), self.side)
 
     def opponent(self, name: str) -> tuple[str, Against]:
         """Its proper name, and what the solver takes for it."""
@@ -103,52 +98,37 @@ class CardMaker:
         fixed = fixed_opponent(name)
         return fixed.name, fixed.read or fixed
 
-    def _contest(self, held: bool) -> SolvedContest:
-        setup = self.scenario.one_contest().setup
-        return SolvedContest(bhakashal.Contest(setup, held=held, opens=None if held else 0.5), self.scenario.motives)
-
-    def _rolls(self, contest: SolvedContest, count: float) -> Rolls:
-        return some_rolls(contest, self.side, most_worth_paying(contest.game.motives[self.side]), int(count), seed=0)
-
     def contest_rules(self) -> Rules:
-        """For a game of one contest, against the read and the worst case together."""
-        motives, weights = self.scenario.motives, np.zeros(3)
+        """For a game of one contest, against the read and best play together."""
+        motives, rolls, found = self.scenario.motives, self.judge.sample(_ROLLS, seed=0), list[Bid]()
         # An opponent who gains by the side's losses has reason to hunt for them.
-        weights[[AGAINST_READ, AGAINST_EXPLOITER]] = 1, min(1, max(_CAUTION, motives[self.side.other].spite))
-        # A roll takes longer to follow the longer its bidding can go on.
-        own, other = (most_worth_paying(motives[side]) for side in (self.side, self.side.other))
-        count, trials = _ROLLS * min(1, _SHORT_BIDDING / (own * own * min(other, _SEARCHED_JUMP))), []
-        for held, share in ((self.held, 1 - _OTHER_CONTEST), (not self.held, _OTHER_CONTEST)):
-            contest = self._contest(held)
-            cases = Cases.of(contest, self._rolls(contest, max(_LEAST_ROLLS, count * share)), share / weights.sum())
-            trials.append((Trial(contest, self.side, self.read, _SEARCHED_JUMP), cases))
+        for read, share in ((self.read, 1), (None, min(1, max(_CAUTION, motives[self.side.other].spite)))):
+            bids = Bids(self.scenario, self.side, read)
+            for root, weight in zip(rolls.biddings(self.judge.contest), rolls.weights.tolist(), strict=True):
+                found += (bid._replace(weight=weight * share) for bid in bids.after_roll(root))
+        return fit_spending(found, motives[self.side].stake, contest_conditions(self.scenario.setup, self.side)).rules
 
-        def score(rules: Rules) -> float:
-            return sum(float(weights @ trial.follow(rules, cases, True) @ cases.weights) for trial, cases in trials)
-
-        return RuleSearch(self.judge.game, self.side, score, _RULE_PRICE).best(lambda _: None)
-
-    def copied(self, teacher: Teacher, progress: Progress | None = None) -> tuple[Rules, Likeness]:
+    def copied(self, teacher: Teacher) -> tuple[Rules, Likeness]:
         """The rules that most often pay what the agent pays, and how alike the two are on other rolls."""
-        policy = teacher.policy(Bout.contest(self.scenario, held=self.held, opens=None if self.held else 0.5))
-        seen = Watched(self.judge, policy, self.read, self._rolls(self.judge.contest, _WATCHED_ROLLS))
-        rules = RuleSearch(self.judge.game, self.side, seen.agreement, _COPIED_RULE_PRICE).best(part(progress, 0, 1))
-        return rules, Watched(self.judge, policy, self.read, self.judge.sample(_WATCHED_ROLLS)).likeness(
-            teacher.name, rules
-        )
+        judge, policy = self.judge, teacher.policy(Bout.contest(self.scenario, held=self.held, opens=self._opens))
+        fitted, measured = (Watched(judge, policy, self.read, judge.sample(_WATCHED_ROLLS, seed)) for seed in (0, 1))
+        rules = fitted.rules()
+        return rules, measured.likeness(teacher.name, rules)
 
     def card(
         self, against: str | None = None, progress: Progress | None = None, teacher: Teacher | None = None
     ) -> Card:
+        """The card for the whole fight. `make_card` explains the arguments."""
         name, opponent = (None, self.read) if against is None else self.opponent(against)
         read = _COIN_TOSSES if isinstance(opponent, Opponent) else opponent
-        advisor, motives, later = Advisor(self.scenario), self.scenario.motives, part(progress, 0.5, 1)
-        decisions = Decisions(fight_solver(advisor), self.side, part(progress, 0, 0.4))
+        advisor, motives, later = Advisor(self.scenario), self.scenario.motives, part(progress, 0.3, 1)
+        decisions = Decisions(fight_solver(advisor), self.side, part(progress, 0, 0.2))
         lines, spending, likeness = Fitter(decisions).lines(advisor), None, None
         if teacher:
-            rules, likeness = self.copied(teacher, later)
+            rules, likeness = self.copied(teacher)
         else:
-            spending = fit_spending(Bids(decisions, read).sample(later), motives[self.side].stake)
+            bids = fight_bids(decisions, Bids(self.scenario, self.side, read), later)
+            spending = fit_spending(bids, motives[self.side].stake, fight_conditions(self.scenario.setup, self.side))
             rules = spending.rules
         tactics = Tactics(self.side, motives.target.floor, motives.grapplers.floor, rules, lines.habits)
         read = opponent if isinstance(opponent, Read) else self.read

@@ -1,14 +1,13 @@
 """What following a card is worth in one contest, against a read, best play or one who knows the card."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from ...rules import Policy, Side
+from ...rules import PASS, Side
 from ...rules.bhakashal.bidding import Bidding, Stage
 from ...solver.answer import tidy
 from ...solver.bidding.batch import Player
@@ -16,26 +15,25 @@ from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.endings import ended
 from ...solver.bidding.matchup import matchup, matchup_work
 from ...solver.bidding.odds import exact_read_odds
-from ...solver.bidding.opponents import Opponent
+from ...solver.bidding.opponents import Opponent, with_habit
 from ...solver.bidding.position import SolvedPosition
+from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET, Work
 from ...solver.kernels.arrays import Floats
-from ...solver.kernels.card_play import AGAINST_EXPLOITER, AGAINST_READ
-from ...solver.outlook import TOLERANCE, Outlook
-from ...solver.reads import TYPICAL, Read
-from .policy import Bidder
-from .rolls import Rolls, many_rolls, some_rolls
-from .tactics import Rule
-from .trials import Cases, Trial, most_worth_paying
+from ...solver.outlook import TOLERANCE, Outlook, preference
+from ...solver.reads import NEVER, Read
+from ...solver.solved import SolvedGame
+from .policy import Bidder, whole_turn
+from .rolls import Rolls, some_rolls
+from .tactics import Rule, most_worth_paying
 
 Against = Read | Opponent | None  # an `Opponent` only for `random`; None is best play
 
-_SAMPLES = 400
-_EXPLOITED_SAMPLES = 10_000
+_SAMPLES = 400  # rolls that are solved
+_PLAYED = 1000  # rolls that are only played
 _EXACT = Work(8, 1.2e9)  # in `matchup_work`'s terms, of which a card takes about a third
 _EXACT_FOR_A_READ = ADVICE_BUDGET._replace(seconds=1.5)
 _QUICK = ADVICE_BUDGET._replace(seconds=1.5e-3)  # for one sampled roll
-_NEVER = Opponent("never")
 
 
 class Gain(NamedTuple):
@@ -44,8 +42,14 @@ class Gain(NamedTuple):
     hp: float
     margin: float | None = None  # of an estimate, at 95%, as far as the sampling goes
 
+    @classmethod
+    def of(cls, gains: Floats, rolls: Rolls) -> "Gain":
+        """The estimate from a gain on each of these rolls."""
+        return cls(tidy(float(rolls.weights @ gains)), rolls.margin(gains))
+
     @property
     def exact(self) -> bool:
+        """Whether it is no estimate."""
         return self.margin is None
 
 
@@ -59,6 +63,7 @@ class Cost:
 
     @property
     def exact(self) -> bool:
+        """Whether it is no estimate."""
         return self.margin is None
 
     @property
@@ -68,81 +73,139 @@ class Cost:
 
 
 class Judge:
-    """Weighs `side`'s rules. Its samples are not the search's, so a card can't look good by fitting them."""
+    """Weighs `side`'s rules: exactly where every roll can be followed, and otherwise on a sample of rolls."""
 
     def __init__(self, contest: SolvedContest, side: Side) -> None:
         self.contest, self.game, self.side = contest, contest.game, side
         self._followable = matchup_work(contest).fits(_EXACT)
         self._start = Outlook.at(self.game, self.game.start())
 
-    @cached_property
-    def _rolls(self) -> Rolls:
-        return many_rolls(self.contest, seed=1)
-
-    def sample(self, count: int) -> Rolls:
-        return some_rolls(self.contest, self.side, most_worth_paying(self.game.motives[self.side]), count, seed=1)
+    def sample(self, count: int, seed: int = 1) -> Rolls:
+        """About so many rolls. Rules are fitted with another seed, so that they can't look good by fitting these."""
+        return some_rolls(self.contest, self.side, most_worth_paying(self.game.motives[self.side]), count, seed)
 
     def worth(self, outlook: Outlook) -> float:
+        """In HP, to the side."""
         return outlook.value(self.side, self.game.motives[self.side], self._start)
 
-    def _followed(self, rules: Sequence[Rule], read: Read, rolls: Rolls, finding: int = AGAINST_READ) -> Floats:
-        """By roll, the value of the card and that of never spending."""
-        trial, cases = Trial(self.contest, self.side, read), Cases.of(self.contest, rolls)
-        return np.array([trial.follow(each, cases, finding == AGAINST_EXPLOITER)[finding] for each in (rules, ())])
-
-    def _matched(self, rules: Sequence[Rule], other: dict[Side, Player]) -> list[float]:
-        players = Bidder(self.game, self.side, rules), _NEVER
-        return [self.worth(matchup(self.contest, other | {self.side: player})) for player in players]
-
     def gain(self, rules: Sequence[Rule], read: Read) -> Gain:
-        card, never = self._followed(rules, read, rolls := self._rolls)
-        return Gain(tidy(rolls.weights @ (card - never)), None if rolls.whole else rolls.margin(card - never))
+        """Against a read."""
+        if self._followable:
+            return Gain(tidy(np.subtract(*self._exactly(rules, read))))
+        rolls = self.sample(_PLAYED)
+        return Gain.of(self.by_roll(rules, read, rolls) - self.by_roll((), read, rolls), rolls)
 
     def worst_case(self, rules: Sequence[Rule]) -> Gain:
         """Against the best response to the card. An estimate tries only his plainer ways to bid."""
-        if not rules:
-            return Gain(0.0)
         if self._followable:
-            own, idle = self._matched(rules, {})
-            return Gain(tidy(own - idle))
-        card, never = self._followed(rules, TYPICAL, rolls := self.sample(_EXPLOITED_SAMPLES), AGAINST_EXPLOITER)
-        return Gain(tidy(rolls.weights @ (card - never)), rolls.margin(card - never))
+            return Gain(tidy(np.subtract(*self._matched(rules, {}))))
+        rolls = self.sample(_PLAYED)
+        card, never = (
+            np.array([self.worth(exploiter.outlook(root)) for root in rolls.biddings(self.contest)])
+            for exploiter in (_Exploiter(self.game, self.side, each) for each in (rules, ()))
+        )
+        return Gain.of(card - never, rolls)
 
     def cost(self, rules: Sequence[Rule], against: Against) -> Cost:
+        """What the rules give away to the best response to this opponent."""
         contest, other = self.contest, self.side.other
-        if isinstance(against, Read):
-            if self._rolls.whole and (best := exact_read_odds(contest, self.side, against, _EXACT_FOR_A_READ)):
-                return _cost(self.worth(best) - self._followed(rules, against, self._rolls) @ self._rolls.weights)
-        elif self._followable:
+        if self._followable and not isinstance(against, Read):
             best = matchup(contest, {other: against}) if against else contest.odds()
-            return _cost(self.worth(best) - np.array(self._matched(rules, {other: against or contest})))
+            return _cost(self.worth(best) - self._matched(rules, {other: against or contest}))
+        if isinstance(against, Read):
+            found = exact_read_odds(contest, self.side, against, _EXACT_FOR_A_READ) if self._followable else None
+            if found:
+                return _cost(self.worth(found) - self._exactly(rules, against))
         rolls = self.sample(_SAMPLES)
         solved = (
             SolvedPosition(self.game, root, _QUICK, against, responder=self.side) for root in rolls.biddings(contest)
         )
         if isinstance(against, Read):
-            values, tops = self._followed(rules, against, rolls), [self.worth(it.outlook(it.root)) for it in solved]
+            tops = np.array([self.worth(it.outlook(it.root)) for it in solved])
+            values = np.array([self.by_roll(each, against, rolls) for each in (rules, ())])
         else:
             players, rng = [Bidder(self.game, self.side, each) for each in (rules, ())], Random(1)
-            rows = [
-                (self.worth(it.outlook(it.root)), *(self._played(it, each, rng) for each in players)) for it in solved
-            ]
-            tops, values = np.array(rows)[:, 0].tolist(), np.array(rows)[:, 1:].T
+            rows = np.array(
+                [(self.worth(it.outlook(it.root)), *(self._played(it, each, rng) for each in players)) for it in solved]
+            )
+            tops, values = rows[:, 0], rows[:, 1:].T
         # A lucky game against `random` may beat the best on average. Otherwise the best is at least what was got.
         short = (tops if isinstance(against, Opponent) else np.maximum(tops, values.max(axis=0))) - values
         unsure = rolls._replace(drawn=0 * rolls.drawn) if isinstance(against, Opponent) else rolls
         return _cost(short @ rolls.weights, unsure.margin(short[0]))
 
-    def _played(self, solved: SolvedPosition, player: Policy[Bidding], rng: Random) -> float:
+    def by_roll(self, rules: Sequence[Rule], read: Read, rolls: Rolls) -> Floats:
+        """What the rules are worth against a read, on each roll."""
+        game, bidder = self.game, Bidder(self.game, self.side, rules)
+        roots = rolls.biddings(self.contest)
+        return np.array([self.against_read(root, lambda at, _: whole_turn(game, bidder, at), read) for root in roots])
+
+    def against_read(
+        self, state: Bidding, own: Callable[[Bidding, float], Turn], read: Read, chance: float = 1
+    ) -> float:
+        """The value from `state` on. `own` gives the side's turn, from a position and its `chance` of coming up."""
+        game = self.game
+        while state.stage is not Stage.OVER and state.turn is self.side:
+            state = own(state, chance).after(state, game.rules)
+        if state.stage is Stage.OVER:
+            return self.worth(ended(game, state, None))
+        groups, value = dict[Turn, list[tuple[int, float]]](), 0.0
+        for limit, weight in zip(read.limits, read.weights, strict=True):
+            groups.setdefault(with_habit(limit).turn(game, state), []).append((limit, weight))
+        for turn, habits in groups.items():
+            share = sum(weight for _, weight in habits) / sum(read.weights)
+            value += share * self.against_read(
+                turn.after(state, game.rules), own, Read.by_limit(habits), chance * share
+            )
+        return value
+
+    def _matched(self, rules: Sequence[Rule], other: dict[Side, Player]) -> Floats:
+        """The value of the rules, and that of never spending."""
+        players = Bidder(self.game, self.side, rules), with_habit(NEVER)
+        return np.array([self.worth(matchup(self.contest, other | {self.side: player})) for player in players])
+
+    def _exactly(self, rules: Sequence[Rule], read: Read) -> Floats:
+        values = [self._matched(rules, {self.side.other: with_habit(limit)}) for limit in read.limits]
+        return np.asarray(np.average(values, axis=0, weights=read.weights))
+
+    def _played(self, solved: SolvedPosition, bidder: Bidder, rng: Random) -> float:
         game, state = self.game, solved.root
         while state.stage is not Stage.OVER:
             if state.turn is self.side:
-                state = game.after(state, player.choices(state)[0][0])
+                state = whole_turn(game, bidder, state).after(state, game.rules)
             elif solved.against:
                 state = game.after(state, rng.choice(game.moves(state)))
             else:
                 state = solved.turn(state).after(state, game.rules)
         return self.worth(ended(game, state, None))
+
+
+class _Exploiter:
+    """One who knows `side`'s rules. He passes, takes the cheapest lead, or buys one that they won't answer."""
+
+    def __init__(self, game: SolvedGame[Bidding], side: Side, rules: Sequence[Rule]) -> None:
+        self._game, self._side, self._card = game, side, Bidder(game, side, rules)
+        self._most = most_worth_paying(game.motives[side.other])
+        prices = sorted({rule.limit + 1 for rule in rules})
+        self._jumps = [Bidder(game, side.other, [Rule.for_price(price, self._most)]) for price in prices]
+
+    def outlook(self, state: Bidding) -> Outlook:
+        game, side = self._game, self._side
+        while state.stage is not Stage.OVER and state.turn is side:
+            state = whole_turn(game, self._card, state).after(state, game.rules)
+        if state.stage is Stage.OVER:
+            return ended(game, state, None)
+        jumps = (whole_turn(game, each, state) for each in self._jumps)
+        unanswered = next((each for each in jumps if each.points and not self._answers(each, state)), Turn.of(state))
+        turns = dict.fromkeys([Turn.of(state), with_habit(self._most).turn(game, state), unanswered])
+        return max(
+            (self.outlook(turn.after(state, game.rules)) for turn in turns),
+            key=lambda each: preference(each, side.other, game.motives[side.other], game.motives[side]),
+        )
+
+    def _answers(self, turn: Turn, state: Bidding) -> bool:
+        later = turn.after(state, self._game.rules)
+        return later.stage is not Stage.OVER and self._card.choices(later)[0][0] != PASS
 
 
 def _cost(short: Floats, margin: float | None = None) -> Cost:

@@ -26,11 +26,8 @@ class Rolls(NamedTuple):
     weights: Floats
     drawn: Floats
 
-    @property
-    def whole(self) -> bool:
-        return bool((self.drawn == 1).all())
-
     def biddings(self, contest: SolvedContest) -> Iterator[Bidding]:
+        """Each roll's bidding, before anyone has spent."""
         start = contest.game.start()
         scores = self.reaches - contest.budgets + contest.game.rules.critical - 1
         for own, opener in zip(scores.tolist(), self.openers.tolist(), strict=True):

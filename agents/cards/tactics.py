@@ -1,5 +1,6 @@
 """What a card tells a side to do."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -15,9 +16,10 @@ from ...rules.bhakashal.fight.actions import CHOICES
 from ...rules.errors import pick
 from ...rules.fields import HitPoints, Limits
 from ...solver.kernels.bidding import NO_LEAD
+from ...solver.motives import Motive
 
-MOST_RULES = 6
-MOST_CONDITIONS = 3
+_MOST_RULES, _MOST_CONDITIONS = 6, 3  # on a card that was stored or edited
+LIMITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 24)  # that a new rule may have
 
 ANY = 10_000  # as a last round or a most HP
 
@@ -26,6 +28,8 @@ Number = Annotated[int, Limits(-10_000, 10_000)]
 
 
 class Action(StrEnum):
+    """What a rule pays for."""
+
     TAKE = auto()  # the lead, with HP and excess, so that it costs the rule's number of HP to take back
     KEEP = auto()  # the same, so that it can't be taken back
 
@@ -55,15 +59,21 @@ class Fact(StrEnum):
     ANSWERING = auto()  # in open bidding, only until the turn's first point
     LAST = auto()  # the fight would end if the target were held after this round. So would a game of one contest
     CHASED = auto()  # the grapplers would catch the target up if he ran. Not in a game of one contest
+    TARGET_HP = auto()
+    ROUND = auto()  # a game of one contest is later than any
+    TIMED = auto()  # the target has begun a timed action
 
 
 @dataclass(frozen=True)
 class Condition:
+    """A bound on one fact."""
+
     fact: Fact
     test: Literal["at_least", "at_most"]
     number: Number
 
     def met_by(self, seen: Any) -> Any:
+        """For a number, or for an array of them."""
         return seen >= self.number if self.test == "at_least" else seen <= self.number
 
 
@@ -74,11 +84,16 @@ class Rule:
     action: Action
     by: Count = 0
     limit: Count = 0
-    when: Annotated[tuple[Condition, ...], Limits(0, MOST_CONDITIONS)] = ()
+    when: Annotated[tuple[Condition, ...], Limits(0, _MOST_CONDITIONS)] = ()
 
     def __post_init__(self) -> None:
         if self.by and self.action is not Action.TAKE:
             raise BadInput("by goes only with the action take")
+
+    @classmethod
+    def for_price(cls, price: int, limit: int, when: tuple[Condition, ...] = ()) -> "Rule":
+        """The rule that has this `price`."""
+        return cls(Action.KEEP, 0, limit, when) if price == NO_LEAD else cls(Action.TAKE, price, limit, when)
 
     @property
     def price(self) -> int:
@@ -86,10 +101,17 @@ class Rule:
         return self.by if self.action is Action.TAKE else NO_LEAD
 
 
-ONE_CONTEST: Mapping[Fact, bool] = {Fact.LAST: True, Fact.CHASED: False}
+Rules = tuple[Rule, ...]
+
+ONE_CONTEST: Mapping[Fact, int] = {Fact.LAST: True, Fact.CHASED: False, Fact.ROUND: ANY, Fact.TIMED: False}
 
 
-def fitting(rules: Iterable[Rule], known: Mapping[Fact, bool]) -> tuple[Rule, ...]:
+def most_worth_paying(motive: Motive) -> int:
+    """Past what a win is worth, paying only makes sense to make the other side pay too."""
+    return max(1, min(LIMITS[-1], math.ceil(motive.stake * (1 + max(0, motive.spite))) - 1))
+
+
+def fitting(rules: Iterable[Rule], known: Mapping[Fact, int]) -> Rules:
     """Those that can fit where these facts are `known`, with nothing more to ask about them."""
     kept = (rule for rule in rules if all(each.met_by(known[each.fact]) for each in rule.when if each.fact in known))
     return tuple(replace(rule, when=tuple(each for each in rule.when if each.fact not in known)) for rule in kept)
@@ -171,7 +193,7 @@ class Tactics:
     side: Side
     target_floor: HitPoints | Literal["half"]
     grapplers_floor: HitPoints | Literal["half"]
-    rules: Annotated[tuple[Rule, ...], Limits(0, MOST_RULES)]
+    rules: Annotated[tuple[Rule, ...], Limits(0, _MOST_RULES)]
     habits: Habits
 
 

@@ -27,6 +27,8 @@ _STARTS = {
 
 @dataclass(frozen=True)
 class Face:
+    """A card's words, from the top of the page to its foot."""
+
     title: str
     subtitle: str
     story: str
@@ -39,6 +41,7 @@ class Face:
 
 
 def face(card: Card) -> Face:
+    """The words for a card."""
     scenario, setup, side = card.scenario, card.scenario.setup, card.tactics.side
     made = f", made from {card.likeness.agent}" if card.likeness else ""
     header, *rows = _table(setup, side)

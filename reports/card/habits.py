@@ -17,7 +17,7 @@ NEVER: Mapping[Topic, str] = {
     Topic.INITIATIVE: "Don’t pay for initiative.",
     Topic.BOOSTS: "Don’t try a boost.",
     Topic.STEPPING_OUT: "Don’t try it: just hold on.",
-    Topic.BLOWS: "Take every blow that you are offered, and pay nothing on it.",
+    Topic.BLOWS: "Pay nothing on an attack.",
     Topic.SAVES: "Pay nothing to resist an effect.",
     Topic.RUNNING: "Strike, and don’t run.",
     Topic.BREAKING_OFF: "Don’t run.",
@@ -34,6 +34,8 @@ def _pay(most: int) -> str:
 
 
 class HabitWords(Voice):
+    """Words for a side's habits."""
+
     def __init__(self, setup: bhakashal.Setup, side: Side, habits: Habits) -> None:
         super().__init__(setup, side)
         self.habits = habits

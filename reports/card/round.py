@@ -26,6 +26,8 @@ class Step(NamedTuple):
 
 
 class Part(NamedTuple):
+    """Steps under one heading."""
+
     title: str
     steps: list[Step]
 
@@ -52,6 +54,8 @@ def bidding_rule(rules: bhakashal.HouseRules) -> str:
 
 
 class Round:
+    """The steps of a round, as one card shows them."""
+
     def __init__(self, card: Card) -> None:
         self.card, self.setup, self.side = card, card.scenario.setup, card.tactics.side
         self.rules, self.encounter = self.setup.house_rules, self.setup.encounter
@@ -82,7 +86,7 @@ class Round:
         if self.side is Side.GRAPPLERS and self.card.scenario.motives.grapplers.retreats:
             yield self._step("Giving up", "", None, Topic.GIVING_UP)
         if setup.allies:
-            yield self._step("Allies", "each strikes a grappler")
+            yield self._step("Allies", f"each ally of {target} strikes a grappler")
         if self.encounter.melee:
             rule = f"{self.gang} may attack and not grapple. Then all strike once, lowest d6 first, with no contest"
             yield self._step("Weapons", rule, Side.GRAPPLERS, Topic.MELEE)
@@ -102,7 +106,7 @@ class Round:
     def _held(self) -> Iterator[Step]:
         setup, target = self.setup, self.target
         if setup.allies:
-            rule = f"each strikes, or hauls a holder off with d20 + Grapple of {self.rules.critical}"
+            rule = f"each ally of {target} strikes, or hauls a holder off with d20 + Grapple of {self.rules.critical}"
             yield self._step("Allies", rule, Side.TARGET, Topic.HAULING)
         if self.several:
             rule = f"a grappler outside the hold joins it ({MOST_ROLLING} at most), or strikes"
@@ -120,11 +124,11 @@ class Round:
 
     def _contest(self) -> Iterator[Step]:
         setup, rules, words = self.setup, self.card.tactics.rules, RuleWords(self.setup, self.side)
-        rolling = f"the holders, or else the first {MOST_ROLLING}" if len(setup.grapplers) > MOST_ROLLING else ""
-        who = f"{self.target} and {rolling}," if rolling else "all"
+        who = f"{self.target} and the holders, or the first {MOST_ROLLING} grapplers if nobody holds,"
+        who = who if len(setup.grapplers) > MOST_ROLLING else "all"
         yield self._step("Roll", f"{who} roll d20 + Grapple. {contest_rule(self.rules, self.target)}")
         floor = self.card.scenario.motives[self.side].floor
-        kept = {"half": "so much that it leaves less than Half", 1: "your last HP"}.get(floor, f"below {floor} HP")
+        kept = {"half": "HP that would take you below Half", 1: "your last HP"}.get(floor, f"below {floor} HP")
         orders = [*map(words.rule, rules), f"On any roll, never pay {kept}."] if rules else ["Spend nothing."]
         yield Step("Bid", bidding_rule(self.rules), orders, words.how(rules) * bool(rules))
 

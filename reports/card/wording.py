@@ -7,7 +7,17 @@ from ...rules import Side, bhakashal
 from ..bidding import is_many, side_name
 from ..words import counted, listed, said
 
-_OPENERS = (Fact.LAST, Fact.HELD, Fact.CHASED, Fact.ANSWERING, Fact.THEIR_CRITICALS)  # known before any counting
+# These are known before any counting, so they open the sentence.
+_OPENERS = (
+    Fact.ROUND,
+    Fact.LAST,
+    Fact.HELD,
+    Fact.TIMED,
+    Fact.CHASED,
+    Fact.ANSWERING,
+    Fact.TARGET_HP,
+    Fact.THEIR_CRITICALS,
+)
 
 
 class Voice:
@@ -31,6 +41,8 @@ class Voice:
 
 
 class RuleWords(Voice):
+    """Words for a side's spending rules."""
+
     def rule(self, rule: Rule) -> str:
         """For example: If Byam is held, pay up to 2 HP for the lead, unless Byam has already paid 3 HP on this roll."""
         if rule == Rule(Action.TAKE):
@@ -51,15 +63,19 @@ class RuleWords(Voice):
 
     def _condition(self, condition: Condition) -> str:
         has, number = self._other("has", "have"), condition.number
-        least = f"{number} or more "
+        onward = " or later" if condition.test == "at_least" else " or earlier" * (number > 1)
         return {
             Fact.LAST: f"it is {'' if number else 'not '}the last round",
+            Fact.ROUND: f"it is round {number}{onward}",
+            Fact.TIMED: f"{self._target('have', 'has')} begun {'a' if number else 'no'} timed action",
+            Fact.TARGET_HP: f"{self._target('are', 'is')} down to {number} HP or less",
             Fact.HELD: f"{self._target('are', 'is')} {'held' if number else 'free'}",
             Fact.CHASED: self._chased(number > 0),
             Fact.ANSWERING: "you answer" if number else "you open",
             Fact.THEIR_CRITICALS: f"{has} {'a' if number else 'no'} critical",
-            Fact.THEIR_PRICE: f" when {self.other} would then need {least}HP to outbid you",
+            Fact.THEIR_PRICE: f" when {self.other} would then need {number} or more HP to outbid you",
             Fact.THEIR_PAID: f"{has} already paid {number + 1 if number else 'any'} HP on this roll",
+            Fact.OWN_PAID: f"you would then have paid over {number} HP on this roll",
             Fact.WOUNDS: f"it takes {'one of you' if self.many else 'you'} below half",
         }[condition.fact]
 

@@ -40,6 +40,7 @@ def page(name: str, level: int) -> str:
 
 
 def build(folder: Path) -> None:
+    """Write the book."""
     jobs = [Job(page, {"name": name, "level": level}, f"{name}, level {level}") for name, level in CELLS]
     heroes = "; ".join(f"{hp} HP and AC {ac} at level {level}" for level, (hp, ac) in _CHARACTERS.items())
     blocks = [_FIRST_PAGE.format(heroes=heroes)]

@@ -1,14 +1,67 @@
-"""What each of a card's rules would do in a position, and the facts that a rule may ask about."""
+"""What each of a card's rules would do in a position, and the facts that a rule may ask about.
+
+Every rule is a place to stop on one path: the cheapest lead, and then the points that make it dearer to take back.
+"""
 
 import numpy as np
 
 from .arrays import Ints, Rows
-from .bidding import AT_GRAPPLER, MOST_FIGHTERS, fighter_in, make_bid, result, win
-from .card_play import next_step, price_to_outbid
+from .bidding import (
+    AT_GRAPPLER,
+    AT_TARGET,
+    MOST_FIGHTERS,
+    NO_LEAD,
+    PAY,
+    cheapest_lead,
+    fighter_in,
+    first_move,
+    legal_bids,
+    make_bid,
+    result,
+    win,
+)
 from .compiled import inlined, kernel
 
 # A position is a row of each of these, by fighter. A margin of 1 is a critical, and one of 0 the highest miss.
 _MARGIN, _SPARE, _ABOVE_HALF, _SPENT, _REACH = range(5)
+_NO_PRICE = 30_000  # none of them can reach a critical
+
+
+@inlined
+def _next_step(verdicts: Ints, reach: Ints, budget: Ints, side: int, turn: Ints) -> tuple[int, int]:
+    """What the side's lead would cost to take back, or -1 if it has none, and the path's next move, or 0 at its end."""
+    leading = result(verdicts, reach, budget) == win(side)
+    price = cheapest_lead(verdicts, reach, budget, 1 - side if leading else side, turn)
+    if price == NO_LEAD:
+        return NO_LEAD if leading else -1, 0
+    if not leading:
+        return -1, first_move(turn, len(reach), side)
+    legal, highest, payer, cheapest, criticals = legal_bids(reach, budget, side), 0, 0, 0, 0
+    for who in range(1, len(reach)):
+        margin = reach[who] - budget[who]
+        highest = who if not highest or margin > reach[highest] - budget[highest] else highest
+        if legal >> PAY + who & 1 and (not payer or margin > reach[payer] - budget[payer]):
+            payer = who
+        if margin + turn[0, who] > 0:
+            criticals += 1
+            cheapest = who if not cheapest or margin <= reach[cheapest] - budget[cheapest] else cheapest
+    # Excess helps where it puts off a second critical, or where any critical would free the target.
+    lowering = AT_TARGET + highest if side else AT_GRAPPLER + cheapest
+    if legal >> lowering & 1 and (verdicts[1, 2] != win(1) if side else criticals > 1):
+        return price, lowering
+    return price, PAY + payer if legal >> PAY + payer & 1 else 0
+
+
+@inlined
+def _price_to_outbid(reach: Ints, budget: Ints, side: int) -> int:
+    """The HP that a side needs to have more points than the other, from its best score that can reach a critical."""
+    short, behind = _NO_PRICE, 1
+    for who in range(len(reach)):
+        own, margin = (who > 0) == (side > 0), reach[who] - budget[who]
+        behind += -max(0, margin) if own else max(0, margin)
+        if own and reach[who] > 0:
+            short = min(short, max(0, -margin))
+    return short if short == _NO_PRICE else max(0, short + behind)
 
 
 @inlined
@@ -28,7 +81,7 @@ def _take(now: Ints, side: int, price: int, limit: int, verdicts: Ints, turn: In
     """Bid in `now` for a lead that costs `price` to take back, and give the first move."""
     first, paid = 0, 0
     while True:
-        reply, move = next_step(verdicts, now[_REACH], now[_SPARE], side, turn)
+        reply, move = _next_step(verdicts, now[_REACH], now[_SPARE], side, turn)
         if reply >= price:
             return first
         paid += move <= AT_GRAPPLER
@@ -49,7 +102,7 @@ def _note(before: Ints, after: Ints, side: int, verdicts: Ints, facts: Rows) -> 
     wounds = 0
     for who in range(before.shape[1]):
         wounds += after[_ABOVE_HALF, who] < 0 <= before[_ABOVE_HALF, who]
-    price = price_to_outbid(after[_REACH], after[_SPARE], 1 - side)
+    price = _price_to_outbid(after[_REACH], after[_SPARE], 1 - side)
     bleeds = price > min(after[_SPARE, 0], after[_ABOVE_HALF, 0])
     own = paid, wounds, points, criticals, spare, spare - their_spare, points - other_points, price, int(bleeds)
     others = (

@@ -25,6 +25,8 @@ CONDITIONS = [
     ),
     *(Condition(Fact.THEIR_PAID, "at_most", hp) for hp in (0, 1, 2)),
     *(Condition(Fact.THEIR_PRICE, "at_least", hp) for hp in (1, 2, 3)),
+    *(Condition(Fact.OWN_PAID, "at_most", hp) for hp in (2, 4)),
+    Condition(Fact.TARGET_HP, "at_most", 4),
 ]
 NO_WOUND = Condition(Fact.WOUNDS, "at_most", 0)
 
@@ -64,6 +66,7 @@ def as_read(sentence, game, state):
         "has a critical" in sentence and not critical,
         "has no critical" in sentence and critical,
         already and paid(state, side.other) >= int(already[1].replace("any", "1")),
+        (low := re.search(r"down to (\d+) HP or less", sentence)) and state.hp[0] > int(low[1]),
         reaches_goal(sentence, game, state),
     ]
     limit, end = re.search(r"[Pp]ay (?:up to )?(\d+) HP", sentence), state
@@ -73,6 +76,8 @@ def as_read(sentence, game, state):
         end = game.after(end, move)
     need = re.search(r"would then need (?:(\d+) or more )?HP", sentence)
     barred.append(need and to_outbid(game, end, side.other) < int(need[1] or 1))
+    total = re.search(r"would then have paid over (\d+) HP", sentence)
+    barred.append(total and paid(end, side) > int(total[1]))
     return state if any(barred) or paid(end, side) - paid(state, side) > (int(limit[1]) if limit else 0) else end
 
 

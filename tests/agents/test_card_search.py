@@ -16,17 +16,19 @@ from grapplewise.agents.cards.habits import Topic
 from grapplewise.agents.cards.maker import CardMaker
 from grapplewise.agents.cards.policy import Bidder
 from grapplewise.agents.cards.rolls import many_rolls, some_rolls
-from grapplewise.agents.cards.spending import fit_spending
+from grapplewise.agents.cards.spending import fight_conditions, fit_spending
 from grapplewise.agents.cards.tactics import ALWAYS, Action, Condition, Fact, Habits, Rule, Tactics
 from grapplewise.agents.registry import load_agent, make_policy
 from grapplewise.files import change_scenario, load_scenario
 from grapplewise.rules import PASS, BadInput, Move, Side, bhakashal
 from grapplewise.rules.bhakashal.bidding import PAY, Bidding, Stage
 from grapplewise.rules.bhakashal.fight.actions import GIVE_UP
+from grapplewise.rules.bhakashal.fight.state import Timed
 from grapplewise.rules.game import play_out
 from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup
 from grapplewise.solver.bidding.opponents import fixed_opponent
+from grapplewise.solver.bidding.turn import Turn
 from grapplewise.solver.budget import Work
 from grapplewise.solver.outlook import Outlook
 from grapplewise.solver.play.bout import Bout
@@ -45,6 +47,10 @@ def pair(**tables):
     return scenario({"hp": 4, "level": 8, "str": 1}, [{"hp": 4, "level": 4}] * 2, **tables)
 
 
+def small_pair(**tables):
+    return scenario({"hp": 4, "level": 5}, [{"hp": 3, "level": 2}] * 2, **tables)
+
+
 def find_lines(found, side):
     return make_card(found, side).lines
 
@@ -60,7 +66,7 @@ def worth(contest, side, outlook):
 def test_a_card_wins_back_most_of_the_best_play_against_typical():
     maker = CardMaker(load_scenario(DATA / "fights" / "ogre.toml"), Side.GRAPPLERS)
     rules = maker.contest_rules()
-    assert 0 < len(rules) <= 3
+    assert 1 < len(rules) <= 5
     assert maker.judge.cost(rules, TYPICAL).recovered >= 0.8
 
 
@@ -93,8 +99,8 @@ def test_figures_are_those_of_plain_search(side, held, rules):
 @pytest.mark.parametrize(
     ("held", "rules"), [(False, {}), (True, {"one_critical_each": "held_target"}), (False, {"bidding": "single"})]
 )
-def test_the_compiled_trial_gives_a_cards_true_gain(side, held, rules):
-    contest = solved(pair(house_rules=rules, motives={"grapplers": "ruthless"}), held)
+def test_playing_each_roll_gives_a_cards_true_gain(side, held, rules):
+    contest = solved(small_pair(house_rules=rules, motives={"grapplers": "ruthless"}), held)
     card = [
         Rule(Action.TAKE, 0, 1),
         Rule(Action.TAKE, 0, 2, (Condition(Fact.THEIR_PRICE, "at_least", 2),)),
@@ -108,7 +114,11 @@ def test_the_compiled_trial_gives_a_cards_true_gain(side, held, rules):
         return np.average([worth(contest, side, each) for each in outlooks], weights=list(habits.values()))
 
     true = value(Bidder(contest.game, side, card)) - value(fixed_opponent("never"))
-    assert rivals.Judge(contest, side).gain(card, Read.of(habits)) == (pytest.approx(true, abs=1e-9), None)
+    judge, rolls = rivals.Judge(contest, side), many_rolls(contest)
+    assert true != 0
+    assert judge.gain(card, Read.of(habits)) == (pytest.approx(true, abs=1e-9), None)
+    played, never = (judge.by_roll(each, Read.of(habits), rolls) @ rolls.weights for each in (card, ()))
+    assert played - never == pytest.approx(true, abs=1e-9)
 
 
 def test_a_card_from_an_agent_finds_its_rule():
@@ -120,6 +130,13 @@ def test_a_card_from_an_agent_finds_its_rule():
         maker.judge.gain(rules, TYPICAL).hp, abs=likeness.agent_gain.margin + 1e-9
     )
     assert maker.copied(load_agent("random"))[1].agrees < 0.9
+
+
+def test_a_card_from_an_agent_stops_at_the_same_total():
+    _, likeness = CardMaker(duel(motives={"grapplers": "desperate"}), Side.GRAPPLERS).copied(
+        load_agent("cheapest-lead:2")
+    )
+    assert (likeness.agrees, likeness.agrees_when_paying) == pytest.approx((1, 1))
 
 
 def test_a_sample_of_rolls_is_unbiased():
@@ -182,13 +199,50 @@ def test_a_casters_card_leads_with_her_spell_and_buys_the_initiative_for_it():
     assert not {Topic.STEPPING_OUT, Topic.GIVING_UP, Topic.HAULING} & set(lines.worths)
 
 
-def test_the_fit_finds_the_rules_that_the_advisor_follows():
-    def bid(hp, last, paid):
-        pays = hp <= (6 if last else 2) and (last or paid <= 1)
-        facts = dict.fromkeys(Fact, 0) | {Fact.LAST: last, Fact.THEIR_PAID: paid}
-        return Bid(0.01, {0: Lead(hp, 1 if pays else -1, facts)}, float(pays), pays)
+def bid(hp, value, follows=False, **facts):
+    known = dict.fromkeys(Fact, 0) | {Fact(name): number for name, number in facts.items()}
+    lead = Lead(Turn(Side.GRAPPLERS, (0, hp), (0, 0)), known, value)
+    return Bid(0.01, {0: lead}, max(0, value), value > 0, follows)
 
-    found = fit_spending([bid(hp, last, paid) for hp in range(1, 9) for last in (0, 1) for paid in range(4)], 10)
+
+def fitted(bids):
+    return fit_spending(bids, 10, fight_conditions(duel().setup, Side.GRAPPLERS))
+
+
+def test_the_fit_counts_the_turns_of_a_bidding_war_that_a_rule_would_come_to():
+    def war(values):
+        return [bid(1, value, paid > 0, their_paid=paid, target_hp=50) for paid, value in enumerate(values)]
+
+    stop = Rule(Action.TAKE, 0, 1, (Condition(Fact.THEIR_PAID, "at_most", 2),))
+    assert fitted(war([1, 1, 1, *[-0.2] * 12])).rules == (Rule(Action.TAKE), stop)
+    # The last turn is worth paying in, but a card that has passed never comes to it.
+    assert fitted(war([-1, -1, 5])) == ((Rule(Action.TAKE),), 1, 0)
+
+
+def test_a_rule_can_wait_for_the_targets_hp_the_round_or_his_spell():
+    found = without_its_story("spell")
+    game = Bout.for_npcs(found).bidding_game
+
+    def pays(condition, number=2, hp=14, begun=False):
+        tactics = Tactics(Side.GRAPPLERS, 1, 1, (Rule(Action.TAKE, 0, 3, (condition,)),), Habits())
+        bidding = Bidding((5, 24, 5), (hp, 14, 14), (0, 0, 0), Side.GRAPPLERS, Stage.ANSWERING, False)
+        state = game.engine.in_bidding(number, bidding)
+        if begun:
+            state = game.engine.changed(state, lambda _, inner: inner.timed.__setitem__(0, Timed.BEGUN))
+        return CardPolicy(found, game, tactics).choices(state)[0][0] != PASS
+
+    assert [pays(Condition(Fact.TARGET_HP, "at_most", 8), hp=hp) for hp in (8, 9)] == [True, False]
+    assert [pays(Condition(Fact.ROUND, "at_least", 3), number) for number in (2, 3)] == [False, True]
+    assert [pays(Condition(Fact.TIMED, "at_least", 1), begun=each) for each in (False, True)] == [False, True]
+
+
+def test_the_fit_finds_the_rules_that_the_advisor_follows():
+    found = fitted(
+        [
+            bid(hp, 1 if hp <= (6 if last else 2) and (last or paid <= 1) else -1, last=last, their_paid=paid)
+            for hp, last, paid in product(range(1, 9), (0, 1), range(4))
+        ]
+    )
     assert found.rules == (
         Rule(Action.TAKE),
         Rule(Action.TAKE, 0, 2, (Condition(Fact.THEIR_PAID, "at_most", 1),)),
@@ -224,9 +278,11 @@ def test_with_one_turn_each_an_opener_buys_a_wider_lead():
         house_rules=rules,
         encounter={"rounds": 1},
     )
-    wider = [rule for rule in make_card(found, "target").tactics.rules if rule.by]
+    card = make_card(found, "target")
+    wider = [rule for rule in card.tactics.rules if rule.by]
     assert wider
     assert all(Condition(Fact.ANSWERING, "at_most", 0) in rule.when for rule in wider)
+    assert card.figures.gain.hp > 0
 
 
 def test_a_rule_for_the_last_chance_waits_until_he_would_get_away():
