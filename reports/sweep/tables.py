@@ -11,7 +11,7 @@ from ..columns import columns
 from ..designer.changes import GROUP, changes_text
 from ..markup import markdown_table, markdown_text
 from ..spreadsheet import Cell as Entry
-from ..words import counted, decimals, gives_up_text, listed, motive_text, number, percent, points
+from ..words import counted, decimals, gives_up_text, listed, motive_text, number, percent, points, with_own_motive
 
 _MOST_FAILURES = 10
 _SIDED = {
@@ -130,8 +130,9 @@ def giving_up(results: Results) -> list[str]:
 
 def _motives(results: Results, stake: str) -> str:
     motives, whole = results.scenario.motives, results.question.scope == "fight"
+    own = with_own_motive(results.scenario)
     texts = (
-        f"{side} {motive_text(motives[side], whole, stake * stake_varies(results, name))}"
+        f"{side} {motive_text(motives[side], whole, stake * stake_varies(results, name), side in own)}"
         for name, side in STAKES.items()
     )
     return f"{'; '.join(texts)}."

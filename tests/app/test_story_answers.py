@@ -8,9 +8,9 @@ from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.advisor.fight_answer import _hp_worth
 from grapplewise.app.options import read_scenario
 from grapplewise.files import change_scenario, load_scenario
-from grapplewise.files.scenario import built_in_scenarios
+from grapplewise.files.scenario import built_in_scenarios, scenario_table
 from grapplewise.reports.designer import findings, spending
-from grapplewise.reports.words import story_text
+from grapplewise.reports.words import assumed, story_text
 from grapplewise.rules import CHANCE, BadInput
 from grapplewise.solver.stories import STORIES
 
@@ -78,6 +78,24 @@ def test_the_story_line_has_the_fight_as_it_is_played_and_names_a_motive_that_is
 
 def starting(start):
     return scenario({"level": 9}, [{"level": 8}], encounter={"start": start}, house_rules={"effects": "simple"})
+
+
+@pytest.mark.parametrize(
+    ("hp", "story", "preset"), [(12, "arrest", "determined"), (24, "arrest", "desperate"), (12, "brawl", "hired")]
+)
+def test_a_storys_motive_never_goes_by_the_name_of_a_preset_that_it_happens_to_match(hp, story, preset):
+    fighters = {"target": {"name": "Tam", "hp": hp}, "grapplers": [{"name": "Guard", "hp": 9}]}
+    told = load_scenario({**fighters, "story": story})
+    assert told.motives.target.preset == preset
+    for found in (told, load_scenario(scenario_table(told, fixed=True))):  # as a log holds it
+        assert dict(assumed(found))["Motives"].startswith("target (a win is worth")
+    assert dict(assumed(change_scenario(told, {"motives.target": "timid"})))["Motives"].startswith("target timid (")
+
+
+def test_nor_does_it_in_a_sweep(cli):
+    fight = "--target", "Tam, Spider 6, hp 12", "--grapplers", "Guard, Mercenary 3, hp 9"
+    text = cli("sweep", *fight, "--vary", "target.level=1,2", "--workers", "1").out
+    assert "target (a win is worth 6 HP" in text and "determined" not in text
 
 
 def test_odds_are_for_the_contest_that_the_fight_starts_with():
