@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Self
 
 from ..rules import PASS, Move
-from ..rules.bhakashal.bidding import Bidding, Stage
+from ..rules.bhakashal.bidding import Bidding, Stage, paid_by
 from ..solver.play.bout import Bout
 from ..solver.play.policies import Remembering
 from ..solver.reads import TYPICAL, Read
@@ -14,7 +14,7 @@ from .advisor.advice import Moves
 from .advisor.advisor import Advisor
 from .advisor.decide import decide
 from .advisor.decision import Question
-from .advisor.learning import Reader, chance_to_pay, lead_in_reach, paid_by, stated_reads
+from .advisor.learning import Reader, chance_to_pay, lead_in_reach, stated_reads
 
 _TURNS_KEPT = 1 << 14
 

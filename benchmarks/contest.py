@@ -8,13 +8,13 @@ from random import Random
 from statistics import median
 
 from grapplewise.agents import Advice, advise, odds
+from grapplewise.agents.advisor.position import AdvisedPosition
 from grapplewise.files import change_scenario, load_scenario, save_scenario
 from grapplewise.rules import Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 from grapplewise.rules.game import SIDES
 from grapplewise.solver.bidding.contest import SolvedContest
-from grapplewise.solver.bidding.position import SolvedPosition
 from grapplewise.solver.budget import ADVICE_BUDGET
 from grapplewise.solver.kernels.compiled import Stopwatch
 from grapplewise.solver.reads import TYPICAL
@@ -112,7 +112,7 @@ def against_typical(scenario, scores: tuple[int, ...], opener: Side) -> tuple[fl
     game = SolvedGame(Contest(scenario.setup), scenario.motives)
     root = Bidding(scores, scenario.setup.hp, (0,) * len(scores), opener, Stage.SPENDING, False)
     stopwatch = Stopwatch()
-    exact = SolvedPosition(game, root, ADVICE_BUDGET, TYPICAL).exact
+    exact = AdvisedPosition(game, root, ADVICE_BUDGET, TYPICAL).exact
     return stopwatch.seconds, exact
 
 

@@ -8,13 +8,13 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
+from grapplewise.agents.advisor.position import AdvisedPosition
 from grapplewise.files import load_scenario
 from grapplewise.rules import PASS, Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import Bidding, Stage
 from grapplewise.solver import Outlook
 from grapplewise.solver.bidding.opponents import fixed_opponent
-from grapplewise.solver.bidding.position import SolvedPosition
 from grapplewise.solver.bidding.table import Table, table_work
 from grapplewise.solver.bidding.turn import Turn
 from grapplewise.solver.budget import BUDGET
@@ -65,7 +65,7 @@ def regrets(table: Table) -> dict[str, float]:
     def worth(outlook: Outlook) -> float:
         return outlook.value(root.turn, game.motives[root.turn], Outlook.at(game, root))
 
-    turns = {"estimate": SolvedPosition(game, root, SMALL).turn(root)}
+    turns = {"estimate": AdvisedPosition(game, root, SMALL).turn(root)}
     turns |= {name: fixed_opponent(name).turn(game, root) for name in FIXED}
     turns["random"] = random_turn(table, Random(sum(root.scores)))
     best = worth(table.outlook(root))

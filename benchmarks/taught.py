@@ -4,12 +4,12 @@ from itertools import islice
 
 import numpy as np
 
+from grapplewise.agents.advisor.position import AdvisedPosition
 from grapplewise.agents.arena.figures import figure
 from grapplewise.agents.networks.network import Network
 from grapplewise.agents.networks.shipped import shipped_files
 from grapplewise.rules import PASS
 from grapplewise.solver import Outlook
-from grapplewise.solver.bidding.position import SolvedPosition
 from grapplewise.solver.bidding.table import Table
 from grapplewise.solver.bidding.turn import Turn
 from grapplewise.solver.play.observation import BID_ACTIONS, BiddingEncoder
@@ -46,7 +46,7 @@ def run() -> None:
         [
             (
                 regret(table, network_turn(network, table)),
-                regret(table, SolvedPosition(table.game, table.root, SMALL).turn(table.root)),
+                regret(table, AdvisedPosition(table.game, table.root, SMALL).turn(table.root)),
             )
             for table in islice(positions(seed=2), POSITIONS)
         ]

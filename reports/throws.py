@@ -1,9 +1,9 @@
 """The real dice behind a roll that a swarm's or a mecha's game knows only by its outcome."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from ..rules import PASS
+from ..rules import PASS, mecha, swarm
 from ..rules.mecha.moves import RESTRAINTS
 from ..rules.mecha.position import Position
 from ..rules.mecha.rolls import Opposed
@@ -71,3 +71,10 @@ def mecha_throws(words: MechaWords, state: Position) -> Throws:
     else:
         throws = [Throw(title, f"d{test.die}{test.bonus:+} to reach {test.needed}", 1, test.die)]
     return Throws(throws, lambda sums: words.outcome(state, sums))
+
+
+# By system: from its words and a state that waits for a roll. In any other system, a roll is the dice themselves.
+THROWS: Mapping[str, Callable[[Any, Any], Throws]] = {
+    swarm.Setup.SYSTEM: swarm_throws,
+    mecha.Setup.SYSTEM: mecha_throws,
+}

@@ -14,6 +14,7 @@ class Side(StrEnum):
 
     @cached_property
     def other(self) -> "Side":
+        """The side that this one fights."""
         return SIDES[self is SIDES[0]]
 
 
@@ -82,7 +83,8 @@ class Game(Protocol[State]):
     def actions(self) -> Sequence[Move]:
         """Every move that can ever be legal, in a fixed order."""
 
-    def start(self) -> State: ...
+    def start(self) -> State:
+        """The state before any move or roll."""
 
     def mover(self, state: State, /) -> Mover:
         """Who moves: a side, `CHANCE`, or None at the end."""
@@ -93,14 +95,17 @@ class Game(Protocol[State]):
     def chances(self, state: State, /) -> Sequence[tuple[int, float]]:
         """What the dice can show, with probabilities that sum to 1."""
 
-    def after(self, state: State, move: Move, /) -> State: ...
+    def after(self, state: State, move: Move, /) -> State:
+        """The state after a legal move."""
 
-    def after_roll(self, state: State, roll: int, /) -> State: ...
+    def after_roll(self, state: State, roll: int, /) -> State:
+        """The state after one of the `chances`."""
 
     def ending(self, state: State, /) -> Ending:
         """How a finished game ended."""
 
-    def health(self, state: State, side: Side, /) -> Health: ...
+    def health(self, state: State, side: Side, /) -> Health:
+        """How hurt a side is."""
 
     def features(self, state: State, /) -> Sequence[float]:
         """All that the future depends on, as numbers of about unit size. The length never changes."""

@@ -25,7 +25,8 @@ class RoundGame(Game[RoundState], Protocol[RoundState]):
     """
 
     @property
-    def rounds(self) -> int: ...
+    def rounds(self) -> int:
+        """How many are played, unless the game ends sooner."""
 
     def rewound(self, state: RoundState, /) -> RoundState:
         """The same position, in the first round."""

@@ -1,4 +1,4 @@
-"""The table of rule systems. Whatever a system has beyond the `Game` interface is declared here, and only here."""
+"""The table of rule systems. What a system has beyond the `Game` interface is declared here."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pkgutil import resolve_name
@@ -22,7 +22,8 @@ class Setup(Protocol):
         """A dataclass with `name` and `hp`, like each grappler."""
 
     @property
-    def grapplers(self) -> Sequence[Any]: ...
+    def grapplers(self) -> Sequence[Any]:
+        """Those who attack the target, in file order."""
 
     @property
     def house_rules(self) -> Any:
@@ -44,12 +45,15 @@ class Answered(Protocol):
     """What the answer to a question has, in every system."""
 
     @property
-    def p(self) -> dict[str, float]: ...
+    def p(self) -> dict[str, float]:
+        """The chance of each result."""
 
     @property
-    def exact(self) -> bool: ...
+    def exact(self) -> bool:
+        """Whether it is exact, and not an estimate."""
 
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> dict[str, Any]:
+        """The command's JSON."""
 
 
 class Part(NamedTuple, Generic[PartT]):
@@ -58,6 +62,7 @@ class Part(NamedTuple, Generic[PartT]):
     place: str
 
     def load(self) -> PartT:
+        """Import it."""
         found: PartT = resolve_name(self.place)
         return found
 
@@ -75,18 +80,15 @@ class System(NamedTuple):
     setup: Part[type[Setup]]
     words: Part[Callable[[Setup, Game[Any]], Words[Any]]] = _ours("rules.words:Words")
     # Its contests are Bhakashal's biddings, which `advise`, cards, rosters, reports and the page are about.
+    # Its fights are judged by the exact tables and the evaluator, and any other's by search and practice.
     bidding: bool = False
     # Its game is a `RoundGame`, which is solved a whole round at a time.
     alike_rounds: bool = False
-    # From a scenario to its `Valuers`, which only the advisor asks for.
-    valuers: Part[Callable[[Any], Any]] = _ours("agents.advisor.game_valuers:GameValuers")
     # Each question is a function that answers it, and one that puts that answer into words.
     solve: Part[Callable[..., Answered]] = _ours("agents.advisor.game_answer:solve")
     solve_text: Part[Callable[[Any], str]] = _ours("reports.game_answer:solve_text")
     odds: Part[Callable[..., Answered]] | None = None  # of one contest, if it has such a thing
     odds_text: Part[Callable[[Any], str]] | None = None
-    # The real dice behind a roll that its game knows only by the outcome.
-    throws: Part[Callable[[Words[Any], Any], Any]] | None = None
     contest: str = "one contest"  # what `odds` is about
     contest_results: tuple[Result, ...] = tuple(Result)
 
@@ -97,7 +99,6 @@ TABLE: dict[str, System] = {
         _ours("rules.bhakashal:Setup"),
         _ours("rules.bhakashal.fight.game:FightWords"),
         bidding=True,
-        valuers=_ours("agents.advisor.fight_valuers:FightValuers"),
         solve=_ours("agents.advisor.fight_answer:solve"),
         solve_text=_ours("reports.fight_answer:solve_text"),
         odds=_ours("agents.advisor.contest_odds:odds"),
@@ -109,7 +110,6 @@ TABLE: dict[str, System] = {
         alike_rounds=True,
         solve=_ours("agents.advisor.swarm:solve"),
         solve_text=_ours("reports.swarm:solve_text"),
-        throws=_ours("reports.throws:swarm_throws"),
     ),
     "mecha": System(
         _ours("rules.mecha:Setup"),
@@ -118,7 +118,6 @@ TABLE: dict[str, System] = {
         solve_text=_ours("reports.mecha:solve_text"),
         odds=_ours("agents.advisor.mecha:odds"),
         odds_text=_ours("reports.mecha:odds_text"),
-        throws=_ours("reports.throws:mecha_throws"),
         contest="one grab by the first machine",
         contest_results=(Result.STANDOFF, Result.HELD),
     ),

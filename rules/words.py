@@ -65,6 +65,7 @@ class Words(Generic[State]):
         return self.dice(state) if mover is CHANCE else f"Turn: {self.chooser(state)}."
 
     def ending(self, state: State) -> str:
+        """How a finished game ended, and why."""
         result, reason = self.game.ending(state)
         return f"Result: {self.setup.RESULT_NAMES[result]} ({reason})."
 

@@ -89,18 +89,22 @@ class Answer:
 
     @property
     def p(self) -> dict[str, float]:
+        """The chance of each result."""
         return self.chances(self.outlook)
 
     @property
     def value(self) -> dict[str, float]:
+        """What it is worth to each side, in HP."""
         return by_side(lambda side: self.outlook.value(side, self.scenario.motives[side], self.since))
 
     @property
     def hp_lost(self) -> dict[str, float]:
+        """What each side loses on average, by paying and to blows."""
         return by_side(lambda side: self.outlook.hp_lost(side, self.since))
 
     @property
     def exact(self) -> bool:
+        """Whether it is exact, and not an estimate."""
         return self.basis.exact
 
     @property
@@ -119,6 +123,7 @@ class Answer:
         return {name: min(1.0, tidy(outlook.p[result])) for result, name in names.items()}
 
     def option_json(self, option: Option[Any]) -> dict[str, Any]:
+        """One ranked option, for the JSON."""
         return {"move": option.words, "p": self.chances(option.outlook), "value": option.value, "gap": option.gap}
 
     def to_json(self) -> dict[str, Any]:
@@ -142,10 +147,12 @@ class Solution(Answer):
 
     @property
     def rounds(self) -> int:
+        """The most that the fight can last."""
         return int(self.scenario.setup.encounter.rounds)
 
     @property
     def interval(self) -> dict[str, tuple[float, float]] | None:
+        """For an estimate from a sample, the ends of each chance's 95% interval."""
         names = self.scenario.setup.RESULT_NAMES
         return {names[result]: ends for result, ends in self.within.items()} if self.within else None
 

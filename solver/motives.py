@@ -51,6 +51,7 @@ class Motives:
         return self.target if side is Side.TARGET else self.grapplers
 
     def changed(self, side: Side, motive: Motive) -> "Motives":
+        """The same, with another motive for one side."""
         return Motives(motive, self.grapplers) if side is Side.TARGET else Motives(self.target, motive)
 
     @property

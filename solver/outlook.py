@@ -43,29 +43,36 @@ class Outlook(NamedTuple):
 
     @classmethod
     def mixed(cls, weighted: Iterable[tuple["Outlook", float]]) -> "Outlook":
+        """The sum of these outlooks, each times its weight."""
         outlooks, weights = zip(*weighted, strict=True)
         return cls(*[sum(map(mul, numbers, weights)) for numbers in zip(*outlooks, strict=True)])
 
     @property
     def p(self) -> dict[Result, float]:
+        """The chance of each result."""
         return dict(zip(Result, self[:3], strict=True))
 
     @property
     def likeliest(self) -> Result:
+        """The result with the highest chance."""
         return max(Result, key=self.p.__getitem__)
 
     def wins(self, side: Side) -> float:
+        """The chance that `side` wins."""
         return self.escaped if side is Side.TARGET else self.held
 
     def hp_lost(self, side: Side, since: "Outlook") -> float:
+        """The HP that `side` loses on average."""
         return since.target_hp - self.target_hp if side is Side.TARGET else since.grapplers_hp - self.grapplers_hp
 
     def newly_wounded(self, side: Side, since: "Outlook") -> float:
+        """How many of the side's fighters drop below half, on average."""
         if side is Side.TARGET:
             return self.target_wounded - since.target_wounded
         return self.grapplers_wounded - since.grapplers_wounded
 
     def blow_discount(self, side: Side, since: "Outlook") -> float:
+        """The side's blow discount, counted from `since`."""
         if side is Side.TARGET:
             return self.target_blow_discount - since.target_blow_discount
         return self.grapplers_blow_discount - since.grapplers_blow_discount

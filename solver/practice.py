@@ -62,11 +62,13 @@ class Practice(Generic[State]):
         self._records: dict[Hashable, _Record] = {}
 
     def copy(self) -> "Practice[State]":
+        """One that goes on learning without changing this one."""
         other = Practice(self.game, self.motives, self._round_of)
         other._records = {group: record.copy() for group, record in self._records.items()}
         return other
 
     def choices(self, state: State) -> Sequence[tuple[Move, float]]:
+        """The best move learned so far, or the first in a group that it has never met."""
         moves = self.game.moves(state)
         record = self._records.get(self._group(state, moves, Outlook.at(self.game, state)))
         return [(moves[record.best() if record else 0], 1.0)]

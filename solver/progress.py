@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from time import monotonic
 
-Progress = Callable[[float], None]  # is told the share that is done
+Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
 
 _log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_NOTICES = 2

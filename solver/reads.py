@@ -73,6 +73,7 @@ class Read:
 
     @property
     def name(self) -> str:
+        """What advice says that it is against."""
         return "read"
 
     def given(self, paid: int, declined: int | None = None) -> "Read":

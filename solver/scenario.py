@@ -22,6 +22,7 @@ class Said(NamedTuple):
     built_in: frozenset[str] = frozenset()  # those of the first three that suit only a built-in's own fighters
 
     def motive(self, side: Side) -> SizedMotive | None:
+        """The side's own motive, or None if it is left to the story."""
         return self.target if side is Side.TARGET else self.grapplers
 
 
@@ -41,6 +42,7 @@ class Scenario(Generic[SetupT]):
 
     @property
     def system(self) -> str:
+        """The name of its rule system."""
         return self.setup.SYSTEM
 
     @property

@@ -67,6 +67,7 @@ class Search(Generic[State]):
         ]
 
     def choices(self, state: State) -> Sequence[tuple[Move, float]]:
+        """The best move."""
         side = self.game.mover(state)
         if not isinstance(side, Side):
             raise ValueError("no side is to move")

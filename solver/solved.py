@@ -14,7 +14,8 @@ class HasHp(Protocol):
     """A position that knows each fighter's HP."""
 
     @property
-    def hp(self) -> tuple[int, ...]: ...
+    def hp(self) -> tuple[int, ...]:
+        """Target first."""
 
     def __hash__(self) -> int: ...
 
@@ -26,7 +27,8 @@ class BiddingGame(Game[BidState], Protocol[BidState]):
     """A Bhakashal game. Every HP that is spent in it is one `pay` move."""
 
     @property
-    def setup(self) -> bhakashal.Setup: ...
+    def setup(self) -> bhakashal.Setup:
+        """Who fights, and by which rules."""
 
     def bidding(self, state: BidState, /) -> Bidding | None:
         """The contest's bidding, if a side is to move in it."""
@@ -101,6 +103,7 @@ class SolvedGame(Generic[BidState]):
         return tuple([bidder.reach for bidder in self.bidders(bidding)])
 
     def bidders(self, bidding: Bidding) -> tuple[Bidder, ...]:
+        """What each fighter can still do in the bidding."""
         last = self._last  # a mask and an observation ask in turn about one position
         if last[0] is not bidding:
             fighters = zip(bidding.scores, bidding.hp, bidding.spent, self.floors)  # noqa: B905 (a keyword is slow)
@@ -108,6 +111,7 @@ class SolvedGame(Generic[BidState]):
         return last[1]
 
     def moves(self, state: BidState) -> Sequence[Move]:
+        """The engine's legal moves, less those that the solver never makes."""
         asked, bids = self._last_moves  # a policy asks again about the position that it was just given
         if asked is state:
             return bids.copy()

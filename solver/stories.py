@@ -16,6 +16,7 @@ class SizedMotive(NamedTuple):
     share: float = 0
 
     def sized(self, max_hp: int) -> Motive:
+        """The motive for a side whose maximum HP add up to `max_hp`."""
         return replace(self.motive, stake=max(self.motive.stake, self.share * max_hp)) if self.share else self.motive
 
 
@@ -36,6 +37,7 @@ class Story(NamedTuple):
     deadly: bool = False
 
     def motive(self, side: Side) -> SizedMotive:
+        """What the story has this side want."""
         return self.target if side is Side.TARGET else self.grapplers
 
     def encounter(self, setup: Setup) -> dict[str, Any]:

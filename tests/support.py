@@ -4,15 +4,17 @@ import json
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import typer
 
 from grapplewise.app import cli
 from grapplewise.files import load_scenario
 from grapplewise.files.migrations import as_played
 from grapplewise.rules import Side
-from grapplewise.rules.bhakashal.bidding import Bidding, Stage
+from grapplewise.rules.bhakashal.bidding import BIDS, Bidding, Stage
 from grapplewise.rules.bhakashal.fight.state import Grade, Step, afterwards
 from grapplewise.rules.bhakashal.fight.steps import strike
+from grapplewise.solver.bidding.batch import Positions
 
 DATA = Path(__file__).with_name("data")
 ROOT = Path(__file__).parent.parent
@@ -87,3 +89,12 @@ def flags_by_command():
         name: [flag for each in command.params for flag in each.opts if flag[0] == "-"]
         for name, command in commands().items()
     }
+
+
+def as_positions(game, states):
+    """States from one contest, with one side to move, as a batch policy is asked about them."""
+    budgets, reaches = (np.array([*map(each, states)], np.int32) for each in (game.budgets, game.reaches))
+    mask = np.array([[move in legal for move in BIDS] for legal in map(game.moves, states)])
+    answering = np.array([state.stage is Stage.ANSWERING for state in states])
+    short = game.rules.critical - 1 + reaches - budgets - np.array([state.scores for state in states], np.int32)
+    return Positions(game, states[0], states[0].turn, answering, budgets, reaches, mask, short)

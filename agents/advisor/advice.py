@@ -57,6 +57,7 @@ class WhatIf(NamedTuple):
 
     @property
     def holds(self) -> bool:
+        """Whether the advised turn is still a best one."""
         return self.advised.gap == 0
 
 
@@ -112,6 +113,7 @@ class Advice(Answer):
 
     @property
     def moves(self) -> Moves:
+        """The first option's turn."""
         return self.options[0].move
 
     @property
@@ -138,6 +140,7 @@ class Advice(Answer):
 
     @property
     def read(self) -> Read | None:
+        """What was believed of the other side as this contest began, unless it is no read."""
         return self.bid.read if self.bid else None
 
     @property
@@ -147,6 +150,7 @@ class Advice(Answer):
 
     @property
     def hp_spent(self) -> dict[str, float]:
+        """`hp_lost`, under the name that the JSON has for it."""
         return self.hp_lost
 
     def to_json(self) -> dict[str, Any]:

@@ -1,25 +1,21 @@
 """The advisor: it asks the exact valuer of a fight where that fits the budget, and the estimating one elsewhere."""
 
 from collections.abc import Sequence
-from enum import Enum
-from typing import Any, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ...rules import Game, Move
 from ...rules.systems import system_of
 from ...solver.answer import Basis
+from ...solver.budget import ADVICE_BUDGET, EXACT_BUDGET, LONG_BUDGET, Work
 from ...solver.outlook import Outlook
 from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario
-from ...solver.search import TooLarge
+from .fallback import exact_or_estimate
 
-
-class Patience(Enum):
-    """How long whoever asks will wait for an exact answer."""
-
-    NONE = "only estimates"
-    AT_ONCE = "exact if that takes no noticeable time"
-    WAIT = "exact if that takes up to a minute or so"
-    EXACT = "exact, or refused"
+if TYPE_CHECKING:
+    from ...solver.fight.solver import FightSolver
+    from .fight_valuers import FightValuers
 
 
 class Valuer(Protocol):
@@ -37,8 +33,14 @@ class Valuer(Protocol):
     def choices(self, state: Any, /) -> Sequence[tuple[Move, float]]:
         """The next move of `turn`, as a `Policy` gives it."""
 
+    def prepare(self, progress: Progress | None, state: Any, /) -> None:
+        """Do now whatever long work the first question about `state` would need."""
 
-class Valuers(Protocol):
+
+ValuerT = TypeVar("ValuerT", bound=Valuer, covariant=True)
+
+
+class Valuers(Protocol[ValuerT]):
     """A system's exact valuer and its estimating one, for one scenario."""
 
     @property
@@ -50,16 +52,25 @@ class Valuers(Protocol):
         """The engine, less the moves that the motives forbid."""
 
     @property
-    def estimate(self) -> Valuer: ...
+    def estimate(self) -> ValuerT:
+        """The one that serves any state."""
 
-    def exact(self, state: Any, patience: Patience, /) -> Valuer:
-        """`TooLarge`, with the cause, if there is none for `state` that can be had with such patience."""
+    def exact(self, state: Any, budget: Work, /) -> ValuerT:
+        """The exact one. It raises `TooLarge`, with the cause, if there is none for `state` within `budget`."""
 
     def basis(self, exact: bool, /) -> Basis:
         """How either valuer gets its figures."""
 
-    def prepare(self, valuer: Any, state: Any, progress: Progress | None, /) -> None:
-        """Do now whatever long work the first question about `state` would need of `valuer`."""
+
+def _valuers_for(scenario: AnyScenario) -> Valuers[Valuer]:
+    """Imported on use, since each kind loads code that the other has no use for."""
+    if system_of(scenario.setup).bidding:
+        from .fight_valuers import FightValuers
+
+        return FightValuers(scenario)
+    from .game_valuers import GameValuers
+
+    return GameValuers(scenario)
 
 
 class Advisor:
@@ -76,39 +87,46 @@ class Advisor:
         exact: bool = False,
         wait: bool = False,
         estimate: bool = False,
-        valuers: Valuers | None = None,
+        valuers: Valuers[Valuer] | None = None,
     ) -> None:
         self.scenario = scenario
-        self.valuers: Valuers = valuers or system_of(scenario.setup).valuers.load()(scenario)
-        self.fight: Any = self.valuers.fight
-        self.game: Any = self.valuers.game
-        asked = ((estimate, Patience.NONE), (exact, Patience.EXACT), (wait, Patience.WAIT))
-        self.patience = next((patience for given, patience in asked if given), Patience.AT_ONCE)
+        self.valuers = valuers or _valuers_for(scenario)
+        self.fight, self.game = self.valuers.fight, self.valuers.game
+        self.budget = None if estimate else EXACT_BUDGET if exact else LONG_BUDGET if wait else ADVICE_BUDGET
+        self._exact_only = exact
 
-    def _exact(self, state: Any) -> Valuer | None:
-        if self.patience is Patience.NONE:
+    @cached_property
+    def bhakashal(self) -> "FightValuers":
+        """`valuers`, in a fight that is known to be Bhakashal's. Their `fight` has all of that engine's methods."""
+        from .fight_valuers import FightValuers
+
+        if not isinstance(self.valuers, FightValuers):
+            raise TypeError(f"a {self.scenario.system} fight has no Bhakashal valuers")
+        return self.valuers
+
+    def _exact(self, valuers: Valuers[ValuerT], state: Any) -> ValuerT | None:
+        if (budget := self.budget) is None:
             return None
-        try:
-            return self.valuers.exact(self._or_start(state), self.patience)
-        except TooLarge:
-            if self.patience is Patience.EXACT:
-                raise
-            return None
+        return exact_or_estimate(lambda: valuers.exact(self._or_start(state), budget), lambda: None, self._exact_only)
 
     def _or_start(self, state: Any) -> Any:
         return self.fight.start() if state is None else state
 
     def valuer(self, state: Any = None) -> Valuer:
         """The one that serves `state`; by default, the start."""
-        return self._exact(state) or self.valuers.estimate
+        return self._exact(self.valuers, state) or self.valuers.estimate
+
+    def fight_solver(self, state: Any = None) -> "FightSolver":
+        """`valuer`, in a fight that is known to be Bhakashal's."""
+        return self._exact(self.bhakashal, state) or self.bhakashal.estimate
 
     def method(self, state: Any = None) -> Basis:
         """How advice for `state` is got; by default, for the start."""
-        return self.valuers.basis(self._exact(state) is not None)
+        return self.valuers.basis(self._exact(self.valuers, state) is not None)
 
     def prepare(self, progress: Progress | None = None, state: Any = None) -> None:
         """Do now whatever long work the first question would need: for the whole fight, or only from `state` on."""
-        self.valuers.prepare(self.valuer(state), self._or_start(state), progress)
+        self.valuer(state).prepare(progress, self._or_start(state))
         if progress:
             progress(1.0)
 
@@ -129,4 +147,5 @@ class Advisor:
         return [(move, self.after_turn(state, [move])) for move in self.game.moves(state)]
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        """The next move of `turn`, as a `Policy` gives it."""
         return self.valuer(state).choices(state)

@@ -2,13 +2,14 @@
 
 from ...rules import PASS, Move, Result, bhakashal
 from ...solver.answer import Basis
-from ...solver.bidding.position import Against, SolvedPosition
+from ...solver.bidding.position import Against
 from ...solver.bidding.turn import Turn
 from ...solver.outlook import Outlook
 from ...solver.scenario import BhakashalScenario
 from ...solver.solved import SolvedGame
 from .advice import Moves
 from .decision import BestPlay, Decision, Question
+from .position import AdvisedPosition
 
 
 class SolvedBidding(Decision):
@@ -25,15 +26,18 @@ class SolvedBidding(Decision):
         self._game = game = SolvedGame(bhakashal.Contest(scenario.setup), scenario.motives)
         self._fight = endings = None
         if question.advisors:
-            from .fight_valuers import fight_solver  # one contest needs no engine for whole fights
-
             self._fight = BestPlay(question, advisor := question.advisors(scenario))
-            endings = fight_solver(advisor, question.state).endings(question.state)
-        self._solved = SolvedPosition(game, self._root, question.budget, against, endings=endings, soonest=soonest)
-        own = Basis(self._solved.exact, self._solved.method or "")
-        self.basis = Basis.weakest([self._fight.basis, own]) if self._fight else own
+            endings = advisor.fight_solver(question.state).endings(question.state)
+        self._solved = AdvisedPosition(
+            game, self._root, question.budget, against, endings=endings, soonest=soonest, exact_only=question.exact
+        )
         self.since = self._fight.since if self._fight else Outlook.at(game, self._root)
         self._turn, self._outlook = self._solved.turn(self._root), self._solved.outlook(self._root)
+
+    @property
+    def basis(self) -> Basis:
+        own = Basis(self._solved.exact, self._solved.method or "")
+        return Basis.weakest([self._fight.basis, own]) if self._fight else own
 
     @property
     def best(self) -> Moves:
@@ -52,4 +56,5 @@ class SolvedBidding(Decision):
 
     def turn_starting(self, move: Move) -> Turn | None:
         # An estimate would judge each such turn with different HP left out, and their order would be noise.
-        return self._solved.turn_starting(self._root, move) if self.basis.exact else None
+        later = self._game.after(self._root, move)
+        return Turn.of(self._root, [move, *self._solved.turn(later).moves]) if self.basis.exact else None

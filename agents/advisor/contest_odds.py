@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...rules import BadInput, Side, bhakashal
+from ...rules.bhakashal.bidding import Bidding
 from ...solver.answer import Answer, Basis
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.odds import SAMPLES, no_spend_odds, read_odds, sampled_odds
@@ -12,10 +13,13 @@ from ...solver.kernels.compiled import Stopwatch
 from ...solver.outlook import Outlook
 from ...solver.reads import NO_LIMIT, Read
 from ...solver.scenario import BhakashalScenario
-from .exact_budget import check_exact, need_exact
+from .fallback import check_exact, exact_or_estimate
+from .position import AdvisedPosition
 from .typed_position import read_named, read_side
 
 _WONT_QUIT = Read((NO_LIMIT,), (1,))
+_EVERY_ROLL = Basis(True, "every roll is solved")
+_SAMPLED = f"too many HP to try every bid on every roll, so {SAMPLES} rolls are sampled. The margin is for that alone"
 
 
 @dataclass(frozen=True)
@@ -33,15 +37,13 @@ class Odds(Answer):
 
     @property
     def hp_spent(self) -> dict[str, float]:
+        """`hp_lost`, under the name that the JSON has for it."""
         return self.hp_lost
 
     @property
     def margin(self) -> float | None:
+        """How far a sampled chance may be off, at 95%. It is None if the odds are exact."""
         return self.basis.margin
-
-    @property
-    def notes(self) -> list[str]:
-        return self.scenario.notes
 
     def to_json(self) -> dict[str, Any]:
         own = ("hp_spent", "bonuses", "p_no_spend", "target_opens", "held")
@@ -77,10 +79,8 @@ def odds(
     if exact and not read:
         check_exact(found.setup, lambda setup: solved(setup).odds_work())
     solution = solved(found.setup)
-    answer, contest = _answer(found, solution, EXACT_BUDGET if exact else budget, advised, read), solution.contest
-    if exact:
-        need_exact(answer.basis)
-    stubborn = what_ifs and read != _WONT_QUIT
+    answer = _answer(found, solution, EXACT_BUDGET if exact else budget, advised, read, exact)
+    contest, stubborn = solution.contest, what_ifs and read != _WONT_QUIT
     return Odds(
         **vars(answer),
         bonuses=list(contest.bonuses),
@@ -94,18 +94,22 @@ def odds(
     )
 
 
-def _answer(scenario: BhakashalScenario, solved: SolvedContest, budget: Work, side: Side, read: Read | None) -> Answer:
+def _answer(
+    scenario: BhakashalScenario, solved: SolvedContest, budget: Work, side: Side, read: Read | None, exact: bool = False
+) -> Answer:
     contest, stopwatch = solved.contest, Stopwatch()
-    if read:
-        outlook, margin = read_odds(contest, scenario.motives, side, read, budget)
-    elif solved.odds_work().fits(budget):
-        outlook, margin = solved.odds(), None
-    else:
-        outlook, margin = sampled_odds(solved.game, contest, budget)
-    sampled = (
-        f"too many HP to try every bid on every roll, so {SAMPLES} rolls are sampled. The margin is for that alone"
-    )
-    basis = Basis(True, "every roll is solved") if margin is None else Basis(False, sampled, margin)
+
+    def every_roll() -> tuple[Outlook, Basis]:
+        return read_odds(solved, side, read, budget) if read else solved.odds(budget), _EVERY_ROLL
+
+    def one_roll(root: Bidding) -> Outlook:
+        return AdvisedPosition(solved.game, root, budget.part(1 / SAMPLES), read, responder=side).outlook(root)
+
+    def some_rolls() -> tuple[Outlook, Basis]:
+        outlook, margin = sampled_odds(contest, one_roll)
+        return outlook, Basis(False, _SAMPLED, margin)
+
+    outlook, basis = exact_or_estimate(every_roll, some_rolls, exact)
     return Answer(scenario, outlook, Outlook.at(contest, contest.start()), basis, stopwatch.seconds)
 
 

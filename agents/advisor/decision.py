@@ -26,6 +26,7 @@ class Question(NamedTuple):
 
     A bidding is played `against` best play, a fixed opponent, or what a `Reader` has seen of the other side.
     `advisors` gives the advisor for a scenario. With none, `state` is a `Bidding`, and that contest decides the fight.
+    A bidding is estimated if it is more work than `budget`, or with `exact` refused.
     """
 
     scenario: AnyScenario
@@ -33,6 +34,7 @@ class Question(NamedTuple):
     against: "Against | Reader" = None
     advisors: Callable[[AnyScenario], Advisor] | None = Advisor
     budget: Work = ADVICE_BUDGET
+    exact: bool = False
 
     @property
     def bidding(self) -> Bidding | None:
@@ -43,7 +45,7 @@ class Question(NamedTuple):
 
     def at(self, bidding: Bidding) -> "Question":
         """The same question at another point of the bidding."""
-        fight = self.advisors and self.advisors(self.scenario).fight
+        fight = self.advisors and self.advisors(self.scenario).bhakashal.fight
         return self._replace(state=fight.with_bidding(self.state, bidding) if fight else bidding)
 
     def after(self, turn: Turn) -> "Question | None":
@@ -65,7 +67,11 @@ class Decision(ABC):
     question: Question
     side: Side
     since: Outlook
-    basis: Basis
+
+    @property
+    @abstractmethod
+    def basis(self) -> Basis:
+        """How its figures so far were got."""
 
     @property
     @abstractmethod
@@ -103,8 +109,12 @@ class BestPlay(Decision):
 
     def __init__(self, question: Question, advisor: Advisor) -> None:
         self.question, self._advisor, self._state = question, advisor, question.state
-        self.side, self.basis = advisor.fight.mover(self._state), advisor.method(self._state)
+        self.side = Side(str(advisor.fight.mover(self._state)))
         self.since, self._outlooks = Outlook.at(advisor.fight, self._state), dict[Moves, Outlook]()
+
+    @cached_property
+    def basis(self) -> Basis:
+        return self._advisor.method(self._state)
 
     @cached_property
     def best(self) -> Moves:
@@ -116,9 +126,7 @@ class BestPlay(Decision):
         return self._outlooks[moves]
 
     def ending(self, result: Result) -> Outlook:
-        from .fight_valuers import fight_solver
-
-        return fight_solver(self._advisor, self._state).after_result(self._state, result)
+        return self._advisor.fight_solver(self._state).after_result(self._state, result)
 
     def reply(self, turn: Turn) -> Turn | None:
         later = self.question.after(turn)

@@ -12,6 +12,7 @@ from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.bhakashal.fight import Fight, Position, Step
 from ...solver.answer import Basis, Option, Solution, plain, ranked, tidy
 from ...solver.bidding.table import table_work
+from ...solver.budget import ADVICE_BUDGET
 from ...solver.fight.exact.limits import left_out
 from ...solver.fight.exact.solved import SolvedFight
 from ...solver.kernels.compiled import Stopwatch
@@ -21,10 +22,9 @@ from ...solver.scenario import BhakashalScenario
 from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
 from .advisor import Advisor
-from .fight_valuers import played_out
 
 _SECONDS_TO_ESTIMATE, _SECONDS_A_FIGHT = 2.0, 0.002
-_SLOWEST_BIDDING, _HIGH_ROLL = 0.1, 16  # past so many seconds for such a roll, many perfect fights take too long
+_HIGH_ROLL, _FOR_A_HIGH_ROLL = 16, ADVICE_BUDGET.part(0.25)  # past that, many perfect fights take too long
 _SIMPLE = "it has simple effects, so every critical is Extra Damage"
 _FULL_EFFECTS = ("critical effects", "martial saves", "natural 1s and 20s", "blows at someone fleeing")
 
@@ -71,13 +71,13 @@ def solve(
 
 def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress | None = None) -> FightAnswer:
     """The whole fight's answer, from an advisor that is already made."""
-    stopwatch, fight, within = Stopwatch(), advisor.fight, None
+    stopwatch, fight, within = Stopwatch(), advisor.bhakashal.fight, None
     if advisor.method().exact:
         advisor.prepare(progress or notices("Solving the whole fight"))
         dropped = _FULL_EFFECTS * (scenario.setup.house_rules.effects == "full") + left_out(scenario.setup)
         outlook, basis = advisor.outlook(fight.start()), Basis(True, _SIMPLE, left_out=dropped)
     else:
-        (outlook, within), basis = played_out(advisor, progress or notices("Estimating the whole fight"))
+        (outlook, within), basis = advisor.bhakashal.played_out(progress or notices("Estimating the whole fight"))
     return FightAnswer(
         scenario,
         outlook,
@@ -95,7 +95,7 @@ def answer_of(scenario: BhakashalScenario, advisor: Advisor, progress: Progress 
 def simulate(scenario: BhakashalScenario, fights: int) -> Solution:
     """The answer from so many fights played by the advice, with the scenario's own effects."""
     stopwatch, advisor = Stopwatch(), Advisor(scenario, estimate=True)
-    (outlook, within), basis = played_out(advisor, fights=fights)
+    (outlook, within), basis = advisor.bhakashal.played_out(fights=fights)
     since = Outlook.at(advisor.fight, advisor.fight.start())
     return Solution(scenario, outlook, since, basis, stopwatch.seconds, within=within, gives_up=gives_up(advisor))
 
@@ -112,11 +112,11 @@ def solve_seconds(scenario: BhakashalScenario, exact: bool, estimate: bool, figh
 
 def quick_player(advisor: Advisor) -> tuple[Policy[Position], Basis]:
     """The best play for both sides that is quick enough for many fights, and whose play that is."""
-    setup = advisor.fight.setup
+    setup = advisor.scenario.setup
     if advisor.method().exact:
         scores = tuple(_HIGH_ROLL + bonus for bonus in setup.bonuses(setup.hp))
         high = Bidding(scores, setup.hp, (0,) * len(scores), Side.TARGET, Stage.SPENDING, False)
-        if table_work(SolvedGame(Contest(setup), advisor.scenario.motives), high).seconds <= _SLOWEST_BIDDING:
+        if table_work(SolvedGame(Contest(setup), advisor.scenario.motives), high).fits(_FOR_A_HIGH_ROLL):
             return advisor, Basis(True, "best play")
     return Advisor(advisor.scenario, estimate=True), Basis(False, "a learned evaluator")
 
@@ -139,7 +139,7 @@ def _hp_worth(advisor: Advisor) -> tuple[dict[int, float], ...]:
     rests on no playouts, whose luck would be larger than the differences. An HP that he would be better without is
     worth nothing, since he could throw it away.
     """
-    fight, motives = advisor.fight, advisor.scenario.motives
+    fight, motives = advisor.bhakashal.fight, advisor.scenario.motives
     start = fight.start()
     since = Outlook.at(fight, start)
 
@@ -176,7 +176,7 @@ def _situations(fight: Fight) -> list[tuple[str, Step, Position]]:
 
 
 def _choices(advisor: Advisor) -> tuple[Choice, ...]:
-    fight, motives, choices = advisor.fight, advisor.scenario.motives, []
+    fight, motives, choices = advisor.bhakashal.fight, advisor.scenario.motives, []
     since = Outlook.at(fight, fight.start())
     for when, step, round_start in _situations(fight):
         state = fight.at_step(round_start, step)

@@ -1,11 +1,10 @@
 """The valuers of a Bhakashal fight: the exact tables, and the evaluator."""
 
 from functools import cached_property, lru_cache
-from typing import cast
 
 from ...rules.bhakashal.fight import Fight, Position
 from ...solver.answer import Basis
-from ...solver.budget import EXACT_BUDGET, Work
+from ...solver.budget import ADVICE_BUDGET, Work
 from ...solver.fight.estimated.fight import EstimatedFight
 from ...solver.fight.estimated.limits import unfamiliar
 from ...solver.fight.exact.limits import cannot_solve, left_out
@@ -16,27 +15,13 @@ from ...solver.progress import Progress
 from ...solver.scenario import AnyScenario, bhakashal_only
 from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
-from .advisor import Advisor, Patience
 
-_AT_ONCE = Work(0.3, 1.5e8)
-# Time is allowed by the round, since whoever asks for a long fight expects to wait for it.
-_A_ROUND = {Patience.WAIT: Work(15, 2e9), Patience.EXACT: EXACT_BUDGET}
 _LEAST_ROUNDS = 4
 
 
-def fight_budget(rounds: int, patience: Patience) -> Work:
-    """The work that the exact tables may take."""
-    return _A_ROUND[patience].part(max(_LEAST_ROUNDS, rounds)) if patience in _A_ROUND else _AT_ONCE
-
-
-def fight_solver(advisor: Advisor, state: Position | None = None) -> FightSolver:
-    """The advisor's valuer, in a fight that is known to be Bhakashal's."""
-    return cast(FightSolver, advisor.valuer(state))
-
-
-def played_out(advisor: Advisor, progress: Progress | None = None, fights: int | None = None) -> tuple[Sample, Basis]:
-    """The fights that the advisor's evaluator plays from the start, in a fight that is known to be Bhakashal's."""
-    return cast(FightValuers, advisor.valuers).played_out(progress, fights)
+def fight_budget(rounds: int, budget: Work) -> Work:
+    """The work that the exact tables may take. Whoever waits at all expects to wait longer for a longer fight."""
+    return budget if budget.fits(ADVICE_BUDGET) else budget.part(max(_LEAST_ROUNDS, rounds))
 
 
 class FightValuers:
@@ -53,32 +38,27 @@ class FightValuers:
 
     @cached_property
     def estimate(self) -> EstimatedFight:
+        """The evaluator."""
         return EstimatedFight(self.fight, self.scenario.motives)
 
     def _tables_up_to(self, tops: tuple[int, ...]) -> tuple[SolvedFight, Work]:
         tables = SolvedFight(self.fight, self.scenario.motives, tops)
         return tables, tables.work()
 
-    def exact(self, state: Position, patience: Patience) -> SolvedFight:
+    def exact(self, state: Position, budget: Work) -> FightSolver:
+        """The exact tables. It raises `TooLarge` unless they cover `state` and fit `budget`."""
         if self._unsolved:
-            raise TooLarge(f"there is no exact solver for a fight with {', '.join(self._unsolved)}. Leave out `exact`")
+            raise TooLarge(f"there is no exact solver for a fight with {', '.join(self._unsolved)}")
         setup = self.fight.setup
         healed = any(map(int.__gt__, state.hp, setup.hp))
         tables, work = self._tables(tuple(fighter.max_hp for fighter in setup.fighters) if healed else setup.hp)
-        if not work.fits(budget := fight_budget(setup.encounter.rounds, patience)):
-            raise TooLarge(
-                f"solving this fight exactly would take about {work} or more, and the limit is {budget}. "
-                "Use fewer grapplers, fewer HP or higher floors, or leave out `exact` for an estimate"
-            )
+        work.check(fight_budget(setup.encounter.rounds, budget), "Use fewer grapplers, fewer HP or higher floors")
         if not tables.covers(state):
-            raise TooLarge("the exact tables don't cover this position. Leave out `exact` for an estimate")
+            raise TooLarge("the exact tables don't cover this position")
         return tables
 
-    def prepare(self, valuer: FightSolver, state: Position, progress: Progress | None) -> None:
-        if isinstance(valuer, SolvedFight):
-            valuer.prepare(progress, state)
-
     def basis(self, exact: bool) -> Basis:
+        """How either valuer gets its figures."""
         setup = self.fight.setup
         ignored = () if setup.house_rules.effects == "full" else left_out(setup)
         learned = "a learned evaluator judges the fight" + self._caution(", so its chances may be further off")

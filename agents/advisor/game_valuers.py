@@ -12,6 +12,7 @@ from ...rules.rounds import RoundGame
 from ...rules.systems import system_of, words_for
 from ...rules.words import Words
 from ...solver.answer import EXACT, Basis
+from ...solver.budget import BUDGET, LONG_BUDGET, Work
 from ...solver.motives import Motives
 from ...solver.outlook import ANY_MARK, Z95, Outlook, blow_discount_in_step
 from ...solver.playouts import Round, Sample, follow, sample_of
@@ -21,10 +22,9 @@ from ...solver.rounds import graph
 from ...solver.rounds.search import RoundSearch
 from ...solver.scenario import AnyScenario
 from ...solver.search import Search, TooLarge
-from .advisor import Patience
 
 # Work is counted in positions, or in moves and rolls played: a few seconds, and half of one for a decision.
-MOST_POSITIONS = 150_000  # for a game with no faster solver; five times as many with `exact`
+MOST_POSITIONS = 150_000  # in `BUDGET`, for a game with no faster solver
 NEAR_THE_END = 1_500  # positions: so few are searched even in a game that is too large
 PRACTICE = 160_000
 PLAYED_OUT = 100_000
@@ -46,17 +46,24 @@ class Searched:
         self._game, self._motives, self._search = game, motives, search
         self.outlook, self.choices = search.outlook, search.choices
 
+    def prepare(self, progress: Progress | None, state: Any) -> None:
+        """It is solved already."""
+
     def covers(self, state: Any) -> bool:
+        """Whether `state` has been solved."""
         return self._search.covers(state) if isinstance(self._search, RoundSearch) else state in self._search.solved
 
     def turn(self, state: Any) -> list[Move]:
+        """The best move."""
         return [self.choices(state)[0][0]]
 
     def after_turn(self, state: Any, moves: Sequence[Move]) -> Outlook:
+        """How the game ends after these moves."""
         state, last = reduce(self._game.after, moves[:-1], state), moves[-1]
         return _seen_from(self._game, self._motives, state, last, self.outlook(self._game.after(state, last)))
 
     def course(self, by_round: bool, progress: Progress | None) -> Course:
+        """How the fight goes under best play, over every way that it can go."""
         if isinstance(self._search, RoundSearch):
             return list(self._search.course()), None
         return follow(self._game, self._search, self._motives, by_round=by_round).rounds, None
@@ -85,21 +92,30 @@ class Practised:
             self._practice = practice
         return self._practice
 
+    def prepare(self, progress: Progress | None, state: Any) -> None:
+        """Play the practice games now."""
+        self.practised(progress)
+
     def outlook(self, state: Any) -> Outlook:
+        """The mean ending of many games from `state`."""
         if isinstance(self._game.mover(state), Side):
             return self.after_turn(state, self.turn(state))
         return _mean(_games(self.practised(), [state])[0])
 
     def turn(self, state: Any) -> list[Move]:
+        """The move that did best."""
         return [self._tried(state).best]
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        """The move of `turn`, as a `Policy` gives it."""
         return [(self._tried(state).best, 1.0)]
 
     def after_turn(self, state: Any, moves: Sequence[Move]) -> Outlook:
+        """The mean ending of many games after these moves."""
         return self._tried(reduce(self._game.after, moves[:-1], state)).outlooks[moves[-1]]
 
     def course(self, by_round: bool, progress: Progress | None) -> Course:
+        """How the fight goes, over a sample of games."""
         practice, rng = self.practised(part(progress, 0, 0.6)), Random(1)
         length = fmean(practice.play(self._game.start(), rng)[1] for _ in range(_LEAST_GAMES))
         games = max(100, int(round(PLAYED_OUT / length, -2)))
@@ -129,7 +145,7 @@ class Practised:
 class GameValuers:
     """The valuers for any `Game`. A side in `fixed` keeps to that policy in the exact solution.
 
-    A search that fits takes only seconds, so it is always waited for.
+    A search is always given `BUDGET`, since it serves the whole fight. For whoever waits it is given `LONG_BUDGET`.
     """
 
     def __init__(self, scenario: AnyScenario, fixed: Mapping[Side, Policy[Any]] | None = None) -> None:
@@ -139,8 +155,9 @@ class GameValuers:
         self._by_rounds = system_of(scenario.setup).alike_rounds
         self._whole, self._near_the_end = lru_cache(2)(self._solve_whole), lru_cache(64)(self._solve_from)
 
-    def exact(self, state: Any, patience: Patience) -> Searched:
-        whole = self._whole(5 if patience is Patience.EXACT else 1)
+    def exact(self, state: Any, budget: Work) -> Searched:
+        """The search from the start, or else one from `state`. It raises `TooLarge` if neither fits."""
+        whole = self._whole(1 if budget.fits(BUDGET) else round(LONG_BUDGET.seconds / BUDGET.seconds))
         if isinstance(whole, Searched) and whole.covers(state):
             return whole
         if found := self._near_the_end(state):
@@ -159,7 +176,7 @@ class GameValuers:
         except TooLarge as error:
             fit = error.rounds_that_fit if isinstance(error, graph.OverBudget) else 0
             fewer = f"`rounds={fit}`, which fits" if fit else "fewer rounds"
-            return f"{error}. Try {fewer}; fewer fighters or HP; or leave out `exact` for an estimate"
+            return f"{error}. Try {fewer}, or fewer fighters or HP"
         return Searched(self.game, self._motives, plain)
 
     def _solve_from(self, state: Any) -> Searched | None:
@@ -172,11 +189,8 @@ class GameValuers:
         return Searched(self.game, self._motives, search)
 
     def basis(self, exact: bool) -> Basis:
+        """How either valuer gets its figures."""
         return EXACT if exact else _ESTIMATE
-
-    def prepare(self, valuer: Searched | Practised, state: Any, progress: Progress | None) -> None:
-        if isinstance(valuer, Practised):
-            valuer.practised(progress)
 
 
 def _games(practice: Practice[Any], states: Sequence[Any]) -> list[list[Outlook]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...rules import PASS, Move, Side
-from ...rules.bhakashal.bidding import Bidding, Stage, after_bid, members, resolve
+from ...rules.bhakashal.bidding import Bidding, Stage, after_bid, members, paid_by, resolve
 from ...rules.game import WIN
 from ...solver.bidding.leads import cheapest_lead
 from ...solver.bidding.turn import Turn
@@ -28,6 +28,7 @@ class Shown(NamedTuple):
 
     @property
     def paid_or_declined(self) -> bool:
+        """Whether it says anything of the side's limit."""
         return self.paid > 0 or self.declined is not None
 
 
@@ -56,11 +57,6 @@ def chance_to_pay(read: Read, hp: int) -> float:
     return sum(weight for limit, weight in zip(read.limits, read.weights, strict=True) if limit >= hp) / sum(
         read.weights
     )
-
-
-def paid_by(bidding: Bidding, side: Side) -> int:
-    """The HP that a side has paid in this contest."""
-    return sum(bidding.spent[who] for who in members(side, len(bidding.spent)))
 
 
 def lead_in_reach(scenario: BhakashalScenario, bidding: Bidding) -> Turn | None:

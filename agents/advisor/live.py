@@ -74,7 +74,7 @@ class LiveAdvisor:
     def best(self, history: History) -> Moves:
         """The advisor's own turn, whichever agent is playing."""
         with self._lock:
-            return self._decision(history).best
+            return self.decision(history).best
 
     def advise(self, history: History, agent: NamedAgent, rng: Random, why: bool = False) -> Advice:
         """For the side that is to decide. `why` adds the runners-up."""
@@ -96,7 +96,8 @@ class LiveAdvisor:
     def _advisor_for(self, settings: Settings, scenario: AnyScenario) -> Advisor:
         return self.advisor(scenario, wait=settings.wait, estimate=settings.strength == ESTIMATE)
 
-    def _decision(self, history: History) -> Decision:
+    def decision(self, history: History) -> Decision:
+        """The advisor's decision, for a side that knows the other's HP only as the log says."""
         moment = history.now
         believed = {who: hp for who in range(len(moment.hp)) if (hp := moment.believed(who))}
         unknown = {who: hp for who, hp in believed.items() if moment.setup.side_of(who) is not moment.side}
@@ -129,7 +130,7 @@ class LiveAdvisor:
         return Turn.of(bidding, self.best(later)) if bidding and is_advisor(history.settings.strength) else None
 
     def _advice(self, history: History, agent: NamedAgent, chosen: Moves | None, why: bool) -> Advice:
-        moment, settings, decision = history.now, history.settings, self._decision(history)
+        moment, settings, decision = history.now, history.settings, self.decision(history)
         scenario, strength = history.scenario_at(moment), strength_for(settings, decision.side)
         others = _plain_turns(moment, self._advisor_for(settings, scenario).game) if why else ()
         replies = partial(self._ai_reply, history) if settings.runs(decision.side.other) else None

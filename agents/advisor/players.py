@@ -38,10 +38,12 @@ class Player:
 
     @property
     def read(self) -> Read:
+        """`typical`, changed by each of his contests in turn."""
         return reduce(learned, self.contests, as_counts(TYPICAL))
 
     @property
     def most_paid(self) -> int:
+        """The most HP that he has paid in one contest."""
         return max((shown.paid for shown in self.contests), default=0)
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...files.scenario import ScenarioSource, change_scenario, load_scenario
-from ...rules import BadInput, Side
+from ...rules import BadInput
 from ...rules.systems import system_of
 from ...solver.answer import Answer
 from ...solver.outlook import Outlook
@@ -13,7 +13,6 @@ from ...solver.scenario import bhakashal_only
 from .advice import Advice
 from .advisor import Advisor
 from .decide import best_bid
-from .exact_budget import need_exact
 from .learning import Reader
 from .typed_position import HitPoints, Numbers, read_position
 
@@ -58,11 +57,10 @@ def advise(
     if contest and any(each is not None for each in (round, boosts, pursuits, held_for)):
         raise BadInput("`round`, `boosts`, `pursuits` and `held_for` matter only to the whole fight, not to `contest`")
     start = found.setup.encounter.start if round in (None, 1) else "free"
-    if start != "free" and opens is None and answers is None:
-        opens = Side.GRAPPLERS.value
-    held = held or start == "held" or held_for is not None
+    if held or held_for is not None:
+        start = "held"
     position = read_position(
-        found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, held=held, hp=hp, spent=spent
+        found.setup, rolls=rolls, scores=scores, opens=opens, answers=answers, start=start, hp=hp, spent=spent
     )
     stopwatch, round = Stopwatch(), None if contest else 1 if round is None else round
     if round is None:
@@ -72,8 +70,6 @@ def advise(
     decision = decide_within(question, dict(position.ranges))
     decision.outlook(decision.best)  # a decision may put this off, and it belongs in `seconds`
     seconds = stopwatch.seconds
-    if exact:
-        need_exact(decision.basis)
     by_ai = reasons and isinstance(question.against, Reader)
     replies = (lambda turn: best_bid(question.after(turn))) if by_ai else None
     advice = advice_on(decision, ai_replies=replies, why=reasons, what_ifs=what_ifs)
@@ -136,7 +132,5 @@ def outlook(scenario: ScenarioSource) -> Answer:
     start, basis = advisor.fight.start(), advisor.method()
     if basis.exact or not system_of(found.setup).bidding:
         return Answer(found, advisor.outlook(start), Outlook.at(advisor.fight, start), basis, 0)
-    from .fight_valuers import played_out
-
-    sample, basis = played_out(advisor)
+    sample, basis = advisor.bhakashal.played_out()
     return Answer(found, sample.outlook, Outlook.at(advisor.fight, start), basis, 0)

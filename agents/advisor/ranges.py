@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 
 from ...rules import Result
 from ...solver.answer import Basis
 from ...solver.outlook import Outlook
-from ...solver.scenario import AnyScenario
 from .advice import Guess, Moves, Ranges
 from .advisor import Advisor
 from .decide import decide
@@ -36,7 +35,11 @@ class OnAverage(Decision):
         self._each = [*map(decide, guesses)][::-1]
         middle = self._each[len(self._each) // 2]
         self.question, self.side = middle.question, middle.side
-        self.since, self.basis = _mean([each.since for each in self._each]), Basis.weakest(e.basis for e in self._each)
+        self.since = _mean([each.since for each in self._each])
+
+    @property
+    def basis(self) -> Basis:
+        return Basis.weakest(each.basis for each in self._each)
 
     @cached_property
     def best(self) -> Moves:
@@ -78,19 +81,16 @@ def _with_hp(question: Question, guess: Mapping[int, int]) -> Question:
     if over := {who: hp for who, hp in guess.items() if hp > setup.fighters[who].max_hp}:
         all_ = tuple(replace(each, max_hp=over.get(who, each.max_hp)) for who, each in enumerate(setup.fighters))
         larger = replace(setup, target=all_[0], grapplers=all_[1 : setup.gang.stop], allies=all_[setup.gang.stop :])
-        scenario, advisors = replace(scenario, setup=larger), advisors and _imagined
+        # Tables for a fighter who is only imagined aren't worth a wait, unless nothing else will do.
+        imagined = cache(partial(Advisor, exact=question.exact, estimate=not question.exact))
+        scenario, advisors = replace(scenario, setup=larger), advisors and imagined
     state = question.state
     if advisors is None:
         state = state._replace(hp=tuple(guess.get(who, hp) for who, hp in enumerate(state.hp)))
     else:
         from ...rules.bhakashal.fight.overrules import set_hp
 
-        fight = advisors(scenario).fight
+        fight = advisors(scenario).bhakashal.fight
         for who, hp in guess.items():
             state = set_hp(fight, state, who, hp)
     return question._replace(scenario=scenario, state=state, advisors=advisors)
-
-
-def _imagined(scenario: AnyScenario) -> Advisor:
-    """Tables for a fighter who is only imagined aren't worth a wait."""
-    return Advisor(scenario, estimate=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ...rules import PASS, Side, bhakashal
-from ...rules.bhakashal.bidding import Bidding, members, resolve
+from ...rules.bhakashal.bidding import Bidding, members, paid_by, resolve
 from ...rules.game import WIN
 from ...solver.answer import Option, tidy
 from ...solver.bidding.leads import cheapest_lead, sure_win
@@ -16,9 +16,9 @@ from ...solver.reads import TYPICAL, Read
 from ...solver.solved import SolvedGame
 from .advice import Advice, Bid, Moves, Reasons, WhatIf
 from .advisor import Advisor
-from .decide import decide
+from .decide import assumed_scenario, decide
 from .decision import Decision, Question
-from .learning import Reader, paid_by, price_of_lead, without_broken_floor
+from .learning import Reader, price_of_lead
 from .ranges import OnAverage
 from .typed_position import Position
 
@@ -75,12 +75,15 @@ def _contest(question: Question) -> SolvedGame[Bidding]:
 def _bid(decision: Decision, turn: Turn, with_reply: Weigh, weigh: Weigh) -> Bid:
     """Only one reply is always needed: to `turn`, or if that spends nothing, to the cheapest lead."""
     question, other = decision.question, decision.side.other
-    scenario, bidding, against, game = question.scenario, question.bidding, question.against, _contest(question)
+    scenario, bidding, against, game = (
+        assumed_scenario(question),
+        question.bidding,
+        question.against,
+        _contest(question),
+    )
     assert bidding
     lead = cheapest_lead(bidding, game.budgets(bidding), game.rules)
     answered = turn if turn.points or not lead else lead
-    if isinstance(against, Reader):
-        scenario = without_broken_floor(scenario, bidding, other)
     price = price_of_lead(scenario, answered.after(bidding, game.rules))
 
     def option(each: Turn) -> Option[Turn]:
@@ -106,7 +109,7 @@ def _reasons(decision: Decision, bid: Bid, option: Weigh, what_ifs: bool) -> Rea
         if each.move != best.move and (each.move in plain or not any(_pads(each, other) for other in kept)):
             kept.append(each)
     reasons = Reasons(kept[1 : 1 + _RUNNERS_UP], sure_win(bidding, game.budgets(bidding), game.rules))
-    question = question._replace(budget=question.budget.part(_WHAT_IF_SHARE))
+    question = question._replace(budget=question.budget.part(_WHAT_IF_SHARE), exact=False)
     if question.against is None and not isinstance(decision, OnAverage):
         reasons = reasons._replace(typical=_what_if(best.move, "typical", question._replace(against=TYPICAL)))
     if what_ifs and isinstance(question.against, Reader):

@@ -19,9 +19,10 @@ from ...solver.outlook import TOLERANCE, Outlook, blow_discount_in_step
 from ...solver.progress import Progress, part
 from .advice import Moves
 from .advisor import Advisor
-from .decide import decide
+from .decide import assumed_scenario, decide
 from .decision import Decision
 from .live import LiveAdvisor
+from .ranges import OnAverage
 
 Part = Literal["expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome"]
 PARTS: tuple[Part, ...] = ("expected", "luck", "own_decisions", "other_sides_decisions", "overrules", "rest", "outcome")
@@ -67,9 +68,11 @@ class Review(Answer):
 
     @property
     def result(self) -> str | None:
+        """In the system's own word, or None if the fight is not over."""
         return self.ending and self.scenario.setup.RESULT_NAMES[self.ending.result]
 
     def given_away(self, side: Side) -> float:
+        """The HP that all of a side's decisions cost against the advice."""
         return sum(decision.given_away for decision in self.decisions if decision.side is side)
 
     def to_json(self) -> dict[str, Any]:
@@ -193,14 +196,14 @@ class _Books:
         moment, played = event[0].before, tuple(beat.what for beat in event if isinstance(beat.what, Move))
         history, unfinished = self._history.before(at), event[-1].leaves_turn_open
         # The advice is what the table was given. What a turn cost is then judged on the true HP.
-        advice, question = self._live.best(history), self._live.question(history)._replace(advisors=self._advisors)
+        given, question = self._live.decision(history), self._live.question(history)._replace(advisors=self._advisors)
+        advice, decision = given.best, given if self._serves(given) else decide(question)
         advised = Counter(played) <= Counter(advice) if unfinished else Counter(played) == Counter(advice)
-        decision, whole = decide(question), advice if advised else played
+        side, whole = decision.side, advice if advised else played
         if unfinished and not advised:
             whole += decide(question._replace(state=event[-1].after.state)).best
-        side, self.basis = decision.side, Basis.weakest([self.basis, decision.basis])
         best, got = (self.valued(decision.outlook(moves)) for moves in (advice, whole))
-        lost = gap(best[side], got[side])
+        lost, self.basis = gap(best[side], got[side]), Basis.weakest([self.basis, decision.basis])
         perfect = decide(question._replace(against=None)) if question.against else decision
         against_best_play = perfect.option(whole).gap
         if lost or against_best_play or self._matters(moment, perfect, whole):
@@ -210,6 +213,13 @@ class _Books:
         self.account["own_decisions"][side] += booked[side]
         self.account["other_sides_decisions"][side.other] += booked[side.other]
         return booked
+
+    def _serves(self, given: Decision) -> bool:
+        """Whether the table's decision was made on the true HP, and by the valuer that the review uses."""
+        if isinstance(given, OnAverage) or not (advisors := given.question.advisors):
+            return False
+        scenario, state = assumed_scenario(given.question), given.question.state
+        return advisors(scenario).method(state) == self._advisors(scenario).method(state)
 
     def _matters(self, moment: Moment, decision: Decision, played: Moves) -> bool:
         """Whether the moves differ in value."""

@@ -65,6 +65,7 @@ class RuleOfThumb:
     approach: Move = HOLD_BACK
 
     def choices(self, state: Pile) -> Sequence[tuple[Move, float]]:
+        """Its one move."""
         if state.step is Step.APPROACH:
             return [(self.approach, 1.0)]
         moves = self.game.moves(state)

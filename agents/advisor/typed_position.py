@@ -51,13 +51,14 @@ def read_position(
     scores: Numbers | None = None,
     opens: str | None = None,
     answers: str | None = None,
-    held: bool = False,
+    start: str = "free",
     hp: HitPoints | None = None,
     spent: Numbers | None = None,
 ) -> Position:
     """The position that a GM's numbers describe, checked. None in `rolls` or `scores` is one who doesn't roll.
 
     A list is for everyone, with or without the allies, or else for the target and those who would roll by the rules.
+    The round's `start` is as an encounter's. Unless it is free, the grapplers open by default.
     """
     if rolls is None and scores is None:
         raise BadInput(
@@ -65,7 +66,7 @@ def read_position(
         )
     if rolls is not None and scores is not None:
         raise BadInput("give the dice with `rolls` or the totals with `scores`, and not both")
-    if held and opens is None and answers is None:
+    if start != "free" and opens is None and answers is None:
         opens = Side.GRAPPLERS.value
     if opens is None and answers is None:
         raise BadInput(
@@ -94,7 +95,7 @@ def read_position(
         added = tuple(bonus + bought for bonus, bought in zip(bonuses, paid, strict=True))
     totals = tuple(NO_ROLL if number is None else number + more for number, more in zip(typed, added, strict=True))
     stage = Stage.ANSWERING if opens is None else Stage.SPENDING
-    bidding = Bidding(totals, left, paid, turn, stage, bool(held))
+    bidding = Bidding(totals, left, paid, turn, stage, start == "held")
     return Position(bidding, typed if bonuses else None, bonuses, everyone[len(left) :], tuple(ranges.items()))
 
 

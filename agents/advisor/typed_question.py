@@ -18,7 +18,7 @@ from ...solver.scenario import BhakashalScenario
 from ...solver.solved import SolvedGame
 from .advisor import Advisor
 from .decision import Question
-from .exact_budget import check_exact
+from .fallback import check_exact
 from .learning import Reader
 from .typed_position import Position, read_named
 
@@ -28,7 +28,7 @@ def contest_question(scenario: BhakashalScenario, position: Position, against: s
     root, opponent = position.bidding, _opponent(against or "best", scenario, position.bidding)
     if exact and opponent is None:
         check_exact(scenario.setup, lambda it: table_work(SolvedGame(bhakashal.Contest(it), scenario.motives), root))
-    return Question(scenario, root, opponent, None, _budget(opponent, exact))
+    return Question(scenario, root, opponent, None, _budget(opponent, exact), exact)
 
 
 def fight_question(
@@ -60,12 +60,12 @@ def fight_question(
     opponent = _opponent(against or "read", scenario, bidding)
     advisors = cache(partial(Advisor, exact=exact, wait=opponent is None))
     advisor = advisors(scenario)
-    state = advisor.fight.in_bidding(
+    state = advisor.bhakashal.fight.in_bidding(
         round, bidding, None, boosts, pursuits, allies_hp=position.allies_hp, held_for=held_for
     )
     if advisor.method(state).exact:
         advisor.prepare(notices("Solving the rest of the fight"), state)
-    question = Question(scenario, state, opponent, advisors, _budget(opponent, exact))
+    question = Question(scenario, state, opponent, advisors, _budget(opponent, exact), exact)
     if not isinstance(opponent, Read):
         return question
     reads: dict[Side, Read] = {bidding.turn: scenario.reads[bidding.turn] or TYPICAL, bidding.turn.other: opponent}

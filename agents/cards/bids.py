@@ -9,7 +9,6 @@ from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.bhakashal.contest import Contest
 from ...solver.bidding.endings import Endings
 from ...solver.bidding.opponents import Opponent, with_habit
-from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET
 from ...solver.outlook import ANY_MARK
@@ -17,6 +16,7 @@ from ...solver.reads import TYPICAL, Read
 from ...solver.scenario import BhakashalScenario
 from ...solver.solved import SolvedGame
 from ..advisor.learning import Reader
+from ..advisor.position import AdvisedPosition
 from .policy import Bidder, RuleReader, whole_turn
 from .tactics import ONE_CONTEST, Fact, Rule, most_worth_paying
 
@@ -101,7 +101,7 @@ class Bids:
 
     def _weighed(self, state: Bidding, leads: Mapping[int, Lead], seen: Reader, endings: Endings | None) -> Bid:
         game, side, read = self._game, self._side, self._read and seen.now(self._scenario, state)
-        solved = SolvedPosition(game, state, _BUDGET, read, endings=endings, soonest=True)
+        solved = AdvisedPosition(game, state, _BUDGET, read, endings=endings, soonest=True)
         advised = solved.turn(state)
         idle, best, *values = (
             solved.outlook(each.after(state, game.rules)).value(side, game.motives[side], ANY_MARK)

@@ -14,7 +14,6 @@ from ...solver.progress import Progress, part
 from ...solver.reads import READS, TYPICAL, Read
 from ...solver.scenario import BhakashalScenario
 from ..advisor.advisor import Advisor
-from ..advisor.fight_valuers import fight_solver
 from .bids import Bid, Bids
 from .contests import fight_bids
 from .copying import Likeness, Watched
@@ -122,7 +121,7 @@ class CardMaker:
         name, opponent = (None, self.read) if against is None else self.opponent(against)
         read = _COIN_TOSSES if isinstance(opponent, Opponent) else opponent
         advisor, motives, later = Advisor(self.scenario), self.scenario.motives, part(progress, 0.3, 1)
-        decisions = Decisions(fight_solver(advisor), self.side, part(progress, 0, 0.2))
+        decisions = Decisions(advisor.fight_solver(), self.side, part(progress, 0, 0.2))
         lines, spending, likeness = Fitter(decisions).lines(advisor), None, None
         if teacher:
             rules, likeness = self.copied(teacher)

@@ -1,6 +1,7 @@
 """What following a card is worth in one contest, against a read, best play or one who knows the card."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -14,15 +15,16 @@ from ...solver.bidding.batch import Player
 from ...solver.bidding.contest import SolvedContest
 from ...solver.bidding.endings import ended
 from ...solver.bidding.matchup import matchup, matchup_work
-from ...solver.bidding.odds import exact_read_odds
+from ...solver.bidding.odds import read_odds
 from ...solver.bidding.opponents import Opponent, with_habit
-from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET, Work
 from ...solver.kernels.arrays import Floats
 from ...solver.outlook import TOLERANCE, Outlook, preference
 from ...solver.reads import NEVER, Read
+from ...solver.search import TooLarge
 from ...solver.solved import SolvedGame
+from ..advisor.position import AdvisedPosition
 from .policy import Bidder, whole_turn
 from .rolls import Rolls, some_rolls
 from .tactics import Rule, most_worth_paying
@@ -112,13 +114,13 @@ class Judge:
         if self._followable and not isinstance(against, Read):
             best = matchup(contest, {other: against}) if against else contest.odds()
             return _cost(self.worth(best) - self._matched(rules, {other: against or contest}))
-        if isinstance(against, Read):
-            found = exact_read_odds(contest, self.side, against, _EXACT_FOR_A_READ) if self._followable else None
-            if found:
-                return _cost(self.worth(found) - self._exactly(rules, against))
+        if self._followable and isinstance(against, Read):
+            with suppress(TooLarge):
+                best = read_odds(contest, self.side, against, _EXACT_FOR_A_READ)
+                return _cost(self.worth(best) - self._exactly(rules, against))
         rolls = self.sample(_SAMPLES)
         solved = (
-            SolvedPosition(self.game, root, _QUICK, against, responder=self.side) for root in rolls.biddings(contest)
+            AdvisedPosition(self.game, root, _QUICK, against, responder=self.side) for root in rolls.biddings(contest)
         )
         if isinstance(against, Read):
             tops = np.array([self.worth(it.outlook(it.root)) for it in solved])
@@ -168,7 +170,7 @@ class Judge:
         values = [self._matched(rules, {self.side.other: with_habit(limit)}) for limit in read.limits]
         return np.asarray(np.average(values, axis=0, weights=read.weights))
 
-    def _played(self, solved: SolvedPosition, bidder: Bidder, rng: Random) -> float:
+    def _played(self, solved: AdvisedPosition, bidder: Bidder, rng: Random) -> float:
         game, state = self.game, solved.root
         while state.stage is not Stage.OVER:
             if state.turn is self.side:

@@ -7,7 +7,7 @@ from ...files.log.acts import spelt
 from ...files.replay import Moment
 from ...files.tables import Table
 from ...reports.story import aloud
-from ...reports.throws import Throws
+from ...reports.throws import THROWS, Throws
 from ...rules import PASS, BadInput, Move, Result, Side
 from ...rules.bhakashal.bidding import resolve
 from ...rules.bhakashal.fight import Step
@@ -108,9 +108,8 @@ def _bids(moment: Moment) -> Iterator[_Offer]:
 
 def throws_of(moment: Moment) -> Throws | None:
     """The real dice to ask for, in a system whose game knows only their outcome. It is None if none are wanted."""
-    part = system_of(moment.setup).throws
-    throws: Throws | None = part.load()(moment.words, moment.state) if part and moment.rolls else None
-    return throws
+    throws = THROWS.get(moment.setup.SYSTEM)
+    return throws(moment.words, moment.state) if throws and moment.rolls else None
 
 
 def thrown(moment: Moment, sums: Sequence[int]) -> int:

@@ -43,7 +43,7 @@ class Played(NamedTuple):
 
 def play_fights(advisor: Advisor, most: int, progress: Progress) -> Played:
     """Long fights are fewer. They are counted in turns and the seed is fixed, so every machine plays the same ones."""
-    fight, rng, (policy, player) = advisor.fight, Random(0), quick_player(advisor)
+    fight, rng, (policy, player) = advisor.bhakashal.fight, Random(0), quick_player(advisor)
     played = Played(player.method, Counter(), Counter(), {side: Counter() for side in Side})
     start, turns = fight.start(), 0
     while (done := max(played.fights / most, turns / _MOST_TURNS)) < 1:
@@ -68,13 +68,13 @@ def _play(fight: Fight, policy: Policy[Position], rng: Random) -> tuple[Position
 
 def by_opener(advisor: Advisor) -> dict[Side, Outlook]:
     """How the fight ends once each side has won the first round's initiative, with no HP lost yet."""
-    start = advisor.fight.start()
-    return {side: advisor.valuer().outlook(advisor.fight.at_step(start, Step.CONTEST, side)) for side in Side}
+    fight = advisor.bhakashal.fight
+    return {side: advisor.valuer().outlook(fight.at_step(fight.start(), Step.CONTEST, side)) for side in Side}
 
 
 def boost_worths(advisor: Advisor) -> list[float]:
     """What his first try at a boost, his second and so on are worth to a target who is held as round 2 starts."""
-    fight, motive = advisor.fight, advisor.scenario.motives.target
+    fight, motive = advisor.bhakashal.fight, advisor.scenario.motives.target
     setup, since = fight.setup, Outlook.at(fight, fight.start())
     tries, holders = setup.target.boost_tries, setup.first_to_roll(setup.gang)
     if setup.encounter.rounds == 1:

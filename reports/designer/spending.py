@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from ...agents.advisor.position import AdvisedPosition
 from ...rules import PASS, Side, bhakashal
 from ...rules.bhakashal.bidding import NO_ROLL, Bidding, Stage, resolve, side_of
 from ...rules.game import WIN
-from ...solver.bidding.position import SolvedPosition
 from ...solver.budget import BUDGET, Work
 from ...solver.outlook import Outlook
 from ...solver.reads import TYPICAL, Read
@@ -105,7 +105,7 @@ def spend(scenario: BhakashalScenario, situation: Situation, gap: int, hp: int, 
     affordable = game.budgets(root)[situation.who] >= gap
     if not any(reach and side_of(who) is side for who, reach in enumerate(game.reaches(root))):
         return Spend(0, 0.0, affordable, True)
-    solved, since = SolvedPosition(game, root, _EFFORT, against, soonest=bool(against)), Outlook.at(game, root)
+    solved, since = AdvisedPosition(game, root, _EFFORT, against, soonest=bool(against)), Outlook.at(game, root)
     best, conceded = (
         solved.outlook(state).value(side, scenario.motives[side], since) for state in (root, game.after(root, PASS))
     )

@@ -8,13 +8,13 @@ from random import Random
 from typing import Any
 
 from ...agents.adaptive import Adaptive
-from ...agents.advisor.learning import Reader, lead_in_reach, paid_by
+from ...agents.advisor.learning import Reader, lead_in_reach
+from ...agents.advisor.position import AdvisedPosition
 from ...rules import PASS, Policy, Side
-from ...rules.bhakashal.bidding import PAY, Bidding, Stage, resolve
+from ...rules.bhakashal.bidding import PAY, Bidding, Stage, paid_by, resolve
 from ...rules.dice import D20
 from ...rules.game import WIN, draw, policy_steps
 from ...solver.bidding.opponents import fixed_opponent
-from ...solver.bidding.position import SolvedPosition
 from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET
 from ...solver.play.bout import Bout
@@ -54,8 +54,8 @@ class Contests:
             for dice, side, p in rolled[:count]
         ]
 
-    def _solve(self, root: Bidding) -> SolvedPosition:
-        solved = SolvedPosition(self.game, root, ADVICE_BUDGET)
+    def _solve(self, root: Bidding) -> AdvisedPosition:
+        solved = AdvisedPosition(self.game, root, ADVICE_BUDGET)
         self.exact &= solved.exact
         return solved
 

@@ -59,6 +59,11 @@ def members(side: Side, fighters: int) -> range:
     return range(1) if side is Side.TARGET else range(1, fighters)
 
 
+def paid_by(state: Bidding, side: Side) -> int:
+    """The HP that a side has paid in this contest."""
+    return sum(state.spent[who] for who in members(side, len(state.spent)))
+
+
 def bids(state: Bidding, rules: HouseRules) -> Sequence[Move]:
     """The legal bids: to stop, to pay 1 HP for +1, or to spend 1 excess to lower one's own score and an opponent's."""
     scores, hp, spent, turn, _, _ = state

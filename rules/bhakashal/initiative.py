@@ -51,6 +51,7 @@ class Race(NamedTuple):
 
     @property
     def leader(self) -> Side | None:
+        """The side with the lower score, or None on a tie."""
         target, grapplers = self.scores
         return None if target == grapplers else Side.TARGET if target < grapplers else Side.GRAPPLERS
 

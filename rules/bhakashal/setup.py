@@ -104,6 +104,7 @@ class Setup:
 
     @cached_property
     def hp(self) -> tuple[int, ...]:
+        """Each fighter's, as the fight starts."""
         return tuple(fighter.hp for fighter in self.fighters)
 
     @cached_property
@@ -117,13 +118,16 @@ class Setup:
         return range(self.gang.stop, len(self.fighters))
 
     def members(self, side: Side) -> Sequence[int]:
+        """The numbers of a side's fighters. Allies are on the target's side."""
         return self.gang if side is Side.GRAPPLERS else (0, *self.friends)
 
     def side_of(self, who: int) -> Side:
+        """The side of the fighter with this number."""
         return Side.GRAPPLERS if who in self.gang else Side.TARGET
 
     @property
     def most_grapplers(self) -> int:
+        """How many the house rules allow."""
         return MOST_GRAPPLERS if self.house_rules.mobs else MOST_ROLLING
 
     @cached_property
@@ -149,6 +153,7 @@ class Setup:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
+        """What was assumed in reading the fighters, as sentences."""
         return reading_notes(self.fighters, self.house_rules)
 
     @cached_property
@@ -191,6 +196,7 @@ class Setup:
         )
 
     def initiative_modifier(self, hp: Sequence[int], side: Side) -> int:
+        """What a side adds to its d6 at these HP. Allies don't count."""
         own = self.gang if side is Side.GRAPPLERS else (0,)
         return initiative.modifier((self.fighters[who], hp[who]) for who in own if hp[who])
 

@@ -29,10 +29,6 @@ class Dice(NamedTuple):
     def mean(self) -> float:
         return self.number * (self.sides + 1) / 2 + self.plus
 
-    @property
-    def least(self) -> int:
-        return self.number + self.plus
-
 
 @lru_cache(maxsize=256)
 def read_dice(text: str) -> Dice:

@@ -38,35 +38,31 @@ class Positions:
     mask: Flags
     short: Rows  # how far below the critical a fighter's best score is, past the 1 that puts him out of the bidding
 
-    @classmethod
-    def of(cls, game: SolvedGame[Bidding], states: Sequence[Bidding]) -> "Positions":
-        """`states` are from one contest, with one side to move."""
-        budgets, reaches = (np.array([*map(each, states)], np.int32) for each in (game.budgets, game.reaches))
-        mask = np.array([[move in legal for move in BIDS] for legal in map(game.moves, states)])
-        answering = np.array([state.stage is Stage.ANSWERING for state in states])
-        short = game.rules.critical - 1 + reaches - budgets - np.array([state.scores for state in states], np.int32)
-        return cls(game, states[0], states[0].turn, answering, budgets, reaches, mask, short)
-
     def __len__(self) -> int:
         return len(self.answering)
 
     @property
     def held(self) -> bool:
+        """Whether the target was held as the contest began."""
         return self.start.held
 
     @cached_property
     def scores(self) -> Rows:
+        """Each fighter's score."""
         return self.game.rules.critical - 1 + self.reaches - self.budgets - self.short
 
     @cached_property
     def hp(self) -> Rows:
+        """The HP that each fighter has left."""
         return self.budgets + np.subtract(self.start.hp, self.game.budgets(self.start), dtype=np.int32)
 
     @cached_property
     def spent(self) -> Rows:
+        """The HP that each fighter has paid on this roll."""
         return np.add(self.start.spent, self.start.hp, dtype=np.int32) - self.hp
 
     def states(self) -> Iterator[Bidding]:
+        """Each row as the rules' own state."""
         stages = (Stage.SPENDING, Stage.ANSWERING)
         columns = self.scores.tolist(), self.hp.tolist(), self.spent.tolist(), self.answering.tolist()
         for scores, hp, spent, answering in zip(*columns, strict=True):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...rules import Move, Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding
 from ...rules.dice import D20
-from ..budget import Work
+from ..budget import EXACT_BUDGET, Work
 from ..motives import Motives
 from ..outlook import Outlook
 from ..solved import SolvedGame
@@ -37,6 +37,7 @@ class SolvedContest:
 
     @cached_property
     def endings(self) -> Endings:
+        """Every way that any of its biddings can end."""
         return contest_endings(self.game.setup, self.game.motives, self._fresh.hp, self.budgets)
 
     def _sweep(self) -> Sweep:
@@ -45,12 +46,14 @@ class SolvedContest:
         return Sweep(entrants, self.game.rules)
 
     def odds_work(self) -> Work:
+        """What `odds` would take."""
         ranking, key_bytes = contest_endings_work(self.budgets)
         sweeping = self._sweep().work(len(self.openers), key_bytes)
         return Work(ranking.seconds + sweeping.seconds, ranking.memory + sweeping.memory)
 
-    def odds(self) -> Outlook:
-        """The outlook before the dice. Check `odds_work` first."""
+    def odds(self, budget: Work = EXACT_BUDGET) -> Outlook:
+        """The outlook before the dice. It raises `TooLarge` if that is more work than `budget`."""
+        self.odds_work().check(budget)
         by_opener = self._sweep().solve(self.endings, self.contest.held, list(self.openers))
         return Outlook.mixed((Outlook(*by_opener[side].ravel().tolist()), p) for side, p in self.openers.items())
 
@@ -83,8 +86,10 @@ class SolvedContest:
         return self.table(state).outlook(state)
 
     def options(self, state: Bidding) -> list[tuple[Move, Outlook]]:
+        """Each legal move, and how the contest ends after it."""
         table = self.table(state)
         return [(move, table.outlook(self.game.after(state, move))) for move in self.game.moves(state)]
 
     def choices(self, state: Bidding) -> Sequence[tuple[Move, float]]:
+        """The first move of the best turn."""
         return [(self.table(state).turn(state).first_move, 1.0)]

@@ -45,6 +45,7 @@ class Endings:
         self.keys: Keys = keys.astype(kind).reshape(len(RESULTS), -1)
 
     def place(self, hp: Sequence[int]) -> int:
+        """The column of `keys` for an ending with these HP."""
         return int(sum(offsets[left] for offsets, left in zip(self.offsets, hp, strict=True)))
 
     def rank(self, result: Result, hp: Sequence[int]) -> int:

@@ -6,24 +6,26 @@ from typing import Any
 import numpy as np
 
 from ...rules import Side
-from ...rules.bhakashal.bidding import Bidding, Stage, members
+from ...rules.bhakashal.bidding import Bidding, Stage, paid_by
 from ...rules.game import SIDES, WIN
 from ..blas import product
-from ..budget import Work
+from ..budget import SHRINK, Work
 from ..kernels import against_habits as kernel
 from ..kernels.arrays import COLUMNS, Floats, Ints, Rows
 from ..outlook import Outlook
 from ..reads import Read
+from ..search import TooLarge
 from ..solved import SolvedGame
 from .endings import RESULTS, Endings, preferences, verdicts
 from .lattice import in_the_bidding
 from .turn import Turn
 
-METHOD = "there are too many HP to try every bid, so only the likeliest bids were tried"
 STEP_SECONDS = 2.5e-7
 _LEAST_STEPS = 2000
-# Each is tried if those before it ran out of their share of the time.
-_ATTEMPTS = ((kernel.EVERY_BID, 0.35), (kernel.LIKELY_BIDS, 0.15), (kernel.LEADS_ONLY, 0.05), (kernel.NO_BIDS, 0))
+# The kinds of bid to search, with a share of the time. Each is tried if those before it ran out of theirs.
+Attempts = Sequence[tuple[int, float]]
+_EVERY_BID: Attempts = ((kernel.EVERY_BID, 0.35),)
+LIKELY_BIDS: Attempts = ((kernel.LIKELY_BIDS, 0.15), (kernel.LEADS_ONLY, 0.05), (kernel.NO_BIDS, 0))
 _STAGES = {  # by whether the advised side is to move
     (True, Stage.SPENDING): [kernel.SPENDING],
     (True, Stage.ANSWERING): [kernel.ANSWERING],
@@ -53,7 +55,7 @@ class HabitSearch:
         whole_budgets = game.budgets(start)
         self._budgets = np.array([whole_budgets[who] for who in fighters], np.int64)
         self._own = np.array([bool(who) == (side is Side.GRAPPLERS) for who in fighters])
-        paid = sum(start.spent[who] for who in members(side.other, len(start.hp)))
+        paid = paid_by(start, side.other)
         prefers = np.zeros((8, kernel.POINTS + 1))
         prefers[:6, :COLUMNS] = preferences(game.motives, side)
         prefers[6, kernel.POINTS] = prefers[7, kernel.TURNS] = -1
@@ -136,6 +138,7 @@ class HabitSearch:
             self.forget()
 
     def forget(self) -> None:
+        """Drop all that has been searched."""
         self._memory.counts[:] = 0
 
     @property
@@ -163,8 +166,8 @@ class HabitSearch:
 class HabitResponse:
     """`responder`'s best play against `read`. It answers as a `Table` does, until the opponent has paid more.
 
-    Where trying every bid is more work than `budget`, it is not `exact`: it gives the true outlook of the best plan
-    that can be made of fewer kinds of bid.
+    It raises `TooLarge` for a position in which trying every bid is more work than `budget`. With `LIKELY_BIDS` as its
+    `attempts` it never does, and gives the true outlook of the best plan that can be made of fewer kinds of bid.
     """
 
     def __init__(
@@ -176,15 +179,15 @@ class HabitResponse:
         responder: Side,
         endings: Endings | None = None,
         soonest: bool = False,
+        attempts: Attempts = _EVERY_BID,
     ) -> None:
-        self.game, self.root, self._seconds = game, root, budget.seconds
+        self.game, self.root, self._budget, self._attempts = game, root, budget, attempts
         self._search = HabitSearch(game, root, in_the_bidding(game, root), responder, read, budget, endings, soonest)
-        self._attempts = list(_ATTEMPTS)
         self._solved: dict[Bidding, tuple[Outlook, Turn]] = {}
         self._solve(root)
-        self.exact = len(self._attempts) == len(_ATTEMPTS)
 
     def holds(self, state: Bidding) -> bool:
+        """Whether `state` follows from the root with nothing more paid by the opponent."""
         game, root, search = self.game, self.root, self._search
         fighters = zip(root.hp, state.hp, game.budgets(root), game.budgets(state), game.reaches(state), strict=True)
         for who, (hp, left, budget, budget_left, reach) in enumerate(fighters):
@@ -202,14 +205,17 @@ class HabitResponse:
             while True:
                 bids, share = self._attempts[0]
                 self._search.consider(bids)
-                if found := self._search.solve(position, state.turn, state.stage, share * self._seconds):
+                if found := self._search.solve(position, state.turn, state.stage, share * self._budget.seconds):
                     break
-                del self._attempts[0]
+                if len(self._attempts) == 1:
+                    raise TooLarge(f"an exact answer would take over {self._budget}. {SHRINK}")
+                self._attempts = self._attempts[1:]
             turn = Turn.among(state, fighters, *found[1].tolist())
             self._solved[state] = Outlook(*found[0][0].tolist()), turn
         return self._solved[state]
 
     def outlook(self, state: Bidding) -> Outlook:
+        """How the game ends from `state`, which it holds."""
         return self._solve(state)[0]
 
     def turn(self, state: Bidding) -> Turn:

@@ -34,16 +34,25 @@ def graph_work(states: float) -> Work:
 
 def make_lattice(budgets: Sequence[int], reaches: Sequence[int], tops: Sequence[int] | None) -> Lattice:
     """The layout of all states that can follow from these reaches; with `tops`, of their diagonal up to those."""
-    spans, fighters = _spans(reaches, tops), len(budgets)
+    lows = [0, *(span[0] for span in _spans(reaches, tops))]
+    return _laid_out(budgets, lows, tops or reaches, 2 * reaches[0] - sum(reaches))
+
+
+def lattice_of_all_rolls(budgets: Sequence[int], lows: Sequence[int], tops: Sequence[int]) -> Lattice:
+    """Every diagonal at once, for a `PolicyGraph` of a small contest. A reach below 0 is so far out of the bidding."""
+    return _laid_out(budgets, lows, tops, None)
+
+
+def _laid_out(budgets: Sequence[int], lows: Sequence[int], tops: Sequence[int], diagonal: int | None) -> Lattice:
+    fighters = len(budgets)
     budget_steps, reach_steps, step = [0] * fighters, [0] * fighters, 1
     for who in (0, *range(fighters - 1, 0, -1)):
         budget_steps[who], step = step, step * (budgets[who] + 1)
     plane = step
-    for who in range(fighters - 1, 0, -1):
-        reach_steps[who], step = step, step * len(spans[who - 1])
-    lows = [0, *(span[0] for span in spans)]
-    arrays = np.array([budgets, lows, tops or reaches, budget_steps, reach_steps], np.int64)
-    return Lattice(*arrays, 2 * reaches[0] - sum(reaches), plane, step)  # type: ignore[call-arg]
+    for who in reversed(range(diagonal is not None, fighters)):  # a diagonal fixes the target's reach
+        reach_steps[who], step = step, step * (tops[who] - lows[who] + 1)
+    arrays = np.array([budgets, lows, tops, budget_steps, reach_steps], np.int64)
+    return Lattice(*arrays, diagonal or 0, plane, step)  # type: ignore[call-arg]
 
 
 def _spans(reaches: Sequence[int], tops: Sequence[int] | None) -> list[range]:

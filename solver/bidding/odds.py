@@ -2,23 +2,21 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
 from ...rules import Result, Side, bhakashal
 from ...rules.bhakashal.bidding import Bidding, Stage, resolve
 from ...rules.dice import D20
-from ..budget import ADVICE_BUDGET, Work
-from ..motives import Motives
+from ..budget import ADVICE_BUDGET, SHRINK, Work
 from ..outlook import Z95, Outlook
 from ..reads import Read
+from ..search import TooLarge
 from .contest import SolvedContest
 from .habit_response import STEP_SECONDS, HabitSearch
-from .position import SolvedPosition
-from .table import ContestGame
 
 SAMPLES = 400  # a multiple of 20, so that each fighter rolls each face equally often
 _LEAST_STEPS_A_ROLL = 4
@@ -47,17 +45,11 @@ def _standing_chances(bonuses: tuple[int, ...], held: bool, rules: bhakashal.Hou
     return tuple(odds.values())
 
 
-class Sampled(NamedTuple):
-    """An outlook that may come from a sample of rolls, with its margin of error."""
+def sampled_odds(contest: bhakashal.Contest, solve: Callable[[Bidding], Outlook]) -> tuple[Outlook, float]:
+    """The exact odds with nobody spending, plus the mean change that `solve` finds on a fixed sample of rolls.
 
-    outlook: Outlook
-    margin: float | None  # the widest half of a 95% interval on a chance, for the sampling alone; None if exact
-
-
-def sampled_odds(
-    game: ContestGame, contest: bhakashal.Contest, budget: Work, read: Read | None = None, side: Side | None = None
-) -> Sampled:
-    """The exact odds with nobody spending, plus the mean change that the bidding makes on a fixed sample of rolls."""
+    With them comes the widest half of a 95% interval on a chance, for the sampling alone.
+    """
     rng, hp = Random(0), contest.setup.hp
     columns = [[die + bonus for die, _ in D20] * (SAMPLES // len(D20)) for bonus in contest.bonuses]
     for column in columns:
@@ -66,28 +58,20 @@ def sampled_odds(
     for number, scores in enumerate(zip(*columns, strict=True)):
         opener = Side.TARGET if number + 0.5 < contest.target_opens * SAMPLES else Side.GRAPPLERS
         root = Bidding(scores, hp, (0,) * len(hp), opener, Stage.SPENDING, contest.held)
-        played = SolvedPosition(game, root, budget.part(1 / SAMPLES), read, responder=side).outlook(root)
-        changes.append(np.subtract(played, Outlook.at(game, root, game.ending(root).result)))
+        changes.append(np.subtract(solve(root), Outlook.at(contest, root, contest.ending(root).result)))
     mean = np.maximum(0, np.add(no_spend_odds(contest), np.mean(changes, axis=0)))
     mean[: len(Result)] /= mean[: len(Result)].sum()
     # A change that no sampled roll showed may still be this likely (the rule of three).
     margin = max(3 / SAMPLES, Z95 * np.std(changes, axis=0, ddof=1)[: len(Result)].max() / SAMPLES**0.5)
-    return Sampled(Outlook(*mean.tolist()), float(margin))
+    return Outlook(*mean.tolist()), float(margin)
 
 
-def read_odds(contest: bhakashal.Contest, motives: Motives, side: Side, read: Read, budget: Work) -> Sampled:
-    """The outlook before the dice when `side` plays best against `read`: exact, or past `budget` from a sample."""
-    solved = SolvedContest(contest, motives)
-    if outlook := exact_read_odds(solved, side, read, budget):
-        return Sampled(outlook, None)
-    return sampled_odds(solved.game, contest, budget, read, side)
-
-
-def exact_read_odds(solved: SolvedContest, side: Side, read: Read, budget: Work) -> Outlook | None:
-    """The outlook over every roll, unless that is more work than `budget`."""
+def read_odds(solved: SolvedContest, side: Side, read: Read, budget: Work) -> Outlook:
+    """The outlook over every roll when `side` plays best against `read`. Past `budget` it raises `TooLarge`."""
+    refusal = f"an exact answer would take over {budget}. {SHRINK}"
     count = math.prod(min(top + 1, len(D20)) for top in solved.tops) * len(solved.openers)
     if count * _LEAST_STEPS_A_ROLL * STEP_SECONDS > budget.seconds:
-        return None
+        raise TooLarge(refusal)
     start = solved.game.start()._replace(spent=(0,) * len(solved.budgets))
     search = HabitSearch(
         solved.game, start, range(len(start.hp)), side, read, ADVICE_BUDGET._replace(seconds=budget.seconds)
@@ -102,6 +86,6 @@ def exact_read_odds(solved: SolvedContest, side: Side, read: Read, budget: Work)
         search.forget()
         for opener, chance in solved.openers.items():
             if not (found := search.solve(positions, opener, Stage.SPENDING, left)):
-                return None
+                raise TooLarge(refusal)
             total, left = total + chance * chances[own] @ found[0], left - search.seconds
     return Outlook(*total.tolist())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...rules import BadInput, Game, Move, Policy, Side
-from ...rules.bhakashal.bidding import Bidding, members
+from ...rules.bhakashal.bidding import Bidding, paid_by
 from ...rules.errors import pick
 from ..reads import HABITS, NEVER, NO_LIMIT, Read, habit_limit, habit_name
 from ..solved import SolvedGame
@@ -27,6 +27,7 @@ class Opponent:
 
     @property
     def name(self) -> str:
+        """As `fixed_opponent` takes it."""
         return habit_name(self.limit) if self.kind == "lead" else self.kind
 
     @property
@@ -45,7 +46,7 @@ class Opponent:
 
     def allowance(self, state: Bidding, side: Side) -> int:
         """What is left of the limit."""
-        return max(0, self.limit - sum(state.spent[who] for who in members(side, len(state.spent))))
+        return max(0, self.limit - paid_by(state, side))
 
 
 ALL_IN, RANDOM = Opponent("lead"), Opponent("random")
@@ -74,6 +75,7 @@ class FixedPolicy:
         self.game = game
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
+        """Its one move, or for `random` every legal one."""
         game, kind = self.game, self.opponent.kind
         if kind == "lead" and isinstance(game, SolvedGame) and (bidding := game.bidding(state)):
             return [(self.opponent.turn(game, bidding).first_move, 1.0)]

@@ -35,7 +35,8 @@ _MASKS = np.arange(kernels.MOVES + 1, dtype=np.uint16)[:, None] & _BITS > 0
 class PolicyGraph:
     """The positions of a bidding that given policies can come to, and how each ends.
 
-    One diagonal at a time of `lattice`, whose budgets are counted from `start`. Call `enter`, `trace`, `back_up`.
+    It covers one diagonal of `lattice` at a time, or a whole `lattice_of_all_rolls`. The budgets are counted from
+    `start`. Call `enter`, `trace` and `back_up`, in that order.
 
     `most_asked` limits the positions that policies are asked about.
     """
@@ -47,8 +48,9 @@ class PolicyGraph:
         self.most_asked, self.asked = most_asked, 0
         cells = np.arange(lattice.plane)[:, None]
         self._budgets = (cells // lattice.budget_steps % (lattice.budgets + 1)).astype(np.int32)
-        self._paid = lattice.budgets - self._budgets
-        self._whole_budgets = (game.budgets(start) - self._paid).astype(np.int32)
+        paid = lattice.budgets - self._budgets
+        self.hp: Ints = start.hp - paid  # [cell, fighter]
+        self._whole_budgets = (game.budgets(start) - paid).astype(np.int32)
         self._plays: Plays = np.zeros(4 * lattice.size, np.uint16)
         self._pending = np.zeros(lattice.size // 16 + 1, np.uint64)
         self._found, self._waiting, self._rows = np.empty((3, 4 * lattice.size), np.int32)
@@ -61,12 +63,14 @@ class PolicyGraph:
         """Go to a diagonal. The opener matters only where each side has a single turn."""
         lattice = self.lattice = self.lattice._replace(diagonal=number)
         planes = np.arange(0, lattice.size, lattice.plane)[:, None]
-        reaches = lattice.lows[1:] + planes // lattice.reach_steps[1:] % (lattice.tops - lattice.lows + 1)[1:]
-        hp = self.start.hp - self._paid
+        reaches = lattice.lows + planes // np.maximum(1, lattice.reach_steps) % (lattice.tops - lattice.lows + 1)
+        if not lattice.reach_steps[0]:
+            reaches[:, 0] = number + reaches[:, 1:].sum(axis=1)
+        self._short = np.maximum(0, -reaches).astype(np.int32)
         self.grid = Grid(
-            reaches=np.column_stack([number + reaches.sum(axis=1), reaches]).astype(np.int32),
+            reaches=np.maximum(0, reaches).astype(np.int32),
             budgets=self._budgets,
-            places=np.sum([offsets[left] for offsets, left in zip(self.endings.offsets, hp.T, strict=True)], axis=0),
+            places=self._places(),
             steps=np.array([self._step(by, at) for _, by, at, _ in BIDS]),
             verdicts=verdicts(self.game.rules, self.start.held),
             ends=self.endings.keys,
@@ -75,21 +79,37 @@ class PolicyGraph:
         self._opener, self._solved = opener, False
         self._lengths: dict[Side, Nodes] = {}
 
+    def _places(self) -> Any:
+        return np.sum([offsets[left] for offsets, left in zip(self.endings.offsets, self.hp.T, strict=True)], axis=0)
+
+    def cells_at_the_end(self) -> Ints:
+        """The rows of `hp` with which the traced biddings can end."""
+        last = self.nodes[(self.nodes & 2 == 0) & (self._plays[self.nodes] & 1 == 1)]
+        return np.unique((last >> 2) % self.lattice.plane).astype(np.int64)
+
+    def rank(self, endings: Endings) -> None:
+        """Have `back_up` use these endings. Only policies that never look at the endings may have been traced."""
+        self.endings = endings
+        self.grid = self.grid._replace(places=self._places(), ends=endings.keys)
+
     def _step(self, by: int | None, at: int | None) -> int:
         if by is None or max(by, at or 0) >= len(self.start.hp):
             return 0
-        return int(self.lattice.budget_steps[by] if at is None else self.lattice.reach_steps[by or at])
+        lattice = self.lattice
+        return int(lattice.budget_steps[by] if at is None else lattice.reach_steps[by] + lattice.reach_steps[at])
 
     def node(self, state: Bidding) -> int:
+        """The node of a position in the lattice."""
         paid = np.subtract(self.start.hp, state.hp)
         return int(self.nodes_at(np.array(self.game.reaches(state)), state.turn, paid, state.stage))
 
     def nodes_at(self, reaches: Ints, turn: Side, paid: Any = 0, stage: Stage = Stage.SPENDING) -> Any:
+        """The node for each row of `reaches`."""
         lattice = self.lattice
         states = (reaches - lattice.lows) @ lattice.reach_steps + (lattice.budgets - paid) @ lattice.budget_steps
         return 4 * states + 2 * (stage is Stage.SPENDING) + SIDES.index(turn)
 
-    def trace(self, roots: Ints, players: Players, short: Sequence[int]) -> None:
+    def trace(self, roots: Ints, players: Players, short: Sequence[int] | int = 0) -> None:
         """Find the `nodes` that follow from `roots`, and what is played at each. `short` is as in `Positions`."""
         self._plays[self.nodes] = 0
         self._weights, self._weighed = [np.zeros(0)], 0
@@ -143,7 +163,8 @@ class PolicyGraph:
             planes, cells = np.divmod(nodes >> 2, np.int32(self.lattice.plane))
             budgets, reaches = self._whole_budgets.take(cells, axis=0), self.grid.reaches.take(planes, axis=0)
             mask = _MASKS.take(self._plays[nodes], axis=0)
-            positions = Positions(self.game, self.start, side, nodes & 2 == 0, budgets, reaches, mask, short)
+            shorts = short + self._short.take(planes, axis=0)
+            positions = Positions(self.game, self.start, side, nodes & 2 == 0, budgets, reaches, mask, shorts)
             answers = ask(policy, positions)
             if again and not first and not _same(answers, ask(policy, positions)):
                 raise BadInput("the agent answers one position in different ways. Have it return probabilities")
@@ -184,6 +205,7 @@ class PolicyGraph:
         return [BIDS[move] for move in np.flatnonzero(_MASKS[self._plays[node] & kernels.MOVES])]
 
     def expected(self, nodes: Any) -> Floats:
+        """What `back_up` found at each of `nodes`."""
         found: Floats = self._pool[self._rows[nodes]]
         return found
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...rules import PASS, BadInput, Move, Side
 from ...rules.bhakashal.bidding import MOST_ROLLING, Bidding, Stage
-from ..budget import Work
+from ..budget import EXACT_BUDGET, SHRINK, Work
 from ..outlook import Outlook, better, preference
 from ..search import TooLarge
-from .batch import BatchPolicy, Positions, Rival
+from .batch import BatchPolicy, Player, Rival
 from .endings import Endings, contest_endings, ended
 from .lattice import budgets_in_play, count_states, graph_work, make_lattice
 from .policy_graph import PolicyGraph
@@ -37,38 +37,38 @@ class Response:
         responder: Side,
         endings: Endings | None = None,
     ) -> None:
-        self.game, self.root, self.against, self.endings = game, root, against, endings
-        self._budget, self._responder = budget, responder
+        self.game, self.root, self.endings = game, root, endings
         if len(root.hp) > 1 + MOST_ROLLING:
             raise BadInput(
                 f"advice against {against.name} is for at most {MOST_ROLLING} grapplers. Try a habit or a read"
             )
-        budgets = budgets_in_play(game, root)
         try:
             if not (work := response_work(game, root)).fits(budget):
                 raise TooLarge(f"it would take about {work}")
             self._short = self._short_of(root)
-            self._graph = self._trace(budgets, endings or contest_endings(game.setup, game.motives, root.hp, budgets))
+            self._graph = self._trace(against.policy, responder, budget)
         except TooLarge as error:
-            raise TooLarge(
-                f"this position is too large for a best response to {against.name}: {error}. "
-                "Shrink it with `house_rules.hp_cap=N` or a higher floor; `exact=True` allows more time"
-            ) from None
+            longer = "" if budget == EXACT_BUDGET else "; `exact=True` allows more time"
+            cause = f"this position is too large for a best response to {against.name}: {error}"
+            raise TooLarge(f"{cause}. {SHRINK}{longer}") from None
 
     def _short_of(self, state: Bidding) -> list[int]:
-        short: list[int] = Positions.of(self.game, [state]).short[0].tolist()
-        return short
+        miss, budgets = self.game.rules.critical - 1, self.game.budgets(state)
+        return [max(0, miss - score - budget) for score, budget in zip(state.scores, budgets, strict=True)]
 
-    def _trace(self, budgets: list[int], endings: Endings) -> PolicyGraph:
-        policy, lattice = self.against.policy, make_lattice(budgets, self.game.reaches(self.root), None)
-        most_asked = self._budget.seconds / (_SECONDS_IN_A_BATCH if isinstance(policy, BatchPolicy) else _SECONDS_ALONE)
-        graph = PolicyGraph(self.game, self.root, lattice, endings, most_asked)
-        graph.enter(lattice.diagonal, self.root.turn if self.root.stage is Stage.SPENDING else self.root.turn.other)
-        graph.trace(np.array([graph.node(self.root)]), {self._responder.other: policy}, self._short)
+    def _trace(self, policy: Player, responder: Side, budget: Work) -> PolicyGraph:
+        game, root, budgets = self.game, self.root, budgets_in_play(self.game, self.root)
+        lattice = make_lattice(budgets, game.reaches(root), None)
+        endings = self.endings or contest_endings(game.setup, game.motives, root.hp, budgets)
+        most_asked = budget.seconds / (_SECONDS_IN_A_BATCH if isinstance(policy, BatchPolicy) else _SECONDS_ALONE)
+        graph = PolicyGraph(game, root, lattice, endings, most_asked)
+        graph.enter(lattice.diagonal, root.turn if root.stage is Stage.SPENDING else root.turn.other)
+        graph.trace(np.array([graph.node(root)]), {responder.other: policy}, self._short)
         graph.back_up()
         return graph
 
     def holds(self, state: Bidding) -> bool:
+        """Whether play against the policy can come to `state`."""
         lattice, reaches = self._graph.lattice, np.array(self.game.reaches(state))
         paid = np.subtract(self.root.hp, state.hp)
         return bool(

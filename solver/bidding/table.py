@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...rules import PASS, Move, Side
+from ...rules import PASS, Side
 from ...rules.bhakashal.bidding import Bidding, Stage, resolve
 from ...rules.game import SIDES
 from ..budget import Work
@@ -13,17 +13,14 @@ from ..kernels import one_position
 from ..outlook import Outlook
 from ..solved import SolvedGame
 from .endings import RESULTS, Endings, contest_endings, contest_endings_work, verdicts
-from .lattice import budgets_in_play, count_states, graph_work, in_the_bidding, make_lattice
-from .opponents import RANDOM
+from .lattice import budgets_in_play, count_states, in_the_bidding, make_lattice
 from .turn import Turn
 
 ContestGame = SolvedGame[Bidding]
 
 
-def table_work(game: ContestGame, root: Bidding, against: object = None) -> Work:
-    """What a `Table` would take, or `against` the `random` opponent a `Response`."""
-    if against == RANDOM:
-        return graph_work(count_states(game, root))
+def table_work(game: ContestGame, root: Bidding) -> Work:
+    """What a `Table` would take."""
     budgets, states = budgets_in_play(game, root), count_states(game, root)
     ranking, key_bytes = contest_endings_work(budgets)
     seconds = states * 1.2e-8 + states / (budgets[0] + 1) * 3e-8
@@ -85,6 +82,7 @@ class Table:
         return index
 
     def holds(self, state: Bidding) -> bool:
+        """Whether `state` is in the table."""
         return self._index(state) is not None
 
     def _place(self, state: Bidding) -> int:
@@ -122,7 +120,8 @@ class Table:
             keys = {move: self._key(self.game.after(state, move), state.turn) for move in self.game.moves(state)}
             if keys[PASS] == (top := max(keys.values())):
                 return Turn.of(state)
-            turns = (self.turn_starting(state, move) for move, key in keys.items() if key == top)
+            best = (move for move, key in keys.items() if key == top)
+            turns = (Turn.of(state, [move, *self.turn(self.game.after(state, move)).moves]) for move in best)
             return min(turns, key=lambda turn: turn.points)
         side, start = SIDES.index(state.turn), self._place(state)
         if self.stops[start] >> side & 1:
@@ -132,7 +131,3 @@ class Table:
         pay = [drop // step % (budget + 1) for budget, step in zip(budgets, budget_steps, strict=True)]
         lower = [drop // reach_steps[place] % (tops[place] - lows[place] + 1) for place in range(1, len(pay))]
         return Turn.among(state, self._fighters, pay, [0, *lower])
-
-    def turn_starting(self, state: Bidding, move: Move) -> Turn:
-        """The best turn that begins with the point `move`."""
-        return Turn.of(state, [move, *self.turn(self.game.after(state, move)).moves])

@@ -19,6 +19,7 @@ class Turn(NamedTuple):
 
     @classmethod
     def of(cls, state: Bidding, moves: Iterable[Move] = ()) -> "Turn":
+        """The turn that these moves add up to. With none, it spends nothing."""
         pay, lower = [0] * len(state.scores), [0] * len(state.scores)
         for _, by, at, _ in moves:
             if by is not None:
@@ -35,10 +36,12 @@ class Turn(NamedTuple):
 
     @property
     def hp(self) -> int:
+        """The HP that it pays in all."""
         return sum(self.pay)
 
     @property
     def points(self) -> int:
+        """The HP and the excess that it spends in all."""
         return sum(self.pay) + sum(self.lower)
 
     @property
@@ -51,9 +54,11 @@ class Turn(NamedTuple):
 
     @property
     def first_move(self) -> Move:
+        """Its first point, or the pass."""
         return self.moves[0] if self.points else PASS
 
     def scores(self, before: tuple[int, ...]) -> tuple[int, ...]:
+        """The scores once it is played."""
         lowered = (sum(self.lower), *self.lower[1:])
         return tuple([score + paid - lost for score, paid, lost in zip(before, self.pay, lowered, strict=True)])
 

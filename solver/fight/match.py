@@ -31,6 +31,7 @@ class Forecast(Record):
 
     @property
     def outlook(self) -> Outlook:
+        """The same numbers, for Python."""
         return Outlook._make(self.at)
 
 

@@ -25,6 +25,7 @@ class Plan(Record):
 
     @property
     def moves(self) -> list[Move]:
+        """One for each point."""
         return [move_of(self.move[run]) for run in range(self.count) for _ in range(self.times[run])]
 
 

@@ -27,6 +27,7 @@ class Scripted:
         self._match = match_of(fight, motives)
 
     def choices(self, position: Position) -> Sequence[tuple[Move, float]]:
+        """Its one move."""
         return [(move_of(scripted_move(self._match, position.state)), 1.0)]
 
 

@@ -10,6 +10,7 @@ from ...rules.compiled import load
 from ..bidding.endings import Endings
 from ..motives import Motives
 from ..outlook import Outlook, blow_discount_in_step
+from ..progress import Progress
 from ..solved import SolvedGame
 
 
@@ -37,6 +38,9 @@ class FightSolver(ABC):
     @abstractmethod
     def endings(self, position: Position) -> Endings:
         """How the fight goes on from each way that the bidding in `position` can end, below a floor too."""
+
+    def prepare(self, progress: Progress | None = None, position: Position | None = None) -> None:  # noqa: B027
+        """Do now whatever long work the first question about `position` would need. By default there is none."""
 
     def is_same_turn(self, position: Position, moves: Sequence[Move], later: Position) -> bool:
         """Whether the turn of points that `moves` began is still open, or the same bidding."""

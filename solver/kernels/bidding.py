@@ -19,7 +19,7 @@ PAY, AT_GRAPPLER, AT_TARGET = 1, 5, 9  # add a fighter's number for the move
 MOST_FIGHTERS = 5
 TWO_CRITICALS = 1 << 30
 NO_LEAD = 1 << 30
-_ABOVE, _LEVEL, _BELOW = range(3)  # columns of `verdicts`
+_LEVEL, _BELOW = 1, 2  # columns of `verdicts`
 
 
 @inlined

@@ -89,4 +89,5 @@ class Stopwatch:
 
     @property
     def seconds(self) -> float:
+        """The time so far."""
         return max(0.0, time.perf_counter() - _loading.seconds - self._start)

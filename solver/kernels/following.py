@@ -1,4 +1,4 @@
-"""Kernels that follow given policies through one diagonal, touching only the positions that can come up.
+"""Kernels that follow given policies through a lattice, touching only the positions that can come up.
 
 States are those of `one_position`. A node is 4 × state + 2 × (its stage is SPENDING) + the side to move, so every move
 leads to a lower node. A set of moves is a bit for each place in `BIDS`.
@@ -27,7 +27,7 @@ TALLIES = 5
 
 
 class Grid(NamedTuple):
-    """One diagonal. A state is a plane, which fixes the reaches, and a cell in it, which fixes the budgets."""
+    """A lattice, as tables. A state is a plane, which fixes the reaches, and a cell in it, which fixes the budgets."""
 
     reaches: Nodes  # [plane, fighter]
     budgets: Nodes  # [cell, fighter]

@@ -18,7 +18,7 @@ _MOST_MOVES = 8
 
 
 class Lattice(NamedTuple):
-    """The states in a table. Arrays run by fighter, target first; only grapplers have `lows` and `reach_steps`."""
+    """The states in a table. Arrays run by fighter, target first; a diagonal gives him no `reach_steps`."""
 
     budgets: Ints
     lows: Ints

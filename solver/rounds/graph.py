@@ -11,7 +11,7 @@ from ...rules import CHANCE, Policy, Side
 from ...rules.rounds import RoundGame, RoundState
 from ..search import TooLarge
 
-BUDGET = 3_200_000  # in branches: a few seconds' work, and about 200 MB
+BUDGET = 3_200_000  # the branches that fit a command's budget: a few seconds' work, and about 200 MB
 _PER_POSITION = 10  # a position takes about as long as this many branches
 END, DICE, TARGET, GRAPPLERS = range(4)
 KINDS = {Side.TARGET: TARGET, Side.GRAPPLERS: GRAPPLERS}

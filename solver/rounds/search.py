@@ -83,6 +83,7 @@ class RoundSearch(Generic[RoundState]):
         return outlook._replace(target_blow_discount=target, grapplers_blow_discount=grapplers)
 
     def choices(self, state: RoundState) -> Sequence[tuple[Move, float]]:
+        """The best move, in a position that it `covers`."""
         return [(self.game.moves(state)[self._picks[state.round][self._number(self.game.rewound(state))]], 1.0)]
 
     def course(self) -> Iterator[Round[RoundState]]:

@@ -4,9 +4,11 @@ import pytest
 from fight_support import duel, pay, play_at_random, started
 from support import DATA, scenario
 
+from grapplewise.agents.advisor.position import AdvisedPosition
 from grapplewise.agents.advisor.review import PARTS, review
 from grapplewise.app.running import Dice, Join, Play, Remove, Undo
 from grapplewise.files import change_scenario, load_scenario
+from grapplewise.files.log.acts import HpRange
 from grapplewise.reports.review import review_text
 from grapplewise.rules import PASS, Move, Side
 from grapplewise.rules.bhakashal.fighter import Fighter
@@ -68,6 +70,20 @@ def test_a_planted_blunder_is_one_decision_at_its_true_cost(tmp_path, point_by_p
     assert found.account["other_sides_decisions"][Side.GRAPPLERS] == pytest.approx(blunder.given_away)
     assert "Ansa pays 3 HP (4 → 1)\n" in review_text(found) and "Better: Ansa" in review_text(found)
     assert review_text(found).splitlines()[2].startswith('The costliest choice, in round 1, was "Ansa pays 3 HP')
+
+
+@pytest.mark.parametrize(
+    ("effects", "guessed", "solves"), [("simple", False, 1), ("full", False, 1), ("full", True, 3)]
+)
+def test_a_decision_is_solved_again_only_if_it_was_advised_on_a_guess(tmp_path, monkeypatch, effects, guessed, solves):
+    found = change_scenario(duel(rounds=1), {"house_rules.effects": effects})
+    fight, made = started(found, tmp_path / "log", strength="adaptive"), []
+    fight.enter(*[HpRange(1, 2, 3)] * guessed, Dice((1, 6, 20, 18)))
+    fight.enter(pay(0, 1))
+    solve = AdvisedPosition.__init__
+    monkeypatch.setattr(AdvisedPosition, "__init__", lambda *given, **how: made.append(solve(*given, **how)))
+    assert [decision.moment.bidding is not None for decision in review(fight.path).decisions].count(True) == 1
+    assert len(made) == solves
 
 
 def test_luck_averages_to_nothing(tmp_path):

@@ -2,13 +2,12 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import bidding, scenario
+from support import as_positions, bidding, scenario
 
 from grapplewise.envs import Bout, get_task
 from grapplewise.files.scenario import change_scenario
 from grapplewise.rules import Side
 from grapplewise.solver import Search
-from grapplewise.solver.bidding.batch import Positions
 from grapplewise.solver.play.biddings import observe_positions
 from grapplewise.solver.play.episode import Episode
 from grapplewise.solver.play.observation import BiddingEncoder, by_strength
@@ -42,7 +41,7 @@ def test_a_batch_equals_one_at_a_time(rules, held):
         states, game = list(positions(bout, 80)), bout.game
         for side in Side:
             own = [state for state in states if state.turn is side]
-            assert np.array_equal(observe_positions(Positions.of(game, own)), [*map(bout.encoder.encode, own)])
+            assert np.array_equal(observe_positions(as_positions(game, own)), [*map(bout.encoder.encode, own)])
 
 
 @pytest.mark.parametrize("name", ["Bid", "Encounter"])

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from support import scenario
 
 from grapplewise.agents.advisor import fight_valuers as fight_module
+from grapplewise.agents.advisor.advisor import Advisor
 from grapplewise.agents.advisor.questions import odds, solve
 from grapplewise.files import change_scenario, save_scenario
 from grapplewise.reports.designer import findings as findings_module
@@ -126,7 +127,7 @@ def test_played_fights_agree_with_the_exact_answer(found):
 def test_the_openers_average_to_the_fight_when_nobody_may_buy_initiative():
     changes = {"house_rules.effects": "simple", "house_rules.hp_on_initiative": False, "encounter.rounds": 1}
     asked = change_scenario(PAIR, changes)
-    advisor, first = fight_module.Advisor(asked, wait=True), PAIR.setup.target_first(PAIR.setup.hp)
+    advisor, first = Advisor(asked, wait=True), PAIR.setup.target_first(PAIR.setup.hp)
     his, theirs = by_opener(advisor).values()
     assert his.escaped > theirs.escaped
     rolling = advisor.outlook(advisor.fight.at_step(advisor.fight.start(), Step.INITIATIVE))

@@ -40,11 +40,15 @@ def steps_to_solve(solver):
     return len(shares)
 
 
+def has(solved, point):
+    return solved._in_memory(point) is not None or solved._store._path(repr(point)).exists()
+
+
 def test_a_second_run_solves_nothing(folder):
     first, second = fresh(), fresh()
-    assert not second.has(START)
+    assert not has(second, START)
     assert steps_to_solve(first) > 10
-    assert second.has(START)
+    assert has(second, START)
     assert steps_to_solve(second) == 0
     assert np.array_equal(first.outlooks(START), second.outlooks(START))
 
@@ -55,10 +59,10 @@ def test_any_change_to_the_question_is_solved_afresh(folder, monkeypatch):
     setup, motives = solved.grid.setup, solved.grid.motives
     others = [fresh(rounds=4), fresh(tie="target"), fresh(target={"weapon": "dagger"}), fresh(target={"ac": 9})]
     others.append(Solution(setup, replace(motives, grapplers=Motive(stake=4))))
-    assert fresh().has(START)
-    assert not any(other.has(START) for other in others)
+    assert has(fresh(), START)
+    assert not any(has(other, START) for other in others)
     monkeypatch.setattr(store, "_logic", lambda: "a later release")
-    assert not fresh().has(START)
+    assert not has(fresh(), START)
 
 
 def flip_a_byte(path, _):
@@ -102,8 +106,8 @@ def test_the_cache_stays_within_its_size_and_keeps_the_newest(folder, monkeypatc
     fresh(tie="target").outlooks(START)
     fresh().outlooks(START)
     assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= 60_000
-    assert fresh().has(START)
-    assert not fresh(tie="target").has(START)
+    assert has(fresh(), START)
+    assert not has(fresh(tie="target"), START)
 
 
 def test_what_memory_cannot_hold_is_worked_out_again(folder, monkeypatch):
@@ -114,8 +118,8 @@ def test_what_memory_cannot_hold_is_worked_out_again(folder, monkeypatch):
     monkeypatch.setattr(solution, "_RECENT_LEAST", 4)
     cramped = fresh()
     assert np.array_equal(cramped.outlooks(START), roomy.outlooks(START))
-    assert roomy.has(late)
-    assert not cramped.has(late)
+    assert has(roomy, late)
+    assert not has(cramped, late)
     assert np.array_equal(cramped.outlooks(late), roomy.outlooks(late))
 
 

@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import bidding, scenario
+from support import as_positions, bidding, scenario
 
 from grapplewise.rules import PASS, BadInput, Move, Side
 from grapplewise.rules.bhakashal import Contest
 from grapplewise.rules.bhakashal.bidding import BIDS, NO_ROLL, PAY, Stage
 from grapplewise.rules.game import draw
 from grapplewise.solver import Search
-from grapplewise.solver.bidding.batch import BadMove, Positions, Rival, checked
+from grapplewise.solver.bidding.batch import BadMove, Rival, checked
 from grapplewise.solver.bidding.contest import SolvedContest
 from grapplewise.solver.bidding.matchup import matchup, seat_records
 from grapplewise.solver.bidding.opponents import fixed_opponent
@@ -165,7 +165,7 @@ def test_positions_give_back_their_states():
         game, states = contest.game, [root]
         while (move := draw(player("random", contest).choices(states[-1]), rng)) != PASS:
             states.append(game.after(states[-1], move))
-        assert list(Positions.of(game, states).states()) == states
+        assert list(as_positions(game, states).states()) == states
 
 
 @pytest.mark.parametrize(

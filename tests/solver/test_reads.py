@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from strategies import positions, scenarios
 from support import DATA, bidding, scenario
 
+from grapplewise.agents.advisor.position import AdvisedPosition
 from grapplewise.files import load_scenario
 from grapplewise.rules import BadInput, Result, Side
 from grapplewise.rules.bhakashal import Contest
@@ -74,7 +75,6 @@ def test_a_position_has_the_independent_solvers_value(case):
     game = solved_game(Contest(found.setup), found.motives)
     root = bidding(found.setup, ask["scores"], ask.get("opens"), ask.get("answers"), ask["held"], ask.get("spent"))
     solved = SolvedPosition(game, root, ADVICE_BUDGET, read, responder=side)
-    assert solved.exact
     assert worth(solved.outlook(root), game, root, side) == pytest.approx(case["answer"]["value"][side], abs=1e-9)
 
 
@@ -82,9 +82,9 @@ def test_a_position_has_the_independent_solvers_value(case):
 def test_the_odds_have_the_independent_solvers_value(case):
     found, side, read, ask = unpack(case)
     contest = Contest(found.setup, held=ask["held"], opens=Side(ask["opens"]))
-    outlook, margin = read_odds(contest, found.motives, side, read, BUDGET)
+    outlook = read_odds(SolvedContest(contest, found.motives), side, read, BUDGET)
     value = outlook.value(side, found.motives[side], Outlook.at(contest, contest.start()))
-    assert (value, margin) == (pytest.approx(case["answer"]["value"][side], abs=1e-9), None)
+    assert value == pytest.approx(case["answer"]["value"][side], abs=1e-9)
 
 
 @settings(max_examples=400)
@@ -118,7 +118,7 @@ def test_it_equals_plain_search_whatever_the_endings_are_worth(position, read, s
 )
 def test_a_read_of_one_habit_equals_the_best_response_to_it(found, name, side):
     solved = SolvedContest(Contest(found.setup), found.motives)
-    outlook, _ = read_odds(solved.contest, found.motives, side, Read.of(name), BUDGET)
+    outlook = read_odds(solved, side, Read.of(name), BUDGET)
     followed = matchup(solved, {side.other: fixed_opponent(name)})
     assert ranking(outlook, solved.game, side) == pytest.approx(ranking(followed, solved.game, side), abs=1e-9)
 
@@ -130,7 +130,7 @@ def duel(hp, target, grapplers):
 
 def test_the_work_follows_the_stakes_and_not_the_hp():
     setup, game = duel((1000, 1000), "desperate", "desperate")
-    assert SolvedPosition(game, bidding(setup, [26, 27], "target"), Work(0.01, 1e6), TYPICAL).exact
+    assert AdvisedPosition(game, bidding(setup, [26, 27], "target"), Work(0.01, 1e6), TYPICAL).exact
 
 
 def test_soonest_pays_at_once_what_it_would_pay_bit_by_bit():
@@ -144,7 +144,7 @@ def test_soonest_pays_at_once_what_it_would_pay_bit_by_bit():
 def test_an_estimate_is_labelled_and_is_what_its_plan_really_gets():
     found = scenario({"hp": 12}, [{"hp": 8}] * 3, motives={"target": "desperate", "grapplers": "desperate"})
     game, root = solved_game(Contest(found.setup), found.motives), bidding(found.setup, [29, 26, 25, 24], "grapplers")
-    rough, exact = (SolvedPosition(game, root, budget, TYPICAL) for budget in (Work(1e-4, 1e8), BUDGET))
+    rough, exact = (AdvisedPosition(game, root, budget, TYPICAL) for budget in (Work(1e-4, 1e8), BUDGET))
     assert (rough.exact, exact.exact) == (False, True)
     assert "likeliest bids" in rough.method
     values = [worth(each.outlook(root), game, root, root.turn) for each in (rough, exact)]

@@ -66,6 +66,7 @@ class Contests:
         return [SIDES] if len(holds) == 1 else [(side,) for side in Side]
 
     def work(self, point: Point) -> Work:
+        """What `outlooks` would take."""
         seconds = memory = 0.0
         for lineup in self._lineups(point):
             cells = math.prod(map(len, lineup.ranges))

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....rules import Result, Side, bhakashal
-from ...bidding.endings import Endings, Floats, Ints
+from ...bidding.endings import Endings, Floats, Ints, preferences
 from ...kernels import fight_steps
 from ...motives import Motives
-from ...outlook import ANY_MARK, Outlook, blow_discount, preference
+from ...outlook import ANY_MARK, Outlook, blow_discount
 from ...solved import floors
 
 Mask = NDArray[np.bool_]
@@ -38,13 +38,14 @@ class Grid:
         self.strides = tuple(math.prod(self.shape[who + 1 :]) for who in range(len(self.shape)))
         self.grapplers = tuple(range(1, len(self.shape)))
         self.gangs = every_gang(self.grapplers)
-        unit = Outlook(*np.eye(COLUMNS))
-        self.prefers = {side: np.array(preference(unit, side, motives[side], motives[side.other])) for side in Side}
+        self.prefers = {side: preferences(motives, side) for side in Side}
 
     def cell(self, hp: Sequence[int]) -> int:
+        """The cell for these HP."""
         return sum([left * stride for left, stride in zip(hp, self.strides, strict=True)])
 
     def axis(self, who: int) -> tuple[int, int]:
+        """A fighter's stride and size, as the kernels take them."""
         return self.strides[who], self.shape[who]
 
     @cached_property
@@ -65,6 +66,7 @@ class Grid:
 
     @cached_property
     def everywhere(self) -> Mask:
+        """The mask of an option that is always allowed."""
         return np.ones(self.size, np.bool_)
 
     @cached_property
@@ -99,6 +101,7 @@ class Grid:
         return columns
 
     def blank(self) -> Floats:
+        """An array of zeros over the grid."""
         return np.zeros((self.size, COLUMNS))
 
     def finished(self, outlooks: Floats) -> Floats:

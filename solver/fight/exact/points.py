@@ -69,6 +69,7 @@ class Course:
         return self.rounds if self.secure is None else min(self.rounds, round_ + self.secure - held_for)
 
     def next_round(self, point: Point, holders: Gang = (), first: Side | None = None) -> Next:
+        """The next round's start, held by `holders` if there are any; or the result, if the fight ends here."""
         last = (point.last or self.last_round(point.round)) if holders else 0
         if point.round == (last or self.rounds):
             return Result.HELD if holders else Result.STANDOFF
@@ -77,15 +78,19 @@ class Course:
         return self.plain(Point(point.round + 1, at, point.tries, point.pursuits, holders, kept, last=last))
 
     def starts_round(self, point: Point) -> bool:
+        """Whether it is the first point of its round."""
         return point.at is At.FREE or (point.at <= At.HOLDER and point == self.on(point, At.OUTSIDER))
 
     def rejoined(self, point: Point) -> Point:
+        """After the outsider rejoins the hold."""
         return self.on(point, At.OUTSIDER, tuple(sorted((*point.holders, point.who))), point.who + 1)
 
     def stayed_out(self, point: Point) -> Point:
+        """After the outsider strikes, or if he is down."""
         return self.on(point, At.OUTSIDER, who=point.who + 1)
 
     def stepped_out(self, point: Point, who: int) -> Point:
+        """After the holder `who` steps out to strike."""
         return self.on(point, At.BOOST, tuple(each for each in point.holders if each != who), who)
 
     def contest(self, point: Point, tried: bool = False) -> Point:
@@ -94,6 +99,7 @@ class Course:
         return self.plain(point._replace(at=At.CONTEST, tries=point.tries - tried, first=first))
 
     def rollers(self, contest: Point, standing: Gang) -> Gang:
+        """Which of the `standing` grapplers roll in a contest."""
         if contest.holders:
             return tuple(who for who in standing if who in contest.holders or who == contest.who)
         return standing
@@ -104,6 +110,7 @@ class Course:
         return [escape, self.next_round(contest), self.next_round(contest, contest.holders or rollers, opener)]
 
     def fled(self, point: Point) -> Next:
+        """After the target flees: he is caught while a pursuit is left."""
         return self.next_round(point._replace(pursuits=point.pursuits - 1)) if point.pursuits else Result.ESCAPED
 
     def following(self, point: Point, gangs: list[Gang]) -> list[Next]:

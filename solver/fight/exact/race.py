@@ -43,6 +43,7 @@ class Initiative:
                 self._starts.setdefault(pair, np.zeros((grid.size, 1)))[cells] = chance
 
     def outlooks(self, target_opens: Floats, grapplers_open: Floats) -> Floats:
+        """The outlook before the d6s, in every cell."""
         grid = self.grid
         tied = self._tie_to_target * target_opens + (1 - self._tie_to_target) * grapplers_open
         endings = grid.endings([target_opens, tied, grapplers_open], [*map(range, grid.shape)])

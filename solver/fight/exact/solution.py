@@ -10,13 +10,12 @@ from ....rules import Result, bhakashal
 from ...bidding.endings import Floats
 from ...budget import Work
 from ...motives import Motives
+from ...progress import Progress
 from .contests import Contests
 from .grid import Grid
 from .points import At, Course, Next, Point
 from .steps import Steps
 from .store import Store
-
-Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
 
 _RECENT_BYTES = 400_000_000  # of arrays that can be worked out again from the next round's start
 _RECENT_LEAST = 48
@@ -58,10 +57,6 @@ class Solution:
     def _in_memory(self, point: Point) -> Floats | None:
         return self._starts.get(point, self._recent.get(point))
 
-    def has(self, point: Point) -> bool:
-        """Whether it is solved already, in memory or on disk."""
-        return self._in_memory(point) is not None or (self._costly(point) and self._store.has(repr(point)))
-
     def _plan(self, goals: Iterable[Next], solved: Callable[[Point], bool]) -> list[Point]:
         """The points that the goals still need, each after those that it is worked out from."""
         seen = {goal for goal in goals if isinstance(goal, Point)}
@@ -101,6 +96,7 @@ class Solution:
         return self._solved(goal)
 
     def solve(self, goals: Iterable[Next], progress: Progress | None = None) -> None:
+        """Work out all that the goals need, and store what took long."""
         # Loading as it plans, so that a damaged file is planned for like a missing one.
         plan = self._plan(goals, self._loaded)
         seconds = [self._work(point).seconds for point in plan]

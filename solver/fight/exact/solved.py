@@ -19,11 +19,12 @@ from ...bidding.table import table_work
 from ...budget import EXACT_BUDGET, Work
 from ...motives import Motives
 from ...outlook import Outlook
+from ...progress import Progress
 from ...search import Search
 from ...solved import SolvedGame
 from ..solver import FightSolver
 from .points import At, Next, Point
-from .solution import Progress, Solution
+from .solution import Solution
 
 _in_use: WeakValueDictionary[tuple[bhakashal.Setup, Motives], Solution] = WeakValueDictionary()
 _last_used: deque[Solution] = deque(maxlen=1)  # kept alive for the next question, which is mostly about the same fight
@@ -75,6 +76,7 @@ class SolvedFight(FightSolver):
         return fits and all(map(le, position.hp, self.tops)) and all(mark.name == "gone" for mark in position.marks)
 
     def work(self) -> Work:
+        """What it takes to solve the whole fight from nothing."""
         return self.solution.work(self.start)
 
     def prepare(self, progress: Progress | None = None, position: Position | None = None) -> None:
@@ -107,6 +109,7 @@ class SolvedFight(FightSolver):
         return self.point(position, At.OUTSIDER if position.held else At.FREE)
 
     def point(self, position: Position, at: At) -> Point:
+        """The point `at` this place in the position's round."""
         state, who = position.state, position.who if at is At.OUTSIDER else position.state.leaver
         tries = self.setup.target.boost_tries - state.boosts
         last = self.course.last_round(state.round, state.held_for) if state.holders else 0

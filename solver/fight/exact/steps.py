@@ -20,6 +20,7 @@ class Steps:
         self._rolls, self._race = Rolls(grid), Initiative(grid)
 
     def outlooks(self, point: Point, later: Later) -> Floats:
+        """The outlook at `point`, from those at the points that follow it."""
         step = {
             At.FREE: self._free,
             At.INITIATIVE: self._initiative,

@@ -31,9 +31,6 @@ class Store:
     def _path(self, name: str) -> Path:
         return self.folder / f"{digest(_logic(), self._question, name)}.npz"
 
-    def has(self, name: str) -> bool:
-        return os.access(self._path(name), os.R_OK)
-
     def read(self, name: str) -> Floats | None:
         """The array, unless it is missing or damaged."""
         path = self._path(name)
