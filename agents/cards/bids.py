@@ -22,7 +22,7 @@ from .tactics import ONE_CONTEST, Fact, Rule, most_worth_paying
 
 _LONGEST = 30  # of the side's turns in one bidding
 _MOST_WASTED = 0.5  # of the stake: a bidding is followed no further, since no card would go on
-_BUDGET = ADVICE_BUDGET._replace(seconds=0.01)
+_BUDGET = ADVICE_BUDGET._replace(seconds=0.003)
 _WIDER = (2, 3, 5)  # with one turn each, an opener may want a lead that costs so many HP to take back
 
 

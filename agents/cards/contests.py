@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from ...rules import Side
 from ...rules.bhakashal.fight import Fight, Position, Step
 from ...rules.bhakashal.fight.flight import would_be_caught
 from ...rules.bhakashal.fight.state import Timed
@@ -16,7 +17,8 @@ from .decisions import Decision, Decisions
 from .fights import is_last
 from .tactics import Fact
 
-_CONTESTS, _TURNS, _MOST_ROLLS = 48, 14, 100  # for each contest, it stops at so many turns or so many rolls
+_CONTESTS, _TURNS, _MOST_ROLLS = 48, 18, 100  # for each contest, it stops at so many turns or so many rolls
+_MANY_HP = 60  # on both sides: past that a bidding is slower to solve, so fewer contests are taken
 _LEAST_SHARE = 0.05  # of a fight's contests: what a kind counts for, however rare, since the GM may still meet it
 
 
@@ -35,7 +37,9 @@ def fight_bids(decisions: Decisions, bids: Bids, progress: Progress) -> list[Bid
     contests, found, rng = [*_sample(decisions)], list[Bid](), Random(0)
     for place, contest in enumerate(contests):
         progress(place / len(contests))
-        found += _rolled_again(decisions.solver, contest, bids, rng)
+        # A long bidding war takes turns from the contests after it, which bounds the time.
+        turns = min(_TURNS, max(1, _TURNS * (place + 1) - len(found)))
+        found += _rolled_again(decisions.solver, contest, turns, bids, rng)
     return found
 
 
@@ -52,8 +56,10 @@ def _sample(decisions: Decisions) -> Iterator[Decision]:
             kinds[held, True, chased] = [*moved]
     total = sum(weight for _, weight in decisions.contests)
     shares = [max(sum(weight for _, weight in alike), _LEAST_SHARE * total) for alike in kinds.values()]
+    hp = min(fight.setup.health(fight.setup.hp, side).hp for side in Side)
+    wanted = _CONTESTS * min(1, _MANY_HP / hp) ** 0.5
     for alike, share in zip(kinds.values(), shares, strict=True):
-        count = max(2, round(_CONTESTS * share**0.5 / sum(each**0.5 for each in shares)))
+        count = max(2, round(wanted * share**0.5 / sum(each**0.5 for each in shares)))
         # At even steps through the rounds and the target's HP, which gives a truer sample than chance would.
         alike.sort(key=lambda each: (each.state.round, each.state.hp[0]))
         sums = np.cumsum([weight for _, weight in alike])
@@ -61,10 +67,10 @@ def _sample(decisions: Decisions) -> Iterator[Decision]:
             yield Decision(alike[place].state, share / count)
 
 
-def _rolled_again(solver: FightSolver, contest: Decision, bids: Bids, rng: Random) -> list[Bid]:
+def _rolled_again(solver: FightSolver, contest: Decision, turns: int, bids: Bids, rng: Random) -> list[Bid]:
     """How the fight goes on doesn't depend on the dice, so one set of endings serves every roll."""
     found, endings, rolls, known = list[Bid](), None, 0, situation(solver.fight, contest.state)
-    while len(found) < _TURNS and rolls < _MOST_ROLLS:
+    while len(found) < turns and rolls < _MOST_ROLLS:
         rolled, rolls = contest.state, rolls + 1
         while rolled.step is Step.CONTEST:
             rolled = solver.fight.after_roll(rolled, rng.randint(1, 20))

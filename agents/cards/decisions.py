@@ -14,8 +14,9 @@ from ...solver.fight.solver import FightSolver
 from ...solver.outlook import ANY_MARK
 from ...solver.progress import Progress
 
-_MOST_MOVES, _MOST_FIGHTS = 3000, 150  # it stops at whichever comes first
+_MOST_MOVES, _MOST_STEPS, _MOST_FIGHTS = 3000, 40_000, 150  # it stops at whichever comes first
 _HELD_STARTS = 5  # one fight in so many starts with the target held, so that the card covers a hold that is rare
+_IDLE = 1 / 3  # of the fights: the other side only bids and runs, since not every player uses all that he could
 _RARE = 0.1  # the weight of those, and of what follows once the advisor would have given up
 
 
@@ -27,7 +28,10 @@ class Decision(NamedTuple):
 
 
 class Decisions:
-    """`side` follows the advisor against the scripted fighter. `contests` are as they stand before their dice."""
+    """`side` follows the advisor against the scripted fighter, or an idle one.
+
+    `contests` are as they stand before their dice.
+    """
 
     def __init__(self, solver: FightSolver, side: Side, progress: Progress) -> None:
         self.solver, self.game, self.side = solver, solver.game, side
@@ -35,8 +39,8 @@ class Decisions:
         self._scripted = Scripted(solver.fight, solver.motives)
         self._values: dict[tuple[Position, tuple[Move, ...]], float] = {}
         met, work, started, fights = defaultdict[Position, float](float), 0, 0, 0
-        self._contests: list[Decision] = []
-        while (done := max(work / _MOST_MOVES, started / _MOST_FIGHTS)) < 1:
+        self._contests, self._steps = list[Decision](), 0
+        while (done := max(work / _MOST_MOVES, self._steps / _MOST_STEPS, started / _MOST_FIGHTS)) < 1:
             progress(done)
             started += 1
             setup = self.game.setup
@@ -53,10 +57,13 @@ class Decisions:
 
     def _played(self, start: Position, weight: float, rng: Random) -> list[Decision]:
         game, grapples = self.game, rng.random() < 0.5  # the scripted fighter would always use his weapon
+        idle = rng.random() < _IDLE
         met, turn = list[Decision](), list[Move]()
 
         def choose(side: Side, state: Position) -> Move:
             nonlocal weight, turn
+            if idle and side is not self.side and not state.bidding:
+                return game.moves(state)[0]
             if not turn and (side is not self.side or state.bidding or len(game.moves(state)) == 1):
                 return PASS if grapples and state.step is Step.APPROACH else self._scripted.choices(state)[0][0]
             if not turn:
@@ -67,6 +74,7 @@ class Decisions:
             return move
 
         for state, _, _ in play_steps(game, start, choose, fair_dice(game, rng)):
+            self._steps += 1
             self._contests += [Decision(state, weight)] * (state.step is Step.CONTEST and not state.scores)
         return met
 

@@ -1,5 +1,6 @@
 """What following a card is worth in one contest, against a read, best play or one who knows the card."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,6 +34,9 @@ Against = Read | Opponent | None  # an `Opponent` only for `random`; None is bes
 
 _SAMPLES = 400  # rolls that are solved
 _PLAYED = 1000  # rolls that are only played
+_EXPLOITED = 400  # rolls that are played against one who knows the card
+_LEAST_ROLLS = 30
+_LONG_WAR = 30  # HP that each side could pay
 _EXACT = Work(8, 1.2e9)  # in `matchup_work`'s terms, of which a card takes about a third
 _EXACT_FOR_A_READ = ADVICE_BUDGET._replace(seconds=1.5)
 _QUICK = ADVICE_BUDGET._replace(seconds=1.5e-3)  # for one sampled roll
@@ -83,7 +87,12 @@ class Judge:
         self._start = Outlook.at(self.game, self.game.start())
 
     def sample(self, count: int, seed: int = 1) -> Rolls:
-        """About so many rolls. Rules are fitted with another seed, so that they can't look good by fitting these."""
+        """About so many rolls, or fewer where a bidding war can be long.
+
+        Rules are fitted with another seed, so that they can't look good by fitting these.
+        """
+        target, *gang = self.contest.budgets
+        count = max(_LEAST_ROLLS, count * _LONG_WAR // max(_LONG_WAR, min(target, sum(gang))))
         return some_rolls(self.contest, self.side, most_worth_paying(self.game.motives[self.side]), count, seed)
 
     def worth(self, outlook: Outlook) -> float:
@@ -101,7 +110,7 @@ class Judge:
         """Against the best response to the card. An estimate tries only his plainer ways to bid."""
         if self._followable:
             return Gain(tidy(np.subtract(*self._matched(rules, {}))))
-        rolls = self.sample(_PLAYED)
+        rolls = self.sample(_EXPLOITED)
         card, never = (
             np.array([self.worth(exploiter.outlook(root)) for root in rolls.biddings(self.contest)])
             for exploiter in (_Exploiter(self.game, self.side, each) for each in (rules, ()))
@@ -142,23 +151,21 @@ class Judge:
         roots = rolls.biddings(self.contest)
         return np.array([self.against_read(root, lambda at, _: whole_turn(game, bidder, at), read) for root in roots])
 
-    def against_read(
-        self, state: Bidding, own: Callable[[Bidding, float], Turn], read: Read, chance: float = 1
-    ) -> float:
-        """The value from `state` on. `own` gives the side's turn, from a position and its `chance` of coming up."""
-        game = self.game
-        while state.stage is not Stage.OVER and state.turn is self.side:
-            state = own(state, chance).after(state, game.rules)
-        if state.stage is Stage.OVER:
-            return self.worth(ended(game, state, None))
-        groups, value = dict[Turn, list[tuple[int, float]]](), 0.0
-        for limit, weight in zip(read.limits, read.weights, strict=True):
-            groups.setdefault(with_habit(limit).turn(game, state), []).append((limit, weight))
-        for turn, habits in groups.items():
-            share = sum(weight for _, weight in habits) / sum(read.weights)
-            value += share * self.against_read(
-                turn.after(state, game.rules), own, Read.by_limit(habits), chance * share
-            )
+    def against_read(self, root: Bidding, own: Callable[[Bidding, float], Turn], read: Read) -> float:
+        """The value from `root` on. `own` gives the side's turn, from a position and its chance of coming up."""
+        game, value, total = self.game, 0.0, sum(read.weights)
+        waiting = [(root, {limit: weight / total for limit, weight in zip(read.limits, read.weights, strict=True)})]
+        while waiting:
+            state, habits = waiting.pop()
+            if state.stage is Stage.OVER:
+                value += sum(habits.values()) * self.worth(ended(game, state, None))
+            elif state.turn is self.side:
+                waiting.append((own(state, sum(habits.values())).after(state, game.rules), habits))
+            else:
+                alike = defaultdict[Turn, dict[int, float]](dict)
+                for limit, chance in habits.items():
+                    alike[with_habit(limit).turn(game, state)][limit] = chance
+                waiting += ((turn.after(state, game.rules), some) for turn, some in alike.items())
         return value
 
     def _matched(self, rules: Sequence[Rule], other: dict[Side, Player]) -> Floats:

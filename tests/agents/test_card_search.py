@@ -156,6 +156,7 @@ def test_an_estimate_is_near_the_exact_cost(monkeypatch):
     monkeypatch.setattr(rivals, "_EXACT", Work(0, 0))
     monkeypatch.setattr(rivals, "_EXACT_FOR_A_READ", Work(0, 0))
     monkeypatch.setattr(rivals, "_SAMPLES", 100)
+    monkeypatch.setattr(rivals, "_EXPLOITED", 10_000)
     judge = CardMaker(found, Side.TARGET).judge
     for against, true in zip((None, TYPICAL), figures[0], strict=True):
         cost = judge.cost(rules, against)
@@ -163,6 +164,16 @@ def test_an_estimate_is_near_the_exact_cost(monkeypatch):
         assert abs(cost.given_away - true.given_away) <= cost.margin + 0.005 < 0.1
     assert judge.worst_case(rules).hp == pytest.approx(figures[1].hp, abs=0.02)
     assert not judge.worst_case(rules).exact
+
+
+def test_a_bidding_war_of_a_thousand_turns_is_played_to_its_end():
+    judge = CardMaker(scenario({"hp": 1000}, [{"hp": 1000}], motives={"grapplers": "desperate"}), Side.GRAPPLERS).judge
+    root, all_in = (
+        Bidding((25, 25), (1000, 1000), (0, 0), Side.GRAPPLERS, Stage.SPENDING, False),
+        fixed_opponent("all-in"),
+    )
+    assert judge.against_read(root, lambda state, _: all_in.turn(judge.game, state), all_in.read) < -900
+    assert len(judge.sample(1000).weights) < 50
 
 
 def test_a_side_with_nothing_to_gain_pays_nothing():
@@ -182,9 +193,9 @@ def test_giving_up_follows_the_whole_fight(stake, gives_up):
 
 
 def test_boosts_and_saves_follow_the_whole_fight():
-    strong = {"hp": 8, "level": 8, "str": 2}
+    strong, held = {"hp": 8, "level": 8, "str": 2}, SIMPLE | {"encounter": {"rounds": 2, "start": "held"}}
     cheap, dear = (
-        find_lines(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, **SIMPLE), Side.TARGET)
+        find_lines(scenario(strong, [{"level": 9}], motives={"target": {"stake": stake}}, **held), Side.TARGET)
         for stake in (2, 60)
     )
     assert cheap.habits.boost.fits(2, 8, 9, False)
