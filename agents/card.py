@@ -99,11 +99,15 @@ class CardPolicy:
 
     def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
         """The one move that the mover's card asks for."""
-        seat = self._seat(cast(Side, self.game.mover(state)))
+        side = cast(Side, self.game.mover(state))
         if bidding := self.game.bidding(state):
-            known = ONE_CONTEST if state is bidding else situation(cast(Fight, self.game.engine), state)
-            return seat.bidder(*known.items()).choices(bidding)
-        return [(seat.follower.move(state), 1.0)]
+            return self.bidder(state, side).choices(bidding)
+        return [(self._seat(side).follower.move(state), 1.0)]
+
+    def bidder(self, state: Any, side: Side) -> Bidder:
+        """How a side bids in the contest that `state` is in."""
+        known = ONE_CONTEST if state is self.game.bidding(state) else situation(cast(Fight, self.game.engine), state)
+        return self._seat(side).bidder(*known.items())
 
 
 class ContestCardPolicy(CardPolicy, BatchPolicy):

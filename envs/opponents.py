@@ -8,7 +8,7 @@ from ..rules import BadInput, Policy
 from ..rules.errors import quote
 from ..solver.fight.ways import CompiledPolicy
 from ..solver.play.bout import Bout
-from ..solver.play.policies import NamedAgent, Observing, Remembering, observers
+from ..solver.play.policies import NamedAgent, Observing, Remembering
 
 _MOST_KEPT = 64  # policies, since some hold large tables
 
@@ -28,7 +28,7 @@ class Opponent:
         self._policies: OrderedDict[Bout, Policy[Any]] = OrderedDict()
         self._written, policy = self._files_written(), self.policy(bout)
         self.remembers = isinstance(policy, Remembering)
-        self.observes = bool(observers(policy))
+        self.observes = isinstance(policy, Observing)
         self.decide = policy.decide if isinstance(policy, Observing) and not policy.bids_only else None
 
     def is_from(self, source: Any) -> bool:
@@ -40,6 +40,7 @@ class Opponent:
         return [path.stat().st_mtime_ns for path in self.agent.files if path.is_file()]
 
     def policy(self, bout: Bout) -> Policy[Any]:
+        """Its policy for one of the bouts."""
         if bout not in self._policies:
             self._policies[bout] = self.agent.policy(bout)
             if len(self._policies) > _MOST_KEPT:

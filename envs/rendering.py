@@ -19,12 +19,14 @@ Picture = NDArray[np.uint8]
 
 
 def checked_render_mode(mode: str | None) -> str | None:
+    """The same mode. An unknown one is refused."""
     if mode is not None and mode not in RENDER_MODES:
         raise BadInput(f"`render_mode` is 'ansi', 'human', 'rgb_array' or None, not {quote(mode)}")
     return mode
 
 
 def render(bout: Bout, state: Any, mode: str | None) -> str | Picture | None:
+    """What Gymnasium's `render` gives in this mode."""
     if mode == "human":
         print(bout.game.describe(state), end="\n\n")
     return bout.game.describe(state) if mode == "ansi" else picture(bout, state) if mode == "rgb_array" else None

@@ -48,6 +48,7 @@ class BoutVecEnv(VecEnv):
 
     @property
     def opponents(self) -> Sequence[Any]:
+        """The list from which each new episode draws its opponent."""
         return self.batch.opponents.sources
 
     @opponents.setter

@@ -139,6 +139,7 @@ class BoutEnv(gymnasium.Env[Observations, np.int64]):
         return observation, reward, self._over, False, info
 
     def action_masks(self) -> Masks:
+        """Which actions are legal now. At least one always is."""
         return self._playing().mask()
 
     def render(self) -> Any:
@@ -206,6 +207,7 @@ class GeneralEnv(BoutEnv):
 
 
 def general_bouts(scenario: ScenarioSource | list[ScenarioSource], rules: str) -> list[Bout]:
+    """A bout in the general layout for a scenario, or for each of a list."""
     listed = scenario if isinstance(scenario, list | tuple) else [scenario]
     if not listed:
         raise BadInput("`scenario` is an empty list")

@@ -14,10 +14,12 @@ _BOUND = 1e5  # numbers are of about unit size, and the largest scenario stays i
 
 
 def observation_space(bout: Bout) -> Space[Any]:
+    """A flat box with a number for each place of the bout's observation."""
     return Box(-_BOUND, _BOUND, (bout.encoder.size,), np.float32)
 
 
 def action_space(bout: Bout) -> Space[Any]:
+    """An action for each move that the bout can ever have."""
     return Discrete(len(bout.actions.moves))
 
 

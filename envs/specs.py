@@ -14,6 +14,7 @@ class IdSpec(EnvSpec):
 
     @classmethod
     def of(cls, spec: EnvSpec) -> "IdSpec":
+        """The same spec, as one of this class."""
         own = cls.__new__(cls)
         vars(own).update(vars(spec))
         return own

@@ -102,7 +102,7 @@ def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
             patch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("".join(f"{line}\n" for line in typed).encode())))
             if shown is None:
                 cut_short(patch)
-                arguments += SMALLER.get(name, ())
+                arguments += SMALLER.get(name, [])[: 4 if "--start" in arguments else None]  # a start has its width
             ran = cli(name, *arguments, *IN_THIS_PROCESS.get(name, ()))
         refused = bool(shown) and shown[0].startswith("Error: ")
         assert ran.status == (2 if refused else 0), ran.err

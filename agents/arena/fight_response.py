@@ -6,23 +6,23 @@ roll at once, by a `PolicyGraph`.
 
 import math
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...rules import CHANCE, Move, Policy, Side
-from ...rules.bhakashal.bidding import BIDS, NO_ROLL, RESULTS, Bidding
+from ...rules.bhakashal.bidding import NO_ROLL, RESULTS, Bidding
 from ...rules.bhakashal.fight import Fight, Position, Step
 from ...rules.dice import D20
-from ...solver.bidding.batch import BatchPolicy, Player, Positions
+from ...solver.bidding.batch import Player
 from ...solver.bidding.endings import Endings, contest_endings
 from ...solver.bidding.lattice import lattice_of_all_rolls
 from ...solver.bidding.opponents import RANDOM, with_habit
 from ...solver.bidding.policy_graph import PolicyGraph
 from ...solver.outlook import Outlook
 from ...solver.play.bout import Bout
-from ...solver.play.policies import InFight, NamedAgent, Observing
+from ...solver.play.policies import NamedAgent, Observing
+from ...solver.play.rows import ObservedBidding
 from ...solver.search import Search
 
 _MOST_ROLLS = 1_500_000  # in all of a fight's contests, at every HP that they may begin with
@@ -43,10 +43,8 @@ def exploited(bout: Bout, agent: NamedAgent, side: Side) -> float:
 class _Response:
     def __init__(self, bout: Bout, agent: NamedAgent, side: Side) -> None:
         self._game, self._fight, self._agent, self._side = bout.bidding_game, cast(Fight, bout.engine), agent, side
-        policy = agent.policy(bout)
-        self._bids = policy.bids if isinstance(policy, InFight) else policy
-        self._asked = 0
-        self.search = Search(bout.game, bout.motives, {side: policy}, valuer=self._before_the_dice)
+        self._policy, self._asked = agent.policy(bout), 0
+        self.search = Search(bout.game, bout.motives, {side: self._policy}, valuer=self._before_the_dice)
 
     def _before_the_dice(self, state: Position) -> Outlook | None:
         if state.step is not Step.CONTEST:
@@ -75,9 +73,11 @@ class _Response:
             return with_habit(habits.limits[0])
         if self._agent.at_random:
             return RANDOM
-        if not isinstance(self._bids, Observing):
-            return _InBidding(self._bids, self._fight, root)
-        return self._bids if self._bids.bids_only else _Batched(self._bids, self._fight, root)
+        if isinstance(policy := self._policy, Observing):
+            return policy if policy.bids_only else ObservedBidding(policy, root)
+        if not self._agent.own_code and hasattr(policy, "bidder"):  # `scripted` and cards
+            return cast(Player, policy.bidder(root, self._side))
+        return _InBidding(policy, self._fight, root)
 
     def _endings(self, root: Position, graph: PolicyGraph) -> Endings:
         """Under simple effects, the fight goes on from nothing but the result and the HP."""
@@ -100,21 +100,3 @@ class _InBidding:
 
     def choices(self, bidding: Bidding) -> Sequence[tuple[Move, float]]:
         return self._policy.choices(self._fight.with_bidding(self._root, bidding))
-
-
-class _Batched(BatchPolicy):
-    """The same for a policy that takes a whole fight's observations, and so can answer for many positions at once."""
-
-    def __init__(self, policy: Observing, fight: Fight, root: Position) -> None:
-        self._policy, self._fight, self._root = policy, fight, root
-
-    def choose(self, positions: Positions) -> NDArray[Any]:
-        bout = self._policy.bout
-        seen = np.array(
-            [bout.encoder.encode(self._fight.with_bidding(self._root, each)) for each in positions.states()]
-        )
-        numbers = np.array([bout.actions.numbers[move] for move in BIDS])
-        masks = np.zeros((len(positions), len(bout.actions.moves)), np.bool_)
-        masks[:, numbers] = positions.mask
-        answers = self._policy.answers(seen, masks)
-        return np.asarray(answers[:, None] == numbers if answers.ndim == 1 else answers[:, numbers])

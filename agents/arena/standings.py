@@ -53,11 +53,13 @@ class Standings:
 
     @property
     def exact(self) -> bool:
+        """Whether no figure is an estimate."""
         return all(_exact(each.figures) for each in self.agents.values()) and all(
             _exact(each.figures) for each in self.pairings
         )
 
     def to_json(self) -> dict[str, Any]:
+        """What `arena --json` prints."""
         unknown = dict.fromkeys([*Score._fields, "rating"])
         return {
             "task": self.task,

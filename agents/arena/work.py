@@ -25,6 +25,7 @@ from ..registry import EXACT, load_agent
 from ..user_agents import AgentFailed, TooSlow, time_limited
 from .draws import seeded
 from .exact import pair_outlook, records, tallies
+from .fight_response import exploited
 from .matches import play_match
 
 DRAWS = "it draws random numbers, so it was sampled. Return probabilities for exact figures"
@@ -151,8 +152,6 @@ def score_part(setting: Setting, agent: str, bout: int, part: list[int], exploit
 
 def respond_exactly(setting: Setting, agent: str, side: str) -> float:
     """What an agent gets from one seat of a whole fight, against a best response."""
-    from .fight_response import exploited
-
     with _agents(setting, [agent], exact=True) as (scored,):
         return exploited(task_of(setting).bout, scored, Side(side))
 

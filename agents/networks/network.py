@@ -13,6 +13,7 @@ from ...solver.blas import product
 from ...solver.play.bout import Bout
 from ...solver.play.observation import (
     BID_ACTIONS,
+    SUMMARY,
     Actions,
     BiddingEncoder,
     Encoder,
@@ -21,7 +22,7 @@ from ...solver.play.observation import (
     Observations,
     by_strength,
 )
-from ...solver.play.policies import InFight, Observing, as_played
+from ...solver.play.policies import Observing, as_played, in_layout
 
 Floats = NDArray[np.float32]
 Layers = tuple[tuple[Floats, Floats], ...]
@@ -40,6 +41,7 @@ class Scaling(NamedTuple):
     clip: NDArray[np.float64]
 
     def apply(self, observations: Observations) -> Observations:
+        """The observations as the network was shown them."""
         return np.asarray(np.clip((observations - self.mean) / self.deviation, -self.clip, self.clip), np.float32)
 
 
@@ -80,21 +82,27 @@ class Network:
 
     @property
     def bids_only(self) -> bool:
+        """Whether it was trained on single contests."""
         return self.fits(BiddingEncoder, BID_ACTIONS)
 
+    @property
+    def summarises(self) -> bool:
+        """Whether it sees a summary of a whole Bhakashal fight, and so can play any."""
+        return (self.observation, self.actions) == SUMMARY
+
     def fits(self, encoder: Encoder | type[Encoder], actions: Actions) -> bool:
+        """Whether it was trained on these observations and actions."""
         return (self.observation, self.actions) == (encoder.version, actions.version)
 
     def policy(self, bout: Bout) -> Policy[Any]:
         """Its most likely move. In a whole fight, one that knows only the bidding doesn't act outside it."""
-        if bout.has_bidding and not (bout.is_contest or bout.general) and "-general-" in self.observation:
-            self.policy(Bout.encounter(bout.scenario, general=True))  # it may refuse
-            return InFight(self.act, bout)
-        if bout.general and not self.bids_only and "-general-" not in self.observation:
-            small = InFight(self.act, bout, general=False)
-            if not small.seen.general:
-                self.policy(small.seen)  # it may refuse
-                return small
+        if self.summarises and bout.is_fight:
+            from ...solver.play.summary import SHAPE, Summarising
+
+            self._check_size(*SHAPE)
+            return Summarising(self.act, bout)
+        if bout.is_fight and not self.bids_only and (general := "-general-" in self.observation) != bout.general:
+            bout = seen if (seen := in_layout(bout, general)).general == general else bout
         bids_only = self.bids_only and bout.has_bidding
         encoder, actions = (BiddingEncoder, BID_ACTIONS) if bids_only else (bout.encoder, bout.actions)
         if not self.fits(encoder, actions):
@@ -102,6 +110,9 @@ class Network:
                 f"it was trained on observations {quote(self.observation)} and actions {quote(self.actions)}, "
                 f"and this game has {quote(bout.encoder.version)} and {quote(bout.actions.version)}. Train one for it"
             )
-        if (self.layers[0][0].shape[1], len(self.layers[-1][1])) != (encoder.size, len(actions.moves)):
-            raise BadInput("its weights are not of the size that its versions say")
+        self._check_size(encoder.size, len(actions.moves))
         return Observing(self.act, bout, bids_only=bids_only)
+
+    def _check_size(self, inputs: int, outputs: int) -> None:
+        if (self.layers[0][0].shape[1], len(self.layers[-1][1])) != (inputs, outputs):
+            raise BadInput("its weights are not of the size that its versions say")

@@ -73,6 +73,7 @@ class SB3Agent:
         return (self._frame_shape, getattr(self.model.action_space, "n", None)) == ((size,), actions)
 
     def fits(self, bout: Bout) -> bool:
+        """Whether the model's spaces are this bout's."""
         return self._fits(bout.encoder.size, len(bout.actions.moves))
 
     def bids_only(self, bout: Bout) -> bool:

@@ -15,7 +15,7 @@ from ...rules import BadInput
 from ..networks.files import read_file, read_json, read_tensors
 from .plan import Plan
 
-FORMAT = 1
+FORMAT = 2  # a plan of format 1 has no `start`
 CHECKPOINT = "checkpoint.safetensors"
 _RUN = "run.json"  # the one tensor that is text, so that a checkpoint is a single file and is replaced whole
 
@@ -37,10 +37,12 @@ class Run:
 
     @property
     def steps(self) -> int:
+        """Those taken up to the last checkpoint."""
         return int(self.curve[-1]["steps"]) if self.curve else 0
 
     @property
     def cpu_seconds(self) -> float:
+        """The time spent learning, without that spent on the curve."""
         return self.curve[-1]["cpu_seconds"] if self.curve else 0.0
 
 

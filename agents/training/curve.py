@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from ...envs.batches import make_batch
-from ...envs.batches.batch import OVER
+from ...envs.batches.batch import OVER, Floats
 from ...rules import BadInput, Side
+from ...rules.game import SIDES
 from ...solver.bidding.matchup import Record
 from ...solver.play.bout import Bout
 from ..arena.exact import score_exactly, tallies
 from ..arena.matches import play_match
 from ..networks.network import Network
+from .sight import as_learnt
 
 GAMES = 100  # from each seat, where the decisions of a whole fight are sampled
 RIVAL_GAMES = 500  # from each seat
@@ -46,15 +48,20 @@ class Examiner:
 
 def against_rival(bouts: Sequence[Bout], network: Network) -> dict[str, float]:
     """What a network gets against a fixed rival, over both seats. The games begin with the same seeds each time."""
-    rival, gains = "typical" if bouts[0].is_contest else "scripted" if bouts[0].is_fight else "random", []
-    for seat, side in enumerate(Side):
-        batch = make_batch(bouts, RIVAL_GAMES, side, [rival])
-        batch.seed(0)
-        batch.begin(playing := batch.every)
-        while len(playing := playing[batch.movers(playing) != OVER]):
-            batch.play(playing, network.act(*batch.observe(playing)))
-        gains.append(batch.rewards()[:, seat])
-    return {f"against_{rival}": float(np.mean(gains))}
+    rival = "typical" if bouts[0].is_contest else "scripted" if bouts[0].is_fight else "random"
+    values = [values_against(bouts, network, side, rival, RIVAL_GAMES) for side in Side]
+    return {f"against_{rival}": float(np.mean(values))}
+
+
+def values_against(bouts: Sequence[Bout], network: Network, side: Side, rival: str, games: int) -> Floats:
+    """What a network gets in each of so many games from one seat, all played in one batch."""
+    batch = make_batch(bouts, games, side, [rival])
+    batch.seed(0)
+    batch.begin(playing := batch.every)
+    while len(playing := playing[batch.movers(playing) != OVER]):
+        seen, masks, numbers = as_learnt(batch, playing, network.summarises)
+        batch.play(playing, numbers[np.arange(len(playing)), network.act(seen, masks)])
+    return batch.rewards()[:, SIDES.index(side)]
 
 
 def _sampled(bout: Bout, network: Network) -> dict[str, float]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
@@ -13,7 +14,10 @@ from ...envs.batches.batch import OVER, Floats, drawn
 from ...envs.sb3_vector import BoutVecEnv
 from ...rules.game import SIDES
 from ...solver.play.bout import Bout
-from ...solver.play.observation import Ints, Masks, Observations, by_strength
+from ...solver.play.observation import Ints, Masks, Observations
+from ...solver.play.summary import SHAPE
+from ..networks.network import Network
+from .sight import as_learnt
 from .surprises import Surprises
 
 # In each episode of self-play, one side has one of these shares of its moves replaced by random ones. They show the
@@ -27,20 +31,32 @@ _USUAL_STAKE = 6
 class TrainingEnv(BoutVecEnv):
     """Every episode holds a choice, and there are no infos. With no `side`, the learner plays both.
 
-    With `varied` motives, rewards are scaled by the stake, and some of self-play's episodes are against `typical`.
-    With `sorts_grapplers`, the learner sees a contest as a `Network` of that kind does.
+    With `varied` motives, some of self-play's episodes are against `typical`. With those or with a summary, rewards
+    are scaled by the stake.
+    The learner sees what the network `like` does. With none, it sees a contest's grapplers strongest first.
     """
 
-    def __init__(self, bouts: Sequence[Bout], num_envs: int, side: str | None, opponent: Any, varied: bool) -> None:
+    def __init__(
+        self,
+        bouts: Sequence[Bout],
+        num_envs: int,
+        side: str | None,
+        opponent: Any,
+        varied: bool,
+        like: Network | None = None,
+    ) -> None:
         mixed = varied and side is None
         seat, rival = ("either", "typical") if mixed else (side, opponent)
         super().__init__(bouts, num_envs, seat, [rival], choices_only=True)
         if mixed:
             self.batch.add_self_play(_SELF_PLAY_TO_ONE)
         self.constant_sum = self.bout.motives.constant_sum and not varied
-        stakes = [[bout.motives[each].stake for each in SIDES] for bout in bouts] if varied else None
+        self.summarises = like is not None and like.summarises
+        self.sorts_grapplers = like.sorts_grapplers if like else self.bout.is_contest
+        if self.summarises:
+            self.observation_space, self.action_space = Box(-np.inf, np.inf, SHAPE[:1]), Discrete(SHAPE[1])
+        stakes = [[bout.motives[each].stake for each in SIDES] for bout in bouts] if varied or self.summarises else None
         self._scales = np.maximum(1, np.divide(stakes, _USUAL_STAKE)) if stakes else np.ones((len(bouts), 2))
-        self.sorts_grapplers = self.bout.is_contest
         self.self_play = side is None
         self.steps: list[tuple[Ints, Floats, Masks]] = []  # in self-play: who moved, both rewards, and the slips
         self._slips = np.zeros((num_envs, 2))
@@ -48,11 +64,8 @@ class TrainingEnv(BoutVecEnv):
         self.total, self.episodes = 0.0, 0  # of the returns of finished episodes, as the mean over the learner's seats
 
     def _seen(self) -> Observations:
-        observations = super()._seen()
-        if self.sorts_grapplers and self._masks is not None:
-            observations, places = by_strength(observations)
-            self._unsorted = places.argsort(axis=1)
-            self._masks = np.take_along_axis(self._masks, self._unsorted, axis=1)
+        batch = self.batch
+        observations, self._masks, self._numbers = as_learnt(batch, batch.every, self.summarises, self.sorts_grapplers)
         return observations
 
     def reset(self) -> Observations:
@@ -77,7 +90,7 @@ class TrainingEnv(BoutVecEnv):
         weights[:, 0] *= _PASSES if self.constant_sum and self.bout.is_contest else 1
         slipped, random_moves = np.zeros(len(every), np.bool_), drawn(weights, batch.rng)
         slipped[slipping], actions[slipping] = actions[slipping] != random_moves, random_moves
-        batch.play(every, self._unsorted[every, actions] if self.sorts_grapplers else actions)
+        batch.play(every, self._numbers[every, actions])
         rewards, dones = batch.rewards() / self._scales[batch.bout_of], batch.movers(every) == OVER
         self._returns += rewards.mean(axis=1) if self.self_play else rewards[every, movers]
         ended = np.flatnonzero(dones)

@@ -18,11 +18,14 @@ class Learner(Protocol):
         The outcome depends only on `seed` and on what `tensors` gives, so a resumed run equals an unbroken one.
         """
 
-    def network(self) -> Network: ...
+    def network(self) -> Network:
+        """The policy as it is now."""
 
-    def tensors(self) -> Tensors: ...
+    def tensors(self) -> Tensors:
+        """All that a checkpoint must hold."""
 
-    def restore(self, tensors: Tensors) -> None: ...
+    def restore(self, tensors: Tensors) -> None:
+        """Take back what `tensors` gave."""
 
 
 def torch_tensors(model: torch.nn.Module, optimizer: torch.optim.Optimizer) -> Tensors:

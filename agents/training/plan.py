@@ -31,6 +31,7 @@ class Plan:
     steps: int = 1_000_000
     seed: int = 0
     checkpoints: int = 10
+    start: str | None = None  # the network that PPO goes on from: a shipped one's name, or a path
 
     def checked(self) -> "Plan":
         """The same plan with each word in its own spelling."""
@@ -48,7 +49,13 @@ class Plan:
             side=pick(self.side, SEATS, "side"),
         )
         if plan.method == "taught" and (plan.opponent, plan.side) != (Plan.opponent, Plan.side):
-            raise BadInput("the solver teaches both sides, with no opponent: leave out the opponent and the side")
+            raise BadInput("a network is taught both sides, with no opponent: leave out the opponent and the side")
+        if plan.start is not None and not (isinstance(plan.start, str) and plan.start.strip()):
+            raise BadInput(f"`start` must be a network's name or path, not {quote(plan.start)}")
+        if plan.start is not None and (plan.method, plan.width) != (Plan.method, Plan.width):
+            raise BadInput(
+                "only ppo goes on from a `start`, with that network's layers: leave out the method and the width"
+            )
         if plan.opponent == SELF_PLAY and plan.side != Plan.side:
             raise BadInput("self-play learns both sides: leave out the side, or name an opponent")
         return plan

@@ -93,7 +93,8 @@ def _go_on(
             steps, figures = learner.learn(run.steps, -(-stage * plan.steps // plan.checkpoints), seed, progress)
             seconds = round(run.cpu_seconds + time.process_time() - began, 2)
             figures |= examiner.measure(network := learner.network())
-            if plan.method == "ppo" and plan.opponent == SELF_PLAY:  # its own reward is the same however well it plays
+            # Self-play's own reward is the same however well it plays, and the full rules have no regret.
+            if plan.opponent == SELF_PLAY and (plan.method == "ppo" or scoring[0].full):
                 figures |= against_rival(scoring, network)
             run.curve.append({"steps": steps, "cpu_seconds": seconds, **figures})
             save_checkpoint(folder, run, learner.tensors())
@@ -103,8 +104,9 @@ def _go_on(
 
 
 def _save_policy(run: Run, learner: "Learner", folder: Path) -> None:
-    about = {"plan": asdict(run.plan), "reached": run.curve[-1], "versions": versions()}
-    save_network(replace(learner.network(), about=about), folder / RUN_POLICY)
+    network, about = learner.network(), {"plan": asdict(run.plan), "reached": run.curve[-1], "versions": versions()}
+    about |= {"start": dict(network.about)} if run.plan.start else {}
+    save_network(replace(network, about=about), folder / RUN_POLICY)
 
 
 def _learner(plan: Plan, bouts: Sequence[Bout], tensors: Tensors) -> "Learner":

@@ -21,6 +21,7 @@ class Surprises:
         self.forget()
 
     def forget(self) -> None:
+        """Drop every position that was noted or kept."""
         self._met: list[Ints] = []  # at each step of this rollout
         self._kept = self.batch.saved()[:0]
 

@@ -16,15 +16,15 @@ from ...solver.play.task_rosters import Rosters
 _Item = TypeVar("_Item")
 _OWN, _CHANGED, _SMALL, _ANY = range(4)
 _CONTESTS = (_OWN, _OWN, _CHANGED, _CHANGED, _CHANGED, _CHANGED, _SMALL, _ANY)
-_FIGHTS = (_OWN, _SMALL, _ANY, _ANY)
+_FIGHTS = (_OWN, _OWN, _OWN, _OWN, _SMALL, _ANY, _ANY, _ANY)
 _A_STEP, _MOST = 0.002, 24_000  # scenarios, each of which takes as long to make as 100 steps
 
 
 def with_others(bouts: Sequence[Bout], steps: int, seed: int) -> Sequence[Bout]:
-    """A quarter are of `bouts`. The rest have the line-ups, stories and motives that tables play."""
+    """A quarter are of `bouts`, or half in whole fights. The rest have the line-ups and stories that tables play."""
     first = bouts[0]
     if not (first.is_contest or first.general):
-        raise BadInput("ppo can vary a contest, or a fight in the general layout: use `game` general")
+        raise BadInput("training can vary a contest, or a fight in the general layout: use `game` general")
     kinds = _CONTESTS if first.is_contest else _FIGHTS
 
     @cache

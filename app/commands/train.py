@@ -39,11 +39,12 @@ def command(
     ] = None,
     rule: Rules = None,
     story: Story = None,
-    method: Annotated[
-        str | None, _option("--method", "METHOD", "ppo (the default), taught by the solver, or evaluator.")
-    ] = None,
+    method: Annotated[str | None, _option("--method", "METHOD", "ppo (the default), taught or evaluator.")] = None,
     opponent: Annotated[str | None, _option("--opponent", "AGENT", "Any agent, or self (the default).")] = None,
     side: Annotated[str | None, _option("--side", "SIDE", "target, grapplers, or either (the default).")] = None,
+    start: Annotated[
+        str | None, _option("--start", "NETWORK", "Improve this network by ppo: a run's folder, ppo or taught.")
+    ] = None,
     vary: Annotated[bool, typer.Option("--vary", help="Also train on other line-ups and motives.")] = False,
     width: Annotated[int | None, _option("--width", "N", "Units in each hidden layer. Default: 128.")] = None,
     steps: Annotated[int | None, _option("--steps", "N", "Decisions to learn from. Default: 1000000.")] = None,
@@ -68,6 +69,7 @@ def command(
         raise BadInput("--resume goes on with a run and --force replaces it, so give only one")
     given: dict[str, Any] = {"task": task, "game": game, "method": method, "opponent": opponent, "side": side}
     given |= {"vary": vary or None, "width": width, "steps": steps, "seed": seed, "checkpoints": checkpoints}
+    given |= {"start": start}
     if fold(method or "") == EVALUATOR:
         others = given | {"method": None, "seed": None, "scenario": scenario, "rule": rule or None, "story": story}
         if unused := next((key for key, value in others.items() if value is not None), None):

@@ -134,7 +134,7 @@ _STRENGTHS = {
     "typical": Label("Like a typical player", "Picks a limit for each contest, as people do."),
     "card": Label("By the card", "Follows the few rules on the printed card."),
     "taught": Label("Taught by the solver", "A small network that copies best play."),
-    "ppo": Label("Self-taught", "A small network that learned by playing."),
+    "ppo": Label("Trained by play", "A small network that copied the advisor, and then learned by playing."),
     "cheapest-lead:2": Label("Cautious", "Pays for the lead, up to 2 HP a contest."),
     "all-in": Label("Stubborn", "Pays for the lead for as long as it can."),
     "never": Label("Never spends", "Takes the dice as they fall."),

@@ -147,6 +147,7 @@ class Batch(ABC):
         return rewards
 
     def bout(self, place: int) -> Bout:
+        """The game that is being played at this place."""
         return self.bouts[int(self.bout_of[place])]
 
     def _answer(self, which: Ints) -> None:

@@ -20,6 +20,8 @@ _MOST_REMEMBERED = 500_000
 
 
 class ContestBatch(Batch):
+    """Each episode is a row of numbers, which the kernels in `many_biddings` step."""
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         engines = [cast(bhakashal.Contest, bout.engine) for bout in self.bouts]

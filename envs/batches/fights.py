@@ -13,11 +13,13 @@ from ...rules.compiled import address, load
 from ...rules.game import SIDES
 from ...solver.fight.ways import Way
 from ...solver.play.bout import Bout
-from ...solver.play.compiled.episodes import ENDINGS, EpisodeState, act_all, begin_all, show_all
-from ...solver.play.compiled.seen import BIDDING_SIZE, BoutFacts
+from ...solver.play.compiled.episodes import ENDINGS, EpisodeState, act_all, begin_all
+from ...solver.play.compiled.seen import BoutFacts
 from ...solver.play.fight_episode import FightEpisode, ending_of, position_of, search_address
-from ...solver.play.observation import BID_ACTIONS, FightEncoder, Ints, Masks, Observations
-from ...solver.play.policies import Observing, observers
+from ...solver.play.observation import FightEncoder, Ints, Masks, Observations
+from ...solver.play.policies import Observing
+from ...solver.play.rows import shown
+from ...solver.play.summary import Summarising, summaries
 from ..opponents import Opponent
 from ..options import Options
 from .batch import Batch, Floats
@@ -31,23 +33,23 @@ def _facts(bout: Bout) -> BoutFacts:
 
 
 class _Viewpoints:
-    """For one opponent, by bout and by whether it is to bid: which of its `networks` answers, and what that sees."""
+    """For one opponent, by bout: which of its `networks` answers, and what that sees."""
 
     def __init__(self, bouts: int) -> None:
-        self.network, self.seen_as = np.zeros((2, bouts, 2), np.int64)
+        self.network, self.seen_as = np.zeros((2, bouts), np.int64)
         self.networks: list[Observing] = []
         self._numbers: dict[object, int] = {}
         self._in_use: list[BoutFacts] = []
 
     def add(self, opponent: Opponent, number: int, bout: Bout) -> None:
-        for bids, policy in enumerate(observers(opponent.agent.policy(bout))):
-            # A user's model is wrapped anew for each bout. A built-in agent may have another network for it.
-            key = opponent.agent.own_code or policy.decide, policy.bids_only
-            if key not in self._numbers:
-                self._numbers[key] = len(self.networks)
-                self.networks.append(policy)
-            self._in_use.append(facts := _facts(policy.bout))
-            self.network[number, bids], self.seen_as[number, bids] = self._numbers[key], address(facts)
+        policy = cast(Observing, opponent.agent.policy(bout))
+        # A user's model is wrapped anew for each bout. A built-in agent may have another network for it.
+        key = opponent.agent.own_code or policy.decide, policy.bids_only
+        if key not in self._numbers:
+            self._numbers[key] = len(self.networks)
+            self.networks.append(policy)
+        self._in_use.append(facts := _facts(policy.bout))
+        self.network[number], self.seen_as[number] = self._numbers[key], address(facts)
 
 
 class FightBatch(Batch):
@@ -86,7 +88,7 @@ class FightBatch(Batch):
     def _state(self, place: int) -> EpisodeState:
         return EpisodeState.from_buffer(self._memory.data, place * _SIZE)
 
-    def _rows(self, which: Ints, numbers: Ints | int = 0, seen_as: Ints | None = None) -> Ints:
+    def rows(self, which: Ints, numbers: Ints | int = 0, seen_as: Ints | None = None) -> Ints:
         """A `Row` for each of these episodes."""
         rows, bouts = np.empty((len(which), 4), np.int64), self.bout_of[which]
         if not (addresses := self._addresses[bouts]).all():
@@ -121,7 +123,7 @@ class FightBatch(Batch):
                 self._estimates |= policy.way is Way.ESTIMATE
             elif not opponent.observes:
                 in_python |= own
-        rows = self._rows(which[~in_python], seeds[~in_python])
+        rows = self.rows(which[~in_python], seeds[~in_python])
         begin_all(rows.ctypes.data, len(rows), self._search())
         for place, seed in zip(which[in_python].tolist(), seeds[in_python].tolist(), strict=True):
             bout, self._has_episode[place] = self.bout(place), True
@@ -131,7 +133,7 @@ class FightBatch(Batch):
 
     def _play(self, which: Ints, actions: Ints) -> Masks:
         masked, in_python = self._states["masked"], self._has_episode[which]
-        rows = self._rows(which[~in_python], actions[~in_python])
+        rows = self.rows(which[~in_python], actions[~in_python])
         act_all(rows.ctypes.data, len(rows), False, self._search())
         for place, action in zip(which[in_python].tolist(), actions[in_python].tolist(), strict=True):
             masked[place] = self._episodes[place].play(action)
@@ -148,18 +150,21 @@ class FightBatch(Batch):
         if opponent not in self._viewpoints:
             self._viewpoints[opponent] = _Viewpoints(len(self.bouts))
         known, bouts = self._viewpoints[opponent], self.bout_of[which]
-        for number in np.unique(bouts[known.seen_as[bouts, 0] == 0]).tolist():
+        for number in np.unique(bouts[known.seen_as[bouts] == 0]).tolist():
             known.add(opponent, number, self._in_use.get(number) or self.bouts[number])
-        at = bouts, self._states["bidding"][which].view(np.int8)
         for number, network in enumerate(known.networks):
-            if not (own := known.network[at] == number).any():
+            if not (own := known.network[bouts] == number).any():
                 continue
-            rows = self._rows(which[own], seen_as=known.seen_as[at][own])
-            seen, masks = _shown(rows, network.bout, network.bids_only)
-            rows[:, 3] = masks.argmax(axis=1)
-            if (asked := masks.sum(axis=1) > 1).any():
-                answers = network.decide(seen if asked.all() else seen[asked], masks[asked], self.rng)
-                rows[asked, 3] = answers if answers.ndim == 1 else self.dice.weighted(which[own][asked], answers)
+            rows = self.rows(which[own], seen_as=known.seen_as[bouts[own]])
+            if isinstance(network, Summarising):
+                seen, actions = summaries(rows)
+                rows[:, 3] = actions[np.arange(len(rows)), network.decide(seen, actions >= 0, self.rng)]
+            else:
+                seen, masks = shown(rows, network.bout, network.bids_only)
+                rows[:, 3] = masks.argmax(axis=1)
+                if (asked := masks.sum(axis=1) > 1).any():
+                    answers = network.decide(seen if asked.all() else seen[asked], masks[asked], self.rng)
+                    rows[asked, 3] = answers if answers.ndim == 1 else self.dice.weighted(which[own][asked], answers)
             act_all(rows.ctypes.data, len(rows), network.bids_only, self._search())
 
     def _gains(self) -> Floats:
@@ -172,7 +177,7 @@ class FightBatch(Batch):
         return np.asarray(self._states["mover"][which], np.int64) - int(Player.TARGET)  # nobody is `OVER`
 
     def observe(self, which: Ints) -> tuple[Observations, Masks]:
-        return _shown(self._rows(which), self.bouts[0], bids_only=False)
+        return shown(self.rows(which), self.bouts[0], bids_only=False)
 
     def endings(self, which: Ints) -> NDArray[np.object_]:
         keys = self.bout_of[which] * ENDINGS + self._states["ending"][which]
@@ -183,13 +188,3 @@ class FightBatch(Batch):
         if len(self._ending_table) < len(self._endings):
             self._ending_table = np.array([*self._endings], object)
         return np.asarray(self._ending_table[self._ending_rows[keys]])
-
-
-def _shown(rows: Ints, like: Bout, bids_only: bool) -> tuple[Observations, Masks]:
-    count, actions = len(rows), BID_ACTIONS if bids_only else like.actions
-    seen = (
-        np.zeros((count, BIDDING_SIZE), np.float32) if bids_only else np.empty((count, like.encoder.size), np.float32)
-    )
-    masks = np.zeros((count, len(actions.moves)), np.bool_)
-    show_all(rows.ctypes.data, count, bids_only, seen.ctypes.data, seen.strides[0], masks.ctypes.data, masks.strides[0])
-    return seen, masks

@@ -89,6 +89,7 @@ class Opponents:
 
     @property
     def remembering(self) -> list[Opponent]:
+        """Those that must be shown every move."""
         return [opponent for opponent in self._known.values() if opponent.remembers]
 
     def policy(self, place: int, bout: Bout) -> Policy[Any]:

@@ -17,6 +17,8 @@ _MOVERS = {None: OVER} | {side: number for number, side in enumerate(SIDES)}
 
 
 class PlainBatch(Batch):
+    """An episode plays its own opponent, unless that can answer for the whole batch."""
+
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._episodes: dict[int, Episode] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...rules import Move
+from ...rules import Move, Side
 from ...rules.bhakashal.fight import Fight, Position, sheet
 from ...rules.bhakashal.fight.conditions import Condition
 from ...rules.bhakashal.fight.criticals import EXTRA_DAMAGE
@@ -10,6 +10,7 @@ from ...rules.bhakashal.fight.moves import Verb, act_of, code_for, move_of
 from ...rules.bhakashal.fight.state import TARGET, TOP_UPS, State, Step, is_grappler, side_of
 from ...rules.bhakashal.groups import first, size
 from ...rules.compiled import compiled, linked, load, new
+from ..bidding.opponents import Opponent, with_habit
 from ..motives import Motives
 from .match import Match, Moves, list_moves, match_of
 from .plans import PASS, Plan, hp_paid, plan_lead
@@ -24,11 +25,15 @@ class Scripted:
 
     def __init__(self, fight: Fight, motives: Motives) -> None:
         load()
-        self._match = match_of(fight, motives)
+        self._match, self._motives = match_of(fight, motives), motives
 
     def choices(self, position: Position) -> Sequence[tuple[Move, float]]:
         """Its one move."""
         return [(move_of(scripted_move(self._match, position.state)), 1.0)]
+
+    def bidder(self, _: Position, side: Side) -> Opponent:
+        """The fixed opponent who bids as it does."""
+        return with_habit(int(self._motives[side].stake * _BID_SHARE))
 
 
 @linked

@@ -159,6 +159,7 @@ class Bout:
 
     @cached_property
     def solvable(self) -> bool:
+        """Whether it has a `solution`."""
         try:
             return bool(self.solution)
         except BadInput:

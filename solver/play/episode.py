@@ -32,6 +32,7 @@ def one_of(items: Sequence[_Item], rng: Random) -> _Item:
 
 
 def action_number(action: Any, count: int) -> int:
+    """An action as an `int`. Anything but a whole number below `count` is refused."""
     try:
         number = operator.index(action)
     except TypeError:
@@ -60,6 +61,7 @@ class AnyEpisode(ABC):
         self.seat(policies)
 
     def seat(self, policies: Mapping[Side, Any]) -> None:
+        """Give these sides their policies. One that remembers is shown the moves so far."""
         self._policies: dict[Side, Policy[Any]] = dict(policies)
         self._remembering = []
         for side, policy in policies.items():
@@ -105,7 +107,8 @@ class AnyEpisode(ABC):
         """What `side` has gained so far: HP as they are lost, and the stake at the end."""
 
     @abstractmethod
-    def observation(self) -> Observations: ...
+    def observation(self) -> Observations:
+        """What a learner sees now."""
 
     @abstractmethod
     def mask(self) -> Masks:

@@ -30,6 +30,7 @@ Masks = NDArray[np.bool_]
 Ints = NDArray[np.integer[Any]]
 
 SEATS = BIDDING_SEATS
+SUMMARY = "bhakashal-summary-v1", "short-list-v1"  # the versions of the observations and actions in `summary.py`
 _REACH = attrgetter("reach")
 
 
@@ -43,6 +44,7 @@ class Actions:
 
     @cached_property
     def version(self) -> str:
+        """A name that changes with the moves and their order."""
         return f"{len(self.moves)}-moves-{zlib.crc32(repr([tuple(move) for move in self._like]).encode()):08x}"
 
     @cached_property
@@ -76,6 +78,7 @@ class Encoder(ABC):
         """The numbers as float32 bytes, which Python joins far faster than it builds arrays."""
 
     def encode(self, state: Any, /) -> Observations:
+        """The numbers as a new array."""
         return np.frombuffer(bytearray(self.pack(state)), np.float32)
 
 

@@ -57,11 +57,13 @@ class NamedAgent:
         return f"It was not trained on {' or '.join(new)}, so it may play poorly." if new else ""
 
     def warn(self, scenario: AnyScenario) -> None:
+        """Log the `caution`, if there is one."""
         if caution := self.caution(scenario):
             _log.warning("%s: %s", self.name, caution)
 
     @property
     def fingerprint(self) -> str:
+        """A hash of its files."""
         return source_digest(path for path in self.files if path.is_file())
 
 
@@ -94,6 +96,7 @@ class Observing(BatchPolicy):
         self._bidding = BiddingEncoder(bout.bidding_game) if self.bids_only else None
 
     def answers(self, observations: Observations, masks: Masks) -> NDArray[Any]:
+        """What `decide` gives. It draws from NumPy's shared generator."""
         return self.decide(observations, masks, _SHARED_RNG)
 
     def choose(self, positions: Positions) -> NDArray[Any]:
@@ -122,29 +125,11 @@ class Observing(BatchPolicy):
         return [(move, float(answer[number])) for move, number in zip(legal, numbers, strict=True) if answer[number]]
 
 
-class InFight:
-    """A policy for the general layout, or else the small one, in a fight that has the other.
-
-    The small layout doesn't show binding. A policy for the `bids` may take those over.
-    """
-
-    def __init__(self, decide: Decide, bout: Bout, bids: Policy[Any] | None = None, general: bool = True) -> None:
-        every_move = bout.game is not bout.solved and not bids
-        setup = bout.bidding_game.setup
-        seen = setup if general else replace(setup, encounter=replace(setup.encounter, secure=None))
-        same = general and bout.general and every_move == (bout.game is not bout.solved)
-        self.seen = bout if same else Bout(bout.scenario, Fight(seen, general), full=bout.full, every_move=every_move)
-        self.rest = Observing(decide, self.seen)
-        self.bids = bids or self.rest
-
-    def choices(self, state: Any) -> Sequence[tuple[Move, float]]:
-        return (self.bids if state.bidding else self.rest).choices(state)
-
-
-def observers(policy: Policy[Any]) -> tuple[Observing, ...]:
-    """What answers for a policy outside the bidding, and what in it; or nothing, unless both take observations."""
-    rest, bids = (policy.rest, policy.bids) if isinstance(policy, InFight) else (policy, policy)
-    return (rest, bids) if isinstance(rest, Observing) and isinstance(bids, Observing) else ()
+def in_layout(bout: Bout, general: bool) -> Bout:
+    """The same fight in the general layout, or else in the small one if it fits. The small one doesn't show binding."""
+    setup = bout.bidding_game.setup
+    seen = setup if general else replace(setup, encounter=replace(setup.encounter, secure=None))
+    return Bout(bout.scenario, Fight(seen, general), full=bout.full, every_move=bout.game is not bout.solved)
 
 
 def as_played(answers: NDArray[Any], masks: Masks) -> NDArray[Any]:

@@ -58,4 +58,5 @@ def fight_table(number: int, crowded: bool) -> dict[str, Any]:
 
 @lru_cache(maxsize=2048)
 def fight_bout(number: int, crowded: bool) -> Bout:
+    """The fight with this number, in the general layout."""
     return Bout.encounter(fight_table(number, crowded), rules="full", general=True)

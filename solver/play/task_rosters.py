@@ -61,6 +61,7 @@ def _held_out() -> set[tuple[Fighter, ...]]:
 
 @cache
 def roster_bout(number: int) -> Bout:
+    """The contest with this number. One for training never has the fighters of one that is held out."""
     draws = map(_roster, count(number, HELD_OUT + TRAINING))
     fresh = (roster for roster in draws if number < HELD_OUT or roster.fighters not in _held_out())
     (target, *grapplers), held, motive = next(fresh)

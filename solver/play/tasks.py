@@ -41,10 +41,12 @@ class Task:
 
     @cached_property
     def bouts(self) -> Sequence[Bout]:
+        """The games to score on."""
         return self._make()
 
     @property
     def training(self) -> Sequence[Bout]:
+        """The games to train on."""
         return self._training or self.bouts
 
     @property
@@ -54,6 +56,7 @@ class Task:
 
     @property
     def bout(self) -> Bout:
+        """The only game. A task that has several refuses."""
         if len(self.bouts) > 1:
             raise BadInput(f"{self.name} has {len(self.bouts)} rosters: take one of its bouts")
         return self.bouts[0]

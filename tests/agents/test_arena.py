@@ -17,7 +17,7 @@ from grapplewise.files import change_scenario
 from grapplewise.reports.arena import arena_text
 from grapplewise.rules import Side
 from grapplewise.solver.play.bout import Bout
-from grapplewise.solver.play.policies import InFight, NamedAgent
+from grapplewise.solver.play.policies import NamedAgent, Observing, in_layout
 from grapplewise.solver.play.tasks import get_task
 
 HERE = ("--task", "duel-bid-v0", "--workers", 0)
@@ -153,7 +153,9 @@ TINY_FIGHTS = [
 ]
 
 
-@pytest.mark.parametrize(("number", "name"), [(0, "all-in"), (1, "random"), (1, "taught"), (1, "ppo"), (1, "scripted")])
+@pytest.mark.parametrize(
+    ("number", "name"), [(0, "all-in"), (1, "random"), (1, "taught"), (1, "ppo"), (1, "scripted"), (1, "card")]
+)
 def test_a_fights_best_response_equals_plain_search(number, name):
     bout, agent = Bout.encounter(TINY_FIGHTS[number]), load_agent(name)
     for side in Side:
@@ -169,7 +171,7 @@ def test_a_fights_best_response_shows_a_network_the_environments_observations(ge
     act.batched, bout = True, Bout.encounter(TINY_FIGHTS[1])
     layout = Bout.encounter(TINY_FIGHTS[1], general=general)
     weights = np.random.default_rng(0).normal(size=(layout.encoder.size, len(layout.actions.moves)))
-    agent = NamedAgent("general", lambda bout: InFight(act, bout)) if general else load_agent(act)
+    agent = NamedAgent("general", lambda bout: Observing(act, in_layout(bout, True))) if general else load_agent(act)
     for side in Side:
         plain = bout.worth(pair_outlook(bout, {side: agent.policy(bout)}), side)
         assert fight_response.exploited(bout, agent, side) == pytest.approx(plain, abs=1e-9)

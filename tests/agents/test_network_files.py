@@ -12,8 +12,10 @@ from support import DATA, ROOT, bidding, scenario
 from grapplewise.agents.arena.exact import score_exactly
 from grapplewise.agents.arena.matches import play_match
 from grapplewise.agents.networks.files import load_network, save_network
-from grapplewise.agents.networks.shipped import shipped_networks
+from grapplewise.agents.networks.network import Network
+from grapplewise.agents.networks.shipped import shipped_files, shipped_networks
 from grapplewise.agents.registry import make_policy
+from grapplewise.agents.training.curve import values_against
 from grapplewise.envs import Bout, get_task
 from grapplewise.files import change_scenario
 from grapplewise.rules import BadInput, Move, Side
@@ -21,6 +23,7 @@ from grapplewise.rules.bhakashal.bidding import NO_ROLL, Bidding, Stage
 from grapplewise.solver.play.episode import Episode
 
 SAMPLE = DATA / "formats" / "run-1"
+SHIPPED = ROOT / "agents" / "networks" / "shipped"
 DUEL = get_task("duel-bid-v0").bout
 
 
@@ -71,7 +74,7 @@ def test_no_key_of_the_json_is_ignored_in_silence(weights, caplog):
 
 
 @pytest.mark.parametrize("rules", ["solved", "full"])
-@pytest.mark.parametrize("name", ["ppo", "taught", "cheapest-lead:2"])
+@pytest.mark.parametrize("name", [SHIPPED / "ppo.bidding.safetensors", "taught", "cheapest-lead:2"])
 def test_an_agent_that_knows_five_seats_bids_in_a_mob_as_among_those_who_roll(name, rules):
     mob = scenario(
         {"hp": 12, "level": 10}, [{"hp": 4 + n, "level": 4} for n in range(7)], allies=[{"name": "Tam", "hp": 5}]
@@ -151,26 +154,27 @@ def test_a_network_never_picks_a_masked_action():
 @pytest.mark.parametrize("name", ["ppo", "taught"])
 @pytest.mark.parametrize("rules", ["solved", "full"])
 def test_shipped_networks_play_a_whole_fight_legally(name, rules):
-    motives = {"motives.target": "determined", "motives.grapplers": "hired"}
+    motives = {"motives.target": "determined", "motives.grapplers": {"preset": "hired", "retreats": False}}
     bout, verbs = Bout.encounter(change_scenario("byam", motives | {"encounter.secure": "none"}), rules=rules), set()
 
     def watch(_, state, choices):
         assert choices[0][0] in bout.game.moves(state)
         verbs.add(choices[0][0].verb)
 
-    for game in range(15):
+    for game in range(40):
         play_match(bout, dict.fromkeys(Side, make_policy(name, bout)), str(game), watch)
     assert "pay" in verbs and ("strike" in verbs) == (name == "ppo")
 
 
 def test_shipped_networks_are_small_and_say_how_they_were_made():
     assert shipped_networks() == ["ppo", "taught"]
-    files = list((ROOT / "agents" / "networks" / "shipped").glob("*.*"))
+    files = list(SHIPPED.glob("*.*"))
     assert sum(path.stat().st_size for path in files) < 3_000_000
     manual = " ".join((ROOT / "docs" / "training.md").read_text().split())
     for path in (path for path in files if path.suffix == ".safetensors"):
-        plan = load_network(path).about["plan"]
-        assert f"--task {plan['task']}" in manual and f"--steps {plan['steps']}" in manual
+        about = load_network(path).about
+        for plan in (about["plan"], about.get("start", about)["plan"]):
+            assert f"--task {plan['task']}" in manual and f"--steps {plan['steps']}" in manual
 
 
 def test_the_taught_network_gives_away_a_tenth_of_what_fixed_opponents_do():
@@ -180,7 +184,7 @@ def test_the_taught_network_gives_away_a_tenth_of_what_fixed_opponents_do():
 
 
 def test_the_shipped_ppo_beats_a_fixed_opponent_under_the_full_rules():
-    bout = get_task("alley-full-v0").bout
+    bout = get_task("alley-full-v1").bout
     ppo, rival = make_policy("ppo", bout), make_policy("cheapest-lead:2", bout)
     for seat in Side:
         games = [
@@ -191,11 +195,40 @@ def test_the_shipped_ppo_beats_a_fixed_opponent_under_the_full_rules():
         assert leads.mean() > 2 * leads.std() / len(leads) ** 0.5
 
 
+@pytest.mark.parametrize("task", ["rosters-full-v1", "crowds-full-v1"])
+@pytest.mark.parametrize(("rival", "least"), [("estimate", -5), ("scripted", 15)])
+def test_the_shipped_ppo_keeps_up_with_estimate_and_is_far_ahead_of_scripted(task, rival, least):
+    bouts, network = get_task(task).bouts, shipped_files("ppo")["fight"]
+    values = [values_against(bouts, network, side, rival, 300) for side in Side]
+    assert np.mean(values) - np.mean([bout.motives.target.stake for bout in bouts]) / 2 > least
+
+
+def any_network(bout):
+    weight = np.random.default_rng(0).normal(size=(len(bout.actions.moves), bout.encoder.size)).astype(np.float32)
+    return Network(((weight, np.zeros(len(weight), np.float32)),), bout.encoder.version, bout.actions.version)
+
+
+def test_a_policy_of_the_general_layout_plays_a_fight_of_the_small_one():
+    small = get_task("alley-full-v1").bout
+    general = Bout.encounter(small.scenario, rules="full", general=True)
+    network, moves = any_network(general), []
+
+    def watch(_, state, choices):
+        assert choices == network.policy(general).choices(state)
+        moves.append(choices[0][0])
+
+    for game in range(5):
+        play_match(small, dict.fromkeys(Side, network.policy(small)), str(game), watch)
+    assert not small.general and len(set(moves)) > 2
+    with pytest.raises(BadInput, match="this game has 'bhakashal-general"):
+        any_network(small).policy(get_task("crowds-full-v1").bouts[0])
+
+
 def test_a_policy_of_the_small_layout_plays_a_fight_with_binding_as_if_it_had_none():
     bound, plain = (
         Bout.encounter(change_scenario("alley", {"encounter.secure": n}), rules="full") for n in (2, "none")
     )
-    network, moves = load_network(ROOT / "agents/networks/shipped/ppo.alley-full-v0.safetensors"), []
+    network, moves = any_network(plain), []
 
     def watch(_, state, choices):
         assert choices == network.policy(plain).choices(state)

@@ -13,6 +13,7 @@ from support import DATA
 
 from grapplewise.agents.arena.exact import pair_outlook, score_exactly
 from grapplewise.agents.arena.matches import play_match
+from grapplewise.agents.networks.files import load_network
 from grapplewise.agents.registry import make_policy
 from grapplewise.agents.training import run as runs
 from grapplewise.agents.training.experience import two_sided_returns
@@ -104,7 +105,7 @@ def test_the_learner_sees_a_contest_as_its_network_will():
     env, seen = learner.env, learner.env.reset()
     own = learner.model.predict(seen, action_masks=env.action_masks(), deterministic=True)[0]
     played = learner.network().act(*env.batch.observe(env.batch.every))
-    assert np.array_equal(env._unsorted[env.batch.every, own], played) and (own != played).any()
+    assert np.array_equal(env._numbers[env.batch.every, own], played) and (own != played).any()
 
 
 @pytest.mark.parametrize(("constant_sum", "returns"), [(False, [4, 1, 5, 9]), (True, [1.5, -2, 2, -7.5])])
@@ -126,12 +127,21 @@ def test_a_short_self_play_learns_not_to_waste_hp_and_records_its_versions(cli, 
     assert json.loads(Path("run/policy.json").read_text())["about"]["versions"]["torch"] == torch.__version__
 
 
-@pytest.mark.parametrize(("method", "long_run"), [("ppo", False), ("ppo", True), ("taught", False)])
-def test_an_interrupted_run_goes_on_to_the_same_weights(cli, no_chart, monkeypatch, method, long_run):
+@pytest.mark.parametrize(
+    ("options", "long_run"),
+    [
+        (TINY, False),
+        (TINY, True),
+        ((*TINY, "--method", "taught"), False),
+        ((*TINY, "--method", "taught", "--task", "alley-full-v1"), False),
+        (("--task", "alley-full-v1", "--start", "ppo", "--opponent", "estimate", *TINY[4:]), False),
+    ],
+)
+def test_an_interrupted_run_goes_on_to_the_same_weights(cli, no_chart, monkeypatch, options, long_run):
     if long_run:
         monkeypatch.setattr("grapplewise.agents.training.ppo.LONG_RUN", 0)
     for folder, seed in (("whole", 1), ("other", 2)):
-        assert cli("train", *TINY, "--method", method, "--seed", seed, "--out", folder).status == 0
+        assert cli("train", *options, "--seed", seed, "--out", folder).status == 0
     save = runs.save_checkpoint
 
     def save_then_stop(*arguments):
@@ -140,7 +150,7 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(cli, no_chart, monkeypat
 
     with monkeypatch.context() as patch:
         patch.setattr(runs, "save_checkpoint", save_then_stop)
-        stopped = cli("train", *TINY, "--method", method, "--seed", 1)
+        stopped = cli("train", *options, "--seed", 1)
     assert stopped.status == 130 and "--resume --out run" in stopped.err
     assert [row["steps"] for row in cli("train", "--resume", "--json").json["curve"]] == [512, 1024]
     assert weights("run") == weights("whole") != weights("other")
@@ -152,6 +162,34 @@ def test_a_whole_fight_can_be_trained_on(cli, no_chart, monkeypatch, source):
     (row,) = cli("train", *source, "--width", 8, "--steps", 256, "--checkpoints", 1, "--json").json["curve"]
     assert ("sampled_regret" in row) == ("--task" in source) and "reward" in row
     assert len(cli("train", *source, "--resume", "--steps", 512, "--json").json["curve"]) == 2
+
+
+def test_the_advisor_teaches_a_fight_by_the_full_rules_and_ppo_goes_on_from_it(cli, no_chart, monkeypatch):
+    monkeypatch.setattr("grapplewise.agents.training.taught.ADVISED_AT_ONCE", 5000)
+    fights = ("--task", "alley-full-v1", "--checkpoints", 1)
+    taught = cli("train", *fights, "--method", "taught", "--width", 48, "--steps", 75_000, "--out", "pupil", "--json")
+    assert taught.json["curve"][-1]["against_scripted"] > 3 + 1  # an even share is 3
+    for steps, folder in ((512, "waiting"), (2048, "run")):  # in its first update only the critic learns
+        assert (
+            cli("train", *fights, "--start", "pupil", "--opponent", "all-in", "--steps", steps, "--out", folder).status
+            == 0
+        )
+    assert weights("waiting") == weights("pupil") != weights("run")
+    assert load_network("run").summarises and load_network("run").about["start"]["plan"]["method"] == "taught"
+
+
+def test_ppo_from_a_start_gets_more_reward_as_it_goes(cli, no_chart):
+    against = ("--task", "duel-bid-v0", "--opponent", "never", "--side", "target")
+    cli("train", *against, "--width", 64, "--steps", 256, "--checkpoints", 1, "--out", "first")
+    curve = cli("train", *against, "--start", "first", "--steps", 16_000, "--checkpoints", 4, "--json").json["curve"]
+    assert curve[-1]["reward"] > curve[0]["reward"] + 0.3
+
+
+def test_a_checkpoint_of_format_2_goes_on_from_its_start(cli, no_chart):
+    shutil.copytree(SAMPLE, "run-1")
+    before = weights(shutil.copytree(SAMPLE.with_name("run-2"), "run"))
+    assert cli("train", "--resume", "--steps", 2048, "--json").json["plan"]["start"] == "run-1"
+    assert weights("run") != before
 
 
 def test_a_checkpoint_of_format_1_goes_on(cli, no_chart):
@@ -166,7 +204,7 @@ def test_a_checkpoint_of_format_1_goes_on(cli, no_chart):
         ({}, ("--task", "duel-bid-v0"), "already holds a run"),
         ({}, ("--resume", "--seed", 5), "has the seed 0"),
         ({}, ("--resume", "--steps", 5), "has the steps 512"),
-        ({"format": 2}, ("--resume",), "later Grapplewise"),
+        ({"format": 3}, ("--resume",), "later Grapplewise"),
         ({"observation": "bidding-v0"}, ("--resume",), "has observations 'bidding-v0'"),
         ({"curve": [{}]}, ("--resume",), "damaged"),
     ],
@@ -192,7 +230,14 @@ def test_a_run_that_cant_go_on_is_left_untouched(cli, changes, arguments, words)
         (("--side", "target"), "self-play learns both sides"),
         (("--steps", 0), "steps must be"),
         (("--vary", "--task", "duel-encounter-v0"), "in the general layout"),
-        (("--task", "alley-full-v1", "--method", "taught"), "no exact solution"),
+        (("--vary", "--task", "duel-encounter-v0", "--method", "taught"), "only a single contest"),
+        (("--start", "ppo", "--width", 8), "leave out the method and the width"),
+        (("--start", "ppo", "--method", "taught"), "leave out the method and the width"),
+        (("--start", ""), "a network's name or path"),
+        (("--start", "nowhere"), "a run's folder"),
+        (("--start", SAMPLE, "--task", "alley-full-v1"), "another game's observations"),
+        (("--start", "ppo", "--task", "mecha-encounter-v0"), "this game has 'mecha"),
+        (("--start", DATA / "formats" / "policy-3.safetensors", "--task", "duel-bid-v0"), "no scaling"),
         (("--resume",), "can't be read"),
         (("--method", "evaluator", "--task", "duel-bid-v0"), "leave out --task"),
         (("--method", "evaluator", "--resume"), "holds no run"),

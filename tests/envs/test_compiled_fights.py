@@ -213,7 +213,7 @@ def test_each_network_is_asked_once_for_all_the_fights(monkeypatch):
     env.reset(seed=0)
     for _ in range(4):
         env.step(env.action_masks().argmax(axis=1))
-    assert sizes.keys() == {61, 1567} and all(max(own) > 20 for own in sizes.values())
+    assert sizes.keys() == {344} and max(sizes[344]) > 20
 
 
 @pytest.mark.parametrize("copy", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))], ids=["deepcopy", "pickle"])

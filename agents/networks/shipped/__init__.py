@@ -8,7 +8,6 @@ from typing import Any
 
 from ....rules import BadInput, Policy
 from ....solver.play.bout import Bout
-from ....solver.play.policies import InFight
 from ....solver.play.tasks import TASKS
 from ....solver.scenario import AnyScenario
 from ..files import load_network
@@ -35,21 +34,19 @@ def _plain(bout: Bout) -> AnyScenario:
     return replace(bout.scenario, setup=replace(setup, house_rules=replace(setup.house_rules, effects="simple")))
 
 
-def _serving(name: str, bout: Bout) -> list[Network]:
-    """A file named after a task serves only that task. Otherwise: one for the bidding, and one for the rest."""
+def shipped_network(name: str, bout: Bout) -> Network:
+    """The network with which a shipped agent plays this bout. A file named after a task serves only that task."""
     networks = shipped_files(name)
     for game, network in networks.items():
         if game in TASKS and network.fits(bout.encoder, bout.actions) and _plain(TASKS[game].bout) == _plain(bout):
-            return [network]
-    fights = bout.has_bidding and not bout.is_contest and "fight" in networks
-    return [networks[game] for game in ("bidding", "fight")[: 1 + fights]]
+            return network
+    return networks["fight" if bout.is_fight and "fight" in networks else "bidding"]
 
 
 def shipped_policy(name: str, bout: Bout) -> Policy[Any]:
     """The policy with which a shipped agent plays this bout."""
-    first, *rest = _serving(name, bout)
     try:
-        return InFight(rest[0].act, bout, bids=first.policy(bout)) if rest else first.policy(bout)
+        return shipped_network(name, bout).policy(bout)
     except BadInput as error:
         raise error.at(name) from None
 

@@ -4,6 +4,7 @@ import ctypes
 from typing import Annotated, Final
 
 from ....rules.bhakashal.extras import MOST_EXTRAS
+from ....rules.bhakashal.fight.engine import settle
 from ....rules.bhakashal.fight.state import Player, Step, Timed, Why
 from ....rules.compiled import Byte, Flag, Int, Long, Real, Record, clear, compiled, copy, linked, new, record, view
 from ...fight.match import Forecast, add, as_it_is, worth
@@ -20,7 +21,6 @@ class EpisodeState(Record):
 
     gains: Annotated[list[Real], 2]  # each side's so far, the target's first
     mover: Byte  # a `Player`
-    bidding: Flag
     masked: Flag  # the last action was
     ending: Int  # below `ENDINGS`, and the same for a bout's endings that have the same words
     at_start: Forecast
@@ -35,7 +35,7 @@ def _take_stock(bout: BoutFacts, episode: EpisodeState) -> None:
     add(change, episode.play.blows, 1)
     for side in (Player.TARGET, Player.GRAPPLERS):
         episode.gains[side - Player.TARGET] = worth(bout.match, side, change)
-    episode.mover, episode.ending, episode.bidding = state.waiting.mover, state.now.why, state.now.step == Step.BIDDING
+    episode.mover, episode.ending = state.waiting.mover, state.now.why
     for place in range(MOST_EXTRAS if state.now.why == Why.SPELL else 0):
         episode.ending += (_REASONS << place) * (state.timed[place] == Timed.DONE)
 
@@ -80,14 +80,14 @@ class Row(Record):
     number: Long  # its seed, or its action
 
 
-_ROW = ctypes.sizeof(Row)
+ROW: Final = ctypes.sizeof(Row)
 
 
 @linked
 def begin_all(rows: int, count: int, search: int) -> None:
     """`begin` for each of so many rows, which are at this address."""
     for place in range(count):
-        row = view(Row, rows + place * _ROW)
+        row = view(Row, rows + place * ROW)
         begin(view(BoutFacts, row.bout), view(EpisodeState, row.episode), row.number, search)
 
 
@@ -95,16 +95,24 @@ def begin_all(rows: int, count: int, search: int) -> None:
 def act_all(rows: int, count: int, bids_only: bool, search: int) -> None:
     """`act` for each."""
     for place in range(count):
-        row = view(Row, rows + place * _ROW)
+        row = view(Row, rows + place * ROW)
         bout, episode = view(BoutFacts, row.bout), view(EpisodeState, row.episode)
         episode.masked = act(bout, episode, view(BoutFacts, row.seen_as), bids_only, row.number, search)
+
+
+@linked
+def settle_all(rows: int, count: int) -> None:
+    """List the legal moves in each, after its state was written by hand."""
+    for place in range(count):
+        row = view(Row, rows + place * ROW)
+        settle(view(BoutFacts, row.bout).match.facts, view(EpisodeState, row.episode).play.state)
 
 
 @linked
 def show_all(rows: int, count: int, bids_only: bool, seen: int, seen_step: int, masks: int, mask_step: int) -> None:
     """Write each one's observation and mask, so many bytes after the last."""
     for place in range(count):
-        row = view(Row, rows + place * _ROW)
+        row = view(Row, rows + place * ROW)
         seen_as, state = view(BoutFacts, row.seen_as), view(EpisodeState, row.episode).play.state
         if not bids_only:
             observe(seen_as, state, seen + place * seen_step)
