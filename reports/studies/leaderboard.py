@@ -27,8 +27,8 @@ RUNS = (
     ("duel-encounter-v0", f"{_BIDDERS},scripted", "exact", 400, True),
     ("duel-encounter-v0", "estimate", "exact", 400, False),
     ("duel-encounter-v0", "mcts:100", "exact", 20, False),
-    ("rosters-full-v1", "ppo,scripted,random", "estimate", 50, False),
-    ("crowds-full-v1", "ppo,scripted", "estimate", 50, False),
+    ("rosters-full-v1", "ppo,scripted,random", "estimate", 1000, False),
+    ("crowds-full-v1", "ppo,scripted,random", "estimate", 1000, False),
 )
 _COLUMNS = {
     "exploitability": "Exploitability",
@@ -42,11 +42,13 @@ _MEANINGS = (
     "Figures are in HP, averaged over both seats. Exploitability is what an agent gets less than the optimum against "
     "an exact best response, and half of NashConv. Value is what it gets against best play. Regret is the value that "
     "it gives away at each real decision, and best moves are the share of those that it gets right. A margin is what "
-    "it gets above an even share. Every task is constant-sum. The networks are the ones that ship."
+    "it gets above an even share. Every task is constant-sum. The networks are the ones that ship. "
+    "In whole fights, ppo was taught by estimate and then trained against it."
 )
 
 
 def build(folder: Path) -> None:
+    """Play every run, and write the leaderboard to `folder`."""
     standings = [
         arena(task, agents.split(","), rival=rival, games=games, exploitability=exploit)
         for task, agents, rival, games, exploit in RUNS
