@@ -437,7 +437,8 @@ assert not {"gymnasium", "torch", "numba"} & set(sys.modules)
 
 
 def test_the_manuals_examples_run(capsys):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "environments.md").read_text(), re.DOTALL)
+    page = (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
+    examples, shown = (re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("python", "text"))
     for example in examples:
         exec(example, {})
-    assert len(examples) == 4 and "pay" in capsys.readouterr().out
+    assert len(examples) == 4 and [capsys.readouterr().out] == shown
