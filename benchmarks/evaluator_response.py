@@ -20,7 +20,7 @@ from grapplewise.solver.play.bout import Bout
 from grapplewise.solver.play.fight_episode import FightEpisode
 
 FIGHTS = ("bear", "spell", "watch")
-STEPS, GAMES = 1_600_000, 10_000
+STEPS, GAMES = 1_400_000, 10_000
 
 
 def run(steps: int = STEPS, games: int = GAMES) -> None:
