@@ -131,15 +131,19 @@ class Advisor:
             progress(1.0)
 
     def outlook(self, state: Any) -> Outlook:
-        """How the fight ends from any state, a roll or the end included."""
-        return self.valuer(state).outlook(state)
+        """How the fight ends from any state, a roll or the end included, with the chances that advice quotes."""
+        return self.quoted(state, self.valuer(state).outlook(state))
+
+    def quoted(self, state: Any, outlook: Outlook) -> Outlook:
+        """A valuer's outlook for `state` or for a turn in it. The evaluator's is checked by playing fights out."""
+        return self.fight_solver(state).quoted(state, outlook) if system_of(self.scenario.setup).bidding else outlook
 
     def turn(self, state: Any) -> list[Move]:
         """The best move; or every point of the best bid or top-up, with the closing pass if the engine asks for one."""
         return self.valuer(state).turn(state)
 
     def after_turn(self, state: Any, moves: Sequence[Move]) -> Outlook:
-        """How the fight ends after any legal turn."""
+        """How the fight ends after any legal turn, by the valuer alone."""
         return self.valuer(state).after_turn(state, moves)
 
     def options(self, state: Any) -> list[tuple[Move, Outlook]]:

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ...rules import PASS, Move, Result, Side
 from ...rules.bhakashal.bidding import Bidding, Stage
 from ...rules.systems import system_of
-from ...solver.answer import Basis, Option, gap, tidy
+from ...solver.answer import Basis, MoveT, Option, gap, tidy
 from ...solver.bidding.turn import Turn
 from ...solver.budget import ADVICE_BUDGET, Work
 from ...solver.outlook import Outlook
@@ -102,6 +102,14 @@ class Decision(ABC):
         """Any legal turn, with what it gives away against the best."""
         value = self.value(outlook := self.outlook(moves))
         return Option(moves, outlook, value, gap(self.value(self.outlook(self.best)), value))
+
+    def quoted(self, option: Option[MoveT]) -> Option[MoveT]:
+        """An option with the chances to quote. Its value moves as the best turn's does, so its gap still holds."""
+        if not (advisors := self.question.advisors):
+            return option
+        quote, best = partial(advisors(self.question.scenario).quoted, self.question.state), self.outlook(self.best)
+        value = tidy(option.value + self.value(quote(best)) - self.value(best))
+        return option._replace(outlook=quote(option.outlook), value=value)
 
 
 class BestPlay(Decision):

@@ -53,10 +53,10 @@ def advice_on(
         replies = None if within_ranges else ai_replies  # a reply would tell what the ranges hide
         option = cache(partial(_option, decision, replies=replies))
         bid = _bid(decision, turn, option, option if why else partial(_option, decision, replies=lambda _: None))
-        bid = bid._replace(by_ai=ai_replies is not None)
+        bid = bid._replace(option=decision.quoted(bid.option), by_ai=ai_replies is not None)
         reasons = _reasons(decision, bid, option, what_ifs and not within_ranges) if why else None
         others = [(*each.move.moves, PASS) for each in reasons.runners_up] if reasons else ()
-    options = [*map(decision.option, dict.fromkeys([chosen, decision.best, *others]))]
+    options = [decision.quoted(decision.option(each)) for each in dict.fromkeys([chosen, decision.best, *others])]
     options.sort(key=lambda each: (each.move != chosen, each.move != decision.best, each.gap))
     found = question.scenario, options[0].outlook, decision.since, decision.basis, 0, decision.side, tuple(options)
     ranges = decision.dependence if isinstance(decision, OnAverage) else None
@@ -118,6 +118,7 @@ def _reasons(decision: Decision, bid: Bid, option: Weigh, what_ifs: bool) -> Rea
     if what_ifs:
         stubborn = question._replace(against=ALL_IN)
         fights_on = None if question.against == ALL_IN else _what_if(best.move, "all-in", stubborn)
+        fights_on = fights_on and fights_on._replace(advised=decision.quoted(fights_on.advised))
         reasons = reasons._replace(fights_on=fights_on, what_ifs=[*_guesses(question, bidding, best.move)])
     return reasons
 

@@ -166,7 +166,7 @@ class _Books:
             return Outlook.at(moment.fight, moment.state, moment.fight.ending(moment.state).result)
         advisor = self._advisor(moment)
         self.basis = Basis.weakest([self.basis, advisor.method(moment.state)])
-        return advisor.outlook(moment.state)
+        return advisor.valuer(moment.state).outlook(moment.state)  # as its decisions are valued
 
     def enter(self, at: int, event: list[Beat]) -> None:
         first, before = event[0], self.valued(self.outlook)

@@ -50,7 +50,7 @@ def command(
     steps: Annotated[int | None, _option("--steps", "N", "Decisions to learn from. Default: 1000000.")] = None,
     seed: Annotated[int | None, _option("--seed", "N", "Fixes the whole run. Default: 0.")] = None,
     checkpoints: Annotated[int | None, _option("--checkpoints", "N", "How many to make. Default: 10.")] = None,
-    stages: Annotated[int | None, _option("--stages", "N", "With evaluator: how many to run. Default: 30.")] = None,
+    stages: Annotated[int | None, _option("--stages", "N", "With evaluator: how many to run. Default: 46.")] = None,
     workers: Workers = None,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the run is kept.")] = Path("run"),
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, to --steps if given.")] = False,

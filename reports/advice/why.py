@@ -44,10 +44,12 @@ def because_of_bid(advice: Advice) -> str:
             clause = f"{lead}, and {other} can't spare the HP to answer"
         else:
             clause = f"{lead}, and {other} would have to pay {answer} HP to answer" if answer else lead
+    elif turn.points and before is not after:
+        clause = f"that takes the win from {other}"
+    elif turn.points and bid.against is None:
+        clause = f"that brings the lead nearer, so a bidding war would cost {other} more"
     elif turn.points:
-        clause = (
-            "it does better in the end than spending nothing" if before is after else f"that takes the win from {other}"
-        )
+        clause = "it does better in the end than spending nothing"
     elif after is WIN[side]:
         clause = f"{own} {'are' if is_many(setup, side) else 'is'} winning as it stands"
     elif not bid.lead:

@@ -142,7 +142,7 @@ class Setup:
         """What it has beyond one to four grapplers who try to hold a lone target."""
         encounter = self.encounter
         has = {
-            f"mob of more than {MOST_ROLLING} grapplers": len(self.grapplers) > MOST_ROLLING,
+            f"more than {MOST_ROLLING} grapplers": len(self.grapplers) > MOST_ROLLING,
             "allies": self.allies,
             "melee": encounter.melee,
             "binding (secure)": encounter.secure is not None,

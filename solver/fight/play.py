@@ -81,7 +81,8 @@ def take(match: Match, play: Play, entry: int) -> None:
 
 
 @compiled
-def _take_best_turn(match: Match, play: Play, search: Search) -> None:
+def take_best_turn(match: Match, play: Play, search: Search) -> None:
+    """Make all the moves of the evaluator's turn."""
     plan = new(Plan)
     best_turn(search, match, play.state, plan)
     for run in range(plan.count):
@@ -120,6 +121,6 @@ def play_on(match: Match, play: Play, search: int) -> None:
         elif way == Way.ASKED:
             return
         elif way == Way.ESTIMATE:
-            _take_best_turn(match, play, view(Search, search))
+            take_best_turn(match, play, view(Search, search))
         else:
             take(match, play, _choice(match, play, moves))

@@ -171,7 +171,7 @@ class _Maker:
             sizes = target.get("hp", 25), sum(each.get("hp", 25) for each in gang[:MOST_ROLLING])
             table["motives"] = {"target": self.motive(sizes[0]), "grapplers": self.motive(sizes[1])}
         rules = {key: rng.choice(values) for key, values in _SWITCHES.items() if values and self.sometimes(0.025)}
-        rules["effects"] = "simple" if self.solvable or rng.random() < 0.12 else "full"
+        rules["effects"] = "simple" if self.solvable or rng.random() < 0.05 else "full"
         return table | {"encounter": self.encounter(has_story), "house_rules": rules}
 
 

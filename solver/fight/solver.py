@@ -31,6 +31,10 @@ class FightSolver(ABC):
         """The same, as the search of an earlier decision sees it."""
         return self.outlook(position)
 
+    def quoted(self, position: Position, outlook: Outlook) -> Outlook:
+        """The outlook of `position`, or of a turn in it, with the chances to quote."""
+        return outlook
+
     @abstractmethod
     def turn(self, position: Position) -> list[Move]:
         """The best move; or every point of the best bid or top-up, with the closing pass if the engine asks for one."""

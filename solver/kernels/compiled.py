@@ -61,7 +61,7 @@ class _Loading(event.Listener):  # type: ignore[misc]
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("grapplewise."):
+        if str(started.data["dispatcher"].py_func.__module__).startswith("grapplewise."):
             announce()
 
     def on_end(self, _: Any) -> None:

@@ -52,7 +52,6 @@ def test_only_the_plain_simple_game_is_called_exact():
     assert not simple.method(overrules.set_bonus(simple.fight, simple.fight.start(), 1, "attack", 2)).exact
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped evaluator misjudges effects here by up to 1.7 HP")
 def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest():
     advisor = Advisor(pair({"hp": 14}, rules={}))
     held = advisor.fight.at_round(3, holders=[1])
@@ -60,7 +59,8 @@ def test_a_critical_effect_is_worth_what_it_does_to_the_next_contest():
     since, motive = Outlook.at(advisor.fight, state), advisor.scenario.motives.grapplers
     worth = {move.detail: each.value(Side.GRAPPLERS, motive, since) for move, each in advisor.options(state)}
     assert min(worth["knock_down"], worth[EXTRA_DAMAGE.detail]) > worth["wind"]
-    assert advisor.outlook(state).value(Side.GRAPPLERS, motive, since) == pytest.approx(max(worth.values()), abs=0.03)
+    best = advisor.valuer().outlook(state).value(Side.GRAPPLERS, motive, since)
+    assert best == pytest.approx(max(worth.values()), abs=0.03)
 
 
 def test_every_state_of_a_wild_full_fight_gets_legal_advice():

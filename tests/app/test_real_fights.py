@@ -42,21 +42,19 @@ def test_it_runs_through_every_command_and_dice_are_rolled(name, cli, tmp_path, 
     assert review["result"] and review["rolls"]
 
 
+@cache
 def quoted_miss(name):
     advisor = Advisor(load_scenario(FIGHTS[name]))
     return abs(advisor.outlook(advisor.game.start()).escaped - escapes(name))
 
 
 def test_the_chances_that_advice_quotes_are_near_those_of_played_fights_on_average():
-    assert fmean(map(quoted_miss, FIGHTS)) < 0.05
+    assert fmean(map(quoted_miss, FIGHTS)) < 0.03
 
 
-_OFF = pytest.mark.xfail(strict=True, reason="the shipped evaluator is over 20 points off in a race to cast a spell")
-
-
-@pytest.mark.parametrize("name", [pytest.param(name, marks=[_OFF] * (name == "spell")) for name in FIGHTS])
+@every_fight
 def test_no_quoted_chance_is_far_from_that_of_played_fights(name):
-    assert quoted_miss(name) < 0.15
+    assert quoted_miss(name) < 0.08
 
 
 def test_the_grapplers_do_better_for_winning_the_first_contest_than_for_losing_it():

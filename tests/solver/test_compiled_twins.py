@@ -6,8 +6,10 @@ from random import Random
 
 import numpy as np
 import pytest
+import torch
 from support import DATA, scenario
 
+from grapplewise.agents.training.evaluator.learning import forward
 from grapplewise.files import load_scenario
 from grapplewise.rules import CHANCE, PASS, Move, Side
 from grapplewise.rules.bhakashal.fight import Step
@@ -82,7 +84,8 @@ def test_the_networks_outputs():
         numbers, inputs = np.float32(rng.normal(size=SIZE) * (rng.random(SIZE) < share)), Inputs()
         inputs.at[:SIZE] = numbers.tolist()
         network.network_outputs(network.shipped_network(), inputs, outputs)
-        expected = network.forward(weights, numbers.clip(weights["least"], weights["most"]))
+        clipped = torch.from_numpy(numbers.clip(weights["least"], weights["most"]))
+        (expected,) = forward({name: torch.tensor(array) for name, array in weights.items()}, clipped[None]).numpy()
         assert outputs.at[: network.OUTPUTS] == pytest.approx(expected, rel=1e-4, abs=1e-4)
 
 

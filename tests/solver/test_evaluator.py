@@ -76,11 +76,42 @@ def test_the_shipped_weights_are_small_and_others_are_refused(tmp_path, monkeypa
 def test_its_chances_are_near_those_of_fights_that_it_never_saw():
     misses = []
     for case in SOLVED:
-        estimate = estimated(load_scenario(case["scenario"]))
-        quoted = estimate.outlook(estimate.game.start()).p
+        advisor = Advisor(load_scenario(case["scenario"]), estimate=True)
+        quoted = advisor.outlook(advisor.game.start()).p
         misses.append(max(abs(quoted[result] - chance) for result, chance in case["answer"]["p"].items()))
-    assert fmean(misses) < 0.05
-    assert max(misses) < 0.1
+    assert fmean(misses) < 0.025
+    assert max(misses) < 0.07
+
+
+def test_a_quoted_chance_follows_the_fights_that_are_played_when_the_network_is_wrong():
+    case, weights = real("toughs"), dict(network.load_weights(network.SHIPPED))
+    weights["out.bias"] = weights["out.bias"] + np.eye(network.OUTPUTS)[0] * 0.8
+    estimate = EstimatedFight(case.setup.fight(), case.motives, network.network_of(weights))
+    searched = estimate.outlook(start := estimate.game.start())
+    played = estimate.played_out(start, fights=500)[0].outlook.escaped
+    assert searched.escaped > played + 0.1
+    assert estimate.quoted(start, searched).escaped == pytest.approx(played, abs=0.05)
+
+
+def test_advice_quotes_the_advisors_chances_and_never_makes_a_certain_ending_doubtful():
+    case = real("runner")
+    for scores in ([23, 14, 12], [14, 30, 30]):
+        advice = advise(case, scores=scores, answers="target", round=2, against="best")
+        advisor = Advisor(case)
+        state = advisor.fight.in_bidding(2, advice.bidding.position.bidding)
+        assert advice.outlook.p == pytest.approx(advisor.outlook(state).p)
+        assert advice.options[0].value == pytest.approx(advice.value["target"])
+        assert (advice.p["escaped"] == 1) == (scores[0] == 23)
+
+
+def test_a_biddings_endings_are_the_evaluators_own_where_they_are_sampled():
+    estimate = estimated(real("watch"))
+    bidding = Bidding((24,) * 4, estimate.setup.hp, (0,) * 4, Side.TARGET, Stage.SPENDING, False)
+    endings, hp = estimate.endings(estimate.fight.in_bidding(1, bidding)), estimate.setup.hp
+    for paid, each, result in product((0, 3, 12), (0, 1, 4), Result):
+        left = (hp[0] - paid, *(own - each for own in hp[1:]))
+        direct = estimate.after_result(estimate.fight.in_bidding(1, bidding._replace(hp=left)), result)
+        assert endings.ranked[endings.rank(result, left)][:7] == pytest.approx(direct[:7], abs=1e-6)
 
 
 def test_with_exact_values_at_its_ends_the_search_finds_nearly_the_best_moves(monkeypatch):
@@ -134,11 +165,8 @@ def test_grouped_rolls_cover_every_roll_at_its_own_chance_and_their_luck_average
 def test_a_contests_luck_averages_to_nothing():
     estimate = estimated(scenario({"hp": 9, "level": 8}, [{"hp": 7, "level": 9}], encounter={"rounds": 1}))
     state = next(state for state in states_of(estimate, 1) if state.step is Step.CONTEST)
-    rolled = (
-        estimate.game.after_roll(estimate.game.after_roll(state, one), two)
-        for one, two in product(range(1, 21), repeat=2)
-    )
-    lucks = np.array([luck(playouts._take_out_contest_luck, estimate, state.state, each.state) for each in rolled])
+    rolls = (playouts._Shown(2, dice) for dice in product(range(1, 21), repeat=2))
+    lucks = np.array([luck(playouts._take_out_luck_of_all, estimate, state.state, each) for each in rolls])
     assert lucks.mean(axis=0) == pytest.approx(0, abs=1e-9)
     assert lucks[:, 0].std() > 0.2
 
@@ -147,7 +175,7 @@ def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
     runner = real("runner")
     estimate = estimated(runner)
     start = estimate.game.start()
-    escapes = [each[0] for each in islice(estimate.playouts(start), 100)]
+    escapes = [each[0] for each, _ in islice(estimate.playouts(start), 100)]
     mean = fmean(escapes)
     assert np.std(escapes) < 0.8 * (mean * (1 - mean)) ** 0.5
     samples = [estimated(runner).played_out(start, fights=100) for _ in "12"]
@@ -157,7 +185,7 @@ def test_playouts_have_less_luck_than_their_endings_and_repeat_exactly():
 
 def test_an_interval_holds_the_figure_of_many_more_fights_about_95_times_in_100():
     estimate = estimated(real("toughs"))
-    escapes = np.array([each[0] for each in islice(estimate.playouts(estimate.game.start()), 2000)]).reshape(20, 100)
+    escapes = np.array([each[0] for each, _ in islice(estimate.playouts(estimate.game.start()), 2000)]).reshape(20, 100)
     sample, _ = estimate.played_out(estimate.game.start(), fights=100)
     margins = Z95 * escapes.std(axis=1, ddof=1) / 10
     assert np.diff(sample.interval[Result.ESCAPED]) == pytest.approx(2 * margins[0])
@@ -193,6 +221,14 @@ def test_every_effect_that_changes_the_fight_is_valued_apart_from_no_effect():
     worth = dict(estimate.options(with_a_critical(estimate.fight, estimate.game.start(), 0, 1, Step.RECOVER, 1)))
     assert {"remain", "stun", "blind", "wind", "jam"} <= {move.detail for move in worth}
     assert [move for move, outlook in worth.items() if outlook == worth[PASS]] == [PASS]
+
+
+def test_the_search_foresees_that_a_giant_will_pay_to_shrug_off_an_effect():
+    estimate = estimated(real("giant"))
+    critical = with_a_critical(estimate.fight, estimate.game.start(), 0, 1, Step.RECOVER, 1)
+    assert estimate.outlook(critical).escaped == pytest.approx(
+        estimate.played_out(critical, fights=200)[0].outlook.escaped, abs=0.1
+    )
 
 
 def test_a_fight_unlike_its_training_says_so():

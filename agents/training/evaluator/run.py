@@ -16,17 +16,16 @@ _log = logging.getLogger(__name__)
 
 WEIGHTS = "evaluator.safetensors"  # in a run's folder
 _PARTS = 4  # files of self-play in a stage
-_KEPT = 6  # stages whose self-play is learned from
-_RATES = (2e-3, 1.5e-4)  # of learning, in the first stage and the last
-_RAMP = 4  # the first stages are shorter, since their play is soon out of date
+_KEPT = 10  # stages whose self-play is learned from
+_RATES = (5e-3, 4e-4)  # of learning, in the first stage and the last
+_RAMP = 5  # the first stages are shorter, since their play is soon out of date
 
 
 class Schedule(NamedTuple):
-    """How many stages the evaluator is trained for, and on how many scenarios in each."""
+    """How many stages the evaluator is trained for, and on how many scenarios in each. Each is fought several times."""
 
-    stages: int = 37
-    played: int = 8000  # scenarios of self-play in a stage, each fought several times
-    solved: int = 40  # and scenarios for the exact solver
+    stages: int = 46
+    scenarios: int = 9000
     seed: int = 0
 
 
@@ -35,36 +34,28 @@ def _weights_after(folder: Path, stages: int) -> Path:
 
 
 def _examples(folder: Path, stage: int, part: int) -> Path:
-    """Part 0 is the exact solver's."""
     return folder / f"examples-{stage}-{part}.safetensors"
 
 
 def _gather(folder: Path, schedule: Schedule, stage: int, workers: int | None) -> None:
-    played = max(1, schedule.played * min(stage, _RAMP) // _RAMP // _PARTS)
-    weights, jobs = str(_weights_after(folder, stage - 1)), []
-    for part in range(1 + _PARTS):
+    scenarios = max(1, schedule.scenarios * min(stage, _RAMP) // _RAMP // _PARTS)
+    shared, jobs = {"weights": str(_weights_after(folder, stage - 1)), "scenarios": scenarios}, []
+    for part in range(_PARTS):
         if not (out := _examples(folder, stage, part)).exists():
-            amounts = {"played": played * bool(part), "solved": schedule.solved * (not part)}
-            arguments = {"out": str(out), "weights": weights, "seed": f"{schedule.seed} {stage} {part}", **amounts}
+            arguments = {"out": str(out), "seed": f"{schedule.seed} {stage} {part}", **shared}
             jobs.append(Job(write_examples, arguments, keep=False))
-    _run(jobs, f"Stage {stage}", workers)
-
-
-def _run(jobs: list[Job], title: str, workers: int | None) -> None:
-    for _, _, error in run_jobs(jobs, workers=workers, fresh=True, title=title):
+    for _, _, error in run_jobs(jobs, workers=workers, fresh=True, title=f"Stage {stage}"):
         if error:
-            raise BadInput(f"{title.lower()} failed, and the same command goes on from it: {error}")
+            raise BadInput(f"stage {stage} failed, and the same command goes on from it: {error}")
 
 
 def stage_examples(folder: Path, stage: int) -> Examples:
-    """All that the solver has taught, and the latest self-play. Older self-play is deleted."""
+    """The latest self-play. Older self-play is deleted."""
     first = max(1 + stage // 3, stage - _KEPT + 1)
-    for each, part in product(range(1, first), range(1, 1 + _PARTS)):
+    for each, part in product(range(1, first), range(_PARTS)):
         _examples(folder, each, part).unlink(missing_ok=True)
-    parts = [
-        (each, part) for each, part in product(range(1, stage + 1), range(1 + _PARTS)) if not part or each >= first
-    ]
-    return Examples.joined([Examples.load(_examples(folder, *part)) for part in parts])
+    kept = product(range(first, stage + 1), range(_PARTS))
+    return Examples.joined([Examples.load(_examples(folder, *part)) for part in kept])
 
 
 def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None) -> Path:
@@ -77,8 +68,8 @@ def train_evaluator(folder: Path, schedule: Schedule, workers: int | None = None
             continue
         _gather(folder, schedule, stage, workers)
         weights, examples = load_weights(_weights_after(folder, stage - 1)), stage_examples(folder, stage)
-        unseen = learning.error(weights, Examples.load(_examples(folder, stage, 1)))
-        rate, passes = _RATES[0] * (_RATES[1] / _RATES[0]) ** (stage / schedule.stages), 3 if stage <= _RAMP else 1
+        unseen = learning.error(weights, Examples.load(_examples(folder, stage, 0)))
+        rate, passes = _RATES[0] * (_RATES[1] / _RATES[0]) ** (stage / schedule.stages), 6 if stage <= _RAMP else 2
         weights = learning.fit(weights, examples, passes, rate, schedule.seed + stage)
         write_whole(_weights_after(folder, stage), save_weights(weights))
         _log.info(

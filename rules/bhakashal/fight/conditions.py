@@ -78,7 +78,7 @@ class Condition(Numbered):
     HAULED = About("hauled off (can't rejoin this round)", Ends.ROUND)
     IMPALED = About("impaled (bleeds each round)", Ends.RECOVERY, value="HP a round", recovery="pulls the weapon out")
     JAMMED = About("weapon jammed", Ends.RECOVERY, no_weapon=True, recovery="frees {his} weapon", leaves="FIXING")
-    KNOCKED_BACK = About("knocked back (no blow at the back of who did it)", Ends.ROUND, uses=2, value="1 + who did it")
+    KNOCKED_BACK = About("knocked back (whoever did it may safely run)", Ends.ROUND, uses=2, value="1 + who did it")
     NETTED = About(
         "netted (−2 to hit and grapple, AC 2 worse)", Ends.ROUND, counted=True, attack=-2, grapple=-2, ac=2, stuck=True
     )

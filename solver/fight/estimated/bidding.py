@@ -10,14 +10,15 @@ from ....rules.bhakashal.fight.grapple import as_it_stands
 from ....rules.bhakashal.fight.moves import Verb, code_for
 from ....rules.bhakashal.fight.state import TARGET, Outcome, Player, State
 from ....rules.compiled import Byte, Long, Real, Record, Short, compiled, copy, linked, new, record
-from ..match import Forecast, Match, in_the_bidding, margin, spare_hp, worth
+from ..match import Match, in_the_bidding, margin, spare_hp, worth
 from ..plans import PASS, Plan, append, hp_paid, lowering, plan_lead
-from .endings import MOST_PAID, Aftermath, ending_after
+from .endings import MOST_SAMPLES, Aftermath, Payments, pay_point
 
+MOST_PAID: Final = 63  # by one side in one bidding
 _DEEPEST: Final = 24  # where both sides could pay more than this beyond the price of the lead, both are given less
-_LEAST_COST = 0.1  # of an HP, whatever the evaluator says: it must never look free
 _RETAKE = 2  # HP that it takes to win back a lead that was only just bought
 _TOLERANCE = 1e-9
+_TIE_BREAK = 1e-7  # for an HP: of endings that are worth the same, a side prefers the one in which it pays less
 
 
 @record
@@ -53,11 +54,28 @@ class _Ends(Record):
 
 
 @record
-class _Values(Record):
-    """By side, result and HP paid: the value when only the target pays, and what the grapplers' paying adds."""
+class _Paid(Record):
+    """An amount that a side pays: the sample below it, its share of the way to the next, and how many drop."""
 
-    target_pays: Annotated[list[Annotated[list[Annotated[list[Real], MOST_PAID + 1]], 3]], 3]
-    gang_pays: Annotated[list[Annotated[list[Annotated[list[Real], MOST_PAID + 1]], 3]], 3]
+    sample: Long
+    share: Real
+    drops: Real
+
+
+@record
+class _Worth(Record):
+    """An `Aftermath` for one result, as values to one side."""
+
+    sampled: Annotated[list[Annotated[list[Real], MOST_SAMPLES]], MOST_SAMPLES]
+    target_drop: Real
+    gang_drop: Real
+
+
+@record
+class _Values(Record):
+    target_pays: Annotated[list[_Paid], MOST_PAID + 1]
+    gang_pays: Annotated[list[_Paid], MOST_PAID + 1]
+    to: Annotated[list[Annotated[list[_Worth], 3]], Player.DICE]  # by side and result
 
 
 @compiled
@@ -71,15 +89,6 @@ def _next_payer(match: Match, state: State) -> int:
             cost = price + match.wants[Player.GRAPPLERS].wound * (0 <= above_half <= price) - above_half / 10_000
             payer, least = (who, cost) if cost < least else (payer, least)
     return payer
-
-
-@compiled
-def _pay(state: State, who: int) -> None:
-    state.hp[who], state.now.spent[who], state.now.scores[who] = (
-        state.hp[who] - 1,
-        state.now.spent[who] + 1,
-        state.now.scores[who] + 1,
-    )
 
 
 @linked
@@ -99,9 +108,8 @@ def count_purses(match: Match, state: State, purses: Purses) -> None:
     purses.points[0] = points
     while purses.gang < MOST_PAID and points < gang_reach - cut:
         paid, who = purses.gang, _next_payer(match, paying)
-        _pay(paying, who)
+        drops = pay_point(match, paying, who)
         points += margin(match, paying, who) > 0
-        drops = paying.hp[who] == match.facts.fighters[who].half - 1
         purses.payer[paid], purses.points[paid + 1], purses.dropped[paid + 1] = (
             who,
             points,
@@ -124,13 +132,13 @@ def anyone_would_pay(match: Match, state: State, purses: Purses, aftermath: Afte
     target = margin(match, state, TARGET)
     result = _verdict(match, state, target, purses.points[0])
     for side in (Player.TARGET, Player.GRAPPLERS):
-        unspent = worth(match, side, aftermath.unspent[result])
+        unspent = worth(match, side, aftermath.sampled[result][0][0])
         for paid in range(1, 1 + (purses.target if side == Player.TARGET else purses.gang)):
             if side == Player.TARGET:
                 other = _verdict(match, state, target + paid, purses.points[0])
             else:
                 other = _verdict(match, state, target, purses.points[paid])
-            gain = worth(match, side, aftermath.unspent[other]) - unspent
+            gain = worth(match, side, aftermath.sampled[other][0][0]) - unspent
             # An HP costs less than 1 to one who expects to lose it anyway.
             if other != result and gain + _RETAKE * max(0.0, match.wants[side].spite) > 0.4 * paid:
                 return True
@@ -138,36 +146,44 @@ def anyone_would_pay(match: Match, state: State, purses: Purses, aftermath: Afte
 
 
 @compiled
-def _tabulate(match: Match, purses: Purses, aftermath: Aftermath, values: _Values) -> None:
-    ending = new(Forecast)
-    for result in range(3):
-        for side in (Player.TARGET, Player.GRAPPLERS):
-            target_pays, gang_pays = values.target_pays[side][result], values.gang_pays[side][result]
-            for paid in range(purses.target + 1):
-                ending_after(aftermath, result, paid, 0, 0, ending)
-                target_pays[paid] = worth(match, side, ending)
-                if paid and side == Player.TARGET:
-                    target_pays[paid] = min(target_pays[paid], target_pays[paid - 1] - _LEAST_COST)
-            per_hp, per_drop = (
-                worth(match, side, aftermath.per_hp[result]),
-                worth(match, side, aftermath.per_drop[result]),
-            )
-            if side == Player.GRAPPLERS:
-                per_hp, per_drop = min(per_hp, -_LEAST_COST), min(per_drop, 0.0)
-            for paid in range(purses.gang + 1):
-                gang_pays[paid] = paid * per_hp + purses.dropped[paid] * per_drop
+def _place(payments: Payments, amount: int, drops: int, paid: _Paid) -> None:
+    amounts, paid.drops = payments.amounts, drops
+    while paid.sample + 2 < payments.count and amounts[paid.sample + 1] < amount:
+        paid.sample += 1
+    paid.share = (amount - amounts[paid.sample]) / (amounts[paid.sample + 1] - amounts[paid.sample]) if amount else 0.0
+
+
+@compiled
+def _tabulate(match: Match, state: State, purses: Purses, aftermath: Aftermath, values: _Values) -> None:
+    target, gang = aftermath.by[Player.TARGET], aftermath.by[Player.GRAPPLERS]
+    above_half = state.hp[TARGET] - match.facts.fighters[TARGET].half
+    for paid in range(purses.target + 1):
+        _place(target, paid, 0 <= above_half < paid, values.target_pays[paid])
+    for paid in range(purses.gang + 1):
+        _place(gang, paid, purses.dropped[paid], values.gang_pays[paid])
+    for side in (Player.TARGET, Player.GRAPPLERS):
+        for result in range(3):
+            own = values.to[side][result]
+            own.target_drop = worth(match, side, target.per_drop[result])
+            own.gang_drop = worth(match, side, gang.per_drop[result])
+            for x in range(target.count):
+                for y in range(gang.count):
+                    paid = target.amounts[x] if side == Player.TARGET else gang.amounts[y]
+                    own.sampled[x][y] = worth(match, side, aftermath.sampled[result][x][y]) - _TIE_BREAK * paid
+
+
+@compiled
+def _between(own: _Worth, target: _Paid, gang: _Paid) -> float:
+    below, above, y = own.sampled[target.sample], own.sampled[target.sample + 1], gang.sample
+    low, high = below[y] + gang.share * (below[y + 1] - below[y]), above[y] + gang.share * (above[y + 1] - above[y])
+    return low + target.share * (high - low) + target.drops * own.target_drop + gang.drops * own.gang_drop
 
 
 @compiled
 def _end(values: _Values, result: int, target_paid: int, gang_paid: int) -> End:
-    to_target = (
-        values.target_pays[Player.TARGET][result][target_paid] + values.gang_pays[Player.TARGET][result][gang_paid]
-    )
-    to_gang = (
-        values.target_pays[Player.GRAPPLERS][result][target_paid]
-        + values.gang_pays[Player.GRAPPLERS][result][gang_paid]
-    )
-    return End(to_target, to_gang, target_paid, gang_paid, 0)
+    target, gang = values.target_pays[target_paid], values.gang_pays[gang_paid]
+    to_target = _between(values.to[Player.TARGET][result], target, gang)
+    return End(to_target, _between(values.to[Player.GRAPPLERS][result], target, gang), target_paid, gang_paid, 0)
 
 
 @compiled
@@ -216,7 +232,7 @@ def plan_turn(match: Match, state: State, purses: Purses, paid: int, plan: Plan)
     copy(later, state)
     for number in range(paid):
         who = TARGET if side == Player.TARGET else purses.payer[number]
-        _pay(later, who)
+        pay_point(match, later, who)
         append(plan, code_for(Verb.PAY, who, 0), 1)
     scores, critical = later.now.scores, match.facts.rules.critical
     due = _verdict(match, state, margin(match, later, TARGET), purses.points[paid if side == Player.GRAPPLERS else 0])
@@ -234,10 +250,10 @@ def plan_turn(match: Match, state: State, purses: Purses, paid: int, plan: Plan)
 
 
 @linked
-def best_bid(match: Match, state: State, purses: Purses, aftermath: Aftermath, plan: Plan, forecast: Forecast) -> None:
-    """The best turn for the side that is to bid, with its closing pass, and how the fight then ends."""
+def best_bid(match: Match, state: State, purses: Purses, aftermath: Aftermath, plan: Plan, paid: State) -> int:
+    """Plan the best turn, with its closing pass. It gives the bidding's result, and leaves the last HP in `paid`."""
     values, side, standing = new(_Values), state.now.turn, as_it_stands(match.facts, state)
-    _tabulate(match, purses, aftermath, values)
+    _tabulate(match, state, purses, aftermath, values)
     end = _auction(match, state, purses, values)
     result = _verdict(match, state, margin(match, state, TARGET) + end.target_paid, purses.points[end.gang_paid])
     passing = _end(values, standing, 0, 0)
@@ -254,4 +270,8 @@ def best_bid(match: Match, state: State, purses: Purses, aftermath: Aftermath, p
             end, result = leading, Outcome.HELD
             copy(plan, lead)
     append(plan, PASS, 1)
-    ending_after(aftermath, result, end.target_paid, end.gang_paid, purses.dropped[end.gang_paid], forecast)
+    copy(paid, state)
+    paid.hp[TARGET] -= end.target_paid
+    for number in range(end.gang_paid):
+        paid.hp[purses.payer[number]] -= 1
+    return result

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import count
 
 import numpy as np
@@ -17,14 +18,17 @@ from ...progress import Progress
 from ..match import Forecast, match_of
 from ..plans import Plan
 from ..solver import FightSolver
-from .endings import MOST_PAID, Aftermath
+from .bidding import MOST_PAID
 from .lookahead import Search, best_turn, look, look_ahead, sample_payments, sample_results
 from .network import Network, shipped_network
 from .playouts import Lesson, play_out
+from .quotes import RESULTS, corrected, correction
 
 MARGIN = 0.02  # that `played_out` aims for, on each chance
 _BATCH, _MOST_FIGHTS = 100, 4000
 _MOST_EACH = 30  # HP that `endings` covers for one grappler
+_QUOTING_WORK = 9000  # of playouts for one decision, so that advice stays within 0.1 s
+_UNNOTICED_WORK = 100_000
 _threads = threading.local()
 
 
@@ -36,12 +40,19 @@ def search_with(network: Network) -> Search:
     return search
 
 
+def _fights_wanted(played: int, margin: float, work: int) -> float:
+    """Enough for `MARGIN`, and for half of it where fights are so quick that nobody would notice the wait."""
+    for_margin = played * (margin / MARGIN) ** 2
+    return min(_MOST_FIGHTS, max(3 * _BATCH, for_margin, min(4 * for_margin, played * _UNNOTICED_WORK / max(1, work))))
+
+
 class EstimatedFight(FightSolver):
     """Good play in a fight, by a short search and the evaluator `network`, by default the shipped one."""
 
     def __init__(self, fight: Fight, motives: Motives, network: Network | None = None) -> None:
         super().__init__(fight, motives)
         self.network, self.match = network or shipped_network(), match_of(fight, motives)
+        self._correction = lru_cache(maxsize=16)(self._new_correction)
 
     def outlook(self, position: Position) -> Outlook:
         look(search_with(self.network), self.match, position.state, forecast := Forecast())
@@ -51,6 +62,18 @@ class EstimatedFight(FightSolver):
         look_ahead(search_with(self.network), self.match, position.state, forecast := Forecast())
         return forecast.outlook
 
+    def quoted(self, position: Position, outlook: Outlook) -> Outlook:
+        """Its chances are corrected by fights played on from here; in a bidding, from each way that it may end."""
+        known, work = [(position, own := self.outlook(position))], _QUOTING_WORK
+        if position.bidding and not np.allclose(own[:RESULTS], outlook[:RESULTS]):
+            results = (Result.ESCAPED, Result.HELD) if position.held else Result
+            after = (self.fight.after_result(position, result) for result in results)
+            known, work = [(later, self.outlook_ahead(later)) for later in after], work // 2
+        return corrected(outlook, known, partial(self._correction, work=work))
+
+    def _new_correction(self, position: Position, searched: Outlook, work: int) -> Floats:
+        return correction(searched, self.playouts(position), work)
+
     def turn(self, position: Position) -> list[Move]:
         if not isinstance(self.game.mover(position), Side):
             raise ValueError("no side is to move")
@@ -59,23 +82,17 @@ class EstimatedFight(FightSolver):
 
     def endings(self, position: Position) -> Endings:
         """They cover only so many HP of each fighter's, so that their size doesn't grow with his."""
-        bidding, search, aftermath = position.bidding, search_with(self.network), Aftermath()
+        bidding, search = position.bidding, search_with(self.network)
         assert bidding is not None
         limits = [MOST_PAID, *(_MOST_EACH * (score != NO_ROLL) for score in bidding.scores[1:])]
         budgets = [*map(min, limits, map(self.game.rules.may_pay, bidding.hp, bidding.spent))]
-        sample_results(search, self.match, position.state, aftermath)
-        sample_payments(search, self.match, position.state, budgets[0], 1, aftermath)
-        sampled = np.ctypeslib.as_array(aftermath)
-        amounts, by_amount = sampled["amounts"][: aftermath.samples], sampled["target_pays"]["at"]
-        weights = np.array([np.interp(np.arange(budgets[0] + 1), amounts, row) for row in np.eye(len(amounts))])
+        search.aftermath.key = 0  # what it holds may stop at the motives' floors
+        sample_results(search, self.match, position.state)
+        sample_payments(search, self.match, position.state, 1)
         above_half = [hp - fighter.half for hp, fighter in zip(bidding.hp, self.setup.fighters, strict=False)]
         drops = sum(0 <= above_half[who] < budgets[who] for who in range(1, len(budgets)))
-        shape = (drops + 1, sum(budgets[1:]) + 1, budgets[0] + 1)
-        outlooks = (
-            (weights.T @ by_amount[:, : len(amounts)])[:, None, None]
-            + sampled["per_hp"]["at"][:, None, None, None] * np.arange(shape[1])[:, None, None]
-            + sampled["per_drop"]["at"][:, None, None, None] * np.arange(shape[0])[:, None, None, None]
-        )
+        outlooks = search.aftermath.outlooks(budgets[0], sum(budgets[1:]), above_half[0], drops)
+        shape = outlooks.shape[1:]
         offsets = []
         for who, hp in enumerate(bidding.hp):
             paid = np.minimum(hp - np.arange(hp + 1), budgets[who])
@@ -84,34 +101,34 @@ class EstimatedFight(FightSolver):
             )
         return Endings(outlooks, offsets, self.motives, tuple(map(int.__sub__, bidding.hp, budgets)))
 
-    def playouts(self, position: Position, first: int = 0) -> Iterator[Floats]:
-        """Fights from `position`, each as its ending less its luck. A fight's dice follow from its number."""
-        lesson, forecast = Lesson(), Forecast()
-        for number in count(first):
-            play_out(search_with(self.network), self.match, position.state, number, lesson, forecast)
-            yield np.array(forecast.at)
+    def playouts(self, position: Position) -> Iterator[tuple[Floats, int]]:
+        """Fights from `position`, each as its ending less its luck, with its work: its steps times its fighters.
+
+        A fight's dice follow from its number.
+        """
+        lesson, forecast, fighters = Lesson(), Forecast(), len(position.hp)
+        for number in count():
+            steps = play_out(search_with(self.network), self.match, position.state, number, lesson, forecast)
+            yield np.array(forecast.at), steps * fighters
 
     def played_out(
         self, position: Position, progress: Progress | None = None, fights: int | None = None
     ) -> tuple[Sample, int]:
-        """The mean of so many fights, or of as many as bring each chance within `MARGIN`; and how many were played."""
-        outlooks, results = list[Floats](), len(Result)
-        for outlook in self.playouts(position):
+        """The mean of so many fights, or of enough to bring each chance within `MARGIN`; and how many were played."""
+        outlooks, work, fights = list[Floats](), 0, fights and max(2, fights)
+        for outlook, its_work in self.playouts(position):
             outlooks.append(outlook)
-            if len(outlooks) % _BATCH and len(outlooks) != max(2, fights or 0) * bool(fights):
+            work += its_work
+            if len(outlooks) % _BATCH and len(outlooks) != fights:
                 continue
-            margins = Z95 * np.std(outlooks, axis=0, ddof=1)[:results] / len(outlooks) ** 0.5
-            wanted = (
-                max(2, fights)
-                if fights
-                else min(_MOST_FIGHTS, max(3 * _BATCH, len(outlooks) * (margins.max() / MARGIN) ** 2))
-            )
+            margins = Z95 * np.std(outlooks, axis=0, ddof=1)[:RESULTS] / len(outlooks) ** 0.5
+            wanted = fights or _fights_wanted(len(outlooks), margins.max(), work)
             if progress:
                 progress(min(1.0, len(outlooks) / wanted))
             if len(outlooks) >= wanted:
                 break
         mean = np.mean(outlooks, axis=0)
-        mean[:results] = np.maximum(mean[:results], 0) / np.maximum(mean[:results], 0).sum()
-        ends = zip(Result, mean[:results].tolist(), margins.tolist(), strict=True)
+        mean[:RESULTS] = np.maximum(mean[:RESULTS], 0) / np.maximum(mean[:RESULTS], 0).sum()
+        ends = zip(Result, mean[:RESULTS].tolist(), margins.tolist(), strict=True)
         interval = {result: (max(0.0, chance - margin), min(1.0, chance + margin)) for result, chance, margin in ends}
         return Sample(Outlook(*mean.tolist()), interval), len(outlooks)

@@ -25,16 +25,18 @@ from .rough_odds import (
     contest_chances,
     fight_chances,
     gang_points,
+    has_more,
     lowest_points,
 )
-from .threats import PHASES, Threats, fells, impaired, owed, purse, saves, still_to_act, weigh_threats
+from .threats import PHASES, Threats, fells, impaired, owed, purse, purse_above_half, saves, still_to_act, weigh_threats
 
-VERSION: Final = "fight-inputs-v2"
-SIZE: Final = 241
+VERSION: Final = "fight-inputs-v3"
+SIZE: Final = 253
 ROUGH_LOGITS: Final = SIZE - 3  # where the last rough chances of the three results are, as logarithms
 _SEAT = 17  # numbers for a grappler in the front
 # Guesses at how a bidding goes: the share of its stake that a side would pay, and whether the target outbids them.
 _SHARES, _OUTBIDS, _BY_PURSE = (0.0, 0.6, 0.6, 0.25), 1, 3
+_FOR_INITIATIVE = 0.3  # the share that it would pay to go before a timed action
 
 
 @record
@@ -176,9 +178,22 @@ def _best_action(match: Match, state: State) -> int:
     return best
 
 
+@compiled
+def _in_time(match: Match, state: State, racers: int, delay: int, share: float) -> float:
+    """Roughly, the chance that a timed action is not beaten, if each side pays up to this `share` of its stake."""
+    rules, chance = match.facts.rules, 0.0
+    pays = min(purse(match, state, only(TARGET)), round(share * match.wants[Player.TARGET].stake))
+    pay = min(purse(match, state, racers), round(share * match.wants[Player.GRAPPLERS].stake))
+    for die in range(1, 7):
+        to_beat = (die - pays if rules.hp_lowers_delay else max(1, die - pays)) + delay - 1
+        unbeaten = to_beat <= 1 - rules.hp_lowers_delay
+        chance += 1.0 if unbeaten else min(max(7 - to_beat - pay, 0) / 6, 1.0) ** size(racers)
+    return chance / 6
+
+
 @linked
-def _put_timed_action(match: Match, state: State, racing: int, inputs: Inputs) -> float:
-    """It gives the chance that one which wins the fight is in time, if nobody pays for initiative."""
+def _put_timed_action(match: Match, state: State, racers: int, inputs: Inputs) -> float:
+    """It gives the chance that one which wins the fight is in time."""
     fight, place = match.facts, _best_action(match, state)
     if place < 0:
         inputs.count += 12
@@ -189,10 +204,9 @@ def _put_timed_action(match: Match, state: State, racing: int, inputs: Inputs) -
         fight.forms[only(place)],
         state.timed[place] == Timed.BEGUN,
     )
-    delay, in_time = action.delay + sheet.jack(fight, state, TARGET), 0.0
-    for die in range(1, 7):
-        in_time += min(max(8 - die - delay, 0) / 6, 1.0) ** racing / 6
-    in_time = 0.0 if begun and state.now.step == Step.CONTEST else in_time
+    delay, racing = action.delay + sheet.jack(fight, state, TARGET), not (begun and state.now.step == Step.CONTEST)
+    in_time = racing * _in_time(match, state, racers, delay, 0.0)
+    paid_for = racing * _in_time(match, state, racers, delay, _FOR_INITIATIVE * fight.rules.hp_on_initiative)
     heals = action.heals.count * (action.heals.sides + 1) / 2 + action.heals.plus
     put(inputs, action.wins, action.delay / 2, begun, max(0, later.grapple[0] - now.grapple[0]) / 5)
     put(
@@ -202,8 +216,8 @@ def _put_timed_action(match: Match, state: State, racing: int, inputs: Inputs) -
         action.spell,
         1,
     )
-    put(inputs, in_time, in_time * action.wins, delay <= 1, action.wins and delay <= 1)
-    return max(in_time, 0.01) if action.wins else 0.0
+    put(inputs, in_time, in_time * action.wins, paid_for, paid_for * action.wins)
+    return max(paid_for, 0.01) if action.wins else 0.0
 
 
 @compiled
@@ -255,6 +269,31 @@ def _put_course(state: State, threats: Threats, course: Course, inputs: Inputs) 
     put(inputs, state.melee, state.met, size(state.attackers[TARGET]) / 4, size(threats.rolling) / 4)
 
 
+@compiled
+def _in_tens(hp: float) -> float:
+    return min(hp, 40.0) / 10
+
+
+@linked
+def _put_bidding_war(
+    match: Match, state: State, threats: Threats, now: GangPoints, later: GangPoints, inputs: Inputs
+) -> None:
+    """What decides a bidding war: purses and stakes on one scale, and the chance that the target can go the further."""
+    budget, front = purse(match, state, only(TARGET)), purse(match, state, threats.front)
+    rolling, lowest = purse(match, state, threats.rolling), lowest_points(match.facts, state, TARGET, 0)
+    stake, gang_stake = match.wants[Player.TARGET].stake, match.wants[Player.GRAPPLERS].stake
+    put(inputs, _in_tens(budget), _in_tens(front), _in_tens(stake), _in_tens(gang_stake))
+    unhurt, gang_unhurt = purse_above_half(match, state, only(TARGET)), purse_above_half(match, state, threats.front)
+    put(inputs, _in_tens(unhurt), _in_tens(gang_unhurt), _in_tens(rolling), (match.facts.rounds - state.round) / 4)
+    put(
+        inputs,
+        has_more(now, lowest, budget - rolling),
+        has_more(later, lowest, budget - front),
+        has_more(later, lowest, min(budget, round(stake)) - min(front, round(gang_stake))),
+        has_more(later, lowest, min(budget, round(stake / 2)) - min(front, round(gang_stake / 2))),
+    )
+
+
 @linked
 def _put_rough_chances(
     match: Match, state: State, threats: Threats, course: Course, known: KnownPoints, inputs: Inputs
@@ -263,6 +302,7 @@ def _put_rough_chances(
     fight, now, later = match.facts, new(GangPoints), new(GangPoints)
     gang_points(fight, state, threats.rolling, known, now)
     gang_points(fight, state, threats.front, known, later)
+    _put_bidding_war(match, state, threats, now, later, inputs)
     budget, front, rolling = (
         purse(match, state, only(TARGET)),
         purse(match, state, threats.front),
@@ -312,5 +352,5 @@ def write_inputs(match: Match, state: State, known: KnownPoints, inputs: Inputs)
     _put_front(match, state, threats, inputs)
     _put_threats(state, threats, course.rounds, inputs)
     _put_course(state, threats, course, inputs)
-    course.spell = _put_timed_action(match, state, size(threats.front), inputs)
+    course.spell = _put_timed_action(match, state, threats.front, inputs)
     _put_rough_chances(match, state, threats, course, known, inputs)

@@ -7,13 +7,13 @@ from ....rules.bhakashal.fight.grapple import bidders, end_contest
 from ....rules.bhakashal.fight.race import settled
 from ....rules.bhakashal.fight.sheet import is_ordinary
 from ....rules.bhakashal.fight.state import TARGET, TOP_UPS, Outcome, Player, State, Step, other_side
-from ....rules.bhakashal.groups import among
+from ....rules.bhakashal.groups import only
 from ....rules.compiled import Long, Record, clear, compiled, copy, digest, linked, new, record
 from ..dice import scrambled
 from ..match import HP, Forecast, Match, add, as_it_is, count_blows, take_step, worth
 from ..plans import PASS, Plan, append
 from .bidding import Purses, anyone_would_pay, best_bid, count_purses
-from .endings import Aftermath
+from .endings import MOST_SAMPLED, Aftermath, choose_amounts, make_paying_cost, next_to_pay, pay_point
 from .inputs import Inputs, write_inputs
 from .network import Network, judge
 from .options import Options, behind_in_race, gets_away, list_options
@@ -23,9 +23,8 @@ from .threats import PHASES
 
 # The evaluator can't tell apart values closer than this share of the stake, so the plainer move is taken.
 _NOISE = 0.002
-_GIVING_UP = 0.15  # it ends the fight, and its value is compared with one that is only estimated
+_GIVING_UP = 0.05  # it ends the fight, and its value is compared with one that is only estimated
 _REMEMBERED: Final = 1 << 16
-_NEAR = 3  # HP: most bids are about this small, so such a payment is sampled
 
 
 @record
@@ -36,12 +35,12 @@ class _Searched(Record):
 
 @record
 class Search(Record):
-    """One thread's evaluator, and the states that it has searched lately, in any fight. `judged` counts its work."""
+    """One thread's evaluator, and the states that it has searched lately, in any fight."""
 
     network: Network
     known_points: KnownPoints
+    aftermath: Aftermath  # of the latest bidding, which all rolls of a contest share
     searched: Annotated[list[_Searched], _REMEMBERED]
-    judged: Long
 
 
 @compiled
@@ -54,6 +53,8 @@ def is_judged(match: Match, state: State) -> bool:
         return step == Step.INITIATIVE and is_ordinary(state)
     if step in (Step.GIVE_UP, Step.BREAK_OFF):
         return match.wants[state.waiting.mover].retreats
+    if step == Step.ESCAPE and state.round == match.facts.rounds:  # so little is left that it can be searched
+        return False
     return not gets_away(match, state)
 
 
@@ -74,7 +75,6 @@ def look_ahead(search: Search, match: Match, state: State, forecast: Forecast) -
         inputs = new(Inputs)
         write_inputs(match, state, search.known_points, inputs)
         judge(search.network, match, state, inputs, forecast)
-        search.judged += 1
     elif state.waiting.mover == Player.DICE:
         groups, part = new(Groups), new(Forecast)
         group_rolls(match.facts, state, groups)
@@ -84,7 +84,7 @@ def look_ahead(search: Search, match: Match, state: State, forecast: Forecast) -
             add(forecast, part, groups.chance[group])
     else:
         options = new(Options)
-        list_options(match, state, True, options)
+        _options_to_search(search, match, state, True, options)
         _choose(search, match, state, options, forecast)
     searched.key = key
     copy(searched.forecast, forecast)
@@ -139,9 +139,9 @@ def _worth_of_initiative(search: Search, match: Match, state: State, first: int)
 
 
 @compiled
-def _options_at_hand(search: Search, match: Match, state: State, options: Options) -> None:
+def _options_to_search(search: Search, match: Match, state: State, ahead: bool, options: Options) -> None:
     """A race is searched only if going first could be worth its price."""
-    list_options(match, state, False, options)
+    list_options(match, state, ahead, options)
     if state.now.step == Step.RACE and options.count > 1:
         side = state.now.turn
         gain = _worth_of_initiative(search, match, state, side) - _worth_of_initiative(
@@ -157,7 +157,7 @@ def look(search: Search, match: Match, state: State, forecast: Forecast) -> None
         look_ahead(search, match, state, forecast)
     else:
         options = new(Options)
-        _options_at_hand(search, match, state, options)
+        _options_to_search(search, match, state, False, options)
         _choose(search, match, state, options, forecast)
 
 
@@ -169,7 +169,7 @@ def best_turn(search: Search, match: Match, state: State, plan: Plan) -> None:
         bid(search, match, state, plan, forecast)
         return
     options = new(Options)
-    _options_at_hand(search, match, state, options)
+    _options_to_search(search, match, state, False, options)
     best = _choose(search, match, state, options, forecast) if options.count > 1 else 0
     move, times = options.move[best], options.times[best]
     append(plan, move, times)
@@ -201,70 +201,91 @@ def _possible(match: Match, state: State, result: int) -> int:
 
 
 @linked
-def sample_results(search: Search, match: Match, state: State, aftermath: Aftermath) -> None:
-    """Fill a blank record with the outlook after each result of a bidding in which no more is paid."""
-    for result in range(3):
-        look_after_result(search, match, state, _possible(match, state, result), aftermath.unspent[result])
-        copy(aftermath.target_pays[result][0], aftermath.unspent[result])
-        aftermath.per_hp[result].at[HP + Player.GRAPPLERS] = -1
-    aftermath.samples = 1
+def sample_results(search: Search, match: Match, state: State) -> None:
+    """Begin the search's `aftermath` with each result of a bidding in which no more is paid, unless it has those."""
+    aftermath, unrolled = search.aftermath, new(State)
+    copy(unrolled, state)
+    clear(unrolled.waiting)
+    unrolled.now.turn, unrolled.now.answering = Player.NOBODY, False
+    for who in range(state.now.rolled):
+        unrolled.now.scores[who] = bidders(state)
+    key = digest(unrolled) ^ match.key
+    if aftermath.key != key:
+        clear(aftermath)
+        aftermath.key, aftermath.by[Player.TARGET].count, aftermath.by[Player.GRAPPLERS].count = key, 1, 1
+        for result in range(3):
+            look_after_result(search, match, state, _possible(match, state, result), aftermath.sampled[result][0][0])
+
+
+@compiled
+def _payers(state: State, side: int) -> int:
+    return only(TARGET) if side == Player.TARGET else bidders(state)
+
+
+@compiled
+def _pay_evenly(match: Match, state: State, side: int, floor: int, amount: int) -> int:
+    """It gives how many drop below half."""
+    drops = 0
+    for _ in range(amount):
+        drops += pay_point(match, state, next_to_pay(match, state, _payers(state, side), floor))
+    return drops
 
 
 @linked
-def sample_payments(
-    search: Search, match: Match, state: State, target_most: int, gang_floor: int, aftermath: Aftermath
-) -> None:
-    """Add what it changes if the target pays up to so many HP, and the grapplers down to `gang_floor` or their own."""
-    paid, forecast = new(State), new(Forecast)
+def _sample_a_side(search: Search, match: Match, state: State, side: int, floor: int) -> None:
+    """Choose its amounts, and sample the first drop below half that paying would bring."""
+    payments, paid, before, forecast = search.aftermath.by[side], new(State), new(State), new(Forecast)
     copy(paid, state)
-    above_half = state.hp[TARGET] - match.facts.fighters[TARGET].half
-    for wanted in (min(_NEAR, above_half) if above_half >= 0 else _NEAR, above_half, above_half + 1, target_most):
-        amount, sample = min(wanted, target_most), aftermath.samples
-        if amount > aftermath.amounts[sample - 1]:
-            aftermath.amounts[sample], aftermath.samples, paid.hp[TARGET] = (
-                amount,
-                sample + 1,
-                state.hp[TARGET] - amount,
-            )
+    most, sampled = 0, False
+    for _ in range(MOST_SAMPLED):
+        who = next_to_pay(match, paid, _payers(state, side), floor)
+        if who < 0:
+            break
+        most += 1
+        if pay_point(match, paid, who) and not sampled:
+            copy(before, paid)
+            before.hp[who], sampled = paid.hp[who] + 1, True
             for result in range(3):
-                look_after_result(
-                    search, match, paid, _possible(match, state, result), aftermath.target_pays[result][sample]
-                )
-    copy(paid, state)
-    total, dropper = 0, TARGET
-    for who in range(1, state.now.rolled):
-        spare = state.hp[who] - (gang_floor or match.floors[who]) if among(who, bidders(state)) else 0
-        above_half = state.hp[who] - match.facts.fighters[who].half
-        dropper = who if dropper == TARGET and 0 <= above_half < spare else dropper
-        amount = max(0, min(spare, _NEAR, above_half if above_half >= 0 else spare))
-        paid.hp[who], total = state.hp[who] - amount, total + amount
-    for result in range(3 if total else 0):
-        look_after_result(search, match, paid, _possible(match, state, result), forecast)
-        clear(aftermath.per_hp[result])
-        add(aftermath.per_hp[result], forecast, 1 / total)
-        add(aftermath.per_hp[result], aftermath.unspent[result], -1 / total)
-    copy(paid, state)
-    paid.hp[dropper] = match.facts.fighters[dropper].half - 1
-    for result in range(3 if dropper != TARGET else 0):
-        look_after_result(search, match, paid, _possible(match, state, result), aftermath.per_drop[result])
-        add(aftermath.per_drop[result], aftermath.unspent[result], -1)
-        add(aftermath.per_drop[result], aftermath.per_hp[result], paid.hp[dropper] - state.hp[dropper])
+                drop = payments.per_drop[result]
+                look_after_result(search, match, paid, _possible(match, state, result), drop)
+                look_after_result(search, match, before, _possible(match, state, result), forecast)
+                add(drop, forecast, -1)
+                drop.at[HP + side] += 1  # that HP is counted with the others that are paid
+    choose_amounts(most, payments)
+
+
+@linked
+def sample_payments(search: Search, match: Match, state: State, floor: int) -> None:
+    """Add to the search's `aftermath` what it changes if each side pays, down to `floor`, or with 0 to its own."""
+    aftermath, paid = search.aftermath, new(State)
+    target, gang = aftermath.by[Player.TARGET], aftermath.by[Player.GRAPPLERS]
+    _sample_a_side(search, match, state, Player.TARGET, floor)
+    _sample_a_side(search, match, state, Player.GRAPPLERS, floor)
+    for x in range(target.count):
+        copy(paid, state)
+        target_drops, gang_drops = _pay_evenly(match, paid, Player.TARGET, floor, target.amounts[x]), 0
+        for y in range(gang.count):
+            more = gang.amounts[y] - gang.amounts[max(0, y - 1)]
+            gang_drops += _pay_evenly(match, paid, Player.GRAPPLERS, floor, more)
+            for result in range(3):
+                outlook = aftermath.sampled[result][x][y]
+                look_after_result(search, match, paid, _possible(match, state, result), outlook)
+                add(outlook, target.per_drop[result], -target_drops)
+                add(outlook, gang.per_drop[result], -gang_drops)
+    make_paying_cost(match, aftermath)
+    aftermath.has_payments = True
+    aftermath.key *= not floor  # a later bidding would want the motives' floors
 
 
 @linked
 def bid(search: Search, match: Match, state: State, plan: Plan, forecast: Forecast) -> None:
     """The best turn in a bidding, and how the fight then ends."""
-    purses, aftermath = new(Purses), new(Aftermath)
+    purses, paid = new(Purses), new(State)
     count_purses(match, state, purses)
-    sample_results(search, match, state, aftermath)
-    if anyone_would_pay(match, state, purses, aftermath):
-        sample_payments(search, match, state, purses.target, 0, aftermath)
-    else:
+    sample_results(search, match, state)
+    if not anyone_would_pay(match, state, purses, search.aftermath):
         purses.target = purses.gang = 0
-    best_bid(match, state, purses, aftermath, plan, forecast)
-    total = 0.0
-    for result in range(3):  # adding up each side's part can overshoot
-        forecast.at[result] = max(0.0, forecast.at[result])
-        total += forecast.at[result]
-    for result in range(3):
-        forecast.at[result] /= total
+    elif not search.aftermath.has_payments:
+        sample_payments(search, match, state, 0)
+    result = best_bid(match, state, purses, search.aftermath, plan, paid)
+    look_after_result(search, match, paid, result, forecast)

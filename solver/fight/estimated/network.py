@@ -21,7 +21,7 @@ from .inputs import SIZE, VERSION, Inputs
 Weights = Mapping[str, NDArray[Any]]
 
 SHIPPED: Final = Path(__file__).with_name("evaluator.safetensors")
-WIDTHS: Final = (192, 96, 48)
+WIDTHS: Final = (256, 256, 128)
 # An outlook's columns: the three results' logits; then for each side the HP that it will lose, its wounds to come, and
 # what it will mind.
 OUTPUTS: Final = 9
@@ -97,14 +97,6 @@ def network_of(weights: Weights) -> Network:
     ends = (padded(weights[name], _WIDEST) for name in ("least", "most"))
     parts = np.hstack([first, padded(direct)]), second, third, padded(last), *ends
     return Network.from_buffer_copy(np.concatenate([part.ravel() for part in parts], dtype=np.float32).tobytes())
-
-
-def forward(weights: Any, inputs: Any) -> Any:
-    """The network's outputs, for NumPy's arrays or torch's tensors. It is what training fits, and `judge` follows."""
-    signal = inputs
-    for layer in range(len(WIDTHS)):
-        signal = (signal @ weights[f"{layer}.weight"] + weights[f"{layer}.bias"]).clip(min=0)
-    return signal @ weights["out.weight"] + inputs @ weights["direct.weight"] + weights["out.bias"]
 
 
 @compiled

@@ -7,13 +7,12 @@ from ....rules.bhakashal.fight.blows import next_goal
 from ....rules.bhakashal.fight.criticals import EXTRA_DAMAGE, KEYS
 from ....rules.bhakashal.fight.flight import would_be_caught
 from ....rules.bhakashal.fight.moves import Verb, act_of, code_for
-from ....rules.bhakashal.fight.state import MOST_MOVES, TOP_UPS, Player, State, Step, Why, is_grappler, other_side
+from ....rules.bhakashal.fight.state import MOST_MOVES, TOP_UPS, Player, State, Step, is_grappler, other_side
 from ....rules.bhakashal.groups import among
 from ....rules.compiled import Byte, Int, Record, Short, compiled, linked, new, record
 from ..match import Match, Moves, list_moves, spare_hp
 from ..plans import PASS
 from ..scripted import scripted_move
-from .rolls import WITHIN_REACH
 
 _DISORIENT = KEYS.index("disorient")
 
@@ -49,13 +48,13 @@ def behind_in_race(state: State) -> int:
 
 @compiled
 def _top_ups(match: Match, state: State, ahead: bool, options: Options) -> None:
-    """Let it stand, or pay for each better result that is within reach."""
+    """Let it stand, or pay for each better result that could be worth it. Blows further `ahead` are not bought."""
     now, wants = state.now, match.wants[state.waiting.mover]
     attack = now.step == Step.ATTACK_TOP_UP
     _try(options, PASS, 1)
-    if ahead and (attack or now.why == Why.RESIST):
+    if ahead and attack:
         return
-    most = WITHIN_REACH if ahead else (0.6 if attack else 1) * wants.stake + 8 * max(0, wants.spite)
+    most = (0.6 if attack else 1) * wants.stake + 8 * max(0, wants.spite)
     goal = next_goal(state, now.total)
     while goal and goal - now.total <= min(most, spare_hp(match, state, now.who)):
         _try(options, code_for(Verb.PAY, now.who, 0), goal - now.total)
@@ -105,7 +104,7 @@ def list_options(match: Match, state: State, ahead: bool, options: Options) -> N
         _try(options, code_for(Verb.EFFECT, 0, _DISORIENT), 1)
     else:
         _try(options, scripted_move(match, state), 1)
-        for place in range(0 if ahead and step != Step.BREAK_OFF else moves.count):
+        for place in range(0 if ahead and step not in (Step.BREAK_OFF, Step.ESCAPE) else moves.count):
             move = moves.at[place]
             known = step == Step.EFFECT and act_of(move).verb != Verb.EFFECT  # no better than the best effect
             for earlier in range(options.count):

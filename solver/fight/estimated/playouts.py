@@ -6,23 +6,18 @@ fight's ending. That averages to nothing however good the evaluator is, so it na
 
 from typing import Annotated, Final
 
-from ....rules.bhakashal.fight.grapple import bidders
-from ....rules.bhakashal.fight.state import BY_POINTS, SEATS, TARGET, Outcome, Player, State, Step
-from ....rules.bhakashal.groups import among, only
+from ....rules.bhakashal.fight.engine import advance
+from ....rules.bhakashal.fight.state import BY_POINTS, SEATS, Player, State, Step
 from ....rules.compiled import Byte, Long, Real, Record, clear, compiled, copy, linked, new, record
-from ..dice import Rng, below, scrambled, throw, uniform
-from ..match import Forecast, Match, Moves, add, as_it_is, list_moves, margin, take_step, worth
-from ..plans import Plan
-from .endings import Aftermath
+from ..dice import below, uniform
+from ..match import Forecast, Match, Moves, add, as_it_is, list_moves
+from ..play import Play, roll, take, take_best_turn
 from .inputs import Inputs, write_inputs
-from .lookahead import Search, best_turn, is_judged, look, look_after, sample_results
+from .lookahead import Search, is_judged, look, look_after
 from .rolls import Groups, group_rolls
-from .rough_odds import GangPoints, contest_chances, contest_won, gang_points, lowest_points, pooled
-from .threats import purse
 
 MOST_SEEN: Final = 256
-_PAYS = 0.6  # of what the contest is worth: a guess, which only has to follow the dice
-_STEPS = len(Step)
+_OTHER_ROLLS, _SPREAD = 11, 3  # a prime, and a factor whose powers spread several dice evenly over their faces
 
 
 @record
@@ -44,84 +39,80 @@ class Lesson(Record):
     seen: Annotated[list[Seen], MOST_SEEN]
 
 
-@record
-class _Dice(Record):
-    """A roll's numbers depend on the seed and on which roll it is, so that like fights share their luck."""
-
-    seed: Long
-    round: Long
-    made: Annotated[list[Annotated[list[Byte], SEATS]], _STEPS]
-
-
-@compiled
-def _roll(state: State, dice: _Dice) -> int:
-    seed, now, rng = dice.seed, state.now, new(Rng)
-    if dice.round != state.round:
-        clear(dice)
-        dice.seed, dice.round = seed, state.round
-    whose = now.who + now.rolled
-    dice.made[now.step][whose] = (dice.made[now.step][whose] + 1) % 128
-    rng.counter = scrambled(
-        seed ^ scrambled(state.round << 24 | now.step << 16 | whose << 8 | dice.made[now.step][whose])
-    )
-    return throw(state, rng)
-
-
 @linked
-def _take_out_luck(search: Search, match: Match, state: State, roll: int, total: Forecast) -> None:
+def _take_out_luck(search: Search, match: Match, state: State, shown: int, total: Forecast) -> None:
     groups, part, found = new(Groups), new(Forecast), False
     group_rolls(match.facts, state, groups)
     for group in range(groups.count if groups.count > 1 else 0):
         look_after(search, match, state, groups.roll[group], 1, part)
-        came_up = not found and roll <= groups.highest[group]
+        came_up = not found and shown <= groups.highest[group]
         add(total, part, groups.chance[group] - came_up)
         found |= came_up
 
 
+@record
+class _Shown(Record):
+    """The dice of initiative or of a contest."""
+
+    count: Byte
+    at: Annotated[list[Byte], SEATS]
+
+
 @linked
-def _take_out_contest_luck(search: Search, match: Match, before: State, state: State, total: Forecast) -> None:
-    """By who would win if each side paid up to a fixed amount, since those odds are known `before` the dice."""
-    aftermath, points, rollers, gang = new(Aftermath), new(GangPoints), bidders(state), -1000
-    sample_results(search, match, state, aftermath)
-    gang_points(match.facts, before, rollers, search.known_points, points)
-    for who in range(1, state.now.rolled):
-        gang = pooled(gang, margin(match, state, who)) if among(who, rollers) else gang
-    escaped, held = aftermath.unspent[Outcome.ESCAPED], aftermath.unspent[Outcome.HELD]
-    target_gain = max(0.0, worth(match, Player.TARGET, escaped) - worth(match, Player.TARGET, held))
-    gang_gain = max(0.0, worth(match, Player.GRAPPLERS, held) - worth(match, Player.GRAPPLERS, escaped))
-    target_purse, gang_purse = purse(match, state, only(TARGET)), purse(match, state, rollers)
-    target_pays, gang_pays = min(target_purse, round(_PAYS * target_gain)), min(gang_purse, round(_PAYS * gang_gain))
-    target_strength, gang_strength = (target_purse * target_gain) ** 2 + 1e-9, (gang_purse * gang_gain) ** 2 + 1e-9
-    lowest = lowest_points(match.facts, before, TARGET, 0)
-    for outbids in (True, False):
-        weight = (target_strength if outbids else gang_strength) / (target_strength + gang_strength)
-        won = contest_won(margin(match, state, TARGET), gang, target_pays, gang_pays, outbids)
-        expected = contest_chances(points, lowest, target_pays, gang_pays, outbids)
-        add(total, escaped, weight * (expected.escaped - won.escaped))
-        add(total, held, weight * (expected.held - won.held))
-        add(
-            total,
-            aftermath.unspent[Outcome.STANDOFF],
-            weight * (won.escaped + won.held - expected.escaped - expected.held),
-        )
+def _take_out_luck_of_all(search: Search, match: Match, before: State, shown: _Shown, total: Forecast) -> None:
+    """So many dice have too many ways to fall, so the mean is over a few rolls.
+
+    In each, every die is moved on by a fixed number of faces. That roll is as likely as the one that came up.
+    """
+    state, part, sides = new(State), new(Forecast), before.waiting.sides
+    for number in range(_OTHER_ROLLS):
+        copy(state, before)
+        moved = number
+        for die in range(shown.count):
+            face = (shown.at[die] - 1 + moved * sides // _OTHER_ROLLS) % sides + 1
+            moved = moved * _SPREAD % _OTHER_ROLLS
+            if die < shown.count - 1:
+                advance(match.facts, state, face)
+            else:
+                look_after(search, match, state, face, 1, part)
+        add(total, part, 1 / _OTHER_ROLLS - (number == 0))
 
 
 @compiled
-def _explore(search: Search, match: Match, state: State, rng: Rng, total: Forecast) -> None:
+def _roll_all(search: Search, match: Match, play: Play) -> None:
+    before, shown = new(State), new(_Shown)
+    copy(before, play.state)
+    while not shown.count or (play.state.now.step == before.now.step and play.state.now.rolled):
+        shown.at[shown.count] = roll(play)
+        take(match, play, shown.at[shown.count])
+        shown.count += 1
+    _take_out_luck_of_all(search, match, before, shown, play.blows)
+
+
+@compiled
+def _explore(search: Search, match: Match, play: Play) -> None:
     """Make a random move. What it is thought to give away is taken out like luck."""
     moves, forecast = new(Moves), new(Forecast)
-    list_moves(match, state, moves)
-    move = moves.at[below(rng, moves.count)]
-    look(search, match, state, forecast)
-    add(total, forecast, 1)
-    look_after(search, match, state, move, 1, forecast)
-    add(total, forecast, -1)
-    take_step(match, state, move, total)
+    list_moves(match, play.state, moves)
+    move = moves.at[below(play.rng, moves.count)]
+    look(search, match, play.state, forecast)
+    add(play.blows, forecast, 1)
+    look_after(search, match, play.state, move, 1, forecast)
+    add(play.blows, forecast, -1)
+    take(match, play, move)
 
 
-@linked
-def see(search: Search, match: Match, state: State, lesson: Lesson) -> None:
-    """Add a state to a lesson."""
+@compiled
+def _book(play: Play, lesson: Lesson, outlook: Forecast) -> None:
+    """Move what has been added up since the last state that was seen to that state, and to the whole fight."""
+    if lesson.count:
+        copy(lesson.seen[lesson.count - 1].addition, play.blows)
+    add(outlook, play.blows, 1)
+    clear(play.blows)
+
+
+@compiled
+def _see(search: Search, match: Match, state: State, lesson: Lesson) -> None:
     seen = lesson.seen[lesson.count]
     clear(seen)
     write_inputs(match, state, search.known_points, seen.inputs)
@@ -130,35 +121,31 @@ def see(search: Search, match: Match, state: State, lesson: Lesson) -> None:
 
 
 @linked
-def play_out(search: Search, match: Match, start: State, seed: int, lesson: Lesson, outlook: Forecast) -> None:
-    """Play one fight, and give its ending less its luck. A `lesson` with room is given the states on the way."""
-    state, contest, dice, rng, ending = new(State), new(State), new(_Dice), new(Rng), new(Forecast)
+def play_out(search: Search, match: Match, start: State, seed: int, lesson: Lesson, outlook: Forecast) -> int:
+    """Play one fight, and fill in `outlook` with its ending less its luck. It gives the number of steps.
+
+    A `lesson` with room is given the states on the way.
+    """
+    play, ending = new(Play), new(Forecast)
+    state = play.state
     copy(state, start)
     clear(outlook)
-    dice.seed, rng.counter, lesson.count, total = scrambled(seed), seed, 0, outlook
-    while state.now.step != Step.OVER:
-        step = state.now.step
+    play.shares_luck, play.seed, play.rng.counter, lesson.count = True, seed, seed, 0
+    while state.now.step != Step.OVER:  # luck is taken out by way of the play's `blows`
         if lesson.count < lesson.room and not state.now.rolled and is_judged(match, state):
-            see(search, match, state, lesson)
-            total = lesson.seen[lesson.count - 1].addition
-        if state.waiting.mover == Player.DICE:
-            roll = _roll(state, dice)
-            if step == Step.CONTEST and not state.now.rolled:
-                copy(contest, state)
-            if step not in (Step.CONTEST, Step.INITIATIVE):
-                _take_out_luck(search, match, state, roll, total)
-            take_step(match, state, roll, total)
-            if state.now.step == Step.BIDDING and contest.round:
-                _take_out_contest_luck(search, match, contest, state, total)
-        elif lesson.explores and step not in BY_POINTS and uniform(rng) < lesson.explores:
-            _explore(search, match, state, rng, total)
+            _book(play, lesson, outlook)
+            _see(search, match, state, lesson)
+        if state.now.step in (Step.CONTEST, Step.INITIATIVE):
+            _roll_all(search, match, play)
+        elif state.waiting.mover == Player.DICE:
+            shown = roll(play)
+            _take_out_luck(search, match, state, shown, play.blows)
+            take(match, play, shown)
+        elif lesson.explores and state.now.step not in BY_POINTS and uniform(play.rng) < lesson.explores:
+            _explore(search, match, play)
         else:
-            plan = new(Plan)
-            best_turn(search, match, state, plan)
-            for run in range(plan.count):
-                for _ in range(plan.times[run]):
-                    take_step(match, state, plan.move[run], total)
+            take_best_turn(match, play, search)
     as_it_is(match, state, ending)
-    add(total, ending, 1)
-    for place in range(lesson.count):
-        add(outlook, lesson.seen[place].addition, 1)
+    add(play.blows, ending, 1)
+    _book(play, lesson, outlook)
+    return play.steps

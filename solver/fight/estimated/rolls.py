@@ -1,16 +1,15 @@
 """Rolls that lead to much the same thing, grouped so that one of each group is searched for all of it."""
 
-from typing import Annotated, Final
+from typing import Annotated
 
 from ....rules.bhakashal.fight import attacks, sheet
 from ....rules.bhakashal.fight.blows import in_reach
 from ....rules.bhakashal.fight.facts import Facts
-from ....rules.bhakashal.fight.state import TARGET, State, Step, Why, side_of
+from ....rules.bhakashal.fight.state import TARGET, State, Step, side_of
 from ....rules.bhakashal.groups import among, nth, size
 from ....rules.compiled import Byte, Real, Record, Short, compiled, linked, record
 
-WITHIN_REACH: Final = 5  # how far short a roll may fall and still be worth HP
-_NEAR = 2
+_NEAR, _FAR = 2, 5  # how far short a roll falls, where HP may make it up
 _MOST_GROUPS = 20
 
 
@@ -49,7 +48,7 @@ def chance_of(state: State, roll: int) -> float:
 
 @compiled
 def _shortfall(short: int, may_buy: bool) -> int:
-    return int(short > 0) + (int(short > _NEAR) + int(short > WITHIN_REACH) if may_buy else 0)
+    return int(short > 0) + (int(short > _NEAR) + int(short > _FAR) if may_buy else 0)
 
 
 @compiled
@@ -82,7 +81,7 @@ def group_rolls(fight: Facts, state: State, groups: Groups) -> None:
             case Step.COILS:
                 kind = _harm_done(fight, state, TARGET, roll + fight.fighters[now.who].coils.plus, roll < low)
             case Step.SAVE | Step.HAUL | Step.MORALE:
-                kind = _shortfall(need - roll, step != Step.MORALE and now.why != Why.RESIST)
+                kind = _shortfall(need - roll, step != Step.MORALE)
             case Step.STRAY:
                 kind = side_of(state, nth(in_reach(state), roll - 1))
             case Step.CONTEST:  # only when some of its dice are down

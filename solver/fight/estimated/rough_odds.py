@@ -50,7 +50,7 @@ def lowest_points(fight: Facts, state: State, who: int, rolling: int) -> int:
 
 
 @compiled
-def pooled(points: int, more: int) -> int:
+def _pooled(points: int, more: int) -> int:
     """Two grapplers' points together. With no critical, those of the nearer count."""
     return points + more if points > 0 and more > 0 else max(points, more)
 
@@ -79,7 +79,7 @@ def _add_up(fight: Facts, state: State, rollers: int, points: GangPoints) -> Non
             before[place], chances[place] = chances[place] / 20, 0
         for place in range(_POINTS):
             for own in range(lowest, lowest + 20 if before[place] else lowest):
-                chances[min(pooled(place + _LEAST, own) - _LEAST, _POINTS - 1)] += before[place]
+                chances[min(_pooled(place + _LEAST, own) - _LEAST, _POINTS - 1)] += before[place]
     at_most = 0.0
     for place in range(_POINTS):
         at_most += chances[place]
@@ -120,12 +120,9 @@ def contest_chances(points: GangPoints, lowest: int, target_pays: int, gang_pays
 
 
 @compiled
-def contest_won(target: int, gang: int, target_pays: int, gang_pays: int, target_outbids: bool) -> Chances:
-    """Who wins a contest once each side's points are known, as chances of 0 or 1."""
-    can_lead, safe = target + target_pays > max(0, gang), gang + gang_pays <= max(0, target)
-    return Chances(
-        1.0 * (can_lead and (safe or target_outbids)), 1.0 * (not safe and not (can_lead and target_outbids))
-    )
+def has_more(points: GangPoints, lowest: int, extra: int) -> float:
+    """The chance that the target has more points than the grapplers, if he is given so many more."""
+    return _at_most(points, lowest, lowest + 20, extra - 1) / 20
 
 
 @record

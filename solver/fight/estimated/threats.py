@@ -121,6 +121,17 @@ def purse(match: Match, state: State, group: int) -> int:
 
 
 @compiled
+def purse_above_half(match: Match, state: State, group: int) -> int:
+    """The same, with nobody dropping below half."""
+    total = 0
+    while group:
+        who, group = first(group), rest(group)
+        spare, above_half = purse(match, state, only(who)), state.hp[who] - match.facts.fighters[who].half
+        total += min(spare, above_half) if above_half >= 0 else spare
+    return total
+
+
+@compiled
 def still_to_act(state: State, who: int) -> bool:
     """Whether a grappler's or an ally's turn in this round is yet to come."""
     step, turn = state.now.step, state.now.who
