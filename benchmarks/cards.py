@@ -26,7 +26,7 @@ from grapplewise.solver.play.tasks import get_task
 from ._measure import with_interval
 
 FIGHTS = sorted((Path(__file__).parents[1] / "tests" / "data" / "fights").glob("*.toml"))
-GAMES = 50
+GAMES = 200
 
 
 def exploitability() -> None:

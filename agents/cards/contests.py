@@ -17,7 +17,7 @@ from .decisions import Decision, Decisions
 from .fights import is_last
 from .tactics import Fact
 
-_CONTESTS, _TURNS, _MOST_ROLLS = 48, 18, 100  # for each contest, it stops at so many turns or so many rolls
+_CONTESTS, _TURNS, _MOST_ROLLS = 80, 18, 100  # for each contest, it stops at so many turns or so many rolls
 _MANY_HP = 60  # on both sides: past that a bidding is slower to solve, so fewer contests are taken
 _LEAST_SHARE = 0.05  # of a fight's contests: what a kind counts for, however rare, since the GM may still meet it
 

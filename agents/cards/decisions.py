@@ -14,7 +14,7 @@ from ...solver.fight.solver import FightSolver
 from ...solver.outlook import ANY_MARK
 from ...solver.progress import Progress
 
-_MOST_MOVES, _MOST_STEPS, _MOST_FIGHTS = 3000, 40_000, 150  # it stops at whichever comes first
+_MOST_MOVES, _MOST_STEPS, _MOST_FIGHTS = 4000, 50_000, 200  # it stops at whichever comes first
 _HELD_STARTS = 5  # one fight in so many starts with the target held, so that the card covers a hold that is rare
 _IDLE = 1 / 3  # of the fights: the other side only bids and runs, since not every player uses all that he could
 _RARE = 0.1  # the weight of those, and of what follows once the advisor would have given up

@@ -30,6 +30,8 @@ _TARGETS: dict[str, Changes] = {
 
 
 class Case(NamedTuple):
+    """One fight in which a claim is tested."""
+
     name: str
     figure: float
     passes: bool
@@ -37,6 +39,8 @@ class Case(NamedTuple):
 
 
 class Claim(NamedTuple):
+    """Something that the rules say of themselves, and its tests. Each function below makes the one that it names."""
+
     title: str
     says: str
     figure: str  # what each case's figure is

@@ -145,7 +145,8 @@ def still_to_act(state: State, who: int) -> bool:
 
 
 @compiled
-def _mean(dice: DiceFacts) -> float:
+def mean_roll(dice: DiceFacts) -> float:
+    """What these dice come to on average."""
     return dice.count * (dice.sides + 1) / 2 + dice.plus
 
 
@@ -158,7 +159,7 @@ def _to_hit(fight: Facts, state: State, by: int, at: int) -> int:
 
 @compiled
 def _blow(fight: Facts, state: State, by: int, at: int) -> _Blow:
-    dice, weak = _mean(attacks.struck_with(fight, state, by, Arm.IN_HAND).dice), 1 - impaired(state, by) / 4
+    dice, weak = mean_roll(attacks.struck_with(fight, state, by, Arm.IN_HAND).dice), 1 - impaired(state, by) / 4
     resists = fight.rules.full_effects and attacks.resists(fight, by, at)
     lands = 1 - makes(sheet.SAVE - sheet.save_bonus(fight, state, at, True)) if resists else 1.0
     damage = max(1.0, dice + attacks.damage_modifiers(fight, state, by))
@@ -209,7 +210,7 @@ def _weigh_grappler(match: Match, state: State, who: int, counted: int, threats:
         if able(state, who) and not struck and not safe_from(state, TARGET, who):
             threats.at_back += _damage(blow, attacks.AT_FLEEING + attacks.FROM_BEHIND)
     if among(who, threats.front):
-        threats.coils += _mean(fight.fighters[who].coils)
+        threats.coils += mean_roll(fight.fighters[who].coils)
         if sheet.weapon(fight, state, who).small or size(threats.front) > 1:
             threats.holder_blow = max(threats.holder_blow, own.at_held * saves(fight, state, who))
     else:

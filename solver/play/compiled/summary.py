@@ -12,7 +12,7 @@ from ....rules.bhakashal.extras import MOST_EXTRAS
 from ....rules.bhakashal.fight import attacks, sheet
 from ....rules.bhakashal.fight.blows import next_goal
 from ....rules.bhakashal.fight.conditions import COSTS_AN_ACTION, RECOVERABLE, Condition, able, stuck, uses_left
-from ....rules.bhakashal.fight.facts import NONE, DiceFacts
+from ....rules.bhakashal.fight.facts import NONE
 from ....rules.bhakashal.fight.flight import would_be_caught
 from ....rules.bhakashal.fight.grapple import as_it_stands
 from ....rules.bhakashal.fight.moves import Verb, act_of
@@ -34,6 +34,7 @@ from ....rules.bhakashal.fight.state import (
 from ....rules.bhakashal.groups import among, only, size
 from ....rules.compiled import Int, Record, Short, Single, clear, compiled, linked, new, record, view
 from ...fight.estimated.lookahead import Search, best_turn
+from ...fight.estimated.threats import makes, mean_roll
 from ...fight.match import Match, margin, spare_hp
 from ...fight.plans import Plan
 from .episodes import ROW, EpisodeState, Row
@@ -76,26 +77,16 @@ def _squashed(number: float, half: float) -> float:
 
 
 @compiled
-def _d20_reaches(total: int, bonus: int) -> float:
-    return min(max((21 + bonus - total) / 20, 0.0), 1.0)
-
-
-@compiled
 def _d20_points(bonus: int) -> float:
     """By how much a d20 and this bonus come to more than 0, on average."""
     faces = min(max(20 + bonus, 0), 20)
     return faces * (20 + bonus - (faces - 1) / 2) / 20
 
 
-@compiled
-def _average(dice: DiceFacts) -> float:
-    return dice.plus + (1 + dice.sides) * dice.count / 2
-
-
 @linked
 def _full_hit(match: Match, state: State, blow: Blow) -> float:
     dice = attacks.struck_with(match.facts, state, blow.by, blow.arm).dice
-    return max(1.0, _average(dice) + attacks.damage_modifiers(match.facts, state, blow.by))
+    return max(1.0, mean_roll(dice) + attacks.damage_modifiers(match.facts, state, blow.by))
 
 
 @compiled
@@ -103,8 +94,8 @@ def _attack(match: Match, state: State, by: int, at: int) -> _Attack:
     blow = new(Blow)
     blow.by, blow.at = by, at
     bonus, critical = attacks.aim(match.facts, state, blow)
-    halves = _d20_reaches(attacks.HALF_HIT, bonus) + _d20_reaches(attacks.FULL_HIT, bonus)
-    chance = _d20_reaches(critical, bonus)
+    halves = makes(attacks.HALF_HIT - bonus) + makes(attacks.FULL_HIT - bonus)
+    chance = makes(critical - bonus)
     return _Attack((halves + chance) * _full_hit(match, state, blow) / 2, chance)
 
 
@@ -130,11 +121,11 @@ def _say_fighter(match: Match, state: State, line: LineUp, who: int, summary: Su
     _say(summary, 1, hp / 30, 3 / (2 + hp), room <= 0)
     _say(summary, 2 / (1 + room) if room > 0 else 0, _par(match, state, line, who) / 10 + 1, holds(state, who), rolls)
     _say(summary, not able(state, who), size(conditions & COSTS_AN_ACTION), hampered / 2, stuck(state, who))
-    saves = _d20_reaches(sheet.SAVE, sheet.save_bonus(fight, state, who, False))
+    saves = makes(sheet.SAVE - sheet.save_bonus(fight, state, who, False))
     _say(summary, weapon.present, weapon.small, saves, attacks.resists(fight, foe, who))
     _say(summary, own.damage / 4, 2 * own.critical, theirs.damage / 4, min(2 * theirs.damage / max(hp, 1), 2.0))
     points = margin(match, state, who) / 10 if bids else 0
-    coils = _average(fight.fighters[who].coils)
+    coils = mean_roll(fight.fighters[who].coils)
     _say(summary, conditions & RECOVERABLE != 0, coils / 4, points, spare_hp(match, state, who) / 30)
 
 
@@ -180,7 +171,7 @@ def _say_timed_action(match: Match, state: State, summary: Summary) -> None:
     action, lost = fight.timed[place], fight.fighters[TARGET].max_hp - state.hp[TARGET]
     gain = fight.forms[only(place)].grapple[0] - fight.forms[0].grapple[0]
     _say(summary, 1, begun >= 0, action.wins, action.wins and begun >= 0)
-    _say(summary, action.delay / 2, action.spell, gain / 5, min(_average(action.heals), lost) / 5)
+    _say(summary, action.delay / 2, action.spell, gain / 5, min(mean_roll(action.heals), lost) / 5)
 
 
 @linked
@@ -193,7 +184,7 @@ def _say_sides(match: Match, state: State, line: LineUp, summary: Summary) -> No
             gang_hp, gang_damage = gang_hp + state.hp[who], gang_damage + _attack(match, state, who, TARGET).damage
         elif state.hp[who] and who >= state.first_ally:
             ally_hp, ally_damage = ally_hp + state.hp[who], ally_damage + _attack(match, state, who, line.at[0]).damage
-            hauls += _d20_reaches(1, par)
+            hauls += makes(1 - par)
         if among(who, line.rolling):
             points, reach = points + _d20_points(par), reach + _d20_points(par + spare_hp(match, state, who))
     par = _par(match, state, line, TARGET)
