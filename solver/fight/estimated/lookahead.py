@@ -4,6 +4,7 @@ from typing import Annotated, Final
 
 from ....rules.bhakashal.fight.engine import settle
 from ....rules.bhakashal.fight.grapple import bidders, end_contest
+from ....rules.bhakashal.fight.moves import Verb, act_of
 from ....rules.bhakashal.fight.race import settled
 from ....rules.bhakashal.fight.sheet import is_ordinary
 from ....rules.bhakashal.fight.state import TARGET, TOP_UPS, Outcome, Player, State, Step, other_side
@@ -23,7 +24,8 @@ from .threats import PHASES
 
 # The evaluator can't tell apart values closer than this share of the stake, so the plainer move is taken.
 _NOISE = 0.002
-_GIVING_UP = 0.05  # it ends the fight, and its value is compared with one that is only estimated
+_GIVING_UP = 0.1  # it ends the fight, and its value is compared with one that is only estimated
+_TOLERANCE = 1e-9
 _REMEMBERED: Final = 1 << 16
 
 
@@ -114,15 +116,17 @@ def look_after(search: Search, match: Match, state: State, entry: int, times: in
 
 @linked
 def _choose(search: Search, match: Match, state: State, options: Options, forecast: Forecast) -> int:
-    """The place of the best option, with its outlook."""
+    """The place of the best option, with its outlook. Of exactly equal ones, it is the worst for the other side."""
     side, offer = state.waiting.mover, new(Forecast)
     look_after(search, match, state, options.move[0], options.times[0], forecast)
-    doubt = (_GIVING_UP if state.now.step == Step.GIVE_UP else _NOISE) * match.wants[side].stake + 1e-9
+    doubt = (_GIVING_UP if state.now.step == Step.GIVE_UP else _NOISE) * match.wants[side].stake + _TOLERANCE
     best, most = 0, worth(match, side, forecast) + doubt
     for place in range(1, options.count):
         look_after(search, match, state, options.move[place], options.times[place], offer)
-        if worth(match, side, offer) > most:
-            best, most = place, worth(match, side, offer)
+        own, theirs = worth(match, side, offer), worth(match, other_side(side), offer)
+        equal = abs(own - worth(match, side, forecast)) < _TOLERANCE and act_of(options.move[place]).verb != Verb.PAY
+        if own > most or (equal and theirs < worth(match, other_side(side), forecast) - _TOLERANCE):
+            best, most = place, max(most, own)
             copy(forecast, offer)
     return best
 
