@@ -10,6 +10,7 @@ from ....rules.bhakashal.fight.grapple import as_it_stands
 from ....rules.bhakashal.fight.moves import Verb, code_for
 from ....rules.bhakashal.fight.state import TARGET, Outcome, Player, State
 from ....rules.compiled import Byte, Long, Real, Record, Short, compiled, copy, linked, new, record
+from ...outlook import TOLERANCE
 from ..match import Match, in_the_bidding, margin, spare_hp, worth
 from ..plans import PASS, Plan, append, hp_paid, lowering, plan_lead
 from .endings import MOST_SAMPLES, Aftermath, Payments, pay_point
@@ -17,7 +18,6 @@ from .endings import MOST_SAMPLES, Aftermath, Payments, pay_point
 MOST_PAID: Final = 63  # by one side in one bidding
 _DEEPEST: Final = 24  # where both sides could pay more than this beyond the price of the lead, both are given less
 _RETAKE = 2  # HP that it takes to win back a lead that was only just bought
-_TOLERANCE = 1e-9
 _TIE_BREAK = 1e-7  # for an HP: of endings that are worth the same, a side prefers the one in which it pays less
 
 
@@ -190,7 +190,7 @@ def _end(values: _Values, result: int, target_paid: int, gang_paid: int) -> End:
 def _choice(side: int, stopping: End, paid: int, paying: End) -> End:
     """A side that has paid so much pays more only if that is better."""
     gain = paying.to_target - stopping.to_target if side == Player.TARGET else paying.to_gang - stopping.to_gang
-    if gain > _TOLERANCE:
+    if gain > TOLERANCE:
         return paying
     return End(stopping.to_target, stopping.to_gang, stopping.target_paid, stopping.gang_paid, paid)
 
@@ -266,7 +266,7 @@ def best_bid(match: Match, state: State, purses: Purses, aftermath: Aftermath, p
     last_word = side == Player.GRAPPLERS and state.now.answering and not match.facts.rules.open_bidding
     if last_word and plan_lead(match, state, lead) and hp_paid(lead) <= purses.gang:
         leading = _end(values, Outcome.HELD, 0, hp_paid(lead))
-        if leading.to_gang > end.to_gang + _TOLERANCE:
+        if leading.to_gang > end.to_gang + TOLERANCE:
             end, result = leading, Outcome.HELD
             copy(plan, lead)
     append(plan, PASS, 1)

@@ -86,8 +86,7 @@ class EstimatedFight(FightSolver):
         assert bidding is not None
         limits = [MOST_PAID, *(_MOST_EACH * (score != NO_ROLL) for score in bidding.scores[1:])]
         budgets = [*map(min, limits, map(self.game.rules.may_pay, bidding.hp, bidding.spent))]
-        search.aftermath.key = 0  # what it holds may stop at the motives' floors
-        sample_results(search, self.match, position.state)
+        sample_results(search, self.match, position.state, 1)
         sample_payments(search, self.match, position.state, 1)
         above_half = [hp - fighter.half for hp, fighter in zip(bidding.hp, self.setup.fighters, strict=False)]
         drops = sum(0 <= above_half[who] < budgets[who] for who in range(1, len(budgets)))

@@ -28,7 +28,19 @@ from .rough_odds import (
     has_more,
     lowest_points,
 )
-from .threats import PHASES, Threats, fells, impaired, owed, purse, purse_above_half, saves, still_to_act, weigh_threats
+from .threats import (
+    PHASES,
+    Threats,
+    fells,
+    impaired,
+    mean_roll,
+    owed,
+    purse,
+    purse_above_half,
+    saves,
+    still_to_act,
+    weigh_threats,
+)
 
 VERSION: Final = "fight-inputs-v3"
 SIZE: Final = 253
@@ -207,7 +219,7 @@ def _put_timed_action(match: Match, state: State, racers: int, inputs: Inputs) -
     delay, racing = action.delay + sheet.jack(fight, state, TARGET), not (begun and state.now.step == Step.CONTEST)
     in_time = racing * _in_time(match, state, racers, delay, 0.0)
     paid_for = racing * _in_time(match, state, racers, delay, _FOR_INITIATIVE * fight.rules.hp_on_initiative)
-    heals = action.heals.count * (action.heals.sides + 1) / 2 + action.heals.plus
+    heals = mean_roll(action.heals)
     put(inputs, action.wins, action.delay / 2, begun, max(0, later.grapple[0] - now.grapple[0]) / 5)
     put(
         inputs,

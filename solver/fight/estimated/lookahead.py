@@ -10,6 +10,7 @@ from ....rules.bhakashal.fight.sheet import is_ordinary
 from ....rules.bhakashal.fight.state import TARGET, TOP_UPS, Outcome, Player, State, Step, other_side
 from ....rules.bhakashal.groups import only
 from ....rules.compiled import Long, Record, clear, compiled, copy, digest, linked, new, record
+from ...outlook import TOLERANCE
 from ..dice import scrambled
 from ..match import HP, Forecast, Match, add, as_it_is, count_blows, take_step, worth
 from ..plans import PASS, Plan, append
@@ -25,7 +26,6 @@ from .threats import PHASES
 # The evaluator can't tell apart values closer than this share of the stake, so the plainer move is taken.
 _NOISE = 0.002
 _GIVING_UP = 0.1  # it ends the fight, and its value is compared with one that is only estimated
-_TOLERANCE = 1e-9
 _REMEMBERED: Final = 1 << 16
 
 
@@ -119,13 +119,13 @@ def _choose(search: Search, match: Match, state: State, options: Options, foreca
     """The place of the best option, with its outlook. Of exactly equal ones, it is the worst for the other side."""
     side, offer = state.waiting.mover, new(Forecast)
     look_after(search, match, state, options.move[0], options.times[0], forecast)
-    doubt = (_GIVING_UP if state.now.step == Step.GIVE_UP else _NOISE) * match.wants[side].stake + _TOLERANCE
+    doubt = (_GIVING_UP if state.now.step == Step.GIVE_UP else _NOISE) * match.wants[side].stake + TOLERANCE
     best, most = 0, worth(match, side, forecast) + doubt
     for place in range(1, options.count):
         look_after(search, match, state, options.move[place], options.times[place], offer)
         own, theirs = worth(match, side, offer), worth(match, other_side(side), offer)
-        equal = abs(own - worth(match, side, forecast)) < _TOLERANCE and act_of(options.move[place]).verb != Verb.PAY
-        if own > most or (equal and theirs < worth(match, other_side(side), forecast) - _TOLERANCE):
+        equal = abs(own - worth(match, side, forecast)) < TOLERANCE and act_of(options.move[place]).verb != Verb.PAY
+        if own > most or (equal and theirs < worth(match, other_side(side), forecast) - TOLERANCE):
             best, most = place, max(most, own)
             copy(forecast, offer)
     return best
@@ -205,15 +205,18 @@ def _possible(match: Match, state: State, result: int) -> int:
 
 
 @linked
-def sample_results(search: Search, match: Match, state: State) -> None:
-    """Begin the search's `aftermath` with each result of a bidding in which no more is paid, unless it has those."""
+def sample_results(search: Search, match: Match, state: State, floor: int) -> None:
+    """Begin the search's `aftermath` with each result of a bidding in which no more is paid, unless it has those.
+
+    Its payments will go down to `floor`, or with 0 to each fighter's own.
+    """
     aftermath, unrolled = search.aftermath, new(State)
     copy(unrolled, state)
     clear(unrolled.waiting)
     unrolled.now.turn, unrolled.now.answering = Player.NOBODY, False
     for who in range(state.now.rolled):
         unrolled.now.scores[who] = bidders(state)
-    key = digest(unrolled) ^ match.key
+    key = digest(unrolled) ^ match.key ^ floor
     if aftermath.key != key:
         clear(aftermath)
         aftermath.key, aftermath.by[Player.TARGET].count, aftermath.by[Player.GRAPPLERS].count = key, 1, 1
@@ -260,8 +263,10 @@ def _sample_a_side(search: Search, match: Match, state: State, side: int, floor:
 
 @linked
 def sample_payments(search: Search, match: Match, state: State, floor: int) -> None:
-    """Add to the search's `aftermath` what it changes if each side pays, down to `floor`, or with 0 to its own."""
+    """Add to the search's `aftermath` what it changes if each side pays, unless it has that."""
     aftermath, paid = search.aftermath, new(State)
+    if aftermath.has_payments:
+        return
     target, gang = aftermath.by[Player.TARGET], aftermath.by[Player.GRAPPLERS]
     _sample_a_side(search, match, state, Player.TARGET, floor)
     _sample_a_side(search, match, state, Player.GRAPPLERS, floor)
@@ -278,7 +283,6 @@ def sample_payments(search: Search, match: Match, state: State, floor: int) -> N
                 add(outlook, gang.per_drop[result], -gang_drops)
     make_paying_cost(match, aftermath)
     aftermath.has_payments = True
-    aftermath.key *= not floor  # a later bidding would want the motives' floors
 
 
 @linked
@@ -286,10 +290,10 @@ def bid(search: Search, match: Match, state: State, plan: Plan, forecast: Foreca
     """The best turn in a bidding, and how the fight then ends."""
     purses, paid = new(Purses), new(State)
     count_purses(match, state, purses)
-    sample_results(search, match, state)
-    if not anyone_would_pay(match, state, purses, search.aftermath):
-        purses.target = purses.gang = 0
-    elif not search.aftermath.has_payments:
+    sample_results(search, match, state, 0)
+    if anyone_would_pay(match, state, purses, search.aftermath):
         sample_payments(search, match, state, 0)
+    else:
+        purses.target = purses.gang = 0
     result = best_bid(match, state, purses, search.aftermath, plan, paid)
     look_after_result(search, match, paid, result, forecast)
